@@ -1,0 +1,16 @@
+# Each NAME_bench.cpp is a program. One that needs more sets `libraries` and `available` in NAME_bench.cmake.
+function(packer_add_benchmark name)
+    set(libraries)
+    set(available ON)
+    include(${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake OPTIONAL)
+    if(available)
+        add_executable(${name} ${name}.cpp)
+        target_link_libraries(${name} PRIVATE packer_library ${libraries})
+    endif()
+endfunction()
+
+file(GLOB benchmarks CONFIGURE_DEPENDS *_bench.cpp)
+foreach(source IN LISTS benchmarks)
+    cmake_path(GET source STEM name)
+    packer_add_benchmark(${name})
+endforeach()

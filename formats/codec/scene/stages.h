@@ -1,0 +1,23 @@
+#pragma once
+
+namespace pk {
+
+enum class SceneStage {
+    names,
+    nodes,
+    materials,
+    images,
+    skins,
+    derived_binds,
+    extras,
+    morphs,
+    matrices,
+    far_nodes,
+    count
+};
+
+constexpr const char* scene_stage_names[int(SceneStage::count)] = {
+    "names",         "nodes",  "materials",   "images",   "skins",
+    "derived-binds", "extras", "morph-names", "matrices", "far-nodes"};
+
+}  // namespace pk

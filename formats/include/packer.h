@@ -1,0 +1,275 @@
+/* packer.h: load .pk files. This header is C99 and is the runtime's manual.
+ *
+ *     pk_file file;
+ *     const pk_scene* scene;
+ *     if (pk_open(&file, bytes, size, NULL) != PK_OK) ...
+ *     size_t needed = file.need.kept + file.need.scratch;
+ *     pk_memory memory = {malloc(needed), needed, NULL, 0};
+ *     if (pk_load(&file, &memory, &scene) != PK_OK) ...
+ *     draw(scene->items[0].mesh);
+ *
+ * The runtime calls no library, allocates nothing and has no state of its own. Nothing that a load returns is written
+ * to again, so any number of threads may share a pk_file, a pk_scene and its items. To unload, free the memory.
+ *
+ * Untrusted bytes are safe: a damaged file ends in a status, and every index in a loaded item is in range. A file
+ * states the memory it needs, and its work is in proportion to that, so refuse a `need` that you think too large.
+ * A build with PK_TRUSTED=1 leaves these checks out.
+ *
+ * Conventions are glTF's: quaternions are x, y, z, w; matrices are column-major; v points down; front faces wind
+ * counter-clockwise. Strings are UTF-8, end in a zero and are never NULL. An index of -1 means none. */
+#ifndef PACKER_H
+#define PACKER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The one format version that this runtime reads. The tool reads all released ones. */
+#define PK_FORMAT_VERSION 1
+
+typedef enum pk_status {
+    PK_OK,
+    PK_NOT_A_PK_FILE,
+    PK_WRONG_VERSION,
+    PK_TRUNCATED,
+    PK_DAMAGED,
+    PK_MISSING_STAGE, /* this build lacks a stage that the file uses; pk_missing_stage names it */
+    PK_NEEDS_ZSTD,    /* a `fast` file was opened without a pk_zstd */
+    PK_OUT_OF_MEMORY, /* the pk_memory is smaller than the pk_need */
+    PK_BAD_ARGUMENT
+} pk_status;
+
+/* The status as a short English phrase. */
+const char* pk_status_text(pk_status status);
+
+/* ---- Meshes ------------------------------------------------------------------------------------------------------ */
+
+typedef enum pk_semantic {
+    PK_POSITION, /* 3 floats, relative to the mesh's origin */
+    PK_NORMAL,   /* 3 floats of unit length */
+    PK_TANGENT,  /* 3 floats of unit length, then the bitangent's sign; 3 floats in a morph target */
+    PK_UV,       /* 2 floats */
+    PK_COLOR,    /* 3 or 4 floats */
+    PK_JOINTS,   /* any number of uint32_t: places in the skin's list of joints */
+    PK_WEIGHTS,  /* as many floats, largest first, that sum to 1 */
+    PK_CUSTOM
+} pk_semantic;
+
+typedef enum pk_type { PK_FLOAT, PK_UINT32, PK_INT32 } pk_type;
+
+/* One array with `width` 4-byte values for each vertex. */
+typedef struct pk_attribute {
+    const void* values;
+    const char* name; /* of a PK_CUSTOM attribute */
+    pk_semantic semantic;
+    pk_type type;
+    uint32_t width;
+    uint32_t set;   /* 1 for the second UVs or colours, and so on */
+    int32_t target; /* -1, or the morph target whose offsets these are */
+} pk_attribute;
+
+/* Faces with one material and one set of attributes: a draw call. */
+typedef struct pk_primitive {
+    const pk_attribute* attributes; /* the first is the positions */
+    const uint32_t* indices;        /* the corners of each face in turn */
+    const uint32_t* face_sizes;     /* corners of each face; NULL unless face_size is 0 */
+    const char* group;              /* the OBJ group */
+    const char* extras;             /* JSON, or empty */
+    uint32_t attribute_count;
+    uint32_t vertex_count;
+    uint32_t index_count;
+    uint32_t face_count;
+    uint32_t face_size; /* 1: points, 2: lines, 3: triangles, 4: quads...; 0: polygons of several sizes */
+    int32_t material;
+} pk_primitive;
+
+typedef struct pk_morph_target {
+    const char* name;
+    float weight; /* when no clip drives it */
+} pk_morph_target;
+
+typedef struct pk_mesh {
+    double origin[3]; /* add to the positions; zero unless the mesh is too far away for floats */
+    const pk_primitive* primitives;
+    uint32_t primitive_count;
+} pk_mesh;
+
+/* ---- Clips ------------------------------------------------------------------------------------------------------- */
+
+/* A node's place in its parent: scaled, then rotated, then translated. */
+typedef struct pk_transform {
+    float rotation[4];
+    float translation[3];
+    float scale[3];
+} pk_transform;
+
+typedef struct pk_clip pk_clip;
+
+/* ---- Scenes ------------------------------------------------------------------------------------------------------ */
+
+/* Nodes are in depth-first order, so a parent comes before its children. They are the skeleton of the file's clips. */
+typedef struct pk_node {
+    const char* name;
+    const char* extras;   /* JSON, or empty */
+    const char* gltf;     /* its camera, light and other glTF properties as JSON, or empty */
+    const float* matrix;  /* NULL, or 16 floats that replace `rest`, which cannot express their shear */
+    const float* weights; /* NULL, or `weight_count` morph weights that replace the targets' own */
+    pk_transform rest;
+    float fine_translation[3]; /* what `rest.translation` lost to float; add the two as doubles */
+    uint32_t weight_count;     /* how many morph weights the node has */
+    int32_t parent;
+    int32_t item; /* the mesh that it shows */
+    int32_t skin;
+} pk_node;
+
+typedef struct pk_skin {
+    const char* name;
+    const char* extras;
+    const uint32_t* joints;     /* nodes */
+    const float* inverse_binds; /* 16 floats for each joint */
+    uint32_t joint_count;
+    int32_t skeleton; /* the common root that the source names */
+} pk_skin;
+
+/* An image file as the source had it. `data` points into the .pk file's bytes. */
+typedef struct pk_image {
+    const char* name;
+    const char* uri; /* where the source looked for it, if it was missing; then `size` is 0 */
+    const uint8_t* data;
+    uint32_t size;
+    int32_t item; /* the recipe that draws it instead */
+} pk_image;
+
+typedef enum pk_slot {
+    PK_BASE_COLOR_MAP,
+    PK_METALLIC_ROUGHNESS_MAP,
+    PK_NORMAL_MAP,
+    PK_OCCLUSION_MAP,
+    PK_EMISSIVE_MAP,
+    PK_EXTENSION_MAP /* one that the material's `gltf` refers to by its place in `textures` */
+} pk_slot;
+
+typedef struct pk_texture {
+    const char* gltf; /* its transform and other glTF properties as JSON, or empty */
+    pk_slot slot;
+    int32_t image;
+    uint32_t uv_set;
+    uint32_t wrap_s, wrap_t;         /* OpenGL's constants */
+    uint32_t mag_filter, min_filter; /* OpenGL's constants, or 0 for the renderer's choice */
+    float strength;                  /* of a normal or occlusion map */
+} pk_texture;
+
+typedef enum pk_alpha_mode { PK_OPAQUE, PK_MASK, PK_BLEND } pk_alpha_mode;
+
+/* glTF's metallic-roughness material. */
+typedef struct pk_material {
+    const char* name;
+    const char* extras;
+    const char* gltf; /* its extensions as JSON, or empty */
+    const pk_texture* textures;
+    uint32_t texture_count;
+    float base_color[4];
+    float emissive[3];
+    float metallic, roughness, alpha_cutoff;
+    pk_alpha_mode alpha_mode;
+    uint32_t double_sided;
+} pk_material;
+
+typedef enum pk_kind { PK_MESH, PK_CLIP, PK_RECIPE } pk_kind;
+
+/* A mesh, a clip or a recipe. Its contents are NULL until it is loaded. */
+typedef struct pk_item {
+    const char* name;
+    const char* extras;
+    const pk_mesh* mesh;
+    const pk_clip* clip;
+    const pk_morph_target* targets; /* of a mesh */
+    const uint8_t* block;           /* where it is in the file; items of one block load together */
+    uint32_t target_count;
+    pk_kind kind;
+} pk_item;
+
+/* A file without nodes shows each of its meshes once, untransformed. */
+typedef struct pk_scene {
+    const char* name;
+    const char* extras;
+    const char* gltf; /* the copyright and other glTF properties of the whole asset as JSON, or empty */
+    const pk_item* items;
+    const pk_node* nodes;
+    const pk_skin* skins;
+    const pk_material* materials;
+    const pk_image* images;
+    uint32_t item_count, node_count, skin_count, material_count, image_count;
+} pk_scene;
+
+/* ---- Loading ----------------------------------------------------------------------------------------------------- */
+
+/* Bytes of memory for a load: `kept` holds the result, and `scratch` is free again when the call returns. */
+typedef struct pk_need {
+    size_t kept, scratch;
+} pk_need;
+
+/* Memory for a load, aligned to 8 bytes, with any contents. If `scratch` is NULL, `block` serves for both: it then has
+ * `kept + scratch` bytes, and the result is in the first `kept`. */
+typedef struct pk_memory {
+    void* block;
+    size_t size;
+    void* scratch;
+    size_t scratch_size;
+} pk_memory;
+
+/* Decompresses one zstd frame and returns the bytes written; any other number than `capacity` is a failure.
+ * ZSTD_decompress itself fits, and is safe from many threads. */
+typedef size_t (*pk_zstd)(void* destination, size_t capacity, const void* source, size_t size);
+
+typedef enum pk_profile { PK_MIN, PK_RAW, PK_FAST } pk_profile;
+
+/* An opened file. It and all that is loaded from it point into the file's bytes, so keep those. */
+typedef struct pk_file {
+    pk_need need;       /* for pk_load */
+    pk_need scene_need; /* for pk_load_scene */
+    pk_profile profile;
+    uint32_t version;
+    uint32_t stages[4]; /* a bit for each stage used: of scenes, meshes, clips and recipes */
+    /* The rest is the runtime's own. */
+    const uint8_t* blocks;
+    const uint8_t* images;
+    const uint8_t* end;
+    pk_zstd zstd;
+    struct pk_meter* meter;
+} pk_file;
+
+/* Checks the header, the length and the checksum. `zstd` may be NULL unless the profile is `fast`. */
+pk_status pk_open(pk_file* file, const void* bytes, size_t size, pk_zstd zstd);
+
+/* After PK_MISSING_STAGE, the name of a stage that the file uses and this build lacks; else NULL. */
+const char* pk_missing_stage(const pk_file* file);
+
+/* Loads the scene and all its items into `file->need` bytes. */
+pk_status pk_load(const pk_file* file, const pk_memory* memory, const pk_scene** scene);
+
+/* Loads the scene into `file->scene_need` bytes, with only those items that share its block. */
+pk_status pk_load_scene(const pk_file* file, const pk_memory* memory, const pk_scene** scene);
+
+/* The index of the first item of this kind and name, or -1. */
+int32_t pk_find_item(const pk_scene* scene, pk_kind kind, const char* name);
+
+/* The index of the first node of this name, or -1. */
+int32_t pk_find_node(const pk_scene* scene, const char* name);
+
+/* The memory that pk_load_item needs; none if the item came with the scene. */
+pk_need pk_item_need(const pk_file* file, const pk_scene* scene, uint32_t index);
+
+/* Loads one item into `*item`, and leaves the scene as it is. Each item of a `fast` file has a block of its own. In
+ * other profiles many may share one, so that they learn from each other: load those with pk_load. */
+pk_status pk_load_item(const pk_file* file, const pk_scene* scene, uint32_t index, const pk_memory* memory,
+                       pk_item* item);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

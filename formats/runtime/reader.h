@@ -1,0 +1,103 @@
+// What the two readers share: the caller's memory, the failure flag and the meter.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "formats/codec/coder.h"
+
+// How the tool watches a load; only a PK_METERED build looks at it.
+struct pk_meter {
+    // From here on, bits go to `topic`. So far, `bytes` were read, of which a range coder has yet to spend log2(range)
+    // bits.
+    void (*account)(pk_meter* meter, pk::Topic topic, uint32_t index, size_t bytes, uint32_t range);
+    pk_need used;  // the most that the last block had of each kind of memory
+};
+
+namespace pk {
+
+//     kept:     [ result ->              ]
+//     scratch:  [ stack ->    <- history ]
+struct Arenas {
+    uint8_t* kept;
+    uint8_t* kept_end;
+    uint8_t* stack;
+    uint8_t* history;
+};
+
+class Reader : public BlockState {
+public:
+    static constexpr bool reads = true;
+    using Mark = uint8_t*;
+
+    Reader(const pk_file& file, const Arenas& arenas) : arenas_(arenas) {
+        for (uint32_t family = 0; family < family_count; family++) stages.masks[family] = file.stages[family];
+        if constexpr (metered) {
+            meter_ = file.meter;
+            first_ = arenas;
+            if (meter_) meter_->used = {0, 0};
+        }
+    }
+
+    bool failed() const { return !trusted && failed_; }
+    bool require(bool condition) {
+        if (!trusted && !condition) failed_ = true;
+        return !failed();
+    }
+
+    template <class T>
+    T* keep(size_t count) {
+        return static_cast<T*>(take(Arena::kept, count, sizeof(T)));
+    }
+    template <class T>
+    T* history(size_t count) {
+        return static_cast<T*>(take(Arena::history, count, sizeof(T)));
+    }
+    template <class T>
+    T* scratch(size_t count) {
+        return static_cast<T*>(take(Arena::stack, count, sizeof(T)));
+    }
+    Mark mark() const { return arenas_.stack; }
+    void release(Mark mark) { arenas_.stack = mark; }
+
+protected:
+    bool watched() const { return metered && meter_ && meter_->account; }
+    void report(Topic topic, uint32_t index, size_t bytes, uint32_t range) {
+        meter_->account(meter_, topic, index, bytes, range);
+    }
+
+private:
+    enum class Arena { kept, stack, history };
+
+    void* take(Arena arena, size_t count, size_t size) {
+        const size_t room =
+            size_t(arena == Arena::kept ? arenas_.kept_end - arenas_.kept : arenas_.history - arenas_.stack);
+        if (!require(count <= room / size)) return nullptr;  // all four ends are multiples of 8
+        const size_t words = (count * size + 7) / 8;
+        uint8_t* memory = nullptr;
+        if (arena == Arena::history) {
+            memory = arenas_.history -= words * 8;
+        } else {
+            uint8_t*& next = arena == Arena::kept ? arenas_.kept : arenas_.stack;
+            memory = next;
+            next += words * 8;
+        }
+        for (size_t i = 0; i < words * 8; i++) memory[i] = 0;
+        if constexpr (metered) note_use();
+        return memory;
+    }
+
+    void note_use() {
+        if (!meter_) return;
+        const size_t scratch = size_t(arenas_.stack - first_.stack) + size_t(first_.history - arenas_.history);
+        meter_->used.kept = size_t(arenas_.kept - first_.kept);
+        if (scratch > meter_->used.scratch) meter_->used.scratch = scratch;
+    }
+
+    Arenas arenas_;
+    bool failed_ = false;
+    pk_meter* meter_ = nullptr;
+    Arenas first_ = {};
+};
+
+}  // namespace pk

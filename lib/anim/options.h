@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "lib/scene/keep.h"
+#include "lib/scene/length.h"
+
+namespace packer {
+
+// NAME=FROM:TO, in seconds.
+struct ClipRange {
+    std::string name;
+    double from = 0, to = 0;
+};
+
+struct AnimOptions {
+    Length error{0.05, Length::Unit::percent};
+    double weight_error = 0.005;
+    std::optional<Length> shell;
+    std::vector<NamedLength> joints;
+    std::vector<std::string> clips;  // globs; none means all
+    std::vector<ClipRange> ranges;
+    KeepSet keep;  // `names` and `extras` matter
+};
+
+}  // namespace packer

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+
+#include "lib/base/bytes.h"
+
+namespace packer {
+
+using Path = std::filesystem::path;
+
+// Throws an Error that names the file and the system's reason.
+Bytes read_file(const Path& path);
+
+struct OutputFile {
+    Path path;
+    Bytes bytes;
+};
+
+// Writes all to temporary files, and only then renames them, so a failure leaves the old files as they were.
+void write_files(const std::vector<OutputFile>& files);
+void write_file(const Path& path, ByteView bytes);
+
+// The extension in lower case, with its dot.
+std::string extension_of(const Path& path);
+
+}  // namespace packer

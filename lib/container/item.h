@@ -1,0 +1,48 @@
+// What an encoder hands to the container.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "formats/codec/stages.h"
+#include "lib/coding/range_writer.h"
+#include "lib/coding/stream_writer.h"
+#include "lib/scene/scene.h"
+
+namespace packer {
+
+enum class Profile { min, raw, fast };  // in the order of pk_profile
+
+// The options that every encoder takes.
+struct Encoding {
+    static constexpr int default_effort = 5, max_effort = 9;
+
+    Profile profile = Profile::min;
+    int effort = default_effort;
+    pk::Stages allowed = pk::all_stages;  // an encoder leaves out each optional stage that is not here
+};
+
+// A mesh, clip or recipe with every choice made, ready to be written.
+struct Item {
+    pk_kind kind = PK_MESH;
+    std::string name;
+    std::string extras;
+    std::vector<MorphTarget> targets;
+    pk::Stages stages;  // those that it uses
+
+    // Whether it starts a block, and so learns nothing from the items before it. Blocks are written in parallel. In a
+    // `fast` file every item starts one.
+    bool starts_block = false;
+
+    std::function<void(RangeWriter&)> write_min;
+    std::function<void(StreamWriter&)> write_streams;
+
+    // `write` is a generic lambda that takes either writer. It may be called more than once.
+    template <class Write>
+    void set_writer(const Write& write) {
+        write_min = write;
+        write_streams = write;
+    }
+};
+
+}  // namespace packer

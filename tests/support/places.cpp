@@ -1,0 +1,36 @@
+#include "tests/support/places.h"
+
+#include <cstdlib>
+
+#include "lib/base/error.h"
+
+namespace packer {
+
+Path source_path(const Path& relative) { return Path(SOURCE_FOLDER) / relative; }
+Path build_path(const Path& relative) { return Path(BUILD_FOLDER) / relative; }
+
+std::optional<Path> corpus_path(const Path& relative) {
+    const char* chosen = std::getenv("PACKER_CORPUS");
+    Path path = (chosen ? Path(chosen) : source_path("../shared/corpus")) / relative;
+    if (!std::filesystem::exists(path)) return std::nullopt;
+    return path;
+}
+
+TemporaryFolder::TemporaryFolder() {
+    std::string pattern = (std::filesystem::temp_directory_path() / "packer-test-XXXXXX").string();
+    if (!::mkdtemp(pattern.data())) throw Error(pattern, "cannot make a temporary folder");
+    path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
+Path TemporaryFolder::write(const Path& name, std::string_view contents) const {
+    std::filesystem::create_directories((path_ / name).parent_path());
+    write_file(path_ / name, bytes_of(contents));
+    return path_ / name;
+}
+
+}  // namespace packer
