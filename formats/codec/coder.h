@@ -72,14 +72,16 @@ enum class Topic {
 };
 
 struct MeshHistory;
+struct AttributeHistory;
 struct ClipHistory;
 
 // What the items of one block share.
 struct BlockState {
-    Stages stages;                        // of the whole file
-    const pk_scene* scene = nullptr;      // all but the items' contents
-    MeshHistory* mesh_history = nullptr;  // made by the block's first mesh
-    ClipHistory* clip_history = nullptr;  // made by the block's first clip
+    Stages stages;                                  // of the whole file
+    const pk_scene* scene = nullptr;                // all but the items' contents
+    MeshHistory* mesh_history = nullptr;            // made by the block's first mesh
+    AttributeHistory* attribute_history = nullptr;  // made by its first attribute
+    ClipHistory* clip_history = nullptr;            // made by the block's first clip
 
     // Whether the file uses a stage. What this guards vanishes from a build without the stage.
     template <auto stage>
