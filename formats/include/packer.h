@@ -106,7 +106,25 @@ typedef struct pk_transform {
     float scale[3];
 } pk_transform;
 
-typedef struct pk_clip pk_clip;
+/* A clip moves the nodes of its file's scene, which must outlive it. See "Sampling" below. */
+typedef struct pk_clip {
+    float start, end;     /* seconds, on the source's clock */
+    uint32_t track_count; /* what it leaves at rest has no track, so there may be none */
+} pk_clip;                /* the runtime's own data follows, so use a clip only through its pointer */
+
+typedef enum pk_property { PK_TRANSLATION, PK_ROTATION, PK_SCALE, PK_MORPH_WEIGHTS } pk_property;
+
+/* Rotations between PK_LINEAR keys take the shorter arc at a steady speed, as in glTF. */
+typedef enum pk_interpolation { PK_STEP, PK_LINEAR } pk_interpolation;
+
+/* One property of one node over time. Before its first key and after its last, it holds their values. */
+typedef struct pk_track {
+    uint32_t node;
+    pk_property property;
+    pk_interpolation interpolation;
+    uint32_t key_count; /* 1 for a constant */
+    uint32_t width;     /* floats in a key: 3, 4 for a rotation, or the node's weight_count */
+} pk_track;
 
 /* ---- Scenes ------------------------------------------------------------------------------------------------------ */
 
@@ -267,6 +285,42 @@ pk_need pk_item_need(const pk_file* file, const pk_scene* scene, uint32_t index)
  * other profiles many may share one, so that they learn from each other: load those with pk_load. */
 pk_status pk_load_item(const pk_file* file, const pk_scene* scene, uint32_t index, const pk_memory* memory,
                        pk_item* item);
+
+/* ---- Sampling ---------------------------------------------------------------------------------------------------- */
+
+/* What a time outside a clip means: its nearer end, or the clip played over and over. */
+typedef enum pk_playback { PK_CLAMP, PK_LOOP } pk_playback;
+
+/* Where a node's morph weights start in a pose's `weights`: the sum of `weight_count` over the nodes before it. For
+ * `node == scene->node_count`, the length of that array. */
+uint32_t pk_first_weight(const pk_scene* scene, uint32_t node);
+
+/* Writes the pose at `time`, which runs from clip->start to clip->end: a transform for every node of the clip's scene
+ * and, unless `weights` is NULL, all morph weights. What the clip does not move is at rest. The error that the file was
+ * packed with holds for this pose. Any time costs the same, and nothing is allocated or remembered. */
+void pk_sample(const pk_clip* clip, float time, pk_playback playback, pk_transform* pose, float* weights);
+
+/* Where a node of a clip's scene is in another skeleton. */
+typedef struct pk_link {
+    int32_t node;         /* -1 if that skeleton has no node of this name */
+    int32_t first_weight; /* -1 unless both nodes have the same number of morph weights */
+} pk_link;
+
+/* Fills a link for each node of `clips`, by name; nodes that share a name pair off in order. One binding serves all the
+ * clips of that scene. Returns how many nodes found no partner. */
+uint32_t pk_bind(const pk_scene* clips, const pk_scene* skeleton, pk_link* links);
+
+/* pk_sample into a pose of the bound skeleton. Each linked node gets the whole transform that it has in the clip's own
+ * scene; the other nodes and weights are left as they are, so fill them with the skeleton's rest pose once. */
+void pk_sample_bound(const pk_clip* clip, const pk_link* links, float time, pk_playback playback, pk_transform* pose,
+                     float* weights);
+
+/* Describes a track, for `index < clip->track_count`. No node has two tracks of one property. */
+pk_track pk_clip_track(const pk_clip* clip, uint32_t index);
+
+/* Copies out a track, for engines with a sampler of their own: `key_count` times that never decrease, and
+ * `key_count * width` values. */
+void pk_read_keys(const pk_clip* clip, uint32_t index, float* times, float* values);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,54 @@
+// How far a clip is from its source, in world space.
+#pragma once
+
+#include <functional>
+
+#include "lib/anim/limits.h"
+#include "packer.h"
+
+namespace packer {
+
+// A local transform for each node, and all nodes' morph weights in turn.
+struct Pose {
+    std::vector<Transform> transforms;
+    std::vector<double> weights;
+};
+
+// Something that plays a clip on nodes that match the source's one to one.
+struct Player {
+    std::vector<Node> nodes;  // for their parents and matrices
+    std::function<void(double time, Pose&)> sample;
+};
+
+// Plays by glTF's rules. `scene` and `clip` must outlive the player.
+Player play(const Scene& scene, const Clip& clip);
+
+// Plays with the runtime's sampler.
+Player play(const pk_scene& scene, const pk_clip& clip);
+
+// The times at which limits hold in full: every key, with gaps of over 1/20 s filled at 60 Hz.
+std::vector<double> checked_times(const Clip& clip);
+
+struct ClipError {
+    double worst = 0;         // the farthest that a probe is off at a checked time
+    double mean = 0;          // of each node's farthest probe, over nodes and checked times
+    double worst_weight = 0;  // the same for morph weights
+    double jitter = 0;        // the most that a probe moves between two checked times while its source is still
+    double share = 0;         // the largest error as a share of its limit, between keys too: at most 1 if all hold
+    size_t clip = 0;          // where `share` is reached
+    int node = -1;
+    double time = 0;
+    size_t samples = 0;  // behind `mean`
+
+    void add(const ClipError& other);
+};
+
+struct ErrorAtTime {
+    double time = 0, worst = 0, mean = 0;
+};
+
+// Measures clip `index` of `source` as `decoded` plays it. `over_time`, if given, gets a row for each checked time.
+ClipError measure_clip(const Scene& source, size_t index, const Player& decoded, const ClipLimits& limits,
+                       std::vector<ErrorAtTime>* over_time = nullptr);
+
+}  // namespace packer
