@@ -72,6 +72,7 @@ enum class Topic {
 };
 
 struct MeshHistory;
+struct SurfaceHistory;
 struct AttributeHistory;
 struct ClipHistory;
 
@@ -80,6 +81,7 @@ struct BlockState {
     Stages stages;                                  // of the whole file
     const pk_scene* scene = nullptr;                // all but the items' contents
     MeshHistory* mesh_history = nullptr;            // made by the block's first mesh
+    SurfaceHistory* surface_history = nullptr;      // made by the block's first surface
     AttributeHistory* attribute_history = nullptr;  // made by its first attribute
     ClipHistory* clip_history = nullptr;            // made by the block's first clip
 
