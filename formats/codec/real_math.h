@@ -26,4 +26,68 @@ inline void normalise(float* values, uint32_t count) {
 // 2^exponent, for exponents from -126 to 127.
 inline float power_of_two(int32_t exponent) { return __builtin_bit_cast(float, (uint32_t(exponent) + 127) << 23); }
 
+// Zero for x <= 0.
+inline float square_root(float x) { return x > 0 ? x * inverse_sqrt(x) : 0; }
+
+// The largest whole number that is not above x. Floats from 2^23 on are whole already.
+inline float round_down(float x) {
+    if (!(x > -8388608.0f && x < 8388608.0f)) return x;
+    const float whole = float(int32_t(x));
+    return whole > x ? whole - 1 : whole;
+}
+
+constexpr float pi = 3.14159265f;
+
+// The sine of an angle in whole turns, to within 3e-7. Every quarter turn gives exactly 0, 1 or -1.
+inline float sine_of_turns(float turns) {
+    float folded = turns - round_down(turns + 0.25f);
+    if (folded > 0.25f) folded = 0.5f - folded;
+    if (folded == 0.25f || folded == -0.25f) return 4 * folded;
+    const float x = folded * (2 * pi);
+    float series = 1;  // Taylor's, by Horner's rule
+    for (int n = 12; n > 0; n -= 2) series = 1 - series * x * x / float(n * (n + 1));
+    return x * series;
+}
+inline float cosine_of_turns(float turns) { return sine_of_turns(turns + 0.25f); }
+inline float sine(float radians) { return sine_of_turns(radians * (0.5f / pi)); }
+inline float cosine(float radians) { return cosine_of_turns(radians * (0.5f / pi)); }
+
+// x + x y / 3 + x y^2 / 5 + ...: the arctangent of x for y = -x^2, and the hyperbolic one for y = x^2.
+inline float odd_series(float x, float y) {
+    float series = 0;
+    for (int n = 17; n > 0; n -= 2) series = 1 / float(n) + y * series;
+    return x * series;
+}
+
+// The angle of the point (x, y), from -pi to pi; 0 at the origin.
+inline float arctangent(float y, float x) {
+    // Halving the angle twice, on the right-hand side, brings its tangent below 0.42.
+    float along = x < 0 ? -x : x;
+    for (int halving = 0; halving < 2; halving++) along += square_root(along * along + y * y);
+    const float tangent = along > 0 ? y / along : 0;
+    const float angle = 4 * odd_series(tangent, -tangent * tangent);
+    return x < 0 ? (y < 0 ? -pi : pi) - angle : angle;
+}
+
+constexpr float log_of_two = 0.693147181f;
+
+// The natural logarithm of x > 0.
+inline float logarithm(float x) {
+    const uint32_t bits = __builtin_bit_cast(uint32_t, x);
+    const float mantissa = __builtin_bit_cast(float, (bits & 0x7fffff) | 0x3f800000);
+    const float ratio = (mantissa - 1) / (mantissa + 1);
+    return float(int32_t(bits >> 23) - 127) * log_of_two + 2 * odd_series(ratio, ratio * ratio);
+}
+
+// e^x; zero below e^-87, and no more than e^87.
+inline float exponential(float x) {
+    if (!(x > -87)) return 0;
+    if (x > 87) x = 87;
+    const float doublings = round_down(x / log_of_two);
+    const float rest = x - doublings * log_of_two;
+    float series = 1;
+    for (int n = 9; n > 0; n--) series = 1 + series * rest / float(n);
+    return series * power_of_two(int32_t(doublings));
+}
+
 }  // namespace pk

@@ -198,12 +198,15 @@ typedef struct pk_material {
 
 typedef enum pk_kind { PK_MESH, PK_CLIP, PK_RECIPE } pk_kind;
 
+typedef struct pk_recipe pk_recipe; /* see packer_recipe.h */
+
 /* A mesh, a clip or a recipe. Its contents are NULL until it is loaded. */
 typedef struct pk_item {
     const char* name;
     const char* extras;
-    const pk_mesh* mesh;
+    const pk_mesh* mesh; /* also of a recipe that makes one */
     const pk_clip* clip;
+    const pk_recipe* recipe;
     const pk_morph_target* targets; /* of a mesh */
     const uint8_t* block;           /* where it is in the file; items of one block load together */
     uint32_t target_count;

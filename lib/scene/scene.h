@@ -81,6 +81,7 @@ struct Image {
     std::string name;
     Bytes data;       // the image file as it is; its first bytes tell its type
     std::string uri;  // only where the file was missing: the path as the source gave it, not percent-encoded
+    int item = -1;    // the recipe that draws it instead
 };
 
 // In the order of pk_slot.

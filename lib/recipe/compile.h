@@ -1,0 +1,45 @@
+// From a recipe's text to items for the container. docs/recipes.md describes the language.
+#pragma once
+
+#include <functional>
+
+#include "lib/base/files.h"
+#include "lib/container/item.h"
+
+namespace packer {
+
+struct RecipeOptions {
+    Encoding encoding;
+    bool allow_outside = false;  // follow references to files outside the recipe's folder tree
+};
+
+// Where a recipe's materials and skins start in the scene that it is merged into.
+struct RecipeOffsets {
+    uint32_t first_material = 0;
+    uint32_t first_skin = 0;
+};
+
+struct CompiledRecipe {
+    // A valid scene whose indices all count from zero, to be merged like an imported one. It has nodes only if the
+    // recipe has a skeleton, and its clips are for the clip codec. Its meshes are not to be encoded: `meshes[i]` is
+    // what item i makes at load, for bounds and shells, and has no primitives if that is a texture or a camera. So a
+    // node's `mesh` and an image's `item` are both indices of items. Its nodes, skins and materials must be kept.
+    Scene scene;
+
+    // One item of kind PK_RECIPE for each of `scene.meshes`.
+    std::function<std::vector<Item>(const RecipeOffsets&)> items;
+
+    std::vector<Path> files;  // every file that was read, the recipe first
+    std::vector<std::string> warnings;
+    std::vector<std::string> report;  // a line for each item, and for each automatic skin that can be compared
+};
+
+inline bool is_recipe(const Path& path) { return extension_of(path) == ".pkr"; }
+
+// Throws an Error that gives the file, line and column of a mistake, and a hint.
+CompiledRecipe compile_recipe(const Path& path, const RecipeOptions& options = {});
+
+// The same for text in memory. `path` names it in messages, and other files are found beside it.
+CompiledRecipe compile_recipe(ByteView text, const Path& path, const RecipeOptions& options = {});
+
+}  // namespace packer
