@@ -6,6 +6,7 @@ find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(zstd REQUIRED)
+find_library(STB_LIBRARY stb REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
 add_library(packer_library STATIC ${library_sources})
@@ -20,4 +21,5 @@ target_link_libraries(packer_library PUBLIC
     nlohmann_json::nlohmann_json
     TBB::tbb
     zstd::libzstd_shared
+    ${STB_LIBRARY}
 )

@@ -1,0 +1,20 @@
+// What OBJ and PLY have in common: neither has nodes, so each instance is written out in world space.
+#pragma once
+
+#include "lib/export/export.h"
+#include "lib/scene/world_space.h"
+
+namespace packer {
+
+struct FlatScene {
+    std::vector<Placed> pieces;
+    bool needs_doubles = false;  // floats would lose a noticeable part of the precision that the positions have
+};
+
+// Notes what neither format has a place for. Throws an Error if there is no geometry.
+FlatScene flatten_for_export(const Scene& scene, Exported& exported);
+
+// Such as "tangents", for a list of what was not stored.
+std::string plural_name(const Attribute& attribute);
+
+}  // namespace packer
