@@ -325,6 +325,88 @@ pk_track pk_clip_track(const pk_clip* clip, uint32_t index);
  * `key_count * width` values. */
 void pk_read_keys(const pk_clip* clip, uint32_t index, float* times, float* values);
 
+/* ---- Arrays for a GPU -------------------------------------------------------------------------------------------- */
+
+/* A primitive's arrays can be uploaded as they are. These calls give them the shape that your renderer wants:
+ *
+ *     const pk_element elements[] = {{PK_POSITION, 3, PK_AS_FLOAT}, {PK_NORMAL, 4, PK_AS_SNORM8}};
+ *     const pk_layout layout = {elements, 2, 0};
+ *     pk_need need = pk_buffers_need(primitive, &layout);
+ *     pk_memory memory = {malloc(need.kept + need.scratch), need.kept + need.scratch, NULL, 0};
+ *     pk_buffers buffers;
+ *     if (pk_make_buffers(primitive, &layout, &memory, &buffers) != PK_OK) ... */
+
+/* The primitive's attribute of this kind, or NULL. `target` is -1, or a morph target. */
+const pk_attribute* pk_find_attribute(const pk_primitive* primitive, pk_semantic semantic, uint32_t set,
+                                      int32_t target);
+
+/* Values out of a format's range are clamped. PK_AS_UINT32 copies integers bit for bit, signed ones too. */
+typedef enum pk_format {
+    PK_AS_FLOAT,
+    PK_AS_UINT32,
+    PK_AS_UINT16,
+    PK_AS_UINT8,
+    PK_AS_UNORM16, /* 0 to 1 */
+    PK_AS_UNORM8,
+    PK_AS_SNORM16, /* -1 to 1 */
+    PK_AS_SNORM8
+} pk_format;
+
+/* One input of a vertex shader. Where the primitive lacks it, normals are rebuilt from the faces, tangents from the
+ * normals and the UVs of `set`, colours are white, the first weight is 1, and all else is 0. Weights are scaled to sum
+ * to 1 again if `width` leaves some out. */
+typedef struct pk_element {
+    pk_semantic semantic;
+    uint32_t width; /* values for each vertex, from 1 to PK_MAX_WIDTH */
+    pk_format format;
+    uint32_t set;
+    uint32_t morph;   /* 0, or n + 1 for the offsets of morph target n */
+    const char* name; /* of a PK_CUSTOM attribute */
+} pk_element;
+
+#define PK_MAX_ELEMENTS 16
+#define PK_MAX_WIDTH 16
+
+/* Without flags: interleaved vertices, triangles, and 16-bit indices where they fit. */
+enum {
+    PK_SEPARATE = 1,    /* one array after another, instead of interleaved */
+    PK_POLYGONS = 2,    /* faces as they are; the primitive has their sizes */
+    PK_INDEX_16 = 4,    /* always 16-bit indices; PK_BAD_ARGUMENT above 65,535 vertices */
+    PK_INDEX_32 = 8,    /* always 32-bit indices */
+    PK_FLAT_SHADED = 16 /* each corner of a face gets a vertex of its own, with the face's normal */
+};
+
+typedef struct pk_layout {
+    const pk_element* elements;
+    uint32_t element_count; /* at most PK_MAX_ELEMENTS */
+    uint32_t flags;
+} pk_layout;
+
+/* Element e of vertex v is at byte `offsets[e] + v * strides[e]` of `vertices`; both are multiples of 4. */
+typedef struct pk_buffers {
+    const void* vertices;
+    const void* indices;
+    size_t vertex_bytes, index_bytes;
+    size_t offsets[PK_MAX_ELEMENTS];
+    uint32_t strides[PK_MAX_ELEMENTS];
+    uint32_t vertex_count, index_count;
+    uint32_t index_size; /* 2 or 4 bytes */
+    uint32_t face_size;  /* 1: points, 2: lines, 3: triangles; with PK_POLYGONS, the primitive's */
+} pk_buffers;
+
+/* The memory that pk_make_buffers needs; none if it will refuse the layout. */
+pk_need pk_buffers_need(const pk_primitive* primitive, const pk_layout* layout);
+
+/* Makes a vertex and an index buffer. Vertices keep their order unless PK_FLAT_SHADED is set. Rebuilt normals are
+ * smooth, across UV seams too. */
+pk_status pk_make_buffers(const pk_primitive* primitive, const pk_layout* layout, const pk_memory* memory,
+                          pk_buffers* buffers);
+
+/* The triangles alone. A face of n corners gives n - 2, and a concave one is cut inside its outline; points and lines
+ * give none. `triangles` takes 3 * pk_triangle_count indices, and `scratch` has room for `primitive->index_count`. */
+uint32_t pk_triangle_count(const pk_primitive* primitive);
+void pk_triangulate(const pk_primitive* primitive, uint32_t* triangles, uint32_t* scratch);
+
 #ifdef __cplusplus
 }
 #endif

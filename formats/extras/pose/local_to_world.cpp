@@ -1,0 +1,37 @@
+#include "formats/extras/pose/hierarchy.h"
+
+namespace pk::posing {
+namespace {
+
+float rest_weight(const pk_scene& scene, const pk_node& node, uint32_t target) {
+    if (node.weights) return node.weights[target];
+    return node.item >= 0 && target < scene.items[node.item].target_count
+               ? scene.items[node.item].targets[target].weight
+               : 0;
+}
+
+}  // namespace
+
+extern "C" void pk_rest_pose(const pk_scene* scene, pk_transform* pose, float* weights) {
+    for (uint32_t index = 0; index < scene->node_count; index++) {
+        const pk_node& node = scene->nodes[index];
+        pose[index] = node.rest;
+        for (uint32_t target = 0; weights && target < node.weight_count; target++) {
+            *weights++ = rest_weight(*scene, node, target);
+        }
+    }
+}
+
+extern "C" void pk_local_to_world(const pk_scene* scene, const pk_transform* pose, float* world) {
+    for (uint32_t index = 0; index < scene->node_count; index++) {
+        const int32_t parent = scene->nodes[index].parent;
+        const Affine local = local_map(*scene, pose, index);
+        store(parent < 0 ? local : affine_at(world + 16 * size_t(parent)) * local, world + 16 * size_t(index));
+    }
+}
+
+extern "C" void pk_transform_matrix(const pk_transform* transform, float* matrix) {
+    store(affine_of(*transform), matrix);
+}
+
+}  // namespace pk::posing

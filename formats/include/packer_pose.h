@@ -1,0 +1,142 @@
+/* packer_pose.h: from sampled poses to moving vertices. This header is C99 and is its own manual.
+ *
+ *     pk_sample(walk, time, PK_LOOP, pose, NULL);
+ *     pk_sample(run, time, PK_LOOP, other, NULL);
+ *     pk_blend(pose, other, speed, NULL, scene->node_count);
+ *     pk_local_to_world(scene, pose, world);
+ *     pk_skinning_matrices(skin, world, palette);
+ *     pk_skin_vertices(primitive, palette, skin->joint_count, NULL, &posed);
+ *
+ * A pose has a pk_transform for each node of a scene, and "world" is that scene's space. A matrix is 16 floats,
+ * column-major. The caller owns every array, and the functions keep no state, so any thread may call them.
+ *
+ * Each section is optional: a program links only what it calls. */
+#ifndef PACKER_POSE_H
+#define PACKER_POSE_H
+
+#include "packer.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Local to world ---------------------------------------------------------------------------------------------- */
+
+/* The pose, and unless `weights` is NULL the morph weights, of a scene that no clip moves. */
+void pk_rest_pose(const pk_scene* scene, pk_transform* pose, float* weights);
+
+/* A matrix for each node. A NULL `pose` is the rest pose. A node with a `matrix` uses that in any pose. */
+void pk_local_to_world(const pk_scene* scene, const pk_transform* pose, float* world);
+
+/* The matrix of one transform. */
+void pk_transform_matrix(const pk_transform* transform, float* matrix);
+
+/* ---- Blending ---------------------------------------------------------------------------------------------------- */
+
+/* A `mask` is NULL, or has a factor on `share` for each of the `count` transforms. */
+
+/* Moves `pose` toward `other`: not at all for a share of 0, all the way for 1. Rotations take the shorter arc. To mix
+ * many poses, blend in each with its weight divided by the sum of the weights so far, its own included. */
+void pk_blend(pk_transform* pose, const pk_transform* other, float share, const float* mask, uint32_t count);
+
+/* Sets the mask of a node and all below it, and leaves the rest: the upper body, say. */
+void pk_mask_branch(const pk_scene* scene, uint32_t node, float value, float* mask);
+
+/* Turns `pose` into an additive layer: its difference from `reference`, which is often its clip's first pose. */
+void pk_make_additive(pk_transform* pose, const pk_transform* reference, uint32_t count);
+
+/* Adds a share of an additive layer. The whole layer on its own reference gives back the pose it was made from. */
+void pk_add_layer(pk_transform* pose, const pk_transform* layer, float share, const float* mask, uint32_t count);
+
+/* ---- Morph targets ----------------------------------------------------------------------------------------------- */
+
+/* Arrays with 3, 3 and 4 floats for each vertex of a primitive. Any may be NULL. Those that the primitive has no
+ * attribute for are not written. */
+typedef struct pk_vertices {
+    float* positions;
+    float* normals;
+    float* tangents;
+} pk_vertices;
+
+/* The vertices under `count` morph weights, which for a node start at `weights + pk_first_weight(scene, node)`. */
+void pk_morph_vertices(const pk_primitive* primitive, const float* weights, uint32_t count, const pk_vertices* output);
+
+/* ---- Skinning ---------------------------------------------------------------------------------------------------- */
+
+/* A matrix for each of the skin's joints, from bind space to world space. As in glTF, a skinned mesh ignores the
+ * transform of its own node. */
+void pk_skinning_matrices(const pk_skin* skin, const float* world, float* palette);
+
+/* Linear blend skinning. `input` is NULL for the primitive's own vertices, or holds morphed ones, and may be `output`.
+ * Joints beyond `joint_count` are ignored, and a vertex without any stays where it is. */
+void pk_skin_vertices(const pk_primitive* primitive, const float* palette, uint32_t joint_count,
+                      const pk_vertices* input, const pk_vertices* output);
+
+/* A rotation and a translation, after a uniform scale, which is negative in a mirror. */
+typedef struct pk_dual_quaternion {
+    float real[4], dual[4];
+    float scale;
+} pk_dual_quaternion;
+
+/* The same palette as dual quaternions. Shear is lost, and scale becomes the mean of the three axes'. */
+void pk_dual_quaternions(const float* palette, uint32_t joint_count, pk_dual_quaternion* dual_palette);
+
+/* pk_skin_vertices with dual quaternions, which keep the volume of a twisted or bent limb. */
+void pk_skin_vertices_dual(const pk_primitive* primitive, const pk_dual_quaternion* dual_palette, uint32_t joint_count,
+                           const pk_vertices* input, const pk_vertices* output);
+
+/* ---- Root motion ------------------------------------------------------------------------------------------------- */
+
+/* A clip that walks away from the origin is split into a pose that stays there and steps that move the character:
+ *
+ *     pk_transform step = pk_root_step(&root, clip, NULL, time, time + elapsed, PK_LOOP, pose);
+ *     pk_apply_step(&place, &step);
+ *     pk_sample(clip, time += elapsed, PK_LOOP, pose, NULL);
+ *     pk_take_root_motion(&root, pose);
+ *
+ * Steps of several clips can be mixed with pk_blend. */
+
+/* Travel along the ground is always taken. These take more. */
+enum { PK_ROOT_TURNS = 1, PK_ROOT_CLIMBS = 2 };
+
+typedef struct pk_root {
+    const pk_scene* scene;
+    uint32_t node; /* the one that carries the character: its hips, or a joint above them */
+    float up[3];   /* in world space */
+    uint32_t flags;
+} pk_root;
+
+/* Puts the root back over its rest position, and returns the world-space transform that would undo that. */
+pk_transform pk_take_root_motion(const pk_root* root, pk_transform* pose);
+
+/* How the character moves between two times, in its own space at `from`, across any number of loops and backward too.
+ * `links` is NULL for a clip of the root's scene, or from pk_bind. `pose` is sampled into, as by pk_sample_bound. */
+pk_transform pk_root_step(const pk_root* root, const pk_clip* clip, const pk_link* links, float from, float to,
+                          pk_playback playback, pk_transform* pose);
+
+/* Moves a character's place in your world by one step. */
+void pk_apply_step(pk_transform* place, const pk_transform* step);
+
+/* ---- Inverse kinematics ------------------------------------------------------------------------------------------ */
+
+/* Points are in world space. Only rotations change, by a `share` from 0 to 1 of the solution. */
+
+/* An arm or a leg: each node is below the one before, and not always its child. */
+typedef struct pk_limb {
+    uint32_t upper, middle, tip;
+} pk_limb;
+
+/* Puts the tip on `target`, or as near as the bones allow. The middle joint points toward `pole`; with NULL it keeps
+ * its side. Returns 1 if the target is within reach, else 0. */
+int pk_two_bone_ik(const pk_scene* scene, const pk_limb* limb, const float* target, const float* pole, float share,
+                   pk_transform* pose);
+
+/* Turns a node so that `forward`, in its own space, points at `target`, but by no more than `max_angle` radians. */
+void pk_look_at(const pk_scene* scene, uint32_t node, const float* forward, const float* target, float max_angle,
+                float share, pk_transform* pose);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
