@@ -1,0 +1,200 @@
+#include "lib/import/gltf/document.h"
+
+#include <meshoptimizer.h>
+
+#include <charconv>
+
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+#include "lib/import/scalars.h"
+
+namespace packer::gltf {
+namespace {
+
+std::string percent_decoded(std::string_view text) {
+    std::string result;
+    for (size_t at = 0; at < text.size(); at++) {
+        uint8_t value = 0;
+        const char* digits = text.data() + at + 1;
+        const bool escaped =
+            text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, value, 16).ptr == digits + 2;
+        result += escaped ? char(value) : text[at];
+        if (escaped) at += 2;
+    }
+    return result;
+}
+
+int base64_digit(char c) {
+    if (c >= 'A' && c <= 'Z') return c - 'A';
+    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
+    if (c >= '0' && c <= '9') return c - '0' + 52;
+    if (c == '+' || c == '-') return 62;
+    return c == '/' || c == '_' ? 63 : -1;
+}
+
+Bytes base64_decoded(std::string_view text, const Json& uri) {
+    Bytes bytes;
+    bytes.reserve(text.size() / 4 * 3);
+    uint32_t bits = 0, bit_count = 0;
+    for (const char c : text) {
+        if (c == '=' || c == '\n' || c == '\r' || c == ' ') continue;
+        const int digit = base64_digit(c);
+        if (digit < 0) uri.fail("its data is not valid base64");
+        bits = bits << 6 | uint32_t(digit);
+        if ((bit_count += 6) >= 8) bytes.push_back(uint8_t(bits >> (bit_count -= 8)));
+    }
+    return bytes;
+}
+
+// meshoptimizer asserts these conditions rather than checking them.
+void check_meshopt_layout(const Json& compression, size_t count, size_t stride) {
+    const std::string &mode = compression["mode"].text(), &filter = compression["filter"].text();
+    const bool unfiltered = filter.empty() || filter == "NONE";
+    const bool filter_fits = unfiltered || filter == "EXPONENTIAL" || (filter == "QUATERNION" && stride == 8) ||
+                             (filter == "OCTAHEDRAL" && stride <= 8);
+    const bool fits = mode == "ATTRIBUTES" ? stride > 0 && stride <= 256 && stride % 4 == 0 && filter_fits
+                                           : (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0)) &&
+                                                 (stride == 2 || stride == 4) && unfiltered;
+    if (!fits) compression.fail("its mode, filter, count and stride do not fit together");
+}
+
+}  // namespace
+
+Document::Document(Bytes file, Source& source) : source_(source) {
+    if (text_of(file).starts_with("glTF")) {
+        file_ = std::move(file);
+        read_chunks();
+    } else {
+        if (extension_of(source.path()) == ".glb" && text_of(file).substr(0, 16).find('{') == std::string_view::npos) {
+            throw Error("it does not begin with \"glTF\", so it is not a GLB file");
+        }
+        const std::string text = decode_text(std::move(file));
+        root_ = Json::parse(text, source.path());
+    }
+    if (is_version_1_) return;
+    if (!root_.is_object()) throw Error("it is JSON, but not glTF");
+    const Json version = root_["asset"]["version"];
+    is_version_1_ = root_["meshes"].is_object() || root_["nodes"].is_object();
+    if (is_version_1_) return;
+    if (!version) version.fail("it is missing, so this is not a glTF file");
+    if (!version.dump().starts_with("\"2") && !version.dump().starts_with('2')) {
+        version.fail("glTF " + in_quotes(version.is_text() ? version.text() : version.dump()) + " is not supported");
+    }
+}
+
+void Document::read_chunks() {
+    constexpr size_t header_size = 12, chunk_header_size = 8;
+    if (file_.size() < header_size + chunk_header_size) throw Error("it is cut short in its header");
+    const auto version = load_bytes<uint32_t>(&file_[4]), length = load_bytes<uint32_t>(&file_[8]);
+    is_version_1_ = version == 1;
+    if (is_version_1_) return;
+    if (version != 2) throw Error("GLB version " + std::to_string(version) + " is not supported");
+    if (length > file_.size()) {
+        throw Error("it is cut short: it has " + std::to_string(file_.size()) + " of the " + std::to_string(length) +
+                    " bytes that its header states");
+    }
+    for (size_t at = header_size; at + chunk_header_size <= length;) {
+        const size_t size = load_bytes<uint32_t>(&file_[at]);
+        const std::string_view type = text_of(file_).substr(at + 4, 4);
+        at += chunk_header_size;
+        if (size > file_.size() - at) throw Error("a chunk is longer than the file: it is cut short or damaged");
+        const ByteView chunk = ByteView(file_).subspan(at, size);
+        if (type == "JSON" && !root_) root_ = Json::parse(decode_text({chunk.begin(), chunk.end()}), source_.path());
+        if (type.starts_with("BIN") && !binary_chunk_) binary_chunk_ = chunk;
+        at += size;
+    }
+    if (!root_) throw Error("it has no JSON chunk");
+}
+
+ByteView Document::buffer(const Json& index) {
+    const Json uri = follow("buffers", index)["uri"];
+    if (!uri) {
+        if (!binary_chunk_ || index.count() != 0) uri.fail("it is missing, and no binary chunk stands in for it");
+        return *binary_chunk_;
+    }
+    const auto [place, added] = buffers_.try_emplace(index.count());
+    if (!added) return place->second;
+    if (std::optional<Bytes> bytes = embedded_bytes(uri)) return place->second = std::move(*bytes);
+    try {
+        return place->second = source_.read(source_.locate(path_of(uri, source_), source_.path()));
+    } catch (const Error& error) {
+        uri.fail(error.what());
+    }
+}
+
+ByteView Document::slice(const Json& range) {
+    const ByteView bytes = buffer(range["buffer"]);
+    const size_t offset = range["byteOffset"].count(0), length = range["byteLength"].count();
+    if (offset + length > bytes.size()) {
+        range.fail("it ends at byte " + std::to_string(offset + length) + ", but its buffer has only " +
+                   std::to_string(bytes.size()) + ": the data is cut short");
+    }
+    return bytes.subspan(offset, length);
+}
+
+Bytes Document::decompress(const Json& compression) {
+    constexpr double best_ratio = 64;  // two bits for sixteen equal bytes
+    const ByteView packed = slice(compression);
+    const size_t count = compression["count"].count(), stride = compression["byteStride"].count();
+    check_meshopt_layout(compression, count, stride);
+    if (double(count) * double(stride) > best_ratio * double(packed.size())) {
+        compression.fail("its count is larger than its data can hold");
+    }
+    const std::string &mode = compression["mode"].text(), &filter = compression["filter"].text();
+    Bytes bytes(count * stride);
+    if (bytes.empty()) return bytes;
+    int status = 0;
+    if (mode == "ATTRIBUTES") {
+        status = meshopt_decodeVertexBuffer(bytes.data(), count, stride, packed.data(), packed.size());
+    } else if (mode == "TRIANGLES") {
+        status = meshopt_decodeIndexBuffer(bytes.data(), count, stride, packed.data(), packed.size());
+    } else {
+        status = meshopt_decodeIndexSequence(bytes.data(), count, stride, packed.data(), packed.size());
+    }
+    if (status != 0) compression.fail("its data is damaged, or from a newer meshoptimizer");
+    if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
+    if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
+    if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);
+    return bytes;
+}
+
+ByteView Document::view(const Json& index) {
+    const Json spec = follow("bufferViews", index);
+    Json compression = spec["extensions"]["EXT_meshopt_compression"];
+    if (!compression) compression = spec["extensions"]["KHR_meshopt_compression"];
+    if (!compression) return slice(spec);
+    const auto [place, added] = decompressed_views_.try_emplace(index.count());
+    if (added) place->second = decompress(compression);
+    return place->second;
+}
+
+void Document::skip_extensions(const Json& object, std::string_view handled) const {
+    for (const auto& [name, value] : object["extensions"].members()) {
+        if (name != handled) source_.not_stored("the extension " + in_quotes(name));
+    }
+}
+
+bool Document::stands_alone(const std::string& extension) const {
+    if (extension != "MSFT_lod" && !root_["extensions"][extension.c_str()]) return true;
+    source_.not_stored("the extension " + in_quotes(extension));
+    return false;
+}
+
+std::optional<Bytes> embedded_bytes(const Json& uri) {
+    const std::string_view text = uri.text();
+    if (lower_case(text.substr(0, 5)) != "data:") return std::nullopt;
+    const size_t comma = text.find(',');
+    if (comma == std::string_view::npos) uri.fail("a data URI needs a comma");
+    const std::string data = percent_decoded(text.substr(comma + 1));
+    return text.substr(0, comma).ends_with(";base64") ? base64_decoded(data, uri) : Bytes(data.begin(), data.end());
+}
+
+std::string path_of(const Json& uri, const Source& source) {
+    std::string decoded = to_utf8(percent_decoded(uri.text()));
+    if (decoded.starts_with("file://")) decoded.erase(0, std::string_view("file://").size());
+    std::error_code error;
+    const auto is_there = [&](const Path& name) { return exists(source.path().parent_path() / name, error); };
+    return !is_there(decoded) && is_there(uri.text()) ? uri.text() : decoded;
+}
+
+}  // namespace packer::gltf

@@ -1,0 +1,131 @@
+#include <glm/gtc/type_ptr.hpp>
+
+#include "lib/import/gltf/parts.h"
+
+namespace packer::gltf {
+namespace {
+
+class MaterialReader {
+public:
+    MaterialReader(Document& document, Scene& scene) : document_(document), scene_(scene) {}
+
+    Material read(const Json& spec) {
+        material_ = {.name = spec["name"].text()};
+        const Json pbr = spec["pbrMetallicRoughness"];
+        pbr["baseColorFactor"].fill({glm::value_ptr(material_.base_color), 4});
+        spec["emissiveFactor"].fill({glm::value_ptr(material_.emissive), 3});
+        material_.metallic = pbr["metallicFactor"].number(1);
+        material_.roughness = pbr["roughnessFactor"].number(1);
+        material_.alpha_cutoff = spec["alphaCutoff"].number(material_.alpha_cutoff);
+        if (spec["alphaMode"].text() == "MASK") material_.alpha_mode = AlphaMode::mask;
+        if (spec["alphaMode"].text() == "BLEND") material_.alpha_mode = AlphaMode::blend;
+        material_.double_sided = spec["doubleSided"].flag();
+        material_.extras = spec["extras"].dump();
+
+        add_texture(pbr["baseColorTexture"], Slot::base_color);
+        add_texture(pbr["metallicRoughnessTexture"], Slot::metallic_roughness);
+        add_texture(spec["normalTexture"], Slot::normal);
+        add_texture(spec["occlusionTexture"], Slot::occlusion);
+        add_texture(spec["emissiveTexture"], Slot::emissive);
+        JsonMembers extensions;
+        for (const auto& [name, value] : spec["extensions"].members()) {
+            if (document_.stands_alone(name)) extensions.emplace_back(name, with_own_textures(value));
+        }
+        material_.gltf = json_object(extensions);
+        return std::move(material_);
+    }
+
+    size_t images_read() const { return image_places_.size(); }
+
+private:
+    // An extension's text, with each texture reference renumbered to a place in the material's own list.
+    std::string with_own_textures(const Json& value, bool is_reference = false) {
+        if (!value.is_object()) return value.dump();
+        is_reference = is_reference && value["index"];
+        const size_t place = material_.textures.size();
+        if (is_reference && !add_texture(value, Slot::extension)) return "";
+        JsonMembers members;
+        for (const auto& [key, member] : value.members()) {
+            members.emplace_back(key, is_reference && key == "index"
+                                          ? std::to_string(place)
+                                          : with_own_textures(member, key.ends_with("Texture")));
+        }
+        const std::string text = json_object(members);
+        return text.empty() ? "{}" : text;
+    }
+
+    bool add_texture(const Json& reference, Slot slot) {
+        if (!reference) return false;
+        const Json spec = document_.follow("textures", reference["index"]);
+        Texture texture{.slot = slot, .image = image_place(spec), .uv_set = small_code(reference["texCoord"], 0)};
+        if (texture.image < 0) {
+            document_.source().not_stored("textures with no image");
+            return false;
+        }
+        if (spec["sampler"]) {
+            const Json sampler = document_.follow("samplers", spec["sampler"]);
+            texture.wrap_s = small_code(sampler["wrapS"], Texture::repeat);
+            texture.wrap_t = small_code(sampler["wrapT"], Texture::repeat);
+            texture.mag_filter = small_code(sampler["magFilter"], 0);
+            texture.min_filter = small_code(sampler["minFilter"], 0);
+        }
+        if (slot == Slot::normal) texture.strength = reference["scale"].number(1);
+        if (slot == Slot::occlusion) texture.strength = reference["strength"].number(1);
+        texture.gltf = reference["extensions"].members().empty() ? "" : reference["extensions"].dump();
+        material_.textures.push_back(std::move(texture));
+        return true;
+    }
+
+    static uint32_t small_code(const Json& value, uint32_t fallback) {
+        if (value.count(0) > UINT16_MAX) value.fail("it is out of range");
+        return uint32_t(value.count(fallback));
+    }
+
+    // WebP and KTX2 images hang on an extension of the texture, and count where it has no plain image.
+    int image_place(const Json& texture) {
+        Json index = texture["source"];
+        for (const auto& [name, extension] : texture["extensions"].members()) {
+            if (!index) index = extension["source"];
+        }
+        if (!index) return -1;
+        const Json spec = document_.follow("images", index);
+        const auto [place, added] = image_places_.try_emplace(index.count(), -1);
+        if (added) place->second = add_image(spec);
+        return place->second;
+    }
+
+    int add_image(const Json& spec) {
+        int place = int(scene_.images.size());
+        std::optional<Bytes> data = embedded_bytes(spec["uri"]);
+        if (spec["bufferView"]) {
+            const ByteView bytes = document_.view(spec["bufferView"]);
+            data.emplace(bytes.begin(), bytes.end());
+        }
+        if (data ? data->empty() : spec["uri"].text().empty()) return -1;
+        if (data) {
+            scene_.images.push_back({.data = std::move(*data)});
+        } else {
+            Source& source = document_.source();
+            place = source.add_image(scene_, path_of(spec["uri"], source), source.path());
+        }
+        scene_.images[place].name = spec["name"].text();
+        return place;
+    }
+
+    Document& document_;
+    Scene& scene_;
+    Material material_;
+    std::map<size_t, int> image_places_;
+};
+
+}  // namespace
+
+void read_materials(Document& document, Scene& scene) {
+    MaterialReader reader(document, scene);
+    for (const Json& spec : document.root()["materials"].items()) scene.materials.push_back(reader.read(spec));
+    if (const size_t unused = document.root()["images"].size() - reader.images_read()) {
+        document.source().not_stored(counted(unused, "image", "images") + " that no material uses");
+    }
+}
+
+}  // namespace packer::gltf

@@ -1,0 +1,88 @@
+#include "lib/import/gltf/parts.h"
+
+namespace packer::gltf {
+namespace {
+
+class DeclaredSizes {
+public:
+    explicit DeclaredSizes(const Document& document)
+        : document_(document), position_users_(count_position_users(document)) {}
+
+    void add_primitive(const Json& primitive) {
+        const Json position = primitive["attributes"]["POSITION"];
+        if (!position) return;
+        double vertices = rows_of(position);
+        const double corners = primitive["indices"] ? rows_of(primitive["indices"]) : vertices;
+        if (position_users_[position.count()] > 1) vertices = std::min(vertices, corners);
+        primitive.check(limits::vertices, vertices_ += vertices);
+        primitive.check(limits::corners, corners_ += corners);
+        add_attributes(primitive["attributes"], vertices);
+        for (const Json& target : primitive["targets"].items()) add_attributes(target, vertices);
+    }
+
+    void add_animation(const Json& animation) {
+        const Json samplers = animation["samplers"];
+        for (const Json& channel : animation["channels"].items()) {
+            const Json sampler = samplers.at(channel["sampler"].index_in(samplers));
+            channel.check(limits::keys, keys_ += rows_of(sampler["input"]));
+            add_accessor(sampler["input"]);
+            add_accessor(sampler["output"]);
+        }
+    }
+
+    void add_node(const Json& node) {
+        double instances = 0;
+        for (const auto& [name, index] : node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"].members()) {
+            instances = std::max(instances, rows_of(index));
+        }
+        node.check(limits::nodes, nodes_ += 1 + instances);
+    }
+
+    void add_image(const Json& image) {
+        if (const Json view = image["bufferView"]) {
+            image.check(limits::decoded_size, bytes_ += document_.follow("bufferViews", view)["byteLength"].number());
+        }
+    }
+
+private:
+    double rows_of(const Json& index) const { return double(document_.follow("accessors", index)["count"].count()); }
+
+    void add_rows(const Json& index, double rows) {
+        index.check(limits::decoded_size, bytes_ += rows * decoded_row_size(document_.follow("accessors", index)));
+    }
+    void add_accessor(const Json& index) { add_rows(index, rows_of(index)); }
+    void add_attributes(const Json& attributes, double vertices) {
+        for (const auto& [name, index] : attributes.members()) add_rows(index, vertices);
+    }
+
+    const Document& document_;
+    std::vector<size_t> position_users_;
+    double vertices_ = 0, corners_ = 0, keys_ = 0, nodes_ = 0, bytes_ = 0;
+};
+
+}  // namespace
+
+std::vector<size_t> count_position_users(const Document& document) {
+    const Json accessors = document.root()["accessors"];
+    std::vector<size_t> users(accessors.size());
+    for (const Json& mesh : document.root()["meshes"].items()) {
+        for (const Json& primitive : mesh["primitives"].items()) {
+            if (const Json position = primitive["attributes"]["POSITION"]) users[position.index_in(accessors)]++;
+        }
+    }
+    return users;
+}
+
+void check_declared_sizes(const Document& document) {
+    const Json& root = document.root();
+    root["nodes"].check(limits::nodes, double(root["nodes"].size()));
+    DeclaredSizes sizes(document);
+    for (const Json& node : root["nodes"].items()) sizes.add_node(node);
+    for (const Json& mesh : root["meshes"].items()) {
+        for (const Json& primitive : mesh["primitives"].items()) sizes.add_primitive(primitive);
+    }
+    for (const Json& animation : root["animations"].items()) sizes.add_animation(animation);
+    for (const Json& image : root["images"].items()) sizes.add_image(image);
+}
+
+}  // namespace packer::gltf
