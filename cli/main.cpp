@@ -1,1 +1,74 @@
-int main() { return 2; }
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "cli/command.h"
+#include "cli/terminal.h"
+
+namespace packer {
+namespace {
+
+constexpr Command commands[] = {
+    {"mesh", "Compress geometry, with the nodes and skins that it hangs on",
+     "packer mesh statue.obj -o statue.pk --error 0.1%", run_mesh},
+    {"anim", "Compress nodes and their clips", "packer anim walk.bvh -o walk.pk --unit 0.01 --error 1mm", run_anim},
+    {"unpack", "Decode a .pk file to .glb, .gltf, .obj or .ply", "packer unpack statue.pk -o statue.glb", run_unpack},
+};
+
+std::string overview() {
+    std::string text = "Compress meshes and animation within an error that you state\nUsage: packer SUBCOMMAND ...\n\n";
+    for (const Command& command : commands) text += fmt::format("  {:<9}{}\n", command.name, command.summary);
+    return text +
+           fmt::format("\nExample:\n  {}\n\n`packer SUBCOMMAND --help` lists its options.\n", commands[0].example);
+}
+
+// Takes the subcommand's name out of the arguments.
+const Command& take_command(std::vector<std::string>& arguments) {
+    const auto has = [&](const char* flag) { return std::ranges::count(arguments, flag) > 0; };
+    const auto word = std::ranges::find_if(arguments, [](const std::string& text) { return !text.starts_with('-'); });
+    if (word == arguments.end()) {
+        if (has("--version")) throw EarlyExit{version_text() + "\n"};
+        if (has("--help") || has("-h")) throw EarlyExit{overview()};
+        throw UsageError("give a subcommand");
+    }
+    if (*word == "help") {
+        *word = "--help";
+        return take_command(arguments);
+    }
+    const Command* found = std::ranges::find(commands, *word, &Command::name);
+    if (found == std::end(commands)) throw UsageError(fmt::format("'{}' is not a subcommand", *word));
+    arguments.erase(word);
+    return *found;
+}
+
+int run(Invocation& invocation) {
+    try {
+        invocation.command = &take_command(invocation.arguments);
+        const Report report = invocation.command->run(invocation);
+        invocation.print(report);
+        if (std::ferror(stdout)) throw std::runtime_error("cannot write the report to standard output");
+        return report.failure.empty() ? 0 : 1;
+    } catch (const EarlyExit& exit) {
+        std::fputs(exit.text.c_str(), stdout);
+        return 0;
+    } catch (const UsageError& error) {
+        const std::string name = invocation.command ? invocation.command->name + std::string(" ") : "";
+        invocation.print_error(fmt::format("{}; see `packer {}--help`", error.what(), name));
+        return 2;
+    } catch (const std::bad_alloc&) {
+        invocation.print_error("out of memory");
+    } catch (const std::exception& error) {
+        invocation.print_error(error.what());
+    }
+    return 1;
+}
+
+}  // namespace
+}  // namespace packer
+
+int main(int count, char** arguments) {
+    std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size fails a write, like a full disk
+    packer::Invocation invocation{.arguments = {arguments + 1, arguments + count}};
+    return packer::run(invocation);
+}

@@ -210,6 +210,7 @@ typedef struct pk_item {
     const pk_morph_target* targets; /* of a mesh */
     const uint8_t* block;           /* where it is in the file; items of one block load together */
     uint32_t target_count;
+    uint32_t joint_count; /* of the smallest skin that a node uses it with, or 0; its PK_JOINTS are all lower */
     pk_kind kind;
 } pk_item;
 

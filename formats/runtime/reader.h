@@ -11,7 +11,8 @@ struct pk_meter {
     // From here on, bits go to `topic`. So far, `bytes` were read, of which a range coder has yet to spend log2(range)
     // bits.
     void (*account)(pk_meter* meter, pk::Topic topic, uint32_t index, size_t bytes, uint32_t range);
-    pk_need used;  // the most that the last block had of each kind of memory
+    pk_need used;    // the most that the last block had of each kind of memory
+    bool exhausted;  // it asked for more than there was
 };
 
 namespace pk {
@@ -72,6 +73,7 @@ private:
     void* take(Arena arena, size_t count, size_t size) {
         const size_t room =
             size_t(arena == Arena::kept ? arenas_.kept_end - arenas_.kept : arenas_.history - arenas_.stack);
+        if (metered && meter_ && !failed_) meter_->exhausted = count > room / size;
         if (!require(count <= room / size)) return nullptr;  // all four ends are multiples of 8
         const size_t words = (count * size + 7) / 8;
         uint8_t* memory = nullptr;

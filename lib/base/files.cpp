@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 #include <list>
+#include <set>
 
 #include "lib/base/error.h"
 
@@ -91,7 +92,16 @@ Bytes read_file(const Path& path) {
     return bytes;
 }
 
-void write_files(const std::vector<OutputFile>& files) {
+void write_files(const std::vector<OutputFile>& files, const std::vector<Path>& inputs) {
+    std::set<Path> places;
+    for (const OutputFile& file : files) {
+        std::error_code ignored;
+        const Path place = fs::weakly_canonical(fs::absolute(file.path), ignored);
+        if (!place.empty() && !places.insert(place).second) throw Error(file.path, "two outputs have this path");
+        for (const Path& input : inputs) {
+            if (fs::equivalent(file.path, input, ignored)) throw Error(file.path, "the output would replace an input");
+        }
+    }
     std::list<PendingFile> pending;
     for (const OutputFile& file : files) pending.emplace_back(file.path).write(file.bytes);
     for (PendingFile& file : pending) file.commit();

@@ -17,7 +17,8 @@ struct OutputFile {
 };
 
 // Writes all to temporary files, and only then renames them, so a failure leaves the old files as they were.
-void write_files(const std::vector<OutputFile>& files);
+// Throws an Error if two have one path, or if one would replace any of `inputs`.
+void write_files(const std::vector<OutputFile>& files, const std::vector<Path>& inputs = {});
 void write_file(const Path& path, ByteView bytes);
 
 // The extension in lower case, with its dot.

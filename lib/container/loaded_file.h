@@ -8,6 +8,15 @@
 
 namespace packer {
 
+// The most memory that the tool gives a file.
+constexpr size_t max_decoded_bytes = size_t{8} << 30;
+
+// Throws an Error if `need` is past that limit.
+void require_decodable(const pk_need& need);
+
+// pk_open, with an Error that says why it fails.
+pk_file open_file(ByteView bytes);
+
 // A .pk file, loaded whole by the shipped runtime. Throws an Error that says why if the runtime refuses it.
 class LoadedFile {
 public:
@@ -26,5 +35,8 @@ private:
 
 // All that the runtime returned, as the offline model. Meshes and clips are in the order of their items.
 Scene unpack(const LoadedFile& file);
+
+// Of an item whose `mesh` is loaded.
+Mesh unpack_mesh(const pk_item& item);
 
 }  // namespace packer

@@ -5,8 +5,10 @@ namespace pk {
 enum class SceneStage {
     names,
     nodes,
+    common_words,
     materials,
     images,
+    blocks,
     skins,
     derived_binds,
     extras,
@@ -17,7 +19,7 @@ enum class SceneStage {
 };
 
 constexpr const char* scene_stage_names[int(SceneStage::count)] = {
-    "names",         "nodes",  "materials",   "images",   "skins",
-    "derived-binds", "extras", "morph-names", "matrices", "far-nodes"};
+    "names", "nodes",         "common-words", "materials",   "images",   "blocks",
+    "skins", "derived-binds", "extras",       "morph-names", "matrices", "far-nodes"};
 
 }  // namespace pk

@@ -1,0 +1,65 @@
+// From tables of options to CLI11.
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "cli/command.h"
+#include "cli/terminal.h"
+#include "lib/base/error.h"
+
+namespace packer {
+namespace {
+
+CLI::Option* add_option(CLI::App& app, const Option& option) {
+    const auto set = [&option](const std::string& text) {
+        try {
+            option.set(text);
+        } catch (const Error& error) {
+            throw UsageError(option.name + ": " + error.what());
+        }
+    };
+    if (option.value.empty())
+        return app.add_flag_callback(
+            option.name, [set] { set("true"); }, option.help);
+
+    const auto set_each = [set](const std::vector<std::string>& texts) {
+        for (const std::string& text : texts) set(text);
+        return true;
+    };
+    CLI::Option* added = app.add_option(option.name, CLI::callback_t(set_each), option.help)->type_name(option.value);
+    using enum Option::Use;
+    added->required(option.use == required || option.use == required_repeatable);
+    if (option.use == repeatable) added->take_all();
+    if (option.use == required_repeatable) added->expected(1, -1)->allow_extra_args();
+    return added;
+}
+
+}  // namespace
+
+void Invocation::parse(const Options& options) {
+    const Options all = options + Options{flag_option("--json", "Print the report as JSON", json),
+                                          flag_option("-q,--quiet", "Print only warnings and errors", quiet)};
+    CLI::App app(command->summary, std::string("packer ") + command->name);
+    app.footer(std::string("Example:\n  ") + command->example);
+    app.get_formatter()->column_width(28);
+    std::multimap<int, CLI::Option*> rivals;
+    for (const Option& option : all) {
+        CLI::Option* added = add_option(app, option);
+        for (auto [rival, end] = rivals.equal_range(option.rivals); rival != end; ++rival)
+            added->excludes(rival->second);
+        if (option.rivals) rivals.emplace(option.rivals, added);
+    }
+    app.set_version_flag("--version", version_text());
+    try {
+        app.parse(std::vector(arguments.rbegin(), arguments.rend()));
+    } catch (const CLI::CallForHelp&) {
+        throw EarlyExit{app.help()};
+    } catch (const CLI::CallForVersion&) {
+        throw EarlyExit{version_text() + "\n"};
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(error.what());
+    }
+    if (!quiet) show_progress();
+}
+
+}  // namespace packer

@@ -1,0 +1,63 @@
+// What a subcommand is: it parses its options, does its work and returns a report.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "lib/options/option.h"
+
+namespace packer {
+
+using Json = nlohmann::ordered_json;
+
+struct Report {
+    Json json = Json::object();           // for --json; warnings and what was not stored are added to it
+    std::vector<std::string> lines;       // for people, on stdout
+    std::vector<std::string> warnings;    // on stderr, even with --quiet
+    std::vector<std::string> not_stored;  // likewise
+    std::string failure;                  // if not empty, an error that follows the report; the exit status is 1
+
+    void add_warnings(const std::vector<std::string>& more) {
+        warnings.insert(warnings.end(), more.begin(), more.end());
+    }
+    void add_not_stored(const std::vector<std::string>& more) {
+        not_stored.insert(not_stored.end(), more.begin(), more.end());
+    }
+};
+
+// Ends the program with exit status 2.
+struct UsageError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+// Ends the program with exit status 0, after --help or --version.
+struct EarlyExit {
+    std::string text;
+};
+
+struct Invocation;
+
+struct Command {
+    const char* name;
+    const char* summary;
+    const char* example;
+    Report (*run)(Invocation&);
+};
+
+struct Invocation {
+    const Command* command = nullptr;
+    std::vector<std::string> arguments;
+    bool json = false, quiet = false;
+
+    // Applies the arguments to `options` and those that every subcommand has.
+    void parse(const Options& options);
+
+    // Prints as --json and --quiet say. A subcommand calls these itself only if it goes on running.
+    void print(const Report& report) const;
+    void print_error(const std::string& message) const;
+};
+
+Report run_mesh(Invocation& invocation);
+Report run_anim(Invocation& invocation);
+Report run_unpack(Invocation& invocation);
+
+}  // namespace packer

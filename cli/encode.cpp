@@ -1,0 +1,87 @@
+#include "cli/encode.h"
+
+#include <fmt/core.h>
+
+#include "lib/base/error.h"
+#include "lib/base/wording.h"
+
+namespace packer {
+namespace {
+
+// In the syntax that Make, Ninja and CMake read.
+std::string depfile_word(const Path& path) {
+    std::string word;
+    for (const char letter : path.string()) {
+        if (letter == '\n' || letter == '\r') throw Error(path, "a depfile cannot name a path with a line break");
+        if (letter == ' ' || letter == '\t' || letter == '#' || letter == ':') word += '\\';
+        if (letter == '$') word += '$';
+        word += letter;
+    }
+    return word;
+}
+
+std::string depfile_text(const Path& output, const std::vector<Path>& sources) {
+    std::string text = depfile_word(output) + ":";
+    for (const Path& source : sources) text += " \\\n  " + depfile_word(source);
+    return text + "\n";
+}
+
+}  // namespace
+
+Options Destination::table() {
+    constexpr int most_jobs = 1024;
+    return {output_option("The .pk file to write", output),
+            {"-j,--jobs", "N", "Threads to use; the bytes do not depend on it (default: one a core)",
+             [this](const std::string& text) { jobs = parse_integer(text, 0, most_jobs); }},
+            {"--depfile", "FILE", "Also write the list of files read, for Make, Ninja or CMake",
+             [this](const std::string& text) { depfile = text; }}};
+}
+
+void Destination::write(const Bytes& bytes, const std::vector<Path>& sources, Profile profile, Report& report) const {
+    std::vector<OutputFile> files = {{output, bytes}};
+    if (!depfile.empty())
+        append(files.emplace_back(OutputFile{depfile}).bytes, bytes_of(depfile_text(output, sources)));
+    write_files(files, sources);
+
+    size_t source_bytes = 0;
+    std::vector<std::string> names;
+    for (const Path& source : sources) {
+        if (!std::filesystem::is_regular_file(source)) continue;
+        source_bytes += std::filesystem::file_size(source);
+        names.push_back(source.string());
+    }
+    const double ratio = double(source_bytes) / double(bytes.size());
+    report.json.update({{"inputs", names},
+                        {"output", output.string()},
+                        {"profile", name_of(profile)},
+                        {"bytes_in", source_bytes},
+                        {"bytes_out", bytes.size()},
+                        {"ratio", ratio}});
+    report.lines.push_back(fmt::format("{}: {} -> {} bytes, ratio {:.1f}", output.string(), with_commas(source_bytes),
+                                       with_commas(bytes.size()), ratio));
+}
+
+void report_rate(Report& report, double count, const std::string& unit, const std::string& key) {
+    if (count <= 0) return;
+    const double bits = 8 * report.json["bytes_out"].get<double>() / count;
+    report.json["bits_per_" + key] = bits;
+    report.lines.back() += fmt::format(", {:.2f} bits per {}", bits, unit);
+}
+
+void report_error(Report& report, double asked, double reached, std::optional<double> unit) {
+    report.json.update(
+        {{"metres_per_unit", unit ? Json(*unit) : Json()}, {"error_asked", asked}, {"error_reached", reached}});
+    report.lines.push_back(
+        fmt::format("error asked {}, reached {}", format_length(asked, unit), format_length(reached, unit)));
+}
+
+void report_reductions(Report& report, const ReductionReport& reductions, std::optional<double> unit) {
+    report.json.update({{"pruned_joints", reductions.pruned_joints},
+                        {"vertices_with_fewer_weights", reductions.vertices_with_fewer_weights},
+                        {"dropped_weight", reductions.dropped_weight},
+                        {"simplify_error", reductions.simplify_error},
+                        {"lod_errors", reductions.lod_errors}});
+    for (const std::string& line : reductions.describe(unit)) report.lines.push_back(line);
+}
+
+}  // namespace packer

@@ -1,0 +1,30 @@
+// What `mesh`, `anim` and `pack` share.
+#pragma once
+
+#include "cli/command.h"
+#include "lib/mesh/reduce.h"
+#include "lib/options/tables.h"
+
+namespace packer {
+
+// Where a run's result goes, and how many threads make it.
+struct Destination {
+    Path output, depfile;
+    unsigned jobs = 0;
+
+    Options table();
+
+    // Writes the file and its depfile, and starts the report with the sizes. `sources` are all the files that were
+    // read.
+    void write(const Bytes& bytes, const std::vector<Path>& sources, Profile profile, Report& report) const;
+};
+
+// Adds the bits for each of `count` things to the first line of the report, and to its JSON.
+void report_rate(Report& report, double count, const std::string& unit, const std::string& key);
+
+// Starts the report's second line. `unit` is in metres.
+void report_error(Report& report, double asked, double reached, std::optional<double> unit);
+
+void report_reductions(Report& report, const ReductionReport& reductions, std::optional<double> unit);
+
+}  // namespace packer

@@ -1,0 +1,59 @@
+#include <fmt/core.h>
+
+#include "cli/encode.h"
+#include "lib/base/parallel.h"
+#include "lib/mesh/compress.h"
+
+namespace packer {
+namespace {
+
+void report_attribute_errors(Report& report, const MeshReport& measured) {
+    const auto add = [&](const std::optional<double>& error, const char* key, const char* label, const char* unit) {
+        if (!error) return;
+        report.json[key] = *error;
+        report.lines.back() += fmt::format(", {} {:.2g}{}", label, *error, unit);
+    };
+    add(measured.normal_error, "normal_error", "normals", " deg");
+    add(measured.uv_error, "uv_error", "UVs", "");
+    add(measured.color_error, "color_error", "colours", "");
+    add(measured.weight_error, "skin_weight_error", "skin weights", "");
+}
+
+}  // namespace
+
+Report run_mesh(Invocation& invocation) {
+    Path input;
+    Destination destination;
+    ImportOptions import;
+    MeshOptions options;
+    Encoding encoding;
+    invocation.parse(Options{input_option("A glTF, OBJ, PLY, STL, FBX, Collada or other model", input)} +
+                     destination.table() + mesh_table(options) + encoding_table(encoding) + import_table(import));
+
+    Imported source = import_file(input, import);
+    const std::optional<double> unit = source.scene.unit;
+    CompressedMesh packed;
+    with_jobs(destination.jobs, [&] {
+        packed = about_file(input, [&] { return compress_mesh(std::move(source.scene), options, encoding); });
+    });
+
+    Report report{.warnings = source.warnings, .not_stored = source.not_stored};
+    destination.write(packed.bytes, source.files, encoding.profile, report);
+    const MeshReport& measured = packed.report;
+    report.json.update({{"triangles", measured.triangles},
+                        {"segments", measured.segments},
+                        {"points", measured.points},
+                        {"parts", measured.parts}});
+    report_rate(report, double(measured.triangles), "triangle", "triangle");
+    if (measured.triangles == 0)
+        report_rate(report, double(measured.points + measured.segments), "point or segment", "element");
+
+    report_error(report, measured.error_asked, measured.error_reached, unit);
+    report.json.update({{"finest_error_asked", measured.finest_error_asked}, {"mean_error", measured.mean_error}});
+    report_attribute_errors(report, measured);
+    report_reductions(report, measured.reductions, unit);
+    report.add_not_stored(measured.not_stored);
+    return report;
+}
+
+}  // namespace packer

@@ -1,0 +1,107 @@
+#include "cli/terminal.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <mutex>
+
+#include "cli/command.h"
+#include "lib/base/progress.h"
+#include "packer.h"
+
+namespace packer {
+namespace {
+
+// The line that shows progress, which is rewritten in place.
+class ProgressLine {
+public:
+    void show(const std::string& text) {
+        using namespace std::chrono_literals;
+        const std::scoped_lock lock(mutex_);
+        if (Clock::now() < next_) return;
+        next_ = Clock::now() + 100ms;
+        shown_ = true;
+        std::fprintf(stderr, "\r%s\033[K", text.c_str());
+    }
+
+    void clear() {
+        const std::scoped_lock lock(mutex_);
+        if (shown_) std::fputs("\r\033[K", stderr);
+        shown_ = false;
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    std::mutex mutex_;
+    Clock::time_point next_ = Clock::now() + std::chrono::seconds(1);
+    bool shown_ = false;
+};
+
+ProgressLine& progress_line() {
+    static ProgressLine line;
+    return line;
+}
+
+// Names come from the user's files, so their control characters are spelled out rather than sent to the terminal.
+std::string printable(const std::string& text) {
+    std::string shown;
+    for (size_t i = 0; i < text.size(); i++) {
+        const uint8_t letter = uint8_t(text[i]);
+        if (letter == 0xc2 && uint8_t(text[i + 1]) >> 5 == 4) {
+            shown += fmt::format("\\u{:04x}", uint8_t(text[++i]));
+        } else if ((letter < ' ' && letter != '\n') || letter == 127) {
+            shown += fmt::format("\\x{:02x}", letter);
+        } else {
+            shown += text[i];
+        }
+    }
+    return shown;
+}
+
+void print_line(std::FILE* stream, const std::string& text) {
+    progress_line().clear();
+    std::fputs((printable(text) + "\n").c_str(), stream);
+    std::fflush(stream);
+}
+
+void print_json(const Json& json) {
+    progress_line().clear();
+    std::puts(json.dump(2, ' ', false, Json::error_handler_t::replace).c_str());
+    std::fflush(stdout);
+}
+
+}  // namespace
+
+std::string version_text() { return fmt::format("packer {} (format version {})", PACKER_VERSION, PK_FORMAT_VERSION); }
+
+void show_progress() {
+    if (!::isatty(STDERR_FILENO)) return;
+    Progress::listen([&line = progress_line()](const std::string& what, size_t done, size_t total) {
+        line.show(fmt::format("{}: {}%", printable(what), 100 * done / std::max<size_t>(total, 1)));
+    });
+}
+
+void Invocation::print(const Report& report) const {
+    if (json) {
+        Json whole = report.json;
+        whole["warnings"] = report.warnings;
+        whole["not_stored"] = report.not_stored;
+        if (!report.failure.empty()) whole["failure"] = report.failure;
+        print_json(whole);
+    } else if (!quiet) {
+        for (const std::string& line : report.lines) print_line(stdout, line);
+    }
+    for (const std::string& warning : report.warnings) print_line(stderr, "packer: warning: " + warning);
+    if (!report.not_stored.empty())
+        print_line(stderr, fmt::format("packer: not stored: {}", fmt::join(report.not_stored, ", ")));
+    if (!report.failure.empty()) print_line(stderr, "packer: " + report.failure);
+}
+
+void Invocation::print_error(const std::string& message) const {
+    if (json) print_json({{"failure", message}});
+    print_line(stderr, "packer: " + message);
+}
+
+}  // namespace packer

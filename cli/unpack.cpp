@@ -1,0 +1,53 @@
+#include <fmt/core.h>
+
+#include "cli/command.h"
+#include "lib/base/error.h"
+#include "lib/base/wording.h"
+#include "lib/container/loaded_file.h"
+#include "lib/export/export.h"
+#include "lib/recipe/bake.h"
+
+namespace packer {
+
+Report run_unpack(Invocation& invocation) {
+    Path input, output;
+    invocation.parse({input_option("The .pk file", input),
+                      output_option("A .glb, .gltf, .obj or .ply file; its images go beside it", output)});
+    const std::string type = extension_of(output);
+    if (type != ".glb" && type != ".gltf" && type != ".obj" && type != ".ply") {
+        throw UsageError(output.string() + ": the output must end in .glb, .gltf, .obj or .ply");
+    }
+
+    Report report;
+    const LoadedFile file = about_file(input, [&] { return LoadedFile(read_file(input)); });
+    Scene scene = unpack(file);
+    const Exported exported = about_file(input, [&] {
+        report.warnings = bake_recipes(file.scene(), scene);
+        return export_scene(scene, output);
+    });
+    write_files(exported.files, {input});
+
+    size_t bytes = 0;
+    std::vector<std::string> names;
+    for (const OutputFile& written : exported.files) {
+        bytes += written.bytes.size();
+        names.push_back(written.path.string());
+    }
+    report.json = {{"input", input.string()},
+                   {"output", output.string()},
+                   {"files", names},
+                   {"bytes_in", file.bytes().size()},
+                   {"bytes_out", bytes},
+                   {"meshes", scene.meshes.size()},
+                   {"triangles", triangle_count(scene)},
+                   {"nodes", scene.nodes.size()},
+                   {"clips", scene.clips.size()}};
+    report.lines = {fmt::format("{}: {} -> {} bytes, {}, {}, {}", output.string(), with_commas(file.bytes().size()),
+                                with_commas(bytes), counted(triangle_count(scene), "triangle"),
+                                counted(scene.nodes.size(), "node"), counted(scene.clips.size(), "clip"))};
+    report.add_warnings(exported.warnings);
+    report.add_not_stored(exported.not_stored);
+    return report;
+}
+
+}  // namespace packer

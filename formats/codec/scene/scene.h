@@ -1,0 +1,57 @@
+// The start of a file's first block: all of a pk_scene but the contents of its items and images.
+#pragma once
+
+#include "formats/codec/scene/materials.h"
+#include "formats/codec/scene/nodes.h"
+#include "formats/codec/scene/skins.h"
+
+namespace pk {
+
+template <class Coder>
+void code_directory(Coder& coder, TextCoder<Coder>& text, pk_scene& scene) {
+    pk_item* items = code_array(coder, scene.items, scene.item_count);
+    for (uint32_t index = 0; index < scene.item_count && !coder.failed(); index++) {
+        pk_item& item = items[index];
+        const uint32_t kind = code_field(coder, SceneField::kind, item.kind);
+        if (coder.require(kind <= PK_RECIPE)) item.kind = pk_kind(kind);
+        text.template code<SceneStage::names>(item.name, kind == PK_CLIP ? TextField::clip : TextField::mesh);
+        text.template code<SceneStage::extras>(item.extras, TextField::extras);
+        if (!coder.template uses<SceneStage::morphs>() || kind == PK_CLIP) continue;
+        pk_morph_target* targets = code_array(coder, item.targets, item.target_count);
+        for (uint32_t i = 0; i < item.target_count; i++) {
+            text.template code<SceneStage::names>(targets[i].name, TextField::other_name);
+            code_decimal(coder, targets[i].weight, 0);
+        }
+    }
+}
+
+// A reader's `scene` starts zeroed, and it has no `shapes`.
+template <class Coder>
+void code_scene(Coder& coder, pk_scene& scene, const BindShape* shapes) {
+    TextCoder<Coder> text(coder);
+    coder.account(Topic::directory);
+    text.template code<SceneStage::names>(scene.name, TextField::other_name);
+    text.template code<SceneStage::extras>(scene.extras, TextField::extras);
+    text.template code<SceneStage::extras>(scene.gltf, TextField::gltf);
+    code_directory(coder, text, scene);
+
+    const bool has_skins = coder.template uses<SceneStage::skins>();
+    pk_skin* skins = has_skins ? code_array(coder, scene.skins, scene.skin_count) : nullptr;
+    coder.account(text.topic = Topic::nodes);
+    if (coder.template uses<SceneStage::nodes>()) code_nodes(coder, text, scene);
+    coder.account(text.topic = Topic::skins);
+    if (has_skins) code_skins(coder, text, scene, skins, shapes);
+    coder.account(text.topic = Topic::images);
+    if (coder.template uses<SceneStage::images>()) code_images(coder, text, scene);
+    coder.account(text.topic = Topic::materials);
+    if (coder.template uses<SceneStage::materials>()) code_materials(coder, text, scene);
+    coder.account(Topic::directory);
+}
+
+// After the scene, a file of several blocks says of each item whether it starts the next one.
+template <class Coder>
+bool code_starts_block(Coder& coder, bool starts) {
+    return coder.template uses<SceneStage::blocks>() && code_field(coder, SceneField::starts_block, starts);
+}
+
+}  // namespace pk

@@ -1,0 +1,197 @@
+// pk_load and its relatives: they give each block its memory and its reader, and hand the items to their loaders.
+#include "formats/codec/scene/scene.h"
+#include "formats/runtime/block.h"
+#include "formats/runtime/items.h"
+
+namespace pk {
+namespace {
+
+// A load in progress.
+struct Load {
+    const pk_file& file;
+    const pk_scene* scene;  // null until the first block has been read
+    const uint8_t* block;
+    uint32_t next_item, end_item;
+    pk_item* destination;  // null: the scene's own items
+    uint8_t* kept = nullptr;
+    uint8_t* scratch = nullptr;
+};
+
+template <class Coder>
+void place_items(Coder& coder, const pk_file& file, const pk_scene& scene) {
+    const uint8_t* block = file.blocks;
+    for (uint32_t index = 0; index < scene.item_count; index++) {
+        if (code_starts_block(coder, false)) {
+            const Block header = block_at(file, block);
+            if (coder.require(header.more)) block = header.payload.end;
+        }
+        const_cast<pk_item&>(scene.items[index]).block = block;
+    }
+}
+
+void place_images(Reader& reader, const pk_file& file, const pk_scene& scene) {
+    ByteSpan bytes = {file.images, file.end};
+    for (uint32_t index = 0; index < scene.image_count; index++) {
+        pk_image& image = const_cast<pk_image&>(scene.images[index]);
+        image.data = bytes.next;
+        if (reader.require(image.size <= bytes.left())) bytes.next += image.size;
+    }
+}
+
+void note_joint_counts(const pk_scene& scene) {
+    for (uint32_t index = 0; index < scene.node_count; index++) {
+        const pk_node& node = scene.nodes[index];
+        if (node.item < 0 || node.skin < 0) continue;
+        uint32_t& fewest = const_cast<pk_item&>(scene.items[node.item]).joint_count;
+        const uint32_t joints = scene.skins[node.skin].joint_count;
+        if (fewest == 0 || joints < fewest) fewest = joints;
+    }
+}
+
+template <class Coder>
+const pk_scene* read_scene(Coder& coder, const pk_file& file) {
+    pk_scene* scene = coder.template keep<pk_scene>(1);
+    if (coder.failed()) return nullptr;
+    code_scene(coder, *scene, nullptr);
+    if (coder.failed()) return nullptr;
+    place_items(coder, file, *scene);
+    if constexpr (built<SceneStage::images>) place_images(coder, file, *scene);
+    if constexpr (built<SceneStage::skins>) note_joint_counts(*scene);
+    return scene;
+}
+
+bool joints_are_in_range(const pk_item& item) {
+    for (uint32_t index = 0; item.joint_count && item.mesh && index < item.mesh->primitive_count; index++) {
+        const pk_primitive& primitive = item.mesh->primitives[index];
+        for (uint32_t i = 0; i < primitive.attribute_count; i++) {
+            const pk_attribute& attribute = primitive.attributes[i];
+            const size_t count = attribute.semantic == PK_JOINTS ? size_t(attribute.width) * primitive.vertex_count : 0;
+            for (size_t link = 0; link < count; link++) {
+                if (static_cast<const uint32_t*>(attribute.values)[link] >= item.joint_count) return false;
+            }
+        }
+    }
+    return true;
+}
+
+template <class Coder>
+void read_item(Coder& coder, pk_item& item) {
+    const auto mark = coder.mark();
+    if (item.kind == PK_MESH && coder.template uses<MeshStage::meshes>()) {
+        load_mesh(coder, item);
+    } else if (item.kind == PK_CLIP && coder.template uses<ClipStage::clips>()) {
+        load_clip(coder, item);
+    } else if (item.kind == PK_RECIPE && coder.template uses<RecipeStage::recipes>()) {
+        load_recipe(coder, item);
+    } else {
+        coder.require(false);
+    }
+    coder.release(mark);
+    if (!trusted && built<SceneStage::skins> && !coder.failed()) coder.require(joints_are_in_range(item));
+}
+
+template <class Coder>
+bool read_contents(Coder& coder, Load& load) {
+    if (!load.scene) load.scene = read_scene(coder, load.file);
+    if (coder.failed()) return false;
+    coder.scene = load.scene;
+    for (; load.next_item < load.scene->item_count && !coder.failed(); load.next_item++) {
+        pk_item& listed = const_cast<pk_item&>(load.scene->items[load.next_item]);
+        if (built<SceneStage::blocks> && (listed.block != load.block || load.next_item == load.end_item)) break;
+        coder.account(Topic::item, load.next_item);
+        read_item(coder, built<SceneStage::blocks>&& load.destination ? * load.destination = listed : listed);
+    }
+    if (!coder.failed()) coder.account(Topic::directory);
+    return !coder.failed();
+}
+
+// A `fast` payload is the size of its streams and a zstd frame, or 0 and the streams themselves.
+bool inflate(StreamReader& reader, pk_zstd zstd, ByteSpan& payload) {
+    bool cut = false;
+    const uint32_t size = read_varint(payload, cut);
+    if (size == 0) return reader.require(!cut);
+    uint8_t* streams = reader.history<uint8_t>(size);
+    if (reader.failed()) return false;
+    const size_t written = zstd(streams, size, payload.next, payload.left());
+    payload = {streams, streams + size};
+    return reader.require(written == size);
+}
+
+// Loads what is wanted of one block, and moves on to the next.
+bool load_block(Load& load) {
+    Block block = block_at(load.file, load.block);
+    const Arenas arenas = {load.kept, load.kept + block.need.kept, load.scratch, load.scratch + block.need.scratch};
+    bool loaded = false;
+    if constexpr (profile_built<PK_MIN>) {
+        if ((PK_PROFILES) == 1 << PK_MIN || load.file.profile == PK_MIN) {
+            RangeReader reader(load.file, arenas, block.payload.next, block.payload.left());
+            loaded = read_contents(reader, load);
+        }
+    }
+    if constexpr (profile_built<PK_RAW> || profile_built<PK_FAST>) {
+        if (!profile_built<PK_MIN> || load.file.profile != PK_MIN) {
+            StreamReader reader(load.file, arenas);
+            ByteSpan streams = block.payload;
+            const bool compressed = profile_built<PK_FAST> && load.file.profile == PK_FAST;
+            if (compressed && !inflate(reader, load.file.zstd, streams)) return false;
+            reader.start(streams.next, streams.left());
+            loaded = read_contents(reader, load);
+        }
+    }
+    load.kept = arenas.kept_end;
+    load.block = block.payload.end;
+    return trusted || loaded;
+}
+
+pk_status take_memory(Load& load, const pk_memory& memory, const pk_need& need) {
+    load.kept = static_cast<uint8_t*>(memory.block);
+    load.scratch = static_cast<uint8_t*>(memory.scratch);
+    if constexpr (!trusted) {
+        if (!load.kept || memory.size < need.kept) return PK_OUT_OF_MEMORY;
+        if ((load.scratch ? memory.scratch_size : memory.size - need.kept) < need.scratch) return PK_OUT_OF_MEMORY;
+        if ((uintptr_t(load.kept) | uintptr_t(load.scratch)) % 8 != 0) return PK_BAD_ARGUMENT;
+    }
+    if (!load.scratch) load.scratch = load.kept + need.kept;
+    return PK_OK;
+}
+
+pk_status load_from_start(const pk_file& file, const pk_memory& memory, bool whole, const pk_scene*& scene) {
+    Load load = {file, nullptr, file.blocks, 0, ~0u, nullptr};
+    if constexpr (!trusted) scene = nullptr;
+    const pk_status status = take_memory(load, memory, whole ? file.need : file.scene_need);
+    if (status != PK_OK) return status;
+    do {
+        if (!load_block(load)) return PK_DAMAGED;
+    } while (built<SceneStage::blocks> && whole && load.next_item < load.scene->item_count);
+    scene = load.scene;
+    return PK_OK;
+}
+
+}  // namespace
+}  // namespace pk
+
+extern "C" pk_status pk_load(const pk_file* file, const pk_memory* memory, const pk_scene** scene) {
+    return pk::load_from_start(*file, *memory, true, *scene);
+}
+
+extern "C" pk_status pk_load_scene(const pk_file* file, const pk_memory* memory, const pk_scene** scene) {
+    return pk::load_from_start(*file, *memory, false, *scene);
+}
+
+extern "C" pk_need pk_item_need(const pk_file* file, const pk_scene* scene, uint32_t index) {
+    if (index >= scene->item_count || scene->items[index].block == file->blocks) return {0, 0};
+    return pk::block_at(*file, scene->items[index].block).need;
+}
+
+extern "C" pk_status pk_load_item(const pk_file* file, const pk_scene* scene, uint32_t index, const pk_memory* memory,
+                                  pk_item* item) {
+    if (index >= scene->item_count) return PK_BAD_ARGUMENT;
+    *item = scene->items[index];
+    if (item->block == file->blocks) return PK_OK;
+    pk::Load load = {*file, scene, item->block, index, index + 1, item};
+    while (load.next_item > 0 && scene->items[load.next_item - 1].block == load.block) load.next_item--;
+    const pk_status status = pk::take_memory(load, *memory, pk_item_need(file, scene, index));
+    if (status != PK_OK || pk::load_block(load)) return status;
+    *item = scene->items[index];
+    return PK_DAMAGED;
+}

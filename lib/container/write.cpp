@@ -1,0 +1,131 @@
+#include "lib/container/write.h"
+
+#include "formats/codec/container.h"
+#include "formats/codec/scene/scene.h"
+#include "lib/base/parallel.h"
+#include "lib/container/scene_view.h"
+#include "lib/container/seal.h"
+
+namespace packer {
+namespace {
+
+// All that the blocks of one file are written from.
+struct Contents {
+    SceneView& view;
+    const std::vector<Item>& items;
+    const Encoding& encoding;
+    pk::Stages stages;
+    std::vector<size_t> cuts;  // block i has the items from cuts[i] to before cuts[i + 1]
+};
+
+std::vector<size_t> cut_into_blocks(const std::vector<Item>& items, const Encoding& encoding) {
+    std::vector<size_t> cuts = {0};
+    for (size_t index = 0; index < items.size(); index++) {
+        // An only item shares the scene's block, as nothing is gained by loading it apart.
+        const bool apart =
+            encoding.profile == Profile::fast ? items.size() > 1 : items[index].starts_block && index > 0;
+        if (apart && encoding.allowed.has(pk::SceneStage::blocks)) cuts.push_back(index);
+    }
+    cuts.push_back(items.size());
+    return cuts;
+}
+
+bool common_words_pay(SceneView& view) {
+    const auto bits = [&](const pk::Stages& stages) {
+        RangeWriter writer(stages);
+        pk::code_scene(writer, view.scene, view.shapes.data());
+        return writer.bits();
+    };
+    pk::Stages with = view.stages;
+    with.add(pk::SceneStage::common_words);
+    return bits(with) < bits(view.stages);
+}
+
+pk::Stages choose_stages(const Contents& contents) {
+    pk::Stages stages = contents.view.stages;
+    const bool may_rehearse =
+        contents.encoding.profile == Profile::min && contents.encoding.allowed.has(pk::SceneStage::common_words);
+    if (may_rehearse && stages.has(pk::SceneStage::names) && common_words_pay(contents.view))
+        stages.add(pk::SceneStage::common_words);
+    if (contents.cuts.size() > 2) stages.add(pk::SceneStage::blocks);
+    for (const Item& item : contents.items) {
+        stages.add(item.stages);
+        if (item.kind == PK_MESH) stages.add(pk::MeshStage::meshes);
+        if (item.kind == PK_CLIP) stages.add(pk::ClipStage::clips);
+        if (item.kind == PK_RECIPE) stages.add(pk::RecipeStage::recipes);
+    }
+    return stages;
+}
+
+template <class Coder>
+Coder write_block(const Contents& contents, size_t block, std::function<void(Coder&)> Item::*write) {
+    Coder coder(contents.stages);
+    if (block == 0) {
+        pk::code_scene(coder, contents.view.scene, contents.view.shapes.data());
+        for (size_t index = 0, next = 1; index < contents.items.size(); index++) {
+            next += pk::code_starts_block(coder, index == contents.cuts[next]);
+        }
+    }
+    for (size_t index = contents.cuts[block]; index < contents.cuts[block + 1]; index++) {
+        const auto mark = coder.mark();
+        (contents.items[index].*write)(coder);
+        coder.release(mark);
+    }
+    return coder;
+}
+
+Bytes fast_payload(const StreamWriter& writer, int effort) {
+    constexpr int quick_level = 9, best_level = 19;
+    Bytes stored = {0}, compressed;
+    append(stored, writer.finish());
+    append_varint(compressed, uint32_t(stored.size() - 1));
+    append(compressed, writer.finish_with_zstd(effort < 2 ? quick_level : best_level));
+    return compressed.size() < stored.size() ? compressed : stored;
+}
+
+Bytes block_payload(const Contents& contents, size_t block) {
+    if (contents.encoding.profile == Profile::min) return write_block(contents, block, &Item::write_min).finish();
+    const StreamWriter writer = write_block(contents, block, &Item::write_streams);
+    return contents.encoding.profile == Profile::raw ? writer.finish() : fast_payload(writer, contents.encoding.effort);
+}
+
+uint32_t checked_size(size_t size, const char* what) {
+    if (size >> 31) throw Error(std::string(what) + " would take over 2 GB, which is more than a file can hold");
+    return uint32_t(size);
+}
+
+Bytes file_header(const Contents& contents, const Scene& scene) {
+    Bytes header = {pk::magic[0], pk::magic[1], PK_FORMAT_VERSION, 0, 0, uint8_t(contents.encoding.profile)};
+    for (uint32_t family = 0; family < pk::family_count; family++) {
+        if (contents.stages.masks[family] == 0) continue;
+        header[pk::flags_offset] |= 1 << (pk::profile_bits + family);
+        append_varint(header, contents.stages.masks[family]);
+    }
+    size_t image_bytes = 0;
+    for (const Image& image : scene.images) image_bytes += image.data.size();
+    if (!scene.images.empty()) append_varint(header, checked_size(image_bytes, "the images"));
+    return header;
+}
+
+}  // namespace
+
+Bytes write_pk(const Scene& scene, const std::vector<Item>& items, const Encoding& encoding) {
+    SceneView view(scene, items, encoding.allowed);
+    Contents contents{view, items, encoding, {}, cut_into_blocks(items, encoding)};
+    contents.stages = choose_stages(contents);
+
+    std::vector<Bytes> payloads(contents.cuts.size() - 1);
+    parallel_for(payloads.size(), [&](size_t block) { payloads[block] = block_payload(contents, block); });
+
+    Bytes file = file_header(contents, scene);
+    for (const Bytes& payload : payloads) {
+        append_varint(file, checked_size(payload.size(), "a block") << 1 | (&payload != &payloads.back()));
+        file.resize(file.size() + 2);  // for its memory
+        append(file, payload);
+    }
+    for (const Image& image : scene.images) append(file, image.data);
+    seal(file);
+    return file;
+}
+
+}  // namespace packer
