@@ -79,7 +79,7 @@ pk_status pk_cloth_reset(const pk_recipe* recipe, void* state, const float* matr
  * in units a second that add to the recipe's own wind. */
 pk_status pk_cloth_step(const pk_recipe* recipe, void* state, const float* matrices, float seconds, const float* wind);
 
-/* Writes the vertices as pk_animate_vertices does. The normals of hair are zero. */
+/* Writes the vertices as pk_animate_vertices does. */
 pk_status pk_cloth_vertices(const pk_recipe* recipe, const void* state, float* positions, float* normals);
 
 #ifdef __cplusplus

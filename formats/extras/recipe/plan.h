@@ -1,0 +1,101 @@
+// What a program will cost, worked out before any of it runs. Counts are floats, so that none can wrap around.
+#pragma once
+
+#include "formats/extras/recipe/generate.h"
+#include "formats/extras/recipe/occlusion.h"
+#include "packer_recipe.h"
+
+namespace pk::recipe {
+
+struct Cost {
+    float vertices = 0;  // of the largest shape, counting one for each corner
+    float pixels = 0;
+    float steps = 0;
+
+    bool allowed() const {
+        return vertices <= PK_MAX_RECIPE_VERTICES && pixels <= PK_MAX_RECIPE_PIXELS && steps <= PK_MAX_RECIPE_STEPS;
+    }
+};
+
+inline float amount(uint32_t count) { return count >> 31 ? power_of_two(32) : real(count); }
+
+// How many edges an extrusion or a weld meets depends on the shape, so the command stores a power of two above it.
+inline uint32_t edge_limit(const Command& command) { return 1u << (command.numbers[0] < 31 ? command.numbers[0] : 31); }
+
+inline Cost texture_cost(const Command& command, uint32_t width, uint32_t height) {
+    const float pixels = amount(width) * amount(height);
+    return {0, pixels, pixels * steps_of(command.formulas[0]) * (command.verb == Verb::normal_map ? 4 : 1)};
+}
+
+class Plan {
+public:
+    // `sizes` has room for one number for each command.
+    Plan(const Layout& layout, uint32_t material_count, float* sizes)
+        : width_(amount(layout.width)), material_count_(amount(material_count)), sizes_(sizes) {}
+
+    const Cost& cost() const { return cost_; }
+
+    // Returns false if the command lacks the shapes that it works on.
+    bool add(const Command& command) {
+        const Signature& signature = signature_of(command.verb);
+        if (depth_ < signature.takes || (command.verb == Verb::copy && command.numbers[0] >= depth_)) return false;
+        if (command.verb == Verb::texture || command.verb == Verb::normal_map) {
+            const Cost texture = texture_cost(command, command.numbers[0], command.numbers[1]);
+            cost_.pixels = most(cost_.pixels, texture.pixels);
+            cost_.steps += texture.steps;
+        }
+        if (!signature.gives) return true;
+        float taken = 0;
+        for (uint32_t i = 0; i < signature.takes; i++) taken += sizes_[--depth_];
+        const float size = most(1, size_after(command, taken));
+        if (command.verb != Verb::blend) sizes_[depth_] = size;
+        depth_++;
+        cost_.vertices = most(cost_.vertices, size * most(1, width_ / usual_width));
+        cost_.steps += most(size, taken) * steps_per_corner(command);
+        if (command.verb == Verb::weld) cost_.steps += amount(edge_limit(command)) * amount(edge_limit(command));
+        return true;
+    }
+
+    // Making the mesh passes over the faces once for each material.
+    void finish() {
+        if (depth_) cost_.steps += sizes_[depth_ - 1] * material_count_ / 16;
+    }
+
+private:
+    static constexpr float usual_width = 16;  // a vertex with more floats than this counts as several
+
+    // No less than the corners, and no less than the vertices.
+    float size_after(const Command& command, float size) const {
+        const float number = amount(command.numbers[0]);
+        switch (command.verb) {
+            case Verb::polygons: return most(amount(command.tables[0].rows), amount(command.tables[2].rows));
+            case Verb::revolve: return 4 * number * amount(command.tables[0].rows);
+            case Verb::seed: return amount(corner_count_of(*command.seed));
+            case Verb::copy: return sizes_[command.numbers[0]];
+            case Verb::subdivide: return size * power_of_two(2 * int32_t(least(number, 16)));
+            case Verb::mirror: return 2 * size;
+            case Verb::ring:
+            case Verb::row: return size * number;
+            case Verb::hair: return 2 * size * most(1, number);
+            case Verb::extrude: return size + 4 * amount(edge_limit(command));
+            default: return size;
+        }
+    }
+
+    float steps_per_corner(const Command& command) const {
+        const float number = amount(command.numbers[0]);
+        float steps = width_;
+        for (const Formula& formula : command.formulas) steps += steps_of(formula);
+        if (command.verb == Verb::relax) steps += number;
+        if (command.verb == Verb::skin) steps += number * width_;
+        if (command.verb == Verb::occlusion) steps += number * (usual_tests_per_ray / 4);  // a vertex has about 4
+        return steps;
+    }
+
+    float width_, material_count_;
+    float* sizes_;
+    uint32_t depth_ = 0;
+    Cost cost_;
+};
+
+}  // namespace pk::recipe
