@@ -8,24 +8,33 @@
 
 #include "lib/mesh/options.h"
 #include "lib/scene/scene.h"
+#include "packer.h"
 
 namespace packer {
 
+// Normals and tangents are as yet far finer than their error: they are unit vectors times this, or zero.
+constexpr uint32_t direction_scale = 1 << 24;
+
+// One attribute as the rows of formats/codec/attributes/layer.h, but with a row for each vertex of the source.
 struct QuantisedAttribute {
-    Semantic semantic = Semantic::custom;  // `weights` stands for a whole skin: each row is joint, weight, joint, ...
+    Semantic semantic = Semantic::custom;  // `weights` stands for a whole skin
     uint32_t set = 0;
     int target = -1;
     std::string name;
+    pk_type type = PK_FLOAT;
     uint32_t width = 0;
-    float step = 0;               // what a value of 1 stands for; 0 for integers
-    std::vector<int32_t> values;  // `width` for each vertex. Directions are far finer than their error, as yet
+    uint32_t divisor = 1;
+    float step = 1;
+    std::vector<int32_t> values;
 
     std::span<const int32_t> row(size_t vertex) const { return {values.data() + vertex * width, width}; }
+    Vec3 vector(size_t vertex) const { return {row(vertex)[0], row(vertex)[1], row(vertex)[2]}; }
+    bool is_direction() const { return semantic == Semantic::normal || semantic == Semantic::tangent; }
 };
 
 struct QuantisedAttributes {
     std::vector<QuantisedAttribute> list;  // in the order of coding
-    double normal_error = 1;               // degrees
+    double normal_error = 1;               // degrees that the directions may yet turn
 
     // For each vertex, the first one with the same snapped position and the same values.
     std::vector<uint32_t> first_equal;
