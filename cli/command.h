@@ -59,5 +59,6 @@ struct Invocation {
 Report run_mesh(Invocation& invocation);
 Report run_anim(Invocation& invocation);
 Report run_unpack(Invocation& invocation);
+Report run_embed(Invocation& invocation);
 
 }  // namespace packer

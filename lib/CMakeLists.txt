@@ -23,3 +23,17 @@ target_link_libraries(packer_library PUBLIC
     zstd::libzstd_shared
     ${STB_LIBRARY}
 )
+
+# `packer embed` carries the runtime's text.
+file(GLOB_RECURSE embedded_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    ${PROJECT_SOURCE_DIR}/formats/codec/*.h ${PROJECT_SOURCE_DIR}/formats/embed/*.h
+    ${PROJECT_SOURCE_DIR}/formats/include/*.h
+    ${PROJECT_SOURCE_DIR}/formats/runtime/*.h ${PROJECT_SOURCE_DIR}/formats/runtime/*.cpp
+    ${PROJECT_SOURCE_DIR}/formats/extras/*.h ${PROJECT_SOURCE_DIR}/formats/extras/*.cpp)
+list(TRANSFORM embedded_sources PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(OUTPUT runtime_sources.cpp
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DSOURCES=${embedded_sources}" -DOUTPUT=runtime_sources.cpp
+            -P ${PROJECT_SOURCE_DIR}/cmake/write_runtime_sources.cmake
+    DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/write_runtime_sources.cmake
+    VERBATIM)
+target_sources(packer_library PRIVATE runtime_sources.cpp)

@@ -1,0 +1,49 @@
+#include "lib/embed/embed.h"
+
+#include <fmt/core.h>
+
+#include "cli/command.h"
+#include "lib/base/error.h"
+#include "lib/base/wording.h"
+#include "lib/embed/decoder_size.h"
+#include "lib/embed/identifiers.h"
+#include "lib/embed/stage_list.h"
+
+namespace packer {
+
+Report run_embed(Invocation& invocation) {
+    Path input, output;
+    EmbedOptions options;
+    invocation.parse({
+        input_option("The .pk file", input),
+        output_option("The header to write", output),
+        {"--name", "NAME", "What the identifiers start with; default: the header's name",
+         [&](const std::string& name) { options.name = name; }},
+        flag_option("--trusted", "Leave the checks on input out of the decoder", options.trusted),
+    });
+    if (options.name.empty()) options.name = output.stem().string();
+
+    const LoadedFile file = about_file(input, [&] { return LoadedFile(read_file(input)); });
+    const std::string header = embed(file, options);
+    write_files({{output, Bytes(header.begin(), header.end())}}, {input});
+
+    const pk::Stages stages = stages_of(file.file());
+    const std::string name = identifier_prefix(options.name);
+    const size_t decoder_bytes = estimate_decoder_bytes(Profile(file.file().profile), stages);
+    std::vector<std::string_view> stage_names;
+    for (const NamedStage& stage : list_stages(stages)) stage_names.push_back(stage.name);
+
+    Report report;
+    report.json = {{"input", input.string()},           {"output", output.string()},      {"name", name},
+                   {"data_bytes", file.bytes().size()}, {"decoder_bytes", decoder_bytes}, {"stages", stage_names},
+                   {"trusted", options.trusted}};
+    report.lines = {fmt::format("{}: {} bytes in {}_data, and a decoder with {} (about {} bytes after xz{})",
+                                output.string(), with_commas(file.bytes().size()), name,
+                                counted(stage_names.size(), "stage"), with_commas(decoder_bytes),
+                                options.trusted ? "" : ", plus its checks")};
+    if (file.file().profile == PK_FAST)
+        report.warnings = {"a file of the fast profile also needs zstd: pass ZSTD_decompress to pk_open"};
+    return report;
+}
+
+}  // namespace packer

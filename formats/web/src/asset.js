@@ -1,0 +1,137 @@
+// A loaded pk_scene as JavaScript values. Fields mean what they do in packer.h; an index of -1 means none.
+import * as structs from './structs.js';
+
+/** @import { Heap } from './heap.js' */
+/** @import { Field } from './structs.js' */
+
+/** @template T @param {Heap} heap @param {Field<T>} struct @param {number} address @param {number} count */
+const readAll = (heap, struct, address, count) => structs.arrayOf(struct, count).read(heap, address);
+
+/** @param {Heap} heap @param {number} address of a pk_primitive */
+function readPrimitive(heap, address) {
+  const { attributes, attributeCount, indices, indexCount, faceSizes, ...primitive } = structs.primitive.read(
+    heap,
+    address,
+  );
+  const cornerCount = 3 * heap.runtime.pk_triangle_count(address);
+  return {
+    ...primitive,
+    /** The first is the positions. */
+    attributes: readAll(heap, structs.attribute, attributes, attributeCount).map(({ type, values, ...attribute }) => {
+      /** @type {{new (buffer: ArrayBuffer): Float32Array | Uint32Array | Int32Array, BYTES_PER_ELEMENT: number}} */
+      const Type = [Float32Array, Uint32Array, Int32Array][type];
+      return { ...attribute, values: heap.copy(Type, values, attribute.width * primitive.vertexCount) };
+    }),
+    /** The corners of each face in turn. */
+    indices: heap.copy(Uint32Array, indices, indexCount),
+    /** Null unless `faceSize` is 0. */
+    faceSizes: faceSizes ? heap.copy(Uint32Array, faceSizes, primitive.faceCount) : null,
+    /** The faces cut into triangles; empty for points and lines. */
+    triangles: heap.borrow([4 * cornerCount, 4 * indexCount], (triangles, scratch) => {
+      heap.runtime.pk_triangulate(address, triangles, scratch);
+      return heap.copy(Uint32Array, triangles, cornerCount);
+    }),
+  };
+}
+
+/** @param {Heap} heap @param {number} address of a pk_mesh */
+function readMesh(heap, address) {
+  const { origin, primitives, primitiveCount } = structs.mesh.read(heap, address);
+  const read = (/** @type {unknown} */ _, /** @type {number} */ index) =>
+    readPrimitive(heap, primitives + index * structs.primitive.size);
+  return { origin, primitives: Array.from({ length: primitiveCount }, read) };
+}
+
+/** @param {Heap} heap @param {number} clip the address of a pk_clip @param {number} index */
+function readTrack(heap, clip, index) {
+  const { keyCount, ...track } = heap.borrow([structs.track.size], (result) => {
+    heap.runtime.pk_clip_track(result, clip, index);
+    return structs.track.read(heap, result);
+  });
+  return heap.borrow([4 * keyCount, 4 * keyCount * track.width], (times, values) => {
+    heap.runtime.pk_read_keys(clip, index, times, values);
+    return {
+      ...track,
+      times: heap.copy(Float32Array, times, keyCount),
+      values: heap.copy(Float32Array, values, keyCount * track.width),
+    };
+  });
+}
+
+/** @param {Heap} heap @param {number} address of a pk_clip */
+function readClip(heap, address) {
+  const { start, end, trackCount } = structs.clip.read(heap, address);
+  return { start, end, tracks: Array.from({ length: trackCount }, (_, index) => readTrack(heap, address, index)) };
+}
+
+/** Each method throws if the recipe is of another kind. @param {Heap} heap @param {number} address of a pk_recipe */
+function readRecipe(heap, address) {
+  const recipe = structs.recipe.read(heap, address);
+  const floats = 3 * recipe.vertexCount;
+  return {
+    ...recipe,
+    /** Red, green, blue and alpha bytes, top row first. */
+    drawTexture: (width = recipe.width, height = recipe.height) =>
+      heap.borrow([4 * width * height], (pixels) => {
+        heap.check(heap.runtime.pk_draw_texture(address, width, height, pixels));
+        return heap.copy(Uint8Array, pixels, 4 * width * height);
+      }),
+    sampleCamera: (/** @type {number} */ time) =>
+      heap.borrow([structs.camera.size], (camera) => {
+        heap.check(heap.runtime.pk_sample_camera(address, time, camera));
+        return structs.camera.read(heap, camera);
+      }),
+    /** The vertices of each primitive in turn. */
+    animateVertices: (/** @type {number} */ time) =>
+      heap.borrow([4 * floats, 4 * floats], (positions, normals) => {
+        heap.check(heap.runtime.pk_animate_vertices(address, time, positions, normals));
+        return {
+          positions: heap.copy(Float32Array, positions, floats),
+          normals: heap.copy(Float32Array, normals, floats),
+        };
+      }),
+  };
+}
+
+/** @param {Heap} heap @param {number} address of a pk_scene */
+export function readAsset(heap, address) {
+  const scene = structs.scene.read(heap, address);
+  return {
+    name: scene.name,
+    extras: scene.extras,
+    gltf: scene.gltf,
+    items: readAll(heap, structs.item, scene.items, scene.itemCount).map((item) => ({
+      name: item.name,
+      extras: item.extras,
+      kind: item.kind,
+      targets: readAll(heap, structs.morphTarget, item.targets, item.targetCount),
+      mesh: item.mesh ? readMesh(heap, item.mesh) : null,
+      clip: item.clip ? readClip(heap, item.clip) : null,
+      recipe: item.recipe ? readRecipe(heap, item.recipe) : null,
+    })),
+    /** A parent comes before its children. Without nodes, each mesh is shown once, untransformed. */
+    nodes: readAll(heap, structs.node, scene.nodes, scene.nodeCount).map(({ rest, fineTranslation, ...node }) => ({
+      ...node,
+      ...rest,
+      translation: rest.translation.map((value, axis) => value + fineTranslation[axis]),
+      matrix: node.matrix ? heap.copy(Float32Array, node.matrix, 16) : null,
+      weights: node.weights ? heap.copy(Float32Array, node.weights, node.weightCount) : null,
+    })),
+    skins: readAll(heap, structs.skin, scene.skins, scene.skinCount).map(({ jointCount, ...skin }) => ({
+      ...skin,
+      joints: heap.copy(Uint32Array, skin.joints, jointCount),
+      inverseBinds: heap.copy(Float32Array, skin.inverseBinds, 16 * jointCount),
+    })),
+    materials: readAll(heap, structs.material, scene.materials, scene.materialCount).map(
+      ({ textureCount, ...material }) => ({
+        ...material,
+        doubleSided: material.doubleSided > 0,
+        textures: readAll(heap, structs.texture, material.textures, textureCount),
+      }),
+    ),
+    images: readAll(heap, structs.image, scene.images, scene.imageCount).map(({ size, ...image }) => ({
+      ...image,
+      data: heap.copy(Uint8Array, image.data, size),
+    })),
+  };
+}

@@ -1,0 +1,179 @@
+// The structs of packer.h and packer_recipe.h as they lie in 32-bit WebAssembly memory, field by field.
+
+/** @import { Heap } from './heap.js' */
+/** @template T @typedef {{size: number, read: (heap: Heap, address: number) => T}} Field */
+
+/** @type {Field<number>} */
+export const unsigned = { size: 4, read: (heap, address) => heap.view.getUint32(address, true) };
+/** @type {Field<number>} */
+const signed = { size: 4, read: (heap, address) => heap.view.getInt32(address, true) };
+/** @type {Field<number>} */
+const float = { size: 4, read: (heap, address) => heap.view.getFloat32(address, true) };
+/** @type {Field<number>} */
+const double = { size: 8, read: (heap, address) => heap.view.getFloat64(address, true) };
+/** @type {Field<string>} */
+const text = { size: 4, read: (heap, address) => heap.text(unsigned.read(heap, address)) };
+/** @type {Field<any>} */
+const json = { size: 4, read: (heap, address) => JSON.parse(text.read(heap, address) || '{}') };
+const pointer = unsigned;
+
+/** @template T @param {Field<T>} field @param {number} count @returns {Field<T[]>} */
+export const arrayOf = (field, count) => ({
+  size: field.size * count,
+  read: (heap, address) => Array.from({ length: count }, (_, index) => field.read(heap, address + index * field.size)),
+});
+
+/** @template {string} const T @param {T[]} names @returns {Field<T>} */
+const oneOf = (...names) => ({ size: 4, read: (heap, address) => names[unsigned.read(heap, address)] });
+
+/**
+ * @template {Record<string, Field<unknown>>} T
+ * @param {T} fields
+ * @returns {Field<{[Name in keyof T]: ReturnType<T[Name]['read']>}> & {fields: T}}
+ */
+const struct = (fields) => ({
+  fields,
+  size: Object.values(fields).reduce((sum, field) => sum + field.size, 0),
+  read(heap, address) {
+    /** @type {any} */
+    const value = {};
+    for (const [name, field] of Object.entries(fields)) {
+      value[name] = field.read(heap, address);
+      address += field.size;
+    }
+    return value;
+  },
+});
+
+const vector = arrayOf(float, 3);
+
+export const attribute = struct({
+  values: pointer,
+  name: text,
+  semantic: oneOf('position', 'normal', 'tangent', 'uv', 'color', 'joints', 'weights', 'custom'),
+  type: unsigned,
+  width: unsigned,
+  set: unsigned,
+  target: signed,
+});
+
+export const primitive = struct({
+  attributes: pointer,
+  indices: pointer,
+  faceSizes: pointer,
+  group: text,
+  extras: json,
+  attributeCount: unsigned,
+  vertexCount: unsigned,
+  indexCount: unsigned,
+  faceCount: unsigned,
+  faceSize: unsigned,
+  material: signed,
+});
+
+export const morphTarget = struct({ name: text, weight: float });
+export const mesh = struct({ origin: arrayOf(double, 3), primitives: pointer, primitiveCount: unsigned });
+export const transform = struct({ rotation: arrayOf(float, 4), translation: vector, scale: vector });
+export const clip = struct({ start: float, end: float, trackCount: unsigned });
+
+export const track = struct({
+  node: unsigned,
+  property: oneOf('translation', 'rotation', 'scale', 'weights'),
+  interpolation: oneOf('step', 'linear'),
+  keyCount: unsigned,
+  width: unsigned,
+});
+
+export const node = struct({
+  name: text,
+  extras: json,
+  gltf: json,
+  matrix: pointer,
+  weights: pointer,
+  rest: transform,
+  fineTranslation: vector,
+  weightCount: unsigned,
+  parent: signed,
+  item: signed,
+  skin: signed,
+});
+
+export const skin = struct({
+  name: text,
+  extras: json,
+  joints: pointer,
+  inverseBinds: pointer,
+  jointCount: unsigned,
+  skeleton: signed,
+});
+
+export const image = struct({ name: text, uri: text, data: pointer, size: unsigned, item: signed });
+
+export const texture = struct({
+  gltf: json,
+  slot: oneOf('baseColor', 'metallicRoughness', 'normal', 'occlusion', 'emissive', 'extension'),
+  image: signed,
+  uvSet: unsigned,
+  wrapS: unsigned,
+  wrapT: unsigned,
+  magFilter: unsigned,
+  minFilter: unsigned,
+  strength: float,
+});
+
+export const material = struct({
+  name: text,
+  extras: json,
+  gltf: json,
+  textures: pointer,
+  textureCount: unsigned,
+  baseColor: arrayOf(float, 4),
+  emissive: vector,
+  metallic: float,
+  roughness: float,
+  alphaCutoff: float,
+  alphaMode: oneOf('opaque', 'mask', 'blend'),
+  doubleSided: unsigned,
+});
+
+export const item = struct({
+  name: text,
+  extras: json,
+  mesh: pointer,
+  clip: pointer,
+  recipe: pointer,
+  targets: pointer,
+  block: pointer,
+  targetCount: unsigned,
+  jointCount: unsigned,
+  kind: oneOf('mesh', 'clip', 'recipe'),
+});
+
+export const scene = struct({
+  name: text,
+  extras: json,
+  gltf: json,
+  items: pointer,
+  nodes: pointer,
+  skins: pointer,
+  materials: pointer,
+  images: pointer,
+  itemCount: unsigned,
+  nodeCount: unsigned,
+  skinCount: unsigned,
+  materialCount: unsigned,
+  imageCount: unsigned,
+});
+
+export const need = struct({ kept: unsigned, scratch: unsigned });
+export const file = struct({ need, sceneNeed: need, profile: oneOf('min', 'raw', 'fast'), version: unsigned });
+
+export const recipe = struct({
+  kind: oneOf('stillMesh', 'animatedMesh', 'cloth', 'texture', 'cameraPath'),
+  vertexCount: unsigned,
+  width: unsigned,
+  height: unsigned,
+  duration: float,
+});
+
+export const camera = struct({ position: vector, forward: vector, up: vector, fieldOfView: float });

@@ -1,0 +1,70 @@
+// A three.js loader for .pk files, to use as you would GLTFLoader.
+import { FileLoader, Loader } from 'three';
+import { decode } from '../decode.js';
+import { createMaterial, loadImages, MaterialVariants } from './materials.js';
+import { SceneBuilder } from './scene.js';
+
+/** @import * as THREE from 'three' */
+/** @import { Asset, DecodeOptions } from '../decode.js' */
+
+/**
+ * @typedef {object} PackerModel
+ * @property {THREE.Group} scene
+ * @property {THREE.AnimationClip[]} animations
+ * @property {THREE.Object3D[]} nodes In the file's order.
+ * @property {(THREE.Mesh | THREE.Points | THREE.LineSegments)[]} meshes One for each primitive of each node.
+ * @property {THREE.Skeleton[]} skins
+ * @property {THREE.Material[]} materials Those that the meshes use.
+ * @property {Asset} asset All that the file holds, as `decode` returns it.
+ */
+
+/** @extends {Loader<PackerModel>} */
+export class PackerLoader extends Loader {
+  /** @type {DecodeOptions} */
+  #options = {};
+
+  /** @param {DecodeOptions} options */
+  setDecodeOptions(options) {
+    this.#options = options;
+    return this;
+  }
+
+  /**
+   * @override
+   * @param {string} url
+   * @param {(model: PackerModel) => void} onLoad
+   * @param {(event: ProgressEvent) => void} [onProgress]
+   * @param {(error: unknown) => void} [onError]
+   */
+  load(url, onLoad, onProgress, onError = console.error) {
+    this.manager.itemStart(url); // so that the manager waits for the decoding too
+    new FileLoader(this.manager)
+      .setPath(this.path)
+      .setRequestHeader(this.requestHeader)
+      .setWithCredentials(this.withCredentials)
+      .setResponseType('arraybuffer')
+      .loadAsync(url, onProgress)
+      .then((data) => this.parseAsync(/** @type {ArrayBuffer} */ (data)))
+      .then(onLoad, (error) => {
+        onError(error);
+        this.manager.itemError(url);
+      })
+      .finally(() => this.manager.itemEnd(url));
+  }
+
+  /** @param {ArrayBuffer | Uint8Array} data @returns {Promise<PackerModel>} */
+  async parseAsync(data) {
+    const asset = await decode(data, this.#options);
+    const images = await loadImages(asset);
+    const builder = new SceneBuilder(
+      asset,
+      new MaterialVariants(asset.materials.map((source) => createMaterial(source, images))),
+    );
+    const { scene, nodes, meshes, skins } = builder;
+    const animations = asset.items.flatMap(({ name, clip }, index) =>
+      clip ? builder.createClip(name || `clip_${index}`, clip) : [],
+    );
+    const materials = [...new Set(meshes.flatMap((mesh) => mesh.material))];
+    return { scene, animations, nodes, meshes, skins, materials, asset };
+  }
+}

@@ -1,0 +1,138 @@
+// Nodes, meshes, skins and clips as three.js objects.
+import * as THREE from 'three';
+import { createGeometry } from './geometry.js';
+
+/** @import { Asset, Clip, Node } from '../decode.js' */
+/** @import { MaterialVariants } from './materials.js' */
+/** @typedef {THREE.Mesh | THREE.Points | THREE.LineSegments} Drawable */
+
+const trackKinds = {
+  translation: { Track: THREE.VectorKeyframeTrack, path: 'position' },
+  rotation: { Track: THREE.QuaternionKeyframeTrack, path: 'quaternion' },
+  scale: { Track: THREE.VectorKeyframeTrack, path: 'scale' },
+  weights: { Track: THREE.NumberKeyframeTrack, path: 'morphTargetInfluences' },
+};
+
+export class SceneBuilder {
+  #asset;
+  #materials;
+  #geometries;
+  /** @type {Set<string>} */
+  #names = new Set();
+  /** What each node draws. @type {Drawable[][]} */
+  #drawables;
+
+  /** @param {Asset} asset @param {MaterialVariants} materials */
+  constructor(asset, materials) {
+    this.#asset = asset;
+    this.#materials = materials;
+    this.#geometries = asset.items.map(({ mesh, targets }) =>
+      (mesh?.primitives ?? []).map((primitive) => createGeometry(primitive, targets.length)),
+    );
+    this.scene = Object.assign(new THREE.Group(), { name: asset.name, userData: { ...asset.extras } });
+
+    const joints = new Set(asset.skins.flatMap((skin) => [...skin.joints]));
+    this.#drawables = asset.nodes.map((node) => this.#createDrawables(node.item, node));
+    this.nodes = asset.nodes.map((node, index) => this.#createNode(node, this.#drawables[index], joints.has(index)));
+    asset.nodes.forEach((node, index) => (this.nodes[node.parent] ?? this.scene).add(this.nodes[index]));
+    if (!asset.nodes.length) this.#drawables = asset.items.map((_, item) => this.#createDrawables(item));
+
+    this.meshes = this.#drawables.flat();
+    const nodes = new Set(this.nodes);
+    for (const mesh of this.meshes) {
+      if (!mesh.parent) this.scene.add(mesh);
+      if (!nodes.has(mesh)) mesh.name = this.#uniqueName(mesh.name);
+    }
+    this.skins = asset.skins.map(({ joints, inverseBinds }) => {
+      const bones = Array.from(joints, (joint) => /** @type {THREE.Bone} */ (this.nodes[joint]));
+      return new THREE.Skeleton(
+        bones,
+        bones.map((_, joint) => new THREE.Matrix4().fromArray(inverseBinds, 16 * joint)),
+      );
+    });
+    asset.nodes.forEach((node, index) => this.#bind(node, this.#drawables[index]));
+    this.scene.updateMatrixWorld();
+  }
+
+  /** A clip that starts at 0, whatever the source's clock said. @param {string} name @param {Clip} clip */
+  createClip(name, { start, end, tracks }) {
+    const keyframeTracks = tracks.flatMap(({ node, property, interpolation, times, values }) => {
+      const { Track, path } = trackKinds[property];
+      const mode = interpolation === 'step' ? THREE.InterpolateDiscrete : THREE.InterpolateLinear;
+      const morphed = property === 'weights' && this.#drawables[node].length > 0;
+      const objects = morphed ? this.#drawables[node].filter((mesh) => mesh.morphTargetInfluences) : [this.nodes[node]];
+      return objects.map(
+        (object) =>
+          new Track(
+            `${object.name}.${path}`,
+            times.map((time) => time - start),
+            values,
+            mode,
+          ),
+      );
+    });
+    return new THREE.AnimationClip(name, end - start, keyframeTracks);
+  }
+
+  /** Tracks find objects by name, so each gets its own, without the characters of a track's path. @param {string} text */
+  #uniqueName(text) {
+    const base = THREE.PropertyBinding.sanitizeNodeName(text) || 'node';
+    let name = base;
+    for (let copy = this.#names.size; this.#names.has(name); copy++) name = `${base}_${copy}`;
+    this.#names.add(name);
+    return name;
+  }
+
+  /** @param {number} index of an item, or -1 @param {Node} [node] @returns {Drawable[]} */
+  #createDrawables(index, node) {
+    const item = this.#asset.items[index];
+    if (!item?.mesh) return [];
+    const { origin, primitives } = item.mesh;
+    return primitives.map(({ faceSize, material, group }, place) => {
+      const geometry = this.#geometries[index][place];
+      const skinned = node && node.skin >= 0 && geometry.hasAttribute('skinIndex');
+      /** @type {new (geometry: THREE.BufferGeometry, material: THREE.Material) => Drawable} */
+      const Kind =
+        faceSize === 1 ? THREE.Points : faceSize === 2 ? THREE.LineSegments : skinned ? THREE.SkinnedMesh : THREE.Mesh;
+      const drawable = new Kind(geometry, this.#materials.get(material, faceSize, geometry));
+      drawable.name = group || item.name || 'mesh';
+      drawable.position.fromArray(origin);
+      drawable.userData = { ...item.extras, item: index, primitive: place };
+      if (drawable.morphTargetInfluences) {
+        drawable.morphTargetInfluences = item.targets.map(({ weight }, target) => node?.weights?.[target] ?? weight);
+        drawable.morphTargetDictionary = Object.fromEntries(
+          item.targets.map(({ name }, target) => [name || target, target]),
+        );
+      }
+      return drawable;
+    });
+  }
+
+  /** As with a glTF, a node with one primitive is that mesh. @param {Node} node @param {Drawable[]} drawables @param {boolean} isJoint */
+  #createNode(node, drawables, isJoint) {
+    const isMesh = !isJoint && drawables.length === 1 && drawables[0].position.lengthSq() === 0;
+    /** @type {THREE.Object3D} */
+    const object = isMesh ? drawables[0] : isJoint ? new THREE.Bone() : new THREE.Group();
+    if (!isMesh) for (const drawable of drawables) object.add(drawable);
+    object.name = this.#uniqueName(node.name);
+    Object.assign(object.userData, node.extras, { name: node.name });
+    object.position.fromArray(node.translation);
+    object.quaternion.fromArray(node.rotation);
+    object.scale.fromArray(node.scale);
+    if (node.matrix) {
+      object.matrix.fromArray(node.matrix);
+      object.matrixAutoUpdate = false;
+    }
+    return object;
+  }
+
+  /** @param {Node} node @param {Drawable[]} drawables */
+  #bind(node, drawables) {
+    const [x, y, z] = this.#asset.items[node.item]?.mesh?.origin ?? [];
+    for (const mesh of drawables) {
+      if (!(mesh instanceof THREE.SkinnedMesh)) continue;
+      mesh.normalizeSkinWeights();
+      mesh.bind(this.skins[node.skin], new THREE.Matrix4().makeTranslation(x, y, z));
+    }
+  }
+}

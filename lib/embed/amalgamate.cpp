@@ -1,0 +1,63 @@
+#include "lib/embed/amalgamate.h"
+
+#include <algorithm>
+#include <set>
+
+#include "lib/base/error.h"
+#include "lib/embed/runtime_sources.h"
+
+namespace packer {
+namespace {
+
+constexpr std::string_view public_folder = "formats/include/";
+
+// Public headers are included by their names alone.
+const SourceFile& find_runtime_source(std::string_view name) {
+    const std::string public_path = std::string(public_folder) + std::string(name);
+    for (const SourceFile& file : runtime_sources()) {
+        if (file.path == name || file.path == public_path) return file;
+    }
+    throw Error("the runtime in this build of packer lacks " + std::string(name));
+}
+
+class Paster {
+public:
+    // The text of a file, with each file that it includes in place of the #include. Empty the second time.
+    std::string paste(const SourceFile& file) {
+        constexpr std::string_view include = "#include \"";
+        std::string text;
+        if (!pasted_.insert(file.path).second) return text;
+        for (std::string_view rest = file.text; !rest.empty();) {
+            const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+            rest.remove_prefix(line.size());
+            if (line.starts_with(include)) {
+                const std::string_view name = line.substr(include.size());
+                text += paste(find_runtime_source(name.substr(0, name.find('"'))));
+            } else if (!line.starts_with("#pragma once")) {
+                text += line;
+            }
+        }
+        return text;
+    }
+
+private:
+    std::set<std::string_view> pasted_;
+};
+
+}  // namespace
+
+Amalgam amalgamate_runtime() {
+    Paster paster;
+    Amalgam amalgam;
+    for (const SourceFile& file : runtime_sources()) {
+        const bool needs_library = file.path.ends_with("packer_zstd.h");
+        if (file.path.starts_with(public_folder) && !needs_library) amalgam.interface += paster.paste(file) + "\n";
+    }
+    amalgam.implementation = paster.paste(find_runtime_source("formats/embed/one_unit.h"));
+    for (const SourceFile& file : runtime_sources()) {
+        if (file.path.ends_with(".cpp")) amalgam.implementation += "\n" + paster.paste(file);
+    }
+    return amalgam;
+}
+
+}  // namespace packer

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+namespace packer {
+
+// The runtime's files pasted together, each once and after those that it includes.
+struct Amalgam {
+    std::string interface;       // the C headers
+    std::string implementation;  // one C++ translation unit, to follow them
+};
+
+Amalgam amalgamate_runtime();
+
+}  // namespace packer
