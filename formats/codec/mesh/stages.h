@@ -5,37 +5,36 @@ namespace pk {
 // docs/mesh-codec.md says what each saves and weighs.
 enum class MeshStage {
     meshes,
-    surfaces,      // polygons, by a traversal
-    quads,         // pairs of triangles coded as one face
-    polygons,      // faces with more than three corners in the source
-    mirrors,       // faces that are the mirror image of earlier ones
-    dictionaries,  // coordinates and edges seen before
-    patches,       // faces that are a moved copy of earlier ones
-    learned_prediction,
+    quads,          // pairs of triangles coded as one face
+    angle_order,    // the traversal goes on where the least angle is open
+    dictionaries,   // coordinates and edges seen before
+    patches,        // faces that are a moved copy of earlier ones
+    mirrors,        // faces that are the mirror image of earlier ones
+    polygons,       // faces that do not have three corners
+    neighbour_fit,  // positions from a learned sum of their neighbours
+    instances,      // whole components that are moved or copied
+    anchors,        // a grid that has no point on the origin
     attributes,
     normals,
     affine_fit,
-    primitives,  // several primitives, materials and groups
-    instances,   // whole parts that are a moved copy of earlier ones
-    parts,       // several grids in one primitive
+    primitives,       // several primitives in a mesh, and materials
+    shared_surfaces,  // several primitives coded as one surface
+    parts,            // several sizes of cell in one surface
     skins,
     tangents,
     morphs,
     custom_attributes,
-    lists,       // points, lines and polygons in the source's order
-    far_meshes,  // grids and origins that need doubles
+    groups,      // the names and extras of primitives
+    repeats,     // a mesh with the geometry of an earlier one
+    lists,       // points, lines, and polygons in the source's order
+    far_meshes,  // origins that need doubles
     count
 };
 
-constexpr const char* mesh_stage_names[int(MeshStage::count)] = {"meshes",     "surfaces",
-                                                                 "quads",      "polygons",
-                                                                 "mirrors",    "dictionaries",
-                                                                 "patches",    "learned-prediction",
-                                                                 "attributes", "normals",
-                                                                 "affine-fit", "primitives",
-                                                                 "instances",  "parts",
-                                                                 "skins",      "tangents",
-                                                                 "morphs",     "custom-attributes",
-                                                                 "lists",      "far-meshes"};
+constexpr const char* mesh_stage_names[int(MeshStage::count)] = {
+    "meshes",          "quads",     "angle-order", "dictionaries", "patches", "mirrors",           "polygons",
+    "neighbour-fit",   "instances", "anchors",     "attributes",   "normals", "affine-fit",        "primitives",
+    "shared-surfaces", "parts",     "skins",       "tangents",     "morphs",  "custom-attributes", "groups",
+    "repeats",         "lists",     "far-meshes"};
 
 }  // namespace pk

@@ -1,0 +1,78 @@
+// From a decoded surface to the arrays of a pk_primitive.
+#pragma once
+
+#include "formats/codec/attributes/vertices.h"
+#include "formats/codec/mesh/grid.h"
+#include "formats/codec/mesh/surface.h"
+
+namespace pk {
+
+// `unit` is the length of one step of the surface's points.
+template <class Coder>
+void fill_positions(Coder& coder, const Vertices& vertices, const Surface& surface, const MeshGrid& grid, double unit) {
+    struct Position {
+        float axis[3];
+    };
+    Position* positions = coder.template keep<Position>(vertices.count);
+    if (coder.failed()) return;
+    const bool anchored = coder.template uses<MeshStage::anchors>();
+    double anchor[3] = {};
+    for (uint32_t axis = 0; axis < 3 && anchored; axis++) anchor[axis] = grid.anchor(axis) * grid.cell();
+    for (uint32_t vertex = 0; vertex < vertices.count; vertex++) {
+        const GridPoint& point = surface.points[vertices.points[vertex]];
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const double value = point.axis[axis] * unit;
+            positions[vertex].axis[axis] = float(built<MeshStage::anchors> ? value + anchor[axis] : value);
+        }
+    }
+    vertices.attributes[0] = {positions, "", PK_POSITION, PK_FLOAT, 3, 0, -1};
+}
+
+// Sets `face_size` from `face_sizes`, which it drops if all are the same.
+inline void settle_face_size(pk_primitive& primitive) {
+    primitive.face_size = primitive.face_sizes[0];
+    for (uint32_t face = 1; face < primitive.face_count; face++) {
+        if (primitive.face_sizes[face] != primitive.face_size) primitive.face_size = 0;
+    }
+    if (primitive.face_size) primitive.face_sizes = nullptr;
+}
+
+// The faces as the source had them: a quad that was two triangles becomes those again. Each corner of the surface
+// gives the index that it has in `of_corners`.
+template <class Coder>
+void fill_faces(Coder& coder, pk_primitive& primitive, const Surface& surface, const uint32_t* of_corners) {
+    const uint8_t* diagonals = coder.template uses<MeshStage::quads>() ? surface.diagonals : nullptr;
+    uint32_t split_count = 0;
+    for (uint32_t face = 0; diagonals && face < surface.face_count; face++) split_count += diagonals[face] != 0;
+    primitive.face_count = surface.face_count + split_count;
+    primitive.index_count = surface.corner_count + 2 * split_count;
+    primitive.face_size = 3;
+
+    const bool any_size = coder.template uses<MeshStage::polygons>();
+    uint32_t* indices = coder.template keep<uint32_t>(primitive.index_count);
+    uint32_t* sizes = any_size ? coder.template keep<uint32_t>(primitive.face_count) : nullptr;
+    if (!coder.require(primitive.face_count > 0)) return;
+    primitive.indices = indices;
+    primitive.face_sizes = sizes;
+    for (uint32_t face = 0; face < surface.face_count; face++) {
+        const uint32_t* corners = of_corners + surface.face_starts[face];
+        const uint32_t size = surface.face_starts[face + 1] - surface.face_starts[face];
+        if (diagonals && diagonals[face]) {
+            if (!coder.require(size == 4)) return;
+            const uint32_t turn = diagonals[face] == 2;
+            for (uint32_t i = 0; i < 3; i++) {
+                indices[i] = corners[turn + i];
+                indices[3 + i] = corners[(turn + 2 + i) & 3];
+            }
+            indices += 6;
+            for (uint32_t half = 0; half < 2 && any_size; half++) *sizes++ = 3;
+        } else {
+            if (!coder.require(any_size || size == 3)) return;
+            for (uint32_t i = 0; i < size; i++) *indices++ = corners[i];
+            if (any_size) *sizes++ = size;
+        }
+    }
+    if (any_size) settle_face_size(primitive);
+}
+
+}  // namespace pk
