@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include "lib/base/error.h"
+#include "lib/base/text.h"
 
 namespace packer {
 
@@ -14,8 +15,7 @@ void require_decodable(const pk_need& need) {
 
 pk_file open_file(ByteView bytes) {
     if (bytes.empty()) throw Error("the file is empty");
-    if (text_of(bytes).starts_with("version https://git-lfs"))
-        throw Error("this is a Git LFS pointer, not the file itself: run `git lfs pull`");
+    if (is_lfs_pointer(bytes)) throw Error(lfs_pointer_cause);
     pk_file file = {};
     const pk_status status = pk_open(&file, bytes.data(), bytes.size(), ZSTD_decompress);
     if (status == PK_WRONG_VERSION) {

@@ -45,7 +45,7 @@ int parse_integer(const std::string& text, int least, int most) {
     return value;
 }
 
-double parse_number(const std::string& text) {
+double parse_real(const std::string& text) {
     double value = 0;
     const auto [rest, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (problem != std::errc{} || *rest || !std::isfinite(value))
@@ -54,7 +54,7 @@ double parse_number(const std::string& text) {
 }
 
 double parse_positive(const std::string& text) {
-    const double value = parse_number(text);
+    const double value = parse_real(text);
     if (value <= 0) throw Error(fmt::format("'{}' is not above zero", text));
     return value;
 }

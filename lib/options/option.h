@@ -34,7 +34,7 @@ Option output_option(const std::string& help, Path& path);
 
 // Each throws an Error that says what it expected.
 int parse_integer(const std::string& text, int least, int most);
-double parse_number(const std::string& text);
+double parse_real(const std::string& text);
 double parse_positive(const std::string& text);
 size_t parse_byte_count(const std::string& text);                                     // 5000, 48k or 2M; k is 1024
 size_t parse_choice(const std::string& text, const std::vector<std::string>& words);  // its place among the words

@@ -39,8 +39,8 @@ ClipRange parse_range(Text text) {
     if (equals == std::string::npos || equals == 0 || colon == std::string::npos || colon < equals) {
         throw Error(fmt::format("'{}' is not NAME=FROM:TO, in seconds", text));
     }
-    ClipRange range{text.substr(0, equals), parse_number(text.substr(equals + 1, colon - equals - 1)),
-                    parse_number(text.substr(colon + 1))};
+    ClipRange range{text.substr(0, equals), parse_real(text.substr(equals + 1, colon - equals - 1)),
+                    parse_real(text.substr(colon + 1))};
     if (range.to < range.from) throw Error(fmt::format("'{}' ends before it starts", text));
     return range;
 }

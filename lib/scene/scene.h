@@ -27,6 +27,7 @@ struct Attribute {
     bool integer = false;        // the source's type is an integer that is not normalised
 
     std::span<const double> row(size_t vertex) const { return {values.data() + vertex * width, width}; }
+    bool operator==(const Attribute&) const = default;
 };
 
 // Faces with one material and one set of attributes. They are all points, all line segments, or all polygons.
@@ -41,11 +42,14 @@ struct Primitive {
 
     const Attribute* find(Semantic semantic, uint32_t set = 0, int target = -1) const;
     bool has_polygons() const { return !face_sizes.empty() && face_sizes.front() >= 3; }
+    bool operator==(const Primitive&) const = default;
 };
 
 struct MorphTarget {
     std::string name;
     double weight = 0;
+
+    bool operator==(const MorphTarget&) const = default;
 };
 
 struct Mesh {
@@ -53,6 +57,8 @@ struct Mesh {
     std::vector<Primitive> primitives;
     std::vector<MorphTarget> targets;
     std::string extras;
+
+    bool operator==(const Mesh&) const = default;
 };
 
 struct Node {
@@ -75,6 +81,8 @@ struct Skin {
     std::vector<Mat4> inverse_binds;  // one for each joint; identities where the source has none
     int skeleton = -1;
     std::string extras;
+
+    bool operator==(const Skin&) const = default;
 };
 
 struct Image {
@@ -97,6 +105,8 @@ struct Texture {
     uint32_t mag_filter = 0, min_filter = 0;
     double strength = 1;  // `scale` of a normal map, `strength` of an occlusion map
     std::string gltf;     // the `extensions` of the reference to it, such as KHR_texture_transform
+
+    bool operator==(const Texture&) const = default;
 };
 
 enum class AlphaMode { opaque, mask, blend };
@@ -111,6 +121,8 @@ struct Material {
     std::vector<Texture> textures;
     std::string extras;
     std::string gltf;  // its `extensions`; the "index" of each "...Texture" in them is a place in `textures`
+
+    bool operator==(const Material&) const = default;
 };
 
 enum class Property { translation, rotation, scale, weights };

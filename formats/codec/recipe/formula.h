@@ -51,7 +51,9 @@ enum class Operation : uint32_t {
 constexpr uint8_t arities[uint32_t(Operation::count)] = {0, 2, 0, 0, 2, 2, 1, 3, 2, 3, 3, 2, 1, 1, 1, 2, 2, 2, 1,
                                                          1, 2, 1, 2, 4, 2, 2, 2, 1, 1, 2, 1, 1, 1, 1, 2, 1, 1};
 
-constexpr uint32_t arity_of(Operation operation) { return arities[uint32_t(operation)]; }
+constexpr uint32_t arity_of(Operation operation) {
+    return operation < Operation::count ? arities[uint32_t(operation)] : 0;
+}
 
 constexpr bool is_fbm(Operation operation) {
     return operation == Operation::fbm || operation == Operation::fbm_gradient;
