@@ -60,5 +60,7 @@ Report run_mesh(Invocation& invocation);
 Report run_anim(Invocation& invocation);
 Report run_unpack(Invocation& invocation);
 Report run_embed(Invocation& invocation);
+Report run_inspect(Invocation& invocation);
+Report run_compare(Invocation& invocation);
 
 }  // namespace packer

@@ -14,6 +14,8 @@ constexpr Command commands[] = {
      "packer mesh statue.obj -o statue.pk --error 0.1%", run_mesh},
     {"anim", "Compress nodes and their clips", "packer anim walk.bvh -o walk.pk --unit 0.01 --error 1mm", run_anim},
     {"unpack", "Decode a .pk file to .glb, .gltf, .obj or .ply", "packer unpack statue.pk -o statue.glb", run_unpack},
+    {"inspect", "Show what is in a .pk file, and where its bytes went", "packer inspect statue.pk --depth 2",
+     run_inspect},
     {"embed", "Write a header with the data and a decoder cut down to what it uses",
      "packer embed statue.pk -o statue.h --trusted", run_embed},
 };

@@ -37,3 +37,11 @@ add_custom_command(OUTPUT runtime_sources.cpp
     DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/cmake/write_runtime_sources.cmake
     VERBATIM)
 target_sources(packer_library PRIVATE runtime_sources.cpp)
+
+# Draco is optional. Only the sources that are named after it may use it.
+find_package(draco QUIET)
+if(TARGET draco::draco)
+    target_link_libraries(packer_library PUBLIC draco::draco)
+    file(GLOB_RECURSE draco_sources CONFIGURE_DEPENDS *draco*.cpp)
+    set_source_files_properties(${draco_sources} PROPERTIES COMPILE_DEFINITIONS PACKER_HAS_DRACO)
+endif()

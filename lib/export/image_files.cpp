@@ -9,17 +9,13 @@
 #include <memory>
 
 #include "lib/base/error.h"
+#include "lib/base/text.h"
 
 namespace packer {
 namespace {
 
-constexpr int64_t max_converted_pixels = int64_t(8192) * 8192;
+constexpr int64_t max_decoded_pixels = int64_t(8192) * 8192;
 constexpr size_t max_name_piece = 100;  // two pieces and an extension fit the usual limit of 255 bytes
-
-std::string lower_case(std::string text) {
-    for (char& letter : text) letter = char(std::tolower(uint8_t(letter)));
-    return text;
-}
 
 std::string safe_name_piece(std::string text) {
     if (text.size() > max_name_piece) {
@@ -58,16 +54,22 @@ Bytes encode_png(ByteView pixels, int width, int height, int channels) {
     return png;
 }
 
-std::optional<Bytes> convert_to_png(ByteView file) {
+std::optional<Pixels> decode_image(ByteView file) {
     int width = 0, height = 0, channels = 0;
     if (file.size() > INT_MAX || !stbi_info_from_memory(file.data(), int(file.size()), &width, &height, &channels) ||
-        std::abs(int64_t(width) * height) > max_converted_pixels) {
+        std::abs(int64_t(width) * height) > max_decoded_pixels) {
         return std::nullopt;
     }
     const std::unique_ptr<uint8_t, void (*)(void*)> pixels(
-        stbi_load_from_memory(file.data(), int(file.size()), &width, &height, &channels, 0), stbi_image_free);
+        stbi_load_from_memory(file.data(), int(file.size()), &width, &height, &channels, 4), stbi_image_free);
     if (!pixels) return std::nullopt;
-    return encode_png({pixels.get(), size_t(width) * height * channels}, width, height, channels);
+    return Pixels{width, height, Bytes(pixels.get(), pixels.get() + size_t(width) * height * 4)};
+}
+
+std::optional<Bytes> convert_to_png(ByteView file) {
+    const std::optional<Pixels> pixels = decode_image(file);
+    if (!pixels) return std::nullopt;
+    return encode_png(pixels->rgba, pixels->width, pixels->height, 4);
 }
 
 SidecarNames::SidecarNames(const Path& model)

@@ -17,10 +17,18 @@ struct ImageType {
 // Tells the type by the first bytes.
 ImageType image_type(ByteView file);
 
+struct Pixels {
+    int width = 0, height = 0;
+    Bytes rgba;  // rows from the top
+};
+
+// Reads a PNG, JPEG, TGA, BMP, GIF or the like; nothing if it cannot.
+std::optional<Pixels> decode_image(ByteView file);
+
 // Rows from the top, of `channels` bytes a pixel: grey, grey and alpha, RGB or RGBA.
 Bytes encode_png(ByteView pixels, int width, int height, int channels);
 
-// A TGA, BMP, GIF or the like as a PNG; nothing if it cannot be read.
+// Any image that decode_image reads.
 std::optional<Bytes> convert_to_png(ByteView file);
 
 // Names the files that go beside a model. Each starts with the model's name, so that models can share a folder. No name

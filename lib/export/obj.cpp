@@ -1,78 +1,15 @@
-// Wavefront OBJ, with vertex colours after the position, and its MTL with the usual PBR statements.
+// Wavefront OBJ, with vertex colours after the position.
 #include <fmt/format.h>
 
-#include <map>
 #include <unordered_map>
 #include <utility>
 
 #include "lib/export/flat_scene.h"
-#include "lib/export/image_files.h"
+#include "lib/export/mtl.h"
 #include "lib/export/writers.h"
 
 namespace packer {
 namespace {
-
-// A name that cannot end its line, or join the next one to it.
-std::string obj_name(std::string name) {
-    for (char& letter : name) {
-        if (uint8_t(letter) < ' ') letter = '_';
-    }
-    while (name.ends_with(' ')) name.pop_back();
-    if (name.ends_with('\\')) name.back() = '_';
-    return name;
-}
-
-// An OBJ finds its materials by name, so each needs one of its own.
-std::vector<std::string> distinct_material_names(const std::vector<Material>& materials) {
-    std::vector<std::string> names;
-    std::set<std::string> taken;
-    for (const Material& material : materials) {
-        std::string name = obj_name(material.name);
-        while (name.empty() || !taken.insert(name).second) {
-            name = fmt::format("{}_{}", name.empty() ? "material" : name, names.size());
-        }
-        names.push_back(name);
-    }
-    return names;
-}
-
-// What each image is called in the MTL, or nothing.
-std::vector<std::string> add_obj_images(const Scene& scene, SidecarNames& sidecars, Exported& exported) {
-    std::vector<std::string> references;
-    for (const Image& image : scene.images) {
-        if (image.data.empty()) {
-            references.push_back(obj_name(image.uri));
-            continue;
-        }
-        const std::optional<Bytes> png =
-            image_type(image.data).media_type.empty() ? convert_to_png(image.data) : std::nullopt;
-        const Bytes& data = png ? *png : image.data;
-        const Path path = sidecars.take(image.name, image_type(data).extension);
-        exported.files.push_back({path, data});
-        references.push_back(path.filename().string());
-    }
-    return references;
-}
-
-std::string mtl_statements(const Material& material, const std::vector<std::string>& images, Exported& exported) {
-    const glm::vec4 color(material.base_color);
-    const glm::vec3 emissive(material.emissive);
-    std::string text =
-        fmt::format("Kd {} {} {}\nKe {} {} {}\nd {}\nPm {}\nPr {}\n", color.r, color.g, color.b, emissive.r, emissive.g,
-                    emissive.b, color.a, float(material.metallic), float(material.roughness));
-    const std::map<Slot, const char*> statements = {
-        {Slot::base_color, "map_Kd"}, {Slot::normal, "norm"}, {Slot::emissive, "map_Ke"}};
-    for (const Texture& texture : material.textures) {
-        if (texture.image < 0 || images[texture.image].empty()) continue;
-        if (statements.contains(texture.slot)) {
-            text += fmt::format("{} {}\n", statements.at(texture.slot), images[texture.image]);
-        } else {
-            note_once(exported.not_stored, "uses of textures other than colour, normal and emissive maps");
-        }
-    }
-    if (!material.gltf.empty()) note_once(exported.not_stored, "material extensions");
-    return text;
-}
 
 // The lines of one kind, such as "vt ...". Within an object, equal ones are written once, so that faces share corners.
 class LinePool {
@@ -189,19 +126,9 @@ void note_obj_losses(const Primitive& primitive, Exported& exported) {
 
 void write_obj(const Scene& scene, const Path& path, Exported& exported) {
     const FlatScene flat = flatten_for_export(scene, exported);
-    SidecarNames sidecars(path);
-    const std::vector<std::string> images = add_obj_images(scene, sidecars, exported);
-    const std::vector<std::string> materials = distinct_material_names(scene.materials);
-    ObjWriter writer(scene, flat, materials);
-    if (!materials.empty()) {
-        std::string library;
-        for (size_t index = 0; index < materials.size(); index++) {
-            library += fmt::format("newmtl {}\n{}\n", materials[index],
-                                   mtl_statements(scene.materials[index], images, exported));
-        }
-        exported.files.push_back({sidecars.take("", ".mtl"), Bytes(library.begin(), library.end())});
-        writer.add_statement("mtllib", exported.files.back().path.filename().string());
-    }
+    const MaterialLibrary library = write_mtl(scene, path, exported);
+    ObjWriter writer(scene, flat, library.names);
+    if (!library.names.empty()) writer.add_statement("mtllib", library.file_name);
     for (const Placed& piece : flat.pieces) {
         writer.add(piece);
         note_obj_losses(piece.primitive, exported);

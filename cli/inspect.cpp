@@ -1,0 +1,83 @@
+#include "lib/inspect/inspect.h"
+
+#include <fmt/format.h>
+
+#include "cli/columns.h"
+#include "cli/command.h"
+#include "lib/base/error.h"
+#include "lib/base/wording.h"
+
+namespace packer {
+namespace {
+
+constexpr int deepest_level = 3;  // items, their parts or joints, and their topics
+
+Json share_json(const ByteShare& share, int depth) {
+    Json json = {{"kind", share.kind}};
+    if (share.index >= 0) json["index"] = share.index;
+    if (!share.name.empty()) json["name"] = share.name;
+    json["bytes"] = share.bytes;
+    if (depth == 0) return json;
+    for (const ByteShare& child : share.children) json["children"].push_back(share_json(child, depth - 1));
+    return json;
+}
+
+std::string share_line(size_t bytes, size_t whole, const std::string& text) {
+    return fmt::format("{:>{}} {:5.1f}%  {}", with_commas(bytes), with_commas(whole).size(),
+                       100.0 * double(bytes) / double(whole), text);
+}
+
+// A joint's topics share its line, as a file may have thousands of joints in all its clips.
+void add_tree_lines(const ByteShare& holder, size_t whole, int level, int depth, std::vector<std::string>& lines) {
+    for (const ByteShare& share : holder.children) {
+        std::string text = std::string(size_t(2 * (level - 1)), ' ') + printable(label_of(share));
+        const bool on_one_line = share.kind == "joint";
+        for (size_t index = 0; on_one_line && level < depth && index < share.children.size(); index++) {
+            text += fmt::format("{} {} {}", index ? "," : ":", share.children[index].kind,
+                                with_commas(share.children[index].bytes));
+        }
+        lines.push_back(share_line(share.bytes, whole, text));
+        if (!on_one_line && level < depth) add_tree_lines(share, whole, level + 1, depth, lines);
+    }
+}
+
+std::vector<std::string> inspection_lines(const Path& input, const Inspection& inspection, int depth) {
+    const size_t whole = inspection.tree.bytes;
+    std::vector<std::string> lines = {fmt::format("{}: {}, profile {}, format version {}, {}",
+                                                  printable(input.string()), counted(whole, "byte"), inspection.profile,
+                                                  inspection.version, counted(inspection.blocks, "block"))};
+    add_tree_lines(inspection.tree, whole, 1, depth, lines);
+    lines.insert(lines.end(), {"", "By topic:"});
+    for (const ByteShare& topic : inspection.topics) lines.push_back(share_line(topic.bytes, whole, topic.kind));
+    lines.insert(lines.end(),
+                 {"", fmt::format("Decoder stages: {}", fmt::join(inspection.stages, ", ")),
+                  fmt::format("Memory: {} bytes kept, and {} more while loading", with_commas(inspection.memory.kept),
+                              with_commas(inspection.memory.scratch))});
+    return lines;
+}
+
+}  // namespace
+
+Report run_inspect(Invocation& invocation) {
+    Path input;
+    int depth = deepest_level;
+    invocation.parse({input_option("The .pk file", input),
+                      {"--depth", "N", "Levels of the tree to show: 1 for items only, up to 3 (default)",
+                       [&](const std::string& text) { depth = parse_integer(text, 1, deepest_level); }}});
+    const Inspection inspection = about_file(input, [&] { return inspect_pk(read_file(input)); });
+
+    Json topics = Json::object();
+    for (const ByteShare& topic : inspection.topics) topics[topic.kind] = topic.bytes;
+    return {.json = {{"input", input.string()},
+                     {"bytes", inspection.tree.bytes},
+                     {"profile", inspection.profile},
+                     {"version", inspection.version},
+                     {"blocks", inspection.blocks},
+                     {"stages", inspection.stages},
+                     {"memory", {{"kept", inspection.memory.kept}, {"scratch", inspection.memory.scratch}}},
+                     {"topics", topics},
+                     {"tree", share_json(inspection.tree, depth)}},
+            .lines = inspection_lines(input, inspection, depth)};
+}
+
+}  // namespace packer
