@@ -1,0 +1,123 @@
+// A robot that you steer: up and down change its pace, left and right turn it, and space waves.
+//
+//     game robot.pk                play
+//     game robot.pk picture.png    play two scripted seconds, save the last frame and print where the robot got to
+#include <GLFW/glfw3.h>
+#include <stb/stb_image_write.h>
+
+#include <cstdio>
+#include <fstream>
+#include <glm/gtc/matrix_transform.hpp>
+#include <iterator>
+
+#include "character.h"
+#include "renderer.h"
+
+namespace {
+
+// A loaded file, with the bytes and the memory that it points into.
+struct Asset {
+    explicit Asset(const char* path) {
+        std::ifstream input(path, std::ios::binary);
+        if (!input) throw std::runtime_error("cannot be read");
+        bytes.assign(std::istreambuf_iterator(input), {});
+        pk_file file;
+        check(pk_open(&file, bytes.data(), bytes.size(), nullptr));
+        kept.resize(file.need.kept);
+        std::vector<char> scratch(file.need.scratch);
+        const pk_memory memory = {kept.data(), kept.size(), scratch.data(), scratch.size()};
+        check(pk_load(&file, &memory, &scene));
+    }
+    static void check(pk_status status) {
+        if (status != PK_OK) throw std::runtime_error(pk_status_text(status));
+    }
+
+    std::vector<char> bytes, kept;
+    const pk_scene* scene = nullptr;
+};
+
+GLFWwindow* open_window() {
+    glfwInit();
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_SAMPLES, 4);
+    GLFWwindow* window = glfwCreateWindow(640, 400, "packer", nullptr, nullptr);
+    if (!window) throw std::runtime_error("cannot be shown: there is no window with OpenGL 3.3");
+    glfwMakeContextCurrent(window);
+    glfwSwapInterval(1);
+    return window;
+}
+
+struct Game {
+    Character robot;
+    Renderer renderer;
+    GLFWwindow* window;
+    Controls controls = {};
+    glm::ivec2 size = {};
+
+    void read_keys(float seconds) {
+        const auto held = [&](int key) { return float(glfwGetKey(window, key) == GLFW_PRESS); };
+        controls.pace = glm::clamp(controls.pace + (held(GLFW_KEY_UP) - held(GLFW_KEY_DOWN)) * seconds, 0.0f, 1.0f);
+        controls.waving = glm::clamp(controls.waving + (held(GLFW_KEY_SPACE) * 8 - 4) * seconds, 0.0f, 1.0f);
+        controls.turning = 2.5f * (held(GLFW_KEY_LEFT) - held(GLFW_KEY_RIGHT));
+    }
+
+    void draw() {
+        glfwGetFramebufferSize(window, &size.x, &size.y);
+        glViewport(0, 0, size.x, size.y);
+        const glm::vec3 focus = glm::vec3(robot.placement()[3]) + glm::vec3(0, 1, 0),
+                        eye = focus + glm::vec3(-1.2f, 0.7f, 3.2f);
+        const glm::mat4 projection = glm::perspective(0.65f, float(size.x) / float(glm::max(size.y, 1)), 0.1f, 60.0f);
+        renderer.draw(projection * glm::lookAt(eye, focus, {0, 1, 0}), eye, robot.placement(),
+                      robot.skinning_matrices());
+        controls.gaze = eye;
+    }
+
+    void play() {
+        for (double before = glfwGetTime(); !glfwWindowShouldClose(window) && !glfwGetKey(window, GLFW_KEY_ESCAPE);) {
+            const float seconds = float(glfwGetTime() - before);
+            before += seconds;
+            glfwPollEvents();
+            read_keys(seconds);
+            robot.update(seconds, controls);
+            draw();
+            glfwSwapBuffers(window);
+        }
+    }
+
+    void play_script(const char* picture) {
+        controls = {.pace = 0.5f, .turning = 0.15f, .waving = 1};
+        for (int frame = 0; frame < 20; frame++) {
+            robot.update(0.1f, controls);
+            draw();
+        }
+        std::vector<uint8_t> pixels(size_t(size.x) * size.y * 4);
+        glReadPixels(0, 0, size.x, size.y, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
+        stbi_flip_vertically_on_write(true);
+        if (!stbi_write_png(picture, size.x, size.y, 3, pixels.data(), (size.x * 3 + 3) / 4 * 4)) {
+            throw std::runtime_error("its picture cannot be written");
+        }
+        std::printf("travelled %.2f m\n", glm::length(glm::vec3(robot.placement()[3])));
+    }
+};
+
+}  // namespace
+
+int main(int count, char** arguments) {
+    const char* path = count > 1 ? arguments[1] : "robot.pk";
+    try {
+        const Asset asset(path);
+        GLFWwindow* window = open_window();
+        Game game = {Character(*asset.scene), Renderer(*asset.scene), window};
+        if (count > 2) {
+            game.play_script(arguments[2]);
+        } else {
+            game.play();
+        }
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s: %s\n", path, error.what());
+        return 1;
+    }
+    glfwTerminate();
+}

@@ -1,0 +1,128 @@
+#include "renderer.h"
+
+#define GL_GLEXT_PROTOTYPES
+#include <GL/glcorearb.h>
+#include <stb/stb_image.h>
+
+#include <iterator>
+#include <stdexcept>
+
+#include "shaders.h"
+
+namespace {
+
+// In the order of the vertex shader's inputs. The file has no tangents, so pk_make_buffers rebuilds them.
+constexpr pk_element elements[] = {
+    {PK_POSITION, 3, PK_AS_FLOAT}, {PK_NORMAL, 3, PK_AS_SNORM16}, {PK_TANGENT, 4, PK_AS_SNORM8},
+    {PK_UV, 2, PK_AS_FLOAT},       {PK_JOINTS, 4, PK_AS_UINT8},   {PK_WEIGHTS, 4, PK_AS_UNORM8},
+};
+constexpr GLenum element_types[] = {GL_FLOAT, GL_SHORT, GL_BYTE, GL_FLOAT, GL_UNSIGNED_BYTE, GL_UNSIGNED_BYTE};
+
+GLuint link_program(const char* vertex_source, const char* fragment_source) {
+    const GLuint program = glCreateProgram();
+    for (const GLenum kind : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
+        const GLuint shader = glCreateShader(kind);
+        glShaderSource(shader, 1, kind == GL_VERTEX_SHADER ? &vertex_source : &fragment_source, nullptr);
+        glCompileShader(shader);
+        glAttachShader(program, shader);
+    }
+    glLinkProgram(program);
+    GLint linked = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked) throw std::runtime_error("a shader does not compile");
+    return program;
+}
+
+void upload_buffer(GLenum target, const void* data, size_t bytes) {
+    GLuint buffer = 0;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(target, buffer);
+    glBufferData(target, GLsizeiptr(bytes), data, GL_STATIC_DRAW);
+}
+
+// A material without a normal map gets a flat one.
+GLuint upload_normal_map(const pk_scene& scene, const pk_material* material) {
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    const uint8_t flat[] = {128, 128, 255, 255};
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, flat);
+    for (uint32_t index = 0; material && index < material->texture_count; index++) {
+        const pk_texture& use = material->textures[index];
+        if (use.slot != PK_NORMAL_MAP || use.image < 0) continue;
+        const pk_image& image = scene.images[use.image];
+        int width = 0, height = 0;
+        uint8_t* pixels = stbi_load_from_memory(image.data, int(image.size), &width, &height, nullptr, 4);
+        if (pixels) glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+        stbi_image_free(pixels);
+    }
+    glGenerateMipmap(GL_TEXTURE_2D);
+    return texture;
+}
+
+}  // namespace
+
+Renderer::Renderer(const pk_scene& scene)
+    : character_program_(link_program(character_vertex_shader, character_fragment_shader)),
+      floor_program_(link_program(floor_vertex_shader, floor_fragment_shader)) {
+    for (uint32_t item = 0; item < scene.item_count; item++) {
+        const pk_mesh* mesh = scene.items[item].mesh;
+        for (uint32_t index = 0; mesh && index < mesh->primitive_count; index++) {
+            draws_.push_back(upload(scene, mesh->primitives[index]));
+        }
+    }
+}
+
+Renderer::Draw Renderer::upload(const pk_scene& scene, const pk_primitive& primitive) {
+    const pk_layout layout = {elements, std::size(elements), 0};
+    const pk_need need = pk_buffers_need(&primitive, &layout);
+    std::vector<uint8_t> block(need.kept + need.scratch);
+    const pk_memory memory = {block.data(), block.size(), nullptr, 0};
+    pk_buffers buffers;
+    const pk_status status = pk_make_buffers(&primitive, &layout, &memory, &buffers);
+    if (status != PK_OK) throw std::runtime_error(pk_status_text(status));
+
+    GLuint vertex_array = 0;
+    glGenVertexArrays(1, &vertex_array);
+    glBindVertexArray(vertex_array);
+    upload_buffer(GL_ARRAY_BUFFER, buffers.vertices, buffers.vertex_bytes);
+    upload_buffer(GL_ELEMENT_ARRAY_BUFFER, buffers.indices, buffers.index_bytes);
+    for (GLuint input = 0; input < layout.element_count; input++) {
+        const void* offset =
+            reinterpret_cast<const void*>(buffers.offsets[input]);  // NOLINT(performance-no-int-to-ptr)
+        glEnableVertexAttribArray(input);
+        glVertexAttribPointer(input, GLint(elements[input].width), element_types[input],
+                              elements[input].format >= PK_AS_UNORM16, GLsizei(buffers.strides[input]), offset);
+    }
+
+    const pk_material* material = primitive.material < 0 ? nullptr : &scene.materials[primitive.material];
+    const float* color = material ? material->base_color : nullptr;
+    return {vertex_array, upload_normal_map(scene, material),
+            GLenum(buffers.index_size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT), int(buffers.index_count),
+            color ? glm::vec3(color[0], color[1], color[2]) : glm::vec3(1)};
+}
+
+void Renderer::draw(const glm::mat4& view_projection, glm::vec3 eye, const glm::mat4& placement,
+                    const std::vector<glm::mat4>& skinning_matrices) const {
+    const auto use = [&](GLuint program) {
+        glUseProgram(program);
+        glUniformMatrix4fv(glGetUniformLocation(program, "view_projection"), 1, false, &view_projection[0].x);
+        glUniformMatrix4fv(glGetUniformLocation(program, "placement"), 1, false, &placement[0].x);
+    };
+    glEnable(GL_DEPTH_TEST);
+    glClearColor(0.62f, 0.7f, 0.8f, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+
+    use(character_program_);
+    glUniform3fv(glGetUniformLocation(character_program_, "eye"), 1, &eye.x);
+    glUniformMatrix4fv(glGetUniformLocation(character_program_, "palette"), GLsizei(skinning_matrices.size()), false,
+                       &skinning_matrices[0][0].x);
+    for (const Draw& draw : draws_) {
+        glUniform3fv(glGetUniformLocation(character_program_, "color"), 1, &draw.color.x);
+        glBindTexture(GL_TEXTURE_2D, draw.normal_map);
+        glBindVertexArray(draw.vertex_array);
+        glDrawElements(GL_TRIANGLES, draw.index_count, draw.index_type, nullptr);
+    }
+    use(floor_program_);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}

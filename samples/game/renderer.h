@@ -1,0 +1,27 @@
+// Draws a scene's meshes with skinning on the GPU and normal maps, on a chequered floor. It needs OpenGL 3.3.
+#pragma once
+
+#include <packer.h>
+
+#include <glm/glm.hpp>
+#include <vector>
+
+class Renderer {
+public:
+    explicit Renderer(const pk_scene& scene);
+
+    void draw(const glm::mat4& view_projection, glm::vec3 eye, const glm::mat4& placement,
+              const std::vector<glm::mat4>& skinning_matrices) const;
+
+private:
+    struct Draw {
+        unsigned vertex_array, normal_map, index_type;
+        int index_count;
+        glm::vec3 color;
+    };
+
+    static Draw upload(const pk_scene& scene, const pk_primitive& primitive);
+
+    unsigned character_program_, floor_program_;
+    std::vector<Draw> draws_;
+};

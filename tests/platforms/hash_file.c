@@ -1,0 +1,116 @@
+#include "hash_file.h"
+
+#include "packer_pose.h"
+#include "packer_recipe.h"
+
+static uint32_t state;
+static char* free_memory;
+
+static void add(const void* data, size_t size) { /* FNV-1a */
+    for (size_t i = 0; i < size; i++) state = (state ^ ((const uint8_t*)data)[i]) * 16777619u;
+}
+static void add_words(const void* data, size_t count) { add(data, 4 * count); }
+static void add_number(uint32_t number) { add_words(&number, 1); }
+static void add_text(const char* text) {
+    do add(text, 1);
+    while (*text++);
+}
+
+/* Memory that lasts until the next item. */
+static void* take_words(size_t count) {
+    void* taken = free_memory;
+    free_memory += (count + 1) / 2 * 8;
+    return taken;
+}
+
+static void add_primitive(const pk_primitive* primitive) {
+    add_words(primitive->indices, primitive->index_count);
+    add_words(primitive->face_sizes, primitive->face_size ? 0 : primitive->face_count);
+    add_number(primitive->face_size), add_number((uint32_t)primitive->material), add_text(primitive->group);
+    for (uint32_t index = 0; index < primitive->attribute_count; index++) {
+        const pk_attribute* attribute = &primitive->attributes[index];
+        add_number(attribute->semantic), add_number((uint32_t)attribute->target), add_text(attribute->name);
+        add_words(attribute->values, (size_t)attribute->width * primitive->vertex_count);
+    }
+    static const pk_element elements[] = {{PK_NORMAL, 3, PK_AS_SNORM16, 0, 0, NULL},
+                                          {PK_TANGENT, 4, PK_AS_FLOAT, 0, 0, NULL}};
+    const pk_layout layout = {elements, 2, 0};
+    const pk_need need = pk_buffers_need(primitive, &layout);
+    const pk_memory memory = {free_memory, need.kept + need.scratch, NULL, 0};
+    pk_buffers buffers;
+    if (pk_make_buffers(primitive, &layout, &memory, &buffers) != PK_OK) return;
+    add(buffers.vertices, buffers.vertex_bytes), add(buffers.indices, buffers.index_bytes);
+}
+
+static void add_clip(const pk_scene* scene, const pk_clip* clip) {
+    const uint32_t weight_count = pk_first_weight(scene, scene->node_count);
+    pk_transform* pose = take_words(sizeof(pk_transform) / 4 * scene->node_count);
+    float *weights = take_words(weight_count), *world = take_words(16 * (size_t)scene->node_count);
+    for (int step = 0; step < 10; step++) {
+        pk_sample(clip, clip->start + (clip->end - clip->start) * (float)step / 7, PK_LOOP, pose, weights);
+        pk_local_to_world(scene, pose, world);
+        add_words(world, 16 * (size_t)scene->node_count), add_words(weights, weight_count);
+    }
+    for (uint32_t index = 0; index < clip->track_count; index++) {
+        const pk_track track = pk_clip_track(clip, index);
+        float* keys = (float*)free_memory;
+        pk_read_keys(clip, index, keys, keys + track.key_count);
+        add(&track, sizeof track), add_words(keys, (size_t)track.key_count * (1 + track.width));
+    }
+}
+
+/* Each call does nothing for a recipe of another kind. */
+static void add_recipe(const pk_recipe* recipe) {
+    enum { side = 32 };
+    const size_t floats = 3 * (size_t)recipe->vertex_count;
+    float* vertices = take_words(2 * floats);
+    void *pixels = take_words(side * side), *cloth = take_words(recipe->cloth_size / 4 + 1);
+    pk_camera camera;
+    if (pk_draw_texture(recipe, side, side, pixels) == PK_OK) add_words(pixels, side * side);
+    if (pk_sample_camera(recipe, 0.7f, &camera) == PK_OK) add(&camera, sizeof camera);
+    if (pk_animate_vertices(recipe, 0.7f, vertices, vertices + floats) == PK_OK) add_words(vertices, 2 * floats);
+    if (pk_cloth_reset(recipe, cloth, NULL) != PK_OK) return;
+    pk_cloth_step(recipe, cloth, NULL, 0.2f, NULL);
+    pk_cloth_vertices(recipe, cloth, vertices, vertices + floats);
+    add_words(vertices, 2 * floats);
+}
+
+static void add_scene(const pk_scene* scene) {
+    for (const pk_node* node = scene->nodes; node != scene->nodes + scene->node_count; node++) {
+        add_text(node->name), add_text(node->extras), add(&node->rest, sizeof node->rest);
+        add_words(node->fine_translation, 3), add_words(node->matrix, node->matrix ? 16 : 0);
+        add_number((uint32_t)node->parent), add_number((uint32_t)node->item), add_number((uint32_t)node->skin);
+    }
+    for (const pk_skin* skin = scene->skins; skin != scene->skins + scene->skin_count; skin++) {
+        add_words(skin->joints, skin->joint_count), add_words(skin->inverse_binds, 16 * (size_t)skin->joint_count);
+    }
+    for (const pk_material* material = scene->materials; material != scene->materials + scene->material_count;
+         material++) {
+        add_text(material->name), add_words(material->base_color, 4), add_words(&material->roughness, 1);
+    }
+    for (uint32_t image = 0; image < scene->image_count; image++)
+        add(scene->images[image].data, scene->images[image].size);
+}
+
+pk_status hash_file(const void* bytes, size_t size, pk_zstd zstd, void* memory, uint32_t* hash) {
+    const pk_memory block = {memory, HASH_MEMORY / 2, NULL, 0};
+    const pk_scene* scene = NULL;
+    pk_file file;
+    pk_status status = pk_open(&file, bytes, size, zstd);
+    if (status == PK_OK) status = pk_load(&file, &block, &scene);
+    if (status != PK_OK) return status;
+
+    state = 2166136261u;
+    add_scene(scene);
+    for (const pk_item* item = scene->items; item != scene->items + scene->item_count; item++) {
+        free_memory = (char*)memory + block.size;
+        add_text(item->name);
+        if (item->mesh) add(item->mesh->origin, sizeof item->mesh->origin);
+        for (uint32_t i = 0; item->mesh && i < item->mesh->primitive_count; i++)
+            add_primitive(&item->mesh->primitives[i]);
+        if (item->clip) add_clip(scene, item->clip);
+        if (item->recipe) add_recipe(item->recipe);
+    }
+    *hash = state;
+    return PK_OK;
+}

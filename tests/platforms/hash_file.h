@@ -1,0 +1,12 @@
+/* One hash of all that the runtime makes of a file, to compare across platforms. It needs no C library. */
+#ifndef HASH_FILE_H
+#define HASH_FILE_H
+
+#include "packer.h"
+
+#define HASH_MEMORY (1u << 29)
+
+/* `memory` has HASH_MEMORY bytes. Returns the load's status, and with PK_OK sets `*hash`. */
+pk_status hash_file(const void* bytes, size_t size, pk_zstd zstd, void* memory, uint32_t* hash);
+
+#endif
