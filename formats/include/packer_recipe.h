@@ -31,6 +31,7 @@ typedef enum pk_recipe_kind {
 struct pk_recipe {
     pk_recipe_kind kind;
     uint32_t vertex_count;  /* of all the mesh's primitives together */
+    uint32_t joint_count;   /* of the mesh's skin, or 0 */
     uint32_t width, height; /* the resolution that a texture's author chose */
     float duration;         /* seconds: of a camera path, or of one cycle of an animated mesh */
     size_t cloth_size;      /* bytes of state that a cloth needs */
@@ -68,7 +69,7 @@ pk_status pk_animate_vertices(const pk_recipe* recipe, float time, float* positi
  *         pk_cloth_vertices(recipe, state, positions, normals);
  *
  * `state` is aligned like a float, and holds no pointers: copy it to save a moment. `matrices` has a skinning matrix of
- * 16 floats for each joint of the mesh's skin, or one matrix if it has no skin; NULL means the rest pose. Pinned
+ * 16 floats for each of `recipe->joint_count` joints, or one matrix if that is 0; NULL means the rest pose. Pinned
  * vertices and colliders follow them. The cloth comes out in the space that they map to: do not skin it again. */
 
 /* Puts the cloth at rest in this pose. Call it first, and after a cut. */

@@ -5,12 +5,14 @@
 
 #include "lib/base/files.h"
 #include "lib/container/item.h"
+#include "packer_recipe.h"
 
 namespace packer {
 
 struct RecipeOptions {
     Encoding encoding;
-    bool allow_outside = false;  // follow references to files outside the recipe's folder tree
+    bool allow_outside = false;               // follow references to files outside the recipe's folder tree
+    double step_limit = PK_MAX_RECIPE_STEPS;  // for each item; it may be lower, but no higher
 };
 
 // Where a recipe's materials and skins start in the scene that it is merged into.

@@ -28,8 +28,7 @@ public:
         if (layout_.joint_count()) skeleton_ = find_bones(memory, *memory.scene, memory.scene->skins[program.skin - 1]);
     }
 
-    const Shape& top() const { return shapes_[depth_ - 1]; }
-    const Skeleton& skeleton() const { return skeleton_; }
+    const Shape& from_top(uint32_t place) const { return shapes_[depth_ - 1 - place]; }
 
     void run(const Command& command) {
         const Signature& signature = signature_of(command.verb);
@@ -46,7 +45,7 @@ public:
     // Null after a failure.
     const Loaded* finish() {
         if (built<RecipeStage::shapes> && depth_ && !memory_.failed()) {
-            MeshMaker(memory_, top(), normals_, *loaded_).make(memory_.scene->material_count);
+            MeshMaker(memory_, from_top(0), normals_, *loaded_).make(memory_.scene->material_count);
         }
         if (built<RecipeStage::cloth> && !memory_.failed() && loaded_->kind == PK_CLOTH) make_cloth(*loaded_->ending);
         return memory_.failed() ? nullptr : loaded_;
@@ -130,8 +129,8 @@ private:
     void make_cloth(const Command& command) const {
         const Collider collider = Collider(command.numbers[0]);
         if (!memory_.require(collider != Collider::shape || depth_ >= 2)) return;
-        loaded_->cloth = weave(memory_, top(), command, collider == Collider::bones ? skeleton_ : Skeleton{},
-                               collider == Collider::shape ? shapes_[depth_ - 2] : Shape{});
+        loaded_->cloth = weave(memory_, from_top(0), command, collider == Collider::bones ? skeleton_ : Skeleton{},
+                               collider == Collider::shape ? from_top(1) : Shape{});
         if (loaded_->cloth) loaded_->cloth_size = state_size(*loaded_->cloth);
     }
 

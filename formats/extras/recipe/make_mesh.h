@@ -42,6 +42,7 @@ public:
             if (sizes[i].faces) make_primitive(int32_t(i) - 1, sizes[i], primitives[mesh->primitive_count++]);
         }
         loaded_.mesh = mesh;
+        loaded_.joint_count = shape_.layout.joint_count();
         if (has_normals_ && !memory_.failed()) rebuild_normals(loaded_, out().positions, out().normals);
     }
 

@@ -1,0 +1,27 @@
+// The readers of a recipe's definitions. Each starts after the definition's name, and adds to the draft.
+#pragma once
+
+#include "lib/recipe/arguments.h"
+#include "lib/recipe/draft.h"
+
+namespace packer::recipe {
+
+struct Heading {
+    Token keyword, name;
+    bool named = false;
+
+    std::string stored_name() const { return named ? name.text : ""; }
+};
+
+void read_piece(Parser& parser, Draft& draft, const Heading& heading);
+void read_mesh(Parser& parser, Draft& draft, const Heading& heading);
+void read_texture(Parser& parser, Draft& draft, const Heading& heading);
+void read_material(Parser& parser, Draft& draft, const Heading& heading);
+void read_skeleton(Parser& parser, Draft& draft, const Heading& heading);
+void read_clip(Parser& parser, Draft& draft, const Heading& heading);
+void read_camera(Parser& parser, Draft& draft, const Heading& heading);
+
+// A whole recipe. The draft's places point to `path`.
+Draft read_recipe(std::string_view text, const Path& path, const ImportOptions& options);
+
+}  // namespace packer::recipe

@@ -1,0 +1,134 @@
+#include "lib/recipe/terms.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace packer::recipe {
+namespace {
+
+class Emitter {
+public:
+    explicit Emitter(const Place& place) : place_(place) {}
+
+    Bytecode emit_whole(Term root) {
+        count_uses(root, 0);
+        for (const auto& [serial, term] : shared_) {
+            push(term);
+            locals_[term] = depth_ - 1;
+        }
+        push(root);
+        return code_;
+    }
+
+private:
+    static constexpr size_t deepest_term = 1000;
+
+    [[noreturn]] void refuse() const {
+        fail(place_, "this formula is too large",
+             fmt::format("with its functions written out, it can have {} operations, and {} values that are used twice",
+                         pk::recipe::max_instructions, pk::recipe::max_stack_depth));
+    }
+
+    void count_uses(Term term, size_t depth) {
+        if (depth > deepest_term) refuse();
+        if (term->arguments.empty()) return;
+        if (uses_[term]++ > 0) {
+            shared_[term->serial] = term;
+            return;
+        }
+        for (const Term argument : term->arguments) count_uses(argument, depth + 1);
+    }
+
+    void add(const Instruction& instruction) {
+        if (code_.size() == pk::recipe::max_instructions || depth_ == pk::recipe::max_stack_depth) refuse();
+        code_.push_back(instruction);
+        depth_ += 1 - arity_of(instruction.operation);
+    }
+
+    void push(Term term) {
+        if (locals_.contains(term)) return add({Operation::local, locals_[term]});
+        for (const Term argument : term->arguments) push(argument);
+        add(term->instruction);
+    }
+
+    Place place_;
+    std::map<Term, size_t> uses_;
+    std::map<size_t, Term> shared_;
+    std::map<Term, uint32_t> locals_;
+    Bytecode code_;
+    uint32_t depth_ = 0;
+};
+
+Value apply_to_constants(const Instruction& instruction, const std::vector<Term>& arguments) {
+    std::vector<Value> values;
+    for (const Term argument : arguments) values.push_back(argument->value);
+    return pk::recipe::apply(instruction, values.data());
+}
+
+}  // namespace
+
+Term Terms::intern(TermNode node) {
+    node.serial = nodes_.size();
+    node.value.width = node.width;
+    const Key key = {node.instruction.operation, node.instruction.operand, node.instruction.digits, node.arguments};
+    return &nodes_.try_emplace(key, std::move(node)).first->second;
+}
+
+Term Terms::constant(float number) {
+    const Decimals written = to_decimals({pk::recipe::tame(number)});
+    const float value = pk::recipe::decimal_value(written.digits[0], written.decimals);
+    return intern({{Operation::constant, written.decimals, written.digits[0], value}, {}, 1, 0, {{value}}});
+}
+
+Term Terms::constant(const Value& value) {
+    if (value.width == 1) return constant(value.lanes[0]);
+    constexpr Operation builders[] = {Operation::vec2, Operation::vec3, Operation::vec4};
+    TermNode node = {{builders[value.width - 2]}, {}, value.width};
+    for (uint32_t lane = 0; lane < value.width; lane++) {
+        node.arguments.push_back(constant(value.lanes[lane]));
+        node.value.lanes[lane] = node.arguments.back()->value.lanes[0];
+    }
+    return intern(node);
+}
+
+Term Terms::input(Input input) {
+    return intern({{Operation::input, uint32_t(input)}, {}, input_names[uint32_t(input)].width, input_set(input)});
+}
+
+Term Terms::apply(Operation operation, const std::vector<Term>& arguments, uint32_t operand) {
+    TermNode node = {{operation, operand}, arguments};
+    for (const Term argument : arguments) node.inputs |= argument->inputs;
+    // Where the arguments vary, the runtime still tells how wide the result is.
+    const Value value = apply_to_constants(node.instruction, arguments);
+    node.width = value.width;
+    return node.inputs ? intern(node) : constant(value);
+}
+
+Term Terms::swizzle(Term vector, std::string_view lanes) {
+    uint32_t digits = 0;
+    for (auto lane = lanes.rbegin(); lane != lanes.rend(); ++lane) {
+        digits = digits * pk::recipe::swizzle_base + 1 + uint32_t(std::string_view("xyzw").find(*lane));
+    }
+    return apply(Operation::swizzle, {vector}, digits);
+}
+
+Bytecode emit(Term term, const Place& place) { return Emitter(place).emit_whole(term); }
+
+Decimals to_decimals(const std::vector<double>& numbers, double tolerance) {
+    double largest = 0;
+    for (const double number : numbers) largest = std::max(largest, std::abs(number));
+    tolerance = std::max(tolerance, largest * float_precision);
+    Decimals result;
+    double scale = 1;
+    const auto fits = [&](double number) { return std::abs(std::round(number * scale) / scale - number) <= tolerance; };
+    for (; result.decimals < pk::recipe::max_decimals && !std::ranges::all_of(numbers, fits); scale *= 10)
+        result.decimals++;
+    constexpr double limit = pk::recipe::largest_number;
+    for (const double number : numbers)
+        result.digits.push_back(int32_t(std::clamp(std::round(number * scale), -limit, limit)));
+    return result;
+}
+
+}  // namespace packer::recipe
