@@ -9,4 +9,7 @@
 inline namespace {
 namespace pk {}
 }  // namespace
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"  // of pk_meter, which only the tool uses
+#endif
 #endif

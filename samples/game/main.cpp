@@ -1,9 +1,8 @@
 // A robot that you steer: up and down change its pace, left and right turn it, and space waves.
 //
 //     game robot.pk                play
-//     game robot.pk picture.png    play two scripted seconds, save the last frame and print where the robot got to
+//     game robot.pk picture.ppm    play two scripted seconds, save the last frame and print where the robot got to
 #include <GLFW/glfw3.h>
-#include <stb/stb_image_write.h>
 
 #include <cstdio>
 #include <fstream>
@@ -92,12 +91,14 @@ struct Game {
             robot.update(0.1f, controls);
             draw();
         }
-        std::vector<uint8_t> pixels(size_t(size.x) * size.y * 4);
-        glReadPixels(0, 0, size.x, size.y, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
-        stbi_flip_vertically_on_write(true);
-        if (!stbi_write_png(picture, size.x, size.y, 3, pixels.data(), (size.x * 3 + 3) / 4 * 4)) {
-            throw std::runtime_error("its picture cannot be written");
+        std::ofstream output(picture, std::ios::binary);
+        output << "P6\n" << size.x << ' ' << size.y << "\n255\n";
+        std::vector<char> row(3 * size_t(size.x));
+        for (int y = size.y - 1; y >= 0; y--) {
+            glReadPixels(0, y, size.x, 1, GL_RGB, GL_UNSIGNED_BYTE, row.data());
+            output.write(row.data(), std::ssize(row));
         }
+        if (!output.flush()) throw std::runtime_error("its picture cannot be written");
         std::printf("travelled %.2f m\n", glm::length(glm::vec3(robot.placement()[3])));
     }
 };

@@ -1,0 +1,108 @@
+"""Headers from `packer embed`, compiled into programs."""
+import json
+import unittest
+from pathlib import Path
+
+from tests.support.programs import CASES, PACKER, RECIPES, ROOT, FolderTest, run
+
+STRICT = ("-Wall", "-Wextra", "-Werror", "-pedantic")
+FREESTANDING = ("-std=c++20", "-ffreestanding", "-nostdlib", "-DPK_IMPLEMENTATION", *STRICT, "-x", "c++", "-c")
+
+LOAD = """
+#include <stdio.h>
+#include <stdlib.h>
+static const pk_scene* load(const uint8_t* data, size_t size, size_t needed, pk_zstd zstd) {
+    const pk_memory memory = {malloc(needed), needed, NULL, 0};
+    const pk_scene* scene = NULL;
+    pk_file file;
+    pk_status status = pk_open(&file, data, size, zstd);
+    if (status == PK_OK) status = pk_load(&file, &memory, &scene);
+    if (status != PK_OK) printf("%s: %s", pk_status_text(status), pk_missing_stage(&file)), exit(3);
+    return scene;
+}
+"""
+
+
+class Embed(FolderTest):
+    def embed(self, packed: Path, *options: str) -> Path:
+        run(PACKER, "embed", packed, "-o", packed.with_suffix(".h"), *options)
+        return packed.with_suffix(".h")
+
+    def shape(self, name: str = "shape", profile: str = "raw") -> Path:
+        source = self.write("quad.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n")
+        return self.pack("mesh", source, f"{name}.pk", "--keep", "position", "--profile", profile)
+
+    def run_program(self, text: str, *libraries: str, status: int = 0) -> str:
+        run("g++", "-std=c++20", self.write("main.cpp", text), "-o", self.folder / "main", *libraries)
+        return run(self.folder / "main", status=status)
+
+    def test_needs_no_symbol_and_serves_c(self) -> None:
+        header = self.embed(self.pack("pack", self.robot(), "robot.pk"))
+        main = self.write("main.c", '#include "robot.h"\n' + LOAD + """int main(void) {
+            const pk_scene* scene = load(robot_data, sizeof robot_data, ROBOT_MEMORY, NULL);
+            printf("%u %.1f %s %s", scene->items[ROBOT_MESH_ROBOT].mesh->primitive_count,
+                   scene->items[ROBOT_CLIP_RUN].clip->end, scene->nodes[ROBOT_NODE_LEFT_FOOT].name,
+                   scene->materials[ROBOT_MATERIAL_TRIM].name);
+        }""")
+        for compiler, level in (("g++", "-O0"), ("clang++", "-O0"), ("g++", "-Os")):
+            with self.subTest(compiler=compiler, level=level):
+                run(compiler, level, *FREESTANDING, header, "-o", self.folder / "decoder.o")
+                self.assertEqual(run("nm", "--undefined-only", self.folder / "decoder.o"), "")
+                run("gcc", "-std=c99", *STRICT, main, self.folder / "decoder.o", "-o", self.folder / "main")
+                self.assertEqual(run(self.folder / "main"), "2 0.7 left foot trim")
+
+    def test_decoder_has_only_what_the_data_uses(self) -> None:
+        def code_bytes(packed: Path, *options: str) -> int:
+            run("g++", "-O1", *FREESTANDING, self.embed(packed, *options), "-o", self.folder / "decoder.o")
+            return int(run("size", self.folder / "decoder.o").splitlines()[1].split()[0])
+
+        gear = self.pack("pack", RECIPES / "gear.pkr", "gear.pk", "--profile", "raw")
+        self.assertLess(code_bytes(self.shape(), "--trusted"), checked := code_bytes(self.shape()))
+        self.assertLess(checked, code_bytes(gear))
+
+    def test_other_data_is_refused_by_the_name_of_its_stage(self) -> None:
+        self.embed(self.shape())
+        spin = self.pack("anim", CASES / "rotation_two_full_turns.gltf", "spin.pk", "--profile", "raw")
+        data = ",".join(map(str, spin.read_bytes()))
+        printed = self.run_program('#define PK_IMPLEMENTATION\n#include "shape.h"\n' + LOAD + f"""
+            int main() {{ const uint8_t spin[] = {{{data}}}; load(spin, sizeof spin, 1 << 20, NULL); }}""", status=3)
+        self.assertRegex(printed, r"stage that this decoder lacks: (names|nodes)")
+
+    def test_two_headers_share_one_decoder(self) -> None:
+        self.embed(self.shape(profile="fast"), "--trusted")
+        self.embed(self.pack("anim", CASES / "rotation_two_full_turns.gltf", "spin.pk"))
+        both = '#include "shape.h"\n#include "spin.h"\n'
+        printed = self.run_program(both + '#define PK_IMPLEMENTATION\n#include "shape.h"\n' + LOAD + """
+            #include <zstd.h>
+            int main() {
+                const pk_scene* shape = load(shape_data, sizeof shape_data, SHAPE_MEMORY, ZSTD_decompress);
+                const pk_scene* spin = load(spin_data, sizeof spin_data, SPIN_MEMORY, NULL);
+                printf("%u %d", pk_triangle_count(shape->items[0].mesh->primitives), spin->items[0].clip != NULL);
+            }""", "-lzstd")
+        self.assertEqual(printed, "2 1")
+        too_early = self.write("early.cpp", "#define PK_IMPLEMENTATION\n" + both)
+        self.assertIn("include every embedded header", run("g++", "-E", too_early, "-o", "/dev/null", status=1))
+
+    def test_any_names_become_distinct_constants(self) -> None:
+        names = ["a b", "a-b", "A_B_1", "", "3", "*/ #error \\\n\"", "歩く", "??/", "__x__"]
+        gltf = json.loads((CASES / "rotation_two_full_turns.gltf").read_text())
+        gltf["scenes"][0]["nodes"] += range(len(gltf["nodes"]), len(gltf["nodes"]) + len(names))
+        gltf["nodes"] += [{"name": name} for name in names]
+        packed = self.pack("anim", self.write("names.gltf", json.dumps(gltf)), "3 odd*.pk")
+        self.embed(packed).rename(self.folder / "odd.h")
+        main = self.write("main.c", '#include "odd.h"\nint a = ASSET_3_ODD_NODE_A_B, b = ASSET_3_ODD_NODE_X;\n')
+        run("gcc", "-std=c99", *STRICT, "-fsyntax-only", main)
+
+    def test_damaged_file_leaves_the_old_header(self) -> None:
+        packed, header = self.shape(), self.write("shape.h", "old")
+        packed.write_bytes(packed.read_bytes()[:-1])
+        self.assertIn("shape.pk", run(PACKER, "embed", packed, "-o", header, status=1))
+        self.assertEqual(header.read_text(), "old")
+
+    def test_public_headers_are_c99(self) -> None:
+        for header in (ROOT / "formats/include").glob("*.h"):
+            run("gcc", "-std=c99", *STRICT, "-fsyntax-only", self.write("one.c", f'#include "{header}"\n'))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,160 @@
+// The npm package and the viewer.
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { after, test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import * as structs from '../../formats/web/src/structs.js';
+import { openSite, packer, root, run } from './site.js';
+
+const site = await openSite(process.env.PACKER_WEB_DIST);
+const { page, file, pack } = site;
+after(() => site.close());
+
+/** @type {typeof import('packer-web')} */
+const { decode } = await import(pathToFileURL(path.join(site.dist, 'decode.js')).href);
+const robot = pack(file('robot.gltf'), 'robot.pk', '--error', '1mm');
+const decodeFile = (/** @type {string} */ name, options = {}) =>
+  decode(readFileSync(name), { readDecoder: readFile, ...options });
+
+/** Calls a function of in_page.js. @param {string} name @param {string[]} urls */
+async function inPage(name, ...urls) {
+  if (!page.url().endsWith('page.html')) await page.goto(`${site.origin}/tests/web/page.html`);
+  return page.evaluate(
+    async ([module, name, ...urls]) => (await import(module))[name](urls),
+    ['/tests/web/in_page.js', name, ...urls],
+  );
+}
+
+test('the structs lie as the C headers say', () => {
+  const snakeCase = (/** @type {string} */ name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  const checks = Object.entries(structs).flatMap(([name, struct]) => {
+    if (!('fields' in struct)) return [];
+    const type = `pk_${snakeCase(name)}`;
+    let offset = 0;
+    const places = Object.entries(struct.fields).map(
+      ([field, { size }]) => `offsetof(${type}, ${snakeCase(field)}) == ${(offset += size) - size}`,
+    );
+    return [
+      ...places,
+      name === 'file' ? 'sizeof(pk_file) <= 128' : name === 'recipe' ? '1' : `sizeof(${type}) == ${offset}`,
+    ];
+  });
+  assert.ok(checks.length > 100);
+  const input = `#include "packer_recipe.h"\n${checks.map((check) => `_Static_assert(${check}, "");\n`).join('')}`;
+  execFileSync(
+    'clang',
+    ['--target=wasm32', '-ffreestanding', '-fsyntax-only', `-I${root}/formats/include`, '-xc', '-'],
+    { input },
+  );
+});
+
+test('the build makes all that package.json exports', () => {
+  const names = readFileSync(path.join(root, 'formats/web/package.json'), 'utf8').match(/(?<=\.\/dist\/)[^"]+/g) ?? [];
+  assert.deepEqual(names.filter((name) => existsSync(path.join(site.dist, name))).length, 6);
+});
+
+test('bad files are refused with their cause', async () => {
+  await assert.rejects(decodeFile(pack(file('robot.gltf'), 'fast.pk', '--profile', 'fast')), /fast profile/);
+  await assert.rejects(decodeFile(file('robot.gltf')), /not a \.pk file/);
+  await assert.rejects(decodeFile(robot, { maxMemory: 400_000 }), /maxMemory/);
+  const bytes = readFileSync(robot);
+  await assert.rejects(decode(bytes.subarray(0, 500)), /cut short/);
+  bytes[500] ^= 1;
+  await assert.rejects(decode(bytes), /damaged/);
+});
+
+test('recipes give meshes and textures', async () => {
+  const gear = await decodeFile(pack(path.join(root, 'samples/recipes/gear.pkr'), 'gear.pk'));
+  assert.ok(Number(gear.items[0].mesh?.primitives[0].triangles.length) > 1000);
+  const wing = await decodeFile(pack(path.join(root, 'samples/recipes/butterfly.pkr'), 'wing.pk'));
+  const pixels = wing.items.find((item) => item.recipe?.kind === 'texture')?.recipe?.drawTexture(32, 16);
+  assert.equal(pixels?.length, 32 * 16 * 4);
+  assert.ok(new Set(pixels).size > 20);
+});
+
+test('the loader returns meshes, skins, materials with images, and clips', async () => {
+  assert.deepEqual(await inPage('describe', '/files/robot.pk'), {
+    meshes: ['SkinnedMesh', 'SkinnedMesh'],
+    joints: [13],
+    materials: [
+      ['armour', 64],
+      ['trim', 0],
+    ],
+    clips: ['walk', 'run', 'idle', 'wave'],
+  });
+});
+
+test('a character moves and looks as its source does, packed and unpacked', async () => {
+  pack(file('robot.gltf'), 'raw.pk', '--error', '1mm', '--profile', 'raw');
+  run(packer, 'unpack', robot, '-o', file('unpacked.glb'));
+  for (const name of ['robot.pk', 'raw.pk', 'unpacked.glb']) {
+    const { gap, motion, clips } = await inPage('comparePoses', `/files/${name}`, '/files/robot.gltf');
+    assert.deepEqual(clips, [4, 4]);
+    assert.ok(motion > 1 && gap < 0.002, `${name} moves ${motion} and is off by ${gap}`); // twice the error between keys
+  }
+  const { lit, difference } = await inPage('comparePictures', '/files/robot.pk', '/files/robot.gltf');
+  assert.ok(lit > 5000 && difference < 3, `${lit} pixels differ by ${difference}`);
+});
+
+for (const name of [
+  'morph_separates_equal_vertices',
+  'mirrored_instances',
+  'points_lines_strips_ids',
+  'step_zero_negative_scale',
+  'single_key_constant_late_clips',
+]) {
+  test(`${name} loads as its glTF does`, async () => {
+    run(packer, 'unpack', pack(path.join(root, `tests/cases/${name}.gltf`), `${name}.pk`), '-o', file(`${name}.glb`));
+    const { gap, vertices, clips } = await inPage('comparePoses', `/files/${name}.pk`, `/files/${name}.glb`);
+    assert.equal(clips[0], clips[1]);
+    assert.ok(vertices > 0 && gap < 1e-4, `${vertices} vertices are off by ${gap}`);
+  });
+}
+
+test('the viewer shows a dropped file, its clips, wireframe and parts', async () => {
+  await page.goto(site.origin);
+  const drop = (/** @type {string} */ url, /** @type {string} */ name) =>
+    page.evaluate(
+      async ([url, name]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([await (await fetch(url)).blob()], name));
+        dispatchEvent(new DragEvent('drop', { dataTransfer }));
+      },
+      [url, name],
+    );
+  await drop('/files/robot.gltf', 'wrong.pk');
+  await page.getByText('wrong.pk: packer: not a .pk file').waitFor();
+  await drop('/files/robot.pk', '<b>robot.pk');
+  await page.getByText(/^<b>robot.pk: .* 12 parts, 4 clips/).waitFor();
+
+  const pictures = new Set();
+  const look = async () =>
+    pictures.add((await page.screenshot({ clip: { x: 0, y: 60, width: 640, height: 300 } })).toString('hex'));
+  for (const change of [
+    () => page.getByLabel('Clip').selectOption('rest pose'),
+    () => page.getByLabel('Parts').check(),
+    () => page.getByLabel('Wireframe').check(),
+    () => page.dragAndDrop('canvas', 'canvas', { targetPosition: { x: 400, y: 200 } }),
+    () => page.getByLabel('Clip').selectOption('wave'),
+  ]) {
+    await change();
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    await look();
+  }
+  assert.equal(pictures.size, 5);
+  assert.deepEqual(site.errors, []);
+});
+
+test('the viewer reloads what `pack --watch` rewrites', async (context) => {
+  const model = 'v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\n';
+  writeFileSync(file('live.obj'), model);
+  const watcher = spawn(packer, ['pack', file('live.obj'), '-o', file('live.pk'), '--watch'], { stdio: 'ignore' });
+  context.after(() => watcher.kill());
+  await page.goto(`${site.origin}/?file=/files/live.pk`);
+  await page.getByText('1 triangle,').waitFor();
+  writeFileSync(file('live.obj'), `${model}f 1 3 4\n`);
+  await page.getByText('2 triangles,').waitFor();
+});
