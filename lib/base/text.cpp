@@ -115,8 +115,8 @@ std::string lower_case(std::string_view text) {
     return result;
 }
 
-std::string in_quotes(std::string_view text) {
-    size_t length = std::min<size_t>(text.size(), 100);
+std::string in_quotes(std::string_view text, size_t longest) {
+    size_t length = std::min(text.size(), longest);
     while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) length--;  // keep characters whole
     std::string result = to_utf8(text.substr(0, length));
     std::ranges::replace_if(

@@ -30,6 +30,6 @@ std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 
 // A user's text fit for a message: in quotes, cut short, and without control characters.
-std::string in_quotes(std::string_view text);
+std::string in_quotes(std::string_view text, size_t longest = 100);
 
 }  // namespace packer

@@ -17,4 +17,9 @@ inline std::string counted(size_t count, const std::string& noun) {
     return with_commas(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
+// "1 vertex", "2 vertices".
+inline std::string counted(size_t count, const std::string& one, const std::string& many) {
+    return with_commas(count) + " " + (count == 1 ? one : many);
+}
+
 }  // namespace packer

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "lib/base/text.h"
+#include "lib/base/wording.h"
 #include "lib/import/readers.h"
 #include "lib/import/scanner.h"
 
@@ -107,7 +108,7 @@ private:
         if (frames < 0 || frames != std::floor(frames)) scanner_.fail("the number of frames is not a count");
         Clip clip;
         const std::vector<size_t> channel_of = add_channels(clip);
-        scanner_.check(limits::keys, frames * double(clip.channels.size()));
+        scanner_.check(limits::keys, frames * double(std::max<size_t>(clip.channels.size(), 1)));
         const double frame_time = read_labelled("frametime:", "Frame Time:");
         if (frame_time <= 0 && frames > 1) scanner_.fail("the frame time must be more than 0");
 
@@ -118,8 +119,8 @@ private:
             read_frame(clip, channel_of);
         }
         if (double(found) != frames && !columns_.empty()) {
-            scanner_.fail_at(frames_line, "the header says " + counted(size_t(frames), "frame", "frames") +
-                                              ", but the data has " + std::to_string(found));
+            scanner_.fail_at(frames_line, "the header says " + counted(size_t(frames), "frame") +
+                                              ", but the data has " + with_commas(found));
         }
         if (found == 0) return;
         for (Channel& channel : clip.channels) {

@@ -42,13 +42,15 @@ void set_local_matrix(Node& node, const Mat4& matrix) {
 }
 
 bool drop_animated_shear(Scene& scene) {
+    constexpr double text_rounding = 1e-4;  // matrices written with few digits have this much shear by accident
     bool dropped = false;
     for (const Clip& clip : scene.clips) {
         for (const Channel& channel : clip.channels) {
-            std::optional<Mat4>& matrix = scene.nodes[channel.node].matrix;
-            if (channel.property == Property::weights || !matrix) continue;
-            matrix.reset();
-            dropped = true;
+            Node& node = scene.nodes[channel.node];
+            if (channel.property == Property::weights || !node.matrix) continue;
+            const Mat4 shear = *node.matrix - to_matrix(node.rest);
+            dropped |= largest_stretch(Mat3(shear)) > text_rounding * largest_stretch(Mat3(*node.matrix));
+            node.matrix.reset();
         }
     }
     return dropped;

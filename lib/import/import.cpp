@@ -4,6 +4,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "lib/import/assimp/read.h"
 #include "lib/import/axes.h"
 #include "lib/import/readers.h"
 #include "lib/import/validate.h"
@@ -13,33 +14,43 @@ namespace {
 
 Scene read_any_gltf(Bytes bytes, Source& source) {
     std::optional<Scene> scene = read_gltf(std::move(bytes), source);
-    if (!scene) throw Error("it is glTF 1");
-    return std::move(*scene);
+    return scene ? std::move(*scene) : read_with_assimp(source);
 }
 
 using FormatReader = Scene (*)(Bytes, Source&);
 
-FormatReader reader_for(const std::string& extension) {
+// For the formats that we read ourselves. docs/import.md says why Assimp does not.
+FormatReader own_reader(const std::string& extension) {
     if (extension == ".gltf" || extension == ".glb" || extension == ".vrm") return read_any_gltf;
     if (extension == ".obj") return read_obj;
+    if (extension == ".ply") return read_ply;
+    if (extension == ".stl") return read_stl;
     if (extension == ".bvh") return read_bvh;
     return nullptr;
+}
+
+// For a file with no extension. Assimp knows the marks of its own formats.
+std::string extension_by_content(std::string_view text) {
+    if (text.starts_with("glTF") || text.starts_with("{")) return ".gltf";
+    if (text.starts_with("ply")) return ".ply";
+    if (text.starts_with("solid")) return ".stl";
+    if (text.starts_with("HIERARCHY")) return ".bvh";
+    return text.substr(0, 1000).find("\nv ") != std::string_view::npos ? ".obj" : "";
 }
 
 Scene read_scene(Source& source) {
     Bytes bytes = source.read(source.path());
     if (trimmed(text_of(bytes)).empty()) throw Error("it is empty");
-    const std::string extension = extension_of(source.path());
-    const FormatReader reader = reader_for(extension);
-    if (!reader) {
-        throw Error((extension.empty() ? "it has no extension" : in_quotes(extension) + " is an unknown format") +
-                    "; packer reads glTF, GLB, OBJ, PLY, STL, BVH, FBX, Collada and Assimp's other formats");
-    }
-    return reader(std::move(bytes), source);
+    std::string extension = extension_of(source.path());
+    if (extension.empty()) extension = extension_by_content(trimmed(text_of(bytes)));
+    if (const FormatReader reader = own_reader(extension)) return reader(std::move(bytes), source);
+    if (!extension.empty() && !assimp_knows(extension)) throw Error(unknown_format_cause);
+    Bytes().swap(bytes);
+    return read_with_assimp(source);
 }
 
 void convert_as_asked(Scene& scene, const ImportOptions& options) {
-    if (options.unit) scene.unit = options.unit;
+    if (!scene.unit) scene.unit = options.unit;
     if (scene.unit) *scene.unit /= options.scale;
     Mat3 mirror{1};
     if (options.left_handed) mirror[2][2] = -1;
@@ -65,6 +76,10 @@ Imported import_file(const Path& path, const ImportOptions& options) {
     }
 }
 
-bool is_importable(const Path& path) { return reader_for(extension_of(path)) != nullptr; }
+bool is_importable(const Path& path) {
+    const std::string extension = extension_of(path);
+    const bool mostly_other_things = extension == ".xml" || extension == ".raw" || extension == ".zip";
+    return own_reader(extension) != nullptr || (!mostly_other_things && assimp_knows(extension));
+}
 
 }  // namespace packer

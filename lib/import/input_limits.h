@@ -2,7 +2,7 @@
 // machine. docs/import.md lists them.
 #pragma once
 
-#include <string>
+#include "lib/base/wording.h"
 
 namespace packer {
 
@@ -12,9 +12,7 @@ struct Limit {
 
     // Amounts are doubles, so that products of a file's counts cannot overflow.
     bool allows(double amount) const { return amount <= most; }
-    std::string cause() const {
-        return "it is past the limit of " + std::to_string(static_cast<long long>(most)) + " " + what;
-    }
+    std::string cause() const { return "it is past the limit of " + with_commas(size_t(most)) + " " + what; }
 };
 
 namespace limits {

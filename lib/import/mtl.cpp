@@ -55,14 +55,9 @@ MapStatement read_map_statement(Scanner& scanner) {
 }
 
 Texture texture_of(const MapStatement& map, Slot slot, int image) {
-    constexpr uint32_t clamp_to_edge = 33071;
     Texture texture{.slot = slot, .image = image, .strength = slot == Slot::normal ? map.strength : 1};
     if (map.clamped) texture.wrap_s = texture.wrap_t = clamp_to_edge;
-    if (map.offset != Vec2(0) || map.scale != Vec2(1)) {
-        const JsonMembers transform = {{"offset", json_numbers({map.offset.x, 1 - map.scale.y - map.offset.y})},
-                                       {"scale", json_numbers({map.scale.x, map.scale.y})}};
-        texture.gltf = json_object({{"KHR_texture_transform", json_object(transform)}});
-    }
+    texture.gltf = texture_transform(map.offset, map.scale);
     return texture;
 }
 
@@ -97,8 +92,7 @@ public:
     Material finish(const std::string& name) {
         material_.name = name;
         material_.base_color.a = opacity_.value_or(1 - transparency_);
-        // Blender's mapping of the specular exponent, so that its materials come back as they were.
-        material_.roughness = roughness_.value_or(1 - std::sqrt(std::clamp(shininess_ / 1000, 0.0, 1.0)));
+        material_.roughness = roughness_.value_or(roughness_of(shininess_));
         if (material_.base_color.a < 1 || has_alpha_map_) material_.alpha_mode = AlphaMode::blend;
         const auto emits = [](const Texture& texture) { return texture.slot == Slot::emissive; };
         if (material_.emissive == Vec3(0) && std::ranges::any_of(material_.textures, emits)) {
@@ -167,6 +161,15 @@ private:
 }  // namespace
 
 Material plain_material(const std::string& name) { return {.name = name, .metallic = 0}; }
+
+double roughness_of(double shininess) { return 1 - std::sqrt(std::clamp(shininess / 1000, 0.0, 1.0)); }
+
+std::string texture_transform(const Vec2& offset, const Vec2& scale) {
+    if (offset == Vec2(0) && scale == Vec2(1)) return "";
+    const JsonMembers transform = {{"offset", json_numbers({offset.x, 1 - scale.y - offset.y})},
+                                   {"scale", json_numbers({scale.x, scale.y})}};
+    return json_object({{"KHR_texture_transform", json_object(transform)}});
+}
 
 std::vector<size_t> read_mtl(std::string_view text, const Path& file, Scene& scene, Source& source) {
     std::map<std::string, size_t> wanted;

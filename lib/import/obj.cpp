@@ -7,6 +7,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "lib/base/wording.h"
 #include "lib/import/mtl.h"
 #include "lib/import/numbering.h"
 #include "lib/import/readers.h"

@@ -6,6 +6,8 @@
 namespace packer {
 
 Scene read_obj(Bytes bytes, Source& source);
+Scene read_ply(Bytes bytes, Source& source);
+Scene read_stl(Bytes bytes, Source& source);
 Scene read_bvh(Bytes bytes, Source& source);
 
 // Both .gltf and .glb. Gives nothing for glTF 1, which is another format in all but name.

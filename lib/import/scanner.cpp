@@ -113,6 +113,12 @@ std::string Scanner::name() {
     return result;
 }
 
+std::string_view Scanner::rest_of_line() {
+    const size_t start = at_;
+    skip_to_line_end();
+    return trimmed(text_.substr(start, at_ - start));
+}
+
 void Scanner::fail_at(size_t line, const std::string& cause) const { throw Error(file_, std::to_string(line), cause); }
 
 }  // namespace packer

@@ -28,6 +28,9 @@ public:
     // The rest of the line as a name, in which only `# ` begins a comment: "Material #25" is a common name.
     std::string name();
 
+    // The rest of the line as it stands, for formats whose comments and names end there whatever they hold.
+    std::string_view rest_of_line();
+
     double number_in(std::string_view word) const;
 
     size_t line() const { return line_; }

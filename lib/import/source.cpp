@@ -101,8 +101,11 @@ void Source::not_stored(const std::string& phrase) { add_remark(not_stored_, phr
 
 Imported Source::finish(Scene scene) const { return {std::move(scene), files_, warnings_, not_stored_}; }
 
-std::string counted(size_t count, const char* one, const char* many) {
-    return std::to_string(count) + " " + (count == 1 ? one : many);
+Scene Source::adopt(Imported imported) {
+    for (const Path& file : imported.files) list_as_read(file);
+    warnings_ = std::move(imported.warnings);
+    not_stored_ = std::move(imported.not_stored);
+    return std::move(imported.scene);
 }
 
 }  // namespace packer

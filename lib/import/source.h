@@ -32,6 +32,9 @@ public:
 
     Imported finish(Scene scene) const;
 
+    // Takes over what a copy of this source, in another process, finished with.
+    Scene adopt(Imported imported);
+
 private:
     bool may_read(const Path& path) const;
 
@@ -41,8 +44,5 @@ private:
     std::map<Path, int> images_;
     std::vector<std::string> warnings_, not_stored_;
 };
-
-// "1 mesh", "2 meshes".
-std::string counted(size_t count, const char* one, const char* many);
 
 }  // namespace packer

@@ -34,6 +34,8 @@ void reverse_winding(Primitive& primitive) {
     }
 }
 
+}  // namespace
+
 Primitive transformed(Primitive primitive, const Mat4& matrix) {
     if (matrix == Mat4(1)) return primitive;
     const Mat3 linear(matrix);
@@ -43,8 +45,6 @@ Primitive transformed(Primitive primitive, const Mat4& matrix) {
     if (mirrored) reverse_winding(primitive);
     return primitive;
 }
-
-}  // namespace
 
 std::vector<Placed> place_in_world(const Scene& scene) {
     std::vector<Placed> placed;

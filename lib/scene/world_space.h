@@ -11,6 +11,9 @@ struct Placed {
     Primitive primitive;  // normals, tangents and morph offsets are turned too, and mirrored faces are rewound
 };
 
+// Normals, tangents and morph offsets are turned too, and mirrored faces are rewound.
+Primitive transformed(Primitive primitive, const Mat4& matrix);
+
 // Every primitive that has faces, instance after instance.
 std::vector<Placed> place_in_world(const Scene& scene);
 

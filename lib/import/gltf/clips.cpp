@@ -1,4 +1,5 @@
 #include "lib/base/text.h"
+#include "lib/base/wording.h"
 #include "lib/import/gltf/parts.h"
 #include "lib/import/hierarchy.h"
 
@@ -47,8 +48,7 @@ void read_keys(Document& document, const Json& sampler, size_t width, Channel& c
     times.require_width(1, 1, "key times");
     const size_t needed = times.count() * channel.rows_per_key() * width, found = values.count() * values.width();
     if (found != needed) {
-        sampler.fail("its output has " + counted(found, "number", "numbers") + ", but its keys need " +
-                     std::to_string(needed));
+        sampler.fail("its output has " + counted(found, "number") + ", but its keys need " + std::to_string(needed));
     }
     channel.times = times.read_all();
     channel.values = values.read_all();

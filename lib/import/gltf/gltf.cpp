@@ -1,4 +1,5 @@
 #include "lib/base/text.h"
+#include "lib/import/child_process.h"
 #include "lib/import/gltf/parts.h"
 #include "lib/import/readers.h"
 
@@ -7,12 +8,12 @@ namespace {
 
 // A required extension that we do not know may change what the data means. Those of materials and textures cannot.
 void check_required_extensions(const Json& root) {
-    constexpr std::string_view known[] = {"KHR_draco_mesh_compression",
+    constexpr std::string_view known[] = {gltf::draco_extension,
                                           "EXT_meshopt_compression",
                                           "KHR_meshopt_compression",
                                           "KHR_mesh_quantization",
-                                          "EXT_mesh_gpu_instancing",
-                                          "KHR_lights_punctual",
+                                          gltf::instancing_extension,
+                                          gltf::lights_extension,
                                           "KHR_animation_pointer",
                                           "KHR_node_visibility",
                                           "_materials_",
@@ -26,16 +27,24 @@ void check_required_extensions(const Json& root) {
     }
 }
 
-}  // namespace
+bool uses_draco(const Json& root) {
+    for (const Json& mesh : root["meshes"].items()) {
+        for (const Json& primitive : mesh["primitives"].items()) {
+            if (primitive["extensions"][gltf::draco_extension]) return true;
+        }
+    }
+    return false;
+}
 
-std::optional<Scene> read_gltf(Bytes bytes, Source& source) {
-    gltf::Document document(std::move(bytes), source);
-    if (document.is_version_1()) return std::nullopt;
+size_t buffer_bytes(const Json& root) {
+    double bytes = 0;
+    for (const Json& buffer : root["buffers"].items()) bytes += double(buffer["byteLength"].count(0));
+    return size_t(std::min(bytes, limits::file_size.most));
+}
+
+Scene read_document(gltf::Document& document) {
     const Json& root = document.root();
-    check_required_extensions(root);
-    gltf::check_declared_sizes(document);
-
-    Scene scene{.unit = 1};
+    Scene scene{.unit = document.source().options().unit.value_or(1)};
     const gltf::Places nodes = gltf::read_nodes(document, scene);
     gltf::read_meshes(document, scene);
     gltf::read_materials(document, scene);
@@ -44,8 +53,22 @@ std::optional<Scene> read_gltf(Bytes bytes, Source& source) {
     scene.gltf = json_object({{"copyright", root["asset"]["copyright"].dump()},
                               {"extras", root["extras"].dump()},
                               {"assetExtras", root["asset"]["extras"].dump()}});
-    document.skip_extensions(root, "KHR_lights_punctual");
+    document.skip_extensions(root, gltf::lights_extension);
     return scene;
+}
+
+}  // namespace
+
+std::optional<Scene> read_gltf(Bytes bytes, Source& source) {
+    gltf::Document document(std::move(bytes), source);
+    if (document.is_version_1()) return std::nullopt;
+    check_required_extensions(document.root());
+    gltf::check_declared_sizes(document);
+    if (!gltf::has_draco() || !uses_draco(document.root())) return read_document(document);
+    // Draco's decoder trusts the counts in its data, and unpacks it to many times the size that other formats do.
+    constexpr size_t draco_ratio = 10;
+    const ChildBudget budget = ChildBudget::for_input(buffer_bytes(document.root()) * draco_ratio);
+    return read_in_child("Draco", budget, source, [&] { return read_document(document); });
 }
 
 }  // namespace packer

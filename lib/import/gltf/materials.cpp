@@ -1,5 +1,6 @@
 #include <glm/gtc/type_ptr.hpp>
 
+#include "lib/base/wording.h"
 #include "lib/import/gltf/parts.h"
 
 namespace packer::gltf {
@@ -124,7 +125,7 @@ void read_materials(Document& document, Scene& scene) {
     MaterialReader reader(document, scene);
     for (const Json& spec : document.root()["materials"].items()) scene.materials.push_back(reader.read(spec));
     if (const size_t unused = document.root()["images"].size() - reader.images_read()) {
-        document.source().not_stored(counted(unused, "image", "images") + " that no material uses");
+        document.source().not_stored(counted(unused, "image") + " that no material uses");
     }
 }
 

@@ -3,13 +3,12 @@
 #include <numeric>
 
 #include "lib/base/text.h"
+#include "lib/base/wording.h"
 #include "lib/import/gltf/parts.h"
-#include "lib/import/skin_links.h"
+#include "lib/import/vertices.h"
 
 namespace packer::gltf {
 namespace {
-
-constexpr const char* draco_extension = "KHR_draco_mesh_compression";
 
 enum class Mode { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
 
@@ -79,7 +78,7 @@ public:
     Primitive read(bool shares_vertices) {
         NamedAccessors attributes = open_accessors(spec_["attributes"]);
         read_faces(attributes);
-        choose_rows(shares_vertices);
+        rows_ = shares_vertices ? renumber_used(primitive_.indices) : all_vertices();
         add_attributes(attributes, -1);
         merge_skin_sets();
         const Json targets = spec_["targets"];
@@ -101,6 +100,12 @@ private:
         return accessors;
     }
 
+    std::vector<uint32_t> all_vertices() const {
+        std::vector<uint32_t> vertices(vertex_count_);
+        std::iota(vertices.begin(), vertices.end(), 0);
+        return vertices;
+    }
+
     void read_faces(NamedAccessors& attributes) {
         if (spec_["mode"].count(0) > size_t(Mode::triangle_fan)) spec_["mode"].fail("it is not a primitive mode");
         auto mode = Mode(spec_["mode"].count(size_t(Mode::triangles)));
@@ -114,8 +119,7 @@ private:
         if (!draco && spec_["indices"]) {
             read_indices(Accessor(document_, spec_["indices"]));
         } else if (!draco || mode == Mode::points) {
-            indices.resize(vertex_count_);
-            std::iota(indices.begin(), indices.end(), 0);
+            indices = all_vertices();
         }
         const uint32_t size = separate_faces(mode, indices);
         if (indices.size() % size != 0)
@@ -139,23 +143,10 @@ private:
         }
     }
 
-    void choose_rows(bool only_used) {
-        if (!only_used) {
-            rows_.resize(vertex_count_);
-            std::iota(rows_.begin(), rows_.end(), 0);
-            return;
-        }
-        rows_ = primitive_.indices;
-        std::ranges::sort(rows_);
-        rows_.erase(std::unique(rows_.begin(), rows_.end()), rows_.end());
-        for (uint32_t& index : primitive_.indices)
-            index = uint32_t(std::ranges::lower_bound(rows_, index) - rows_.begin());
-    }
-
     void add_attributes(const NamedAccessors& accessors, int target) {
         for (const auto& [name, accessor] : accessors) {
             if (accessor.count() != vertex_count_) {
-                spec_.fail(in_quotes(name) + " has " + counted(accessor.count(), "value", "values") + " for " +
+                spec_.fail(in_quotes(name) + " has " + counted(accessor.count(), "value") + " for " +
                            counted(vertex_count_, "vertex", "vertices"));
             }
             Attribute attribute = describe_attribute(name, accessor, target);

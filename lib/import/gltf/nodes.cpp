@@ -1,13 +1,11 @@
 #include <glm/gtc/type_ptr.hpp>
 
+#include "lib/base/wording.h"
 #include "lib/import/gltf/parts.h"
 #include "lib/import/hierarchy.h"
 
 namespace packer::gltf {
 namespace {
-
-constexpr const char* lights_extension = "KHR_lights_punctual";
-constexpr const char* instancing_extension = "EXT_mesh_gpu_instancing";
 
 // For each node the root above it. Fails unless the nodes form trees.
 std::vector<size_t> find_roots(const Json& nodes) {
@@ -51,7 +49,7 @@ public:
             scene_.nodes[node].skin = place;
         }
         if (const size_t left = specs_.size() - scene_.nodes.size()) {
-            document_.source().not_stored(counted(left, "node", "nodes") + " outside the default scene");
+            document_.source().not_stored(counted(left, "node") + " outside the default scene");
         }
         // Clips of a skeleton with no mesh come with skins that nothing uses.
         const Json skins = document_.root()["skins"];
@@ -78,7 +76,7 @@ private:
         document_.skip_extensions(spec);
         // Some exporters list every node in the scene, not only the roots.
         for (const Json& node : spec["nodes"].items()) add_tree(roots_[node.index_in(specs_)]);
-        if (scenes.size() > 1) document_.source().not_stored(counted(scenes.size() - 1, "other scene", "other scenes"));
+        if (scenes.size() > 1) document_.source().not_stored(counted(scenes.size() - 1, "other scene"));
     }
 
     void add_tree(size_t root) {

@@ -5,6 +5,10 @@
 
 namespace packer::gltf {
 
+constexpr const char* draco_extension = "KHR_draco_mesh_compression";
+constexpr const char* instancing_extension = "EXT_mesh_gpu_instancing";
+constexpr const char* lights_extension = "KHR_lights_punctual";
+
 // For each element of one of the document's arrays, its place in the scene, or -1.
 using Places = std::vector<int>;
 
@@ -25,6 +29,9 @@ void read_clips(Document& document, const Places& nodes, Scene& scene);
 void expand_instances(Document& document, const Places& nodes, Scene& scene);
 
 using NamedAccessors = std::map<std::string, Accessor>;
+
+// Whether this build has the optional Draco library.
+bool has_draco();
 
 // Decodes KHR_draco_mesh_compression into the accessors that it stands for, and returns the indices.
 std::vector<uint32_t> decode_draco(Document& document, const Json& extension, NamedAccessors& attributes);

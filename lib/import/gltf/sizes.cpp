@@ -17,6 +17,10 @@ public:
         primitive.check(limits::vertices, vertices_ += vertices);
         primitive.check(limits::corners, corners_ += corners);
         add_attributes(primitive["attributes"], vertices);
+        if (!primitive["extensions"][draco_extension]) {
+            require_data(position);
+            if (primitive["indices"]) require_data(primitive["indices"]);
+        }
         for (const Json& target : primitive["targets"].items()) add_attributes(target, vertices);
     }
 
@@ -25,6 +29,7 @@ public:
         for (const Json& channel : animation["channels"].items()) {
             const Json sampler = samplers.at(channel["sampler"].index_in(samplers));
             channel.check(limits::keys, keys_ += rows_of(sampler["input"]));
+            require_data(sampler["input"]);
             add_accessor(sampler["input"]);
             add_accessor(sampler["output"]);
         }
@@ -32,7 +37,7 @@ public:
 
     void add_node(const Json& node) {
         double instances = 0;
-        for (const auto& [name, index] : node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"].members()) {
+        for (const auto& [name, index] : node["extensions"][instancing_extension]["attributes"].members()) {
             instances = std::max(instances, rows_of(index));
         }
         node.check(limits::nodes, nodes_ += 1 + instances);
@@ -46,6 +51,16 @@ public:
 
 private:
     double rows_of(const Json& index) const { return double(document_.follow("accessors", index)["count"].count()); }
+
+    // An accessor may be all zeros and take no room. One that sets how much is decoded cannot be large too.
+    void require_data(const Json& index) const {
+        constexpr size_t most_empty_rows = 1 << 16;
+        const Json accessor = document_.follow("accessors", index);
+        if (!accessor["bufferView"] &&
+            accessor["count"].count() > accessor["sparse"]["count"].count(0) + most_empty_rows) {
+            accessor.fail("its count of " + accessor["count"].dump() + " is larger than the data in the file");
+        }
+    }
 
     void add_rows(const Json& index, double rows) {
         index.check(limits::decoded_size, bytes_ += rows * decoded_row_size(document_.follow("accessors", index)));

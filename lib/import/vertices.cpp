@@ -1,4 +1,4 @@
-#include "lib/import/skin_links.h"
+#include "lib/import/vertices.h"
 
 #include <algorithm>
 
@@ -6,6 +6,27 @@
 #include "lib/import/input_limits.h"
 
 namespace packer {
+
+std::vector<uint32_t> renumber_used(std::vector<uint32_t>& indices) {
+    std::vector<uint32_t> used = indices;
+    std::ranges::sort(used);
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+    for (uint32_t& index : indices) index = uint32_t(std::ranges::lower_bound(used, index) - used.begin());
+    return used;
+}
+
+Primitive select_vertices(const Primitive& primitive, std::span<const uint32_t> rows) {
+    Primitive selected;
+    selected.positions.reserve(rows.size());
+    for (const uint32_t row : rows) selected.positions.push_back(primitive.positions[row]);
+    for (const Attribute& all : primitive.attributes) {
+        Attribute attribute{all.semantic, all.width, {}, all.set, all.target, all.name, all.integer};
+        attribute.values.reserve(rows.size() * all.width);
+        for (const uint32_t row : rows) std::ranges::copy(all.row(row), std::back_inserter(attribute.values));
+        selected.attributes.push_back(std::move(attribute));
+    }
+    return selected;
+}
 
 void add_skin_links(Primitive& primitive, std::span<const SkinLink> links) {
     std::vector<uint32_t> counts(primitive.positions.size());

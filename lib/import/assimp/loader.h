@@ -1,0 +1,19 @@
+#pragma once
+
+#include <assimp/scene.h>
+
+#include <memory>
+
+#include "lib/import/source.h"
+
+namespace packer::assimp {
+
+struct LoadOptions {
+    int frame = 0;              // of formats that store each frame's vertices
+    bool collada_names = true;  // not ids, which are unique but mean less to people
+};
+
+// Assimp's view of the file, with no post-processing. Throws an Error with Assimp's reason.
+std::unique_ptr<aiScene> load(Source& source, const LoadOptions& options = {});
+
+}  // namespace packer::assimp
