@@ -1,0 +1,49 @@
+# A project of its own, so that a target builds only what it needs. scripts/fuzz configures it with clang.
+cmake_minimum_required(VERSION 3.25)
+project(packer_fuzz LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+set(sanitizers address,undefined,float-cast-overflow)
+add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,${sanitizers} -fno-sanitize-recover=all)
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+add_link_options(-fsanitize=fuzzer,${sanitizers})
+
+get_filename_component(root .. ABSOLUTE)
+include_directories(${root} ${root}/formats/include)
+
+# add_fuzzed_library(NAME GLOB...): the sources, from the project's root, that one or more targets test.
+function(add_fuzzed_library name)
+    list(TRANSFORM ARGN PREPEND ${root}/)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    add_library(${name} STATIC ${sources})
+endfunction()
+
+# add_fuzzer(NAME LIBRARY SEED_GLOB...): builds NAME.cpp. Small files that match a glob, at any depth, start its corpus.
+function(add_fuzzer name library)
+    add_executable(${name} ${name}.cpp)
+    target_link_libraries(${name} PRIVATE ${library})
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/corpus/${name})
+    file(GLOB_RECURSE seeds ${ARGN})
+    foreach(seed IN LISTS seeds)
+        file(SIZE ${seed} size)
+        if(size LESS 16384)
+            file(SHA1 ${seed} hash)
+            file(COPY_FILE ${seed} ${PROJECT_BINARY_DIR}/corpus/${name}/${hash})
+        endif()
+    endforeach()
+endfunction()
+
+find_package(meshoptimizer REQUIRED)
+add_fuzzed_library(parsers lib/import/*.cpp lib/import/gltf/*.cpp lib/base/files.cpp lib/base/text.cpp
+                   lib/scene/math.cpp lib/scene/sampling.cpp lib/scene/scene.cpp)
+set_source_files_properties(${root}/lib/import/import.cpp PROPERTIES HEADER_FILE_ONLY ON)  # it would need Assimp
+target_link_libraries(parsers PUBLIC meshoptimizer::meshoptimizer)
+
+set(cases ${root}/tests/cases)
+set(models /usr/share/assimp/models)
+add_fuzzer(gltf parsers ${cases}/*.gltf ${root}/tests/import/*.gltf ${models}/glTF2/*.gltf ${models}/glTF2/*.glb)
+foreach(format obj mtl ply stl bvh)
+    add_fuzzer(${format} parsers ${cases}/*.${format} ${root}/tests/import/*.${format} ${models}/*.${format})
+endforeach()

@@ -1,0 +1,119 @@
+#include <cstdlib>
+#include <glm/ext/matrix_transform.hpp>
+
+#include "lib/base/text.h"
+#include "lib/import/child_process.h"
+#include "lib/scene/sampling.h"
+#include "tests/import/support.h"
+
+namespace packer {
+namespace {
+
+class Fbx : public ImportTest {
+protected:
+    const std::string sample = read_text(source_path("tests/import/samples/pivots.fbx"));
+};
+
+// The sample's door by the formula of the FBX SDK, from its decimetres to metres.
+Vec3 door_point(const Vec3& point, double degrees) {
+    const auto move = [](double x, double y, double z) { return glm::translate(Mat4(1), {x, y, z}); };
+    const auto turn = [](double angle, int axis) { return glm::rotate(Mat4(1), glm::radians(angle), Mat3(1)[axis]); };
+    const Mat4 rotation = move(2, 0, 0) * turn(30, 0) * turn(degrees, 2) * turn(-40, 1) * move(-2, 0, 0);
+    const Mat4 scaling = move(0, 0, 3) * glm::scale(Mat4(1), {2, 3, 4}) * move(0, 0, -3);
+    return transform_point(move(1, 2, 3) * move(0, 0, 1) * rotation * move(0, 1, 0) * scaling, point) / 10.0;
+}
+
+void expect_door_at(const Scene& scene, const std::vector<Mat4>& world, double degrees) {
+    const Vec3 corner = transform_point(world.at(0), first_primitive(scene).positions.at(1));
+    EXPECT_THAT(corner, IsWithin(1e-5, door_point({6, 0, 0}, degrees)));
+    EXPECT_THAT(world.at(1)[3], IsWithin(1e-5, door_point({1, 1, 1}, degrees)));
+}
+
+TEST_F(Fbx, PivotsAreFoldedIntoTheRestPoseAndTheKeys) {
+    const Scene scene = import_text("a.fbx", sample).scene;
+    ASSERT_EQ(scene.nodes.size(), 2);
+    EXPECT_EQ(scene.unit, 1);
+    expect_door_at(scene, world_matrices(scene.nodes), 10);
+    for (const double time : {0.0, 0.5, 1.0}) {
+        SCOPED_TRACE(time);
+        const std::vector<Transform> pose = sample_pose(scene.nodes, scene.clips.at(0), time);
+        expect_door_at(scene, world_matrices(scene.nodes, pose), 20 + 60 * time);
+    }
+}
+
+TEST_F(Fbx, OnlyAUsersPropertiesBecomeExtras) {
+    EXPECT_EQ(import_text("a.fbx", sample).scene.nodes.at(0).extras, R"({"locked":7})");
+}
+
+TEST_F(Fbx, AGivenUnitReplacesTheFilesOwn) {
+    EXPECT_THAT(import_text("a.fbx", sample, {.unit = 2}).scene.nodes.at(1).rest.translation, IsAt(2, 2, 2));
+}
+
+TEST_F(Fbx, SkinsFromBlenderAreBoundInMetres) {
+    const Scene scene = import_file(test_model("FBX/huesitos.fbx")).scene;
+    const std::vector<Mat4> world = world_matrices(scene.nodes);
+    const Skin& skin = scene.skins.at(0);
+    EXPECT_NEAR(largest_stretch(world[skin.joints[0]] * skin.inverse_binds[0]), 1, 1e-4);
+    EXPECT_NEAR(longest_side(scene), 5.438, 1e-3);
+}
+
+using LongTail = ImportTest;
+
+TEST_F(LongTail, ColladaIsInMetresInAnyEncoding) {
+    for (const char* name : {"Collada/cube_UTF8BOM.dae", "Collada/cube_UTF16LE.dae"}) {
+        EXPECT_NEAR(longest_side(import_file(test_model(name)).scene), 1, 1e-6);
+    }
+}
+
+TEST_F(LongTail, Md2FramesBecomeMorphTargetsAndClips) {
+    const Scene scene = import_file(test_model("MD2/sydney.md2")).scene;
+    EXPECT_EQ(scene.meshes.at(0).targets.size(), 197);
+    EXPECT_EQ(scene.clips.at(1).name, "run");
+    EXPECT_DOUBLE_EQ(scene.clips[1].end(), 0.5);
+}
+
+TEST_F(LongTail, FilesBesideTheInputAreReadOnlyInsideItsFolder) {
+    const Bytes animation = read_file(test_model("3D/box_a.3d"));
+    const Path input = folder.write("in/box_d.3d", text_of(read_file(test_model("3D/box_d.3d"))));
+    std::filesystem::create_symlink(folder.write("box_a.3d", text_of(animation)), folder / "in/box_a.3d");
+    EXPECT_THAT(refusal(input), HasSubstr("outside the input's folder"));
+    EXPECT_THAT(import_file(input, {.allow_outside = true}).files, Contains(folder / "in/box_a.3d"));
+}
+
+TEST_F(LongTail, DamageIsAnError) {
+    EXPECT_THAT(refusal("a.fbx", "Kaydara FBX Binary  "), HasSubstr("a.fbx: Assimp"));
+    EXPECT_THAT(refusal(test_model("invalid/OutOfMemory.off")), HasSubstr("OutOfMemory.off: Assimp"));
+}
+
+std::string failure_of_child(const std::function<Scene()>& read) {
+    try {
+        Source source("a.fbx", {});
+        read_in_child("Library", {.processor_seconds = 1, .memory = 64 << 20}, source, read);
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return "it finished";
+}
+
+TEST(ChildProcess, ACrashIsAnError) {
+    EXPECT_THAT(failure_of_child([]() -> Scene { std::abort(); }), HasSubstr("Library crashed"));
+    EXPECT_THAT(failure_of_child([]() -> Scene { std::_Exit(0); }), HasSubstr("Library crashed"));
+}
+
+TEST(ChildProcess, AHangIsAnError) {
+    const auto spin = [] {
+        for (volatile bool stuck = true; stuck;) {
+        }
+        return Scene();
+    };
+    EXPECT_THAT(failure_of_child(spin), HasSubstr("Library did not finish in 1 s"));
+}
+
+TEST(ChildProcess, MemoryIsLimited) {
+    const auto hoard = [] { return Scene{.name = std::string(256 << 20, 'a')}; };
+    // A sanitizer ends the process where plain code throws.
+    EXPECT_THAT(failure_of_child(hoard), testing::AnyOf(HasSubstr("ran out of memory"), HasSubstr("crashed")));
+}
+
+}  // namespace
+}  // namespace packer
