@@ -16,6 +16,8 @@ constexpr Command commands[] = {
     {"unpack", "Decode a .pk file to .glb, .gltf, .obj or .ply", "packer unpack statue.pk -o statue.glb", run_unpack},
     {"inspect", "Show what is in a .pk file, and where its bytes went", "packer inspect statue.pk --depth 2",
      run_inspect},
+    {"compare", "Tabulate sizes, errors and speeds beside other compressors, or check a .pk file against its source",
+     "packer compare models/ --bits 12 --html report.html", run_compare},
     {"embed", "Write a header with the data and a decoder cut down to what it uses",
      "packer embed statue.pk -o statue.h --trusted", run_embed},
 };

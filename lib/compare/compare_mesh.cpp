@@ -79,7 +79,7 @@ std::optional<Comparison> compare_mesh(Scene scene, const CompareOptions& option
         const VertexError error = measure_vertices(scene, unpack(LoadedFile(file)));
         if (illustrations) {
             illustrations->tree = inspect_pk(file).tree;
-            illustrations->parts_picture = draw_parts(scene, precision, illustrations->parts);
+            illustrations->parts_picture = draw_parts(scene, illustrations->parts);
             illustrations->error_picture = draw_errors(scene, error, comparison.error_asked);
         }
         return mesh_trial(method, file.size(), time_loading(file), error);

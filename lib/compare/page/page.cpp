@@ -126,7 +126,7 @@ std::string mesh_figures(const Comparison& comparison) {
     const std::string ramp =
         fmt::format(R"html(0<i class="key ramp" style="background: linear-gradient(90deg, #{:06x})"></i>{})html",
                     fmt::join(error_ramp, ", #"), format_length(comparison.error_asked, comparison.unit));
-    return figure("Parts", counted(shown.parts, "part") + ", each in a colour of its own", image(shown.parts_picture)) +
+    return figure("Parts", counted(shown.parts, "part") + " by connectivity and density", image(shown.parts_picture)) +
            figure("Error of each vertex", ramp, image(shown.error_picture));
 }
 

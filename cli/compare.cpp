@@ -1,0 +1,179 @@
+#include "lib/compare/compare.h"
+
+#include <fmt/format.h>
+
+#include "cli/against.h"
+#include "cli/columns.h"
+#include "lib/base/error.h"
+#include "lib/base/glob.h"
+#include "lib/base/parallel.h"
+#include "lib/base/wording.h"
+#include "lib/compare/page/page.h"
+#include "lib/compare/tables.h"
+#include "lib/import/find_inputs.h"
+#include "lib/options/tables.h"
+
+namespace packer {
+namespace {
+
+struct CompareRequest {
+    std::vector<Path> inputs;
+    Path csv, html, against;
+    std::optional<Subject> only;
+    bool simplified = false;
+    unsigned jobs = 0;
+    CompareOptions options;
+    ImportOptions import;
+};
+
+Options options_named(Options table, const std::vector<std::string>& names) {
+    std::erase_if(table, [&](const Option& option) { return std::ranges::count(names, option.name) == 0; });
+    return table;
+}
+
+void add_method_glob(const std::string& glob, CompareOptions& options) {
+    const std::vector<std::string> names = method_names();
+    if (std::ranges::none_of(names, [&](const std::string& name) { return matches_glob(glob, name); })) {
+        throw Error(fmt::format("'{}' matches none of {}", glob, fmt::join(names, ", ")));
+    }
+    options.methods.push_back(glob);
+}
+
+void parse_compare(Invocation& invocation, CompareRequest& request) {
+    using Text = const std::string&;
+    CompareOptions& options = request.options;
+    Encoding encoding;
+    const Options own = {
+        inputs_option("Models and clips, or folders of them", request.inputs),
+        {"--csv", "FILE", "Also write the table as CSV; - for standard output", [&](Text text) { request.csv = text; }},
+        {"--html", "FILE", "Also write one offline page with curves and pictures",
+         [&](Text text) { request.html = text; }},
+        {"--only", "SUBJECT", "Compare only each file's mesh, or only its clips",
+         [&](Text text) {
+             request.only = Subject(parse_choice(text, {"mesh", "clips"}));
+         }},
+        {"--method", "GLOB", fmt::format("Run only these, of {}; repeatable", fmt::join(method_names(), ", ")),
+         [&](Text text) { add_method_glob(text, options); }, Option::Use::repeatable},
+        {"--against", "FILE.pk", "Measure this file against the input instead, and fail past --error",
+         [&](Text text) { request.against = text; }},
+        flag_option("--simplified", "With --against: measure surfaces only, as the vertices differ",
+                    request.simplified),
+        {"--bits", "N", "For meshes, a grid with 2^N points along the scene's longest side (default 12)",
+         [&](Text text) { options.mesh.bits = parse_integer(text, 1, 24); }},
+        {"--error", "LEN", "The error of clips (default 0.05%), and of meshes unless --bits is given",
+         [&](Text text) { options.mesh.error = options.anim.error = Length::parse(text); }},
+        {"--jobs", "N", "Threads to use (default: one for each core)",
+         [&](Text text) { request.jobs = parse_integer(text, 1, 1024); }},
+    };
+    invocation.parse(own +
+                     options_named(attribute_table(options.mesh), {"--normal-error", "--uv-bits", "--color-bits"}) +
+                     keep_table(options.mesh.keep, "position,normal,uv0,color") + clip_table(options.anim) +
+                     options_named(encoding_table(encoding), {"--effort"}) + import_table(request.import));
+    options.effort = encoding.effort;
+    options.illustrated = !request.html.empty();
+    if (request.against.empty() && request.simplified) throw UsageError("--simplified needs --against");
+    if (request.csv == "-" && invocation.json) throw UsageError("--csv - and --json cannot share standard output");
+    const bool asks_for_a_contest =
+        options.illustrated || !request.csv.empty() || !options.methods.empty() || options.mesh.bits || request.only;
+    if (!request.against.empty() && (asks_for_a_contest || request.inputs.size() > 1)) {
+        throw UsageError("--against takes one input, and none of --csv, --html, --only, --method and --bits");
+    }
+    if (options.mesh.bits) options.mesh.error.reset();
+}
+
+std::vector<Comparison> compare_scene(const Scene& scene, const CompareRequest& request) {
+    std::vector<Comparison> comparisons;
+    for (const Subject subject : {Subject::mesh, Subject::clips}) {
+        if (request.only.value_or(subject) != subject) continue;
+        std::optional<Comparison> comparison =
+            (subject == Subject::mesh ? compare_mesh : compare_clips)(scene, request.options);
+        if (comparison && !comparison->trials.empty()) comparisons.push_back(std::move(*comparison));
+    }
+    return comparisons;
+}
+
+Json comparison_json(const Comparison& comparison, bool is_total) {
+    Json json = {{"subject", name_of(comparison.subject)},
+                 {comparison.counted_noun + "s", comparison.count},
+                 {"raw_bytes", comparison.raw_bytes}};
+    if (!is_total) json.update({{"file", comparison.name}, {"error_asked", comparison.error_asked}});
+    if (comparison.unit) json["unit"] = *comparison.unit;
+    for (const Trial& trial : comparison.trials) {
+        Json row = {{"method", trial.method},
+                    {"bytes", trial.bytes},
+                    {"ratio", ratio_of(comparison, trial)},
+                    {"decode_seconds", trial.decode_seconds}};
+        if (!is_total) row.update({{"worst_error", trial.error.worst}, {"mean_error", trial.error.mean}});
+        if (trial.normal_error) row["normal_error"] = *trial.normal_error;
+        if (trial.uv_error) row["uv_error"] = *trial.uv_error;
+        json["methods"].push_back(std::move(row));
+    }
+    return json;
+}
+
+void report_comparisons(const std::vector<Comparison>& comparisons, bool are_totals, Report& report) {
+    Json list = Json::array();
+    for (const Comparison& comparison : comparisons) {
+        list.push_back(comparison_json(comparison, are_totals));
+        if (!report.lines.empty()) report.lines.emplace_back();
+        report.lines.push_back(printable(comparison.name) + ": " + describe(comparison));
+        std::ranges::move(in_columns(table_of(comparison)), std::back_inserter(report.lines));
+    }
+    report.json[are_totals ? "totals" : "comparisons"] = std::move(list);
+}
+
+// One bad file among many does not cost the others their results.
+Report compare_files(const CompareRequest& request) {
+    const std::vector<Path> files = find_inputs(request.inputs);
+    std::vector<Comparison> comparisons;
+    std::vector<Path> read = files;
+    Report report;
+    size_t failures = 0;
+    for (const Path& file : files) {
+        try {
+            const Imported source = import_file(file, request.import);
+            read.insert(read.end(), source.files.begin(), source.files.end());
+            report.add_warnings(source.warnings);
+            for (Comparison& comparison : about_file(file, [&] { return compare_scene(source.scene, request); })) {
+                comparison.name = file.string();
+                comparisons.push_back(std::move(comparison));
+            }
+        } catch (const Error& error) {
+            if (files.size() == 1) throw;
+            report.warnings.emplace_back(error.what());
+            report.failure = fmt::format("{} of {} could not be compared", ++failures, counted(files.size(), "file"));
+        }
+    }
+    if (comparisons.empty() && failures == 0)
+        throw Error(request.inputs.front(), "it has no polygons, points or clips that these methods can compare");
+    report_comparisons(comparisons, false, report);
+    report_comparisons(totals_of(comparisons), true, report);
+
+    std::vector<OutputFile> outputs;
+    const auto add_output = [&](const Path& path, const std::string& text) {
+        outputs.push_back({path, {text.begin(), text.end()}});
+    };
+    const std::string csv = csv_of(comparisons);
+    if (request.csv == "-") report.lines = {csv.substr(0, csv.size() - 1)};
+    if (request.csv != "-" && !request.csv.empty()) add_output(request.csv, csv);
+    if (!request.html.empty()) add_output(request.html, page_of(comparisons));
+    if (!comparisons.empty()) write_files(outputs, read);
+    return report;
+}
+
+}  // namespace
+
+Report run_compare(Invocation& invocation) {
+    CompareRequest request;
+    parse_compare(invocation, request);
+    const AgainstOptions against{request.options.mesh.error, request.options.anim, request.simplified};
+    Report report;
+    with_jobs(request.jobs, [&] {
+        report = request.against.empty()
+                     ? compare_files(request)
+                     : report_against(request.inputs.front(), request.import, request.against, against);
+    });
+    return report;
+}
+
+}  // namespace packer

@@ -1,0 +1,157 @@
+#include <gmock/gmock.h>
+
+#include "lib/export/gltf_rules.h"
+#include "lib/export/image_files.h"
+#include "lib/measure/mesh_error.h"
+#include "lib/scene/sampling.h"
+#include "tests/export/round_trip.h"
+#include "tests/support/sheets.h"
+
+namespace packer {
+namespace {
+
+Scene sheared_scene() {
+    Scene scene = sheet_scene(2);
+    scene.nodes[0].matrix = Mat4(Vec4(-1, 0.3, 0, 0), Vec4(0.7, 2, 0.1, 0), Vec4(0, -0.4, 0.5, 0), Vec4(1, 2, 3, 1));
+    return scene;
+}
+
+Scene clips_only_scene() {
+    const Channel jump{0, Property::scale, Interpolation::linear, {0, 0, 1, 1}, {1, 1, 1, 2, 2, 2, 2, 2, 2, 5, 5, 5}};
+    const Channel lone_spline{0, Property::translation, Interpolation::cubic, {3}, {9, 9, 9, 1, 2, 3, 9, 9, 9}};
+    const Channel smile{1, Property::weights, Interpolation::step, {-1, 2}, {0, 0, 1, 0.5}};
+    const Channel long_turn{0, Property::rotation, Interpolation::linear, {0}, {0, 0, 0, 2}};
+    return {
+        .nodes = {{.name = "body"}, {.name = "face", .parent = 0}},
+        .clips = {{"jumps", {jump, lone_spline}}, {"early", {smile, long_turn}}, {"idle"}, {"lone", {lone_spline}}}};
+}
+
+Scene many_weights_scene() {
+    Scene scene = sheet_scene(1);
+    scene.nodes[0].skin = 0;
+    scene.skins = {{.inverse_binds = std::vector(6, Mat4(1)), .skeleton = 3}};
+    for (int joint = 1; joint <= 6; joint++) {
+        scene.nodes.push_back({.parent = joint == 1 ? -1 : 1});
+        scene.skins[0].joints.push_back(joint);
+    }
+    scene.meshes[0].primitives.push_back(rippled_sheet(1));
+    std::vector<Attribute>& attributes = scene.meshes[0].primitives[0].attributes;
+    attributes.push_back(constant_attribute(Semantic::joints, {5, 4, 3, 2, 1, 5, 2}, 4));
+    attributes.push_back(constant_attribute(Semantic::weights, {1, 2, 2, 2, 2, 1, 0}, 4));
+    return scene;
+}
+
+Scene odd_attributes_scene() {
+    Scene scene = sheet_scene(1);
+    scene.meshes[0].targets = {{"still", 0.5}, {"tilt"}};
+    scene.meshes.push_back({"empty", {{}}});
+    scene.nodes.push_back({.name = "\xff not UTF-8", .mesh = 1, .extras = "not JSON"});
+    std::vector<Attribute>& attributes = scene.meshes[0].primitives[0].attributes;
+    attributes[0] = constant_attribute(Semantic::normal, {0, 0, 0}, 4);
+    attributes[1].set = 2;
+    attributes.push_back(constant_attribute(Semantic::color, {2, -1, 0.5}, 4));
+    attributes.push_back({Semantic::tangent, 3, std::vector(12, 0.1), 0, 1});
+    attributes.push_back({Semantic::custom, 1, {1, 2, 3, 4}, 0, -1, "id", true});
+    attributes.push_back({Semantic::custom, 3, std::vector(12, -300.0), 0, -1, "_CELL", true});
+    attributes.push_back({Semantic::custom, 7, std::vector(28, 0.5), 0, -1, "wide"});
+    return scene;
+}
+
+Scene furnished_scene() {
+    Scene scene = sheet_scene(1);
+    const Bytes tga = {0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 10, 20, 30};
+    scene.images = {{"gone", {}, "maps/gone.png"}, {"a b", encode_png(Bytes{1, 2, 3}, 1, 1, 3)}, {"old", tga}};
+    scene.materials = {
+        {.name = "lacquer",
+         .emissive = {4, 2, 0},
+         .alpha_mode = AlphaMode::mask,
+         .textures = {{Slot::emissive, 0},
+                      {.image = 1, .wrap_s = 33071, .gltf = R"({"KHR_texture_transform":{"rotation":1}})"},
+                      {Slot::extension, 2}},
+         .gltf = R"({"KHR_materials_clearcoat":{"clearcoatTexture":{"index":2},)"
+                 R"("clearcoatRoughnessTexture":{"index":0}}})"}};
+    scene.meshes[0].primitives[0].material = 0;
+    scene.meshes[0].primitives.push_back(
+        {.positions = {Vec3(0), Vec3(1)}, .indices = {0, 1}, .face_sizes = {2}, .material = 0});
+    scene.nodes[0].extras = R"({"tags":["a"]})";
+    scene.nodes.push_back({.gltf = R"({"camera":{"type":"perspective","perspective":{"yfov":1,"znear":0.1}},)"
+                                   R"("light":{"type":"point"}})"});
+    scene.gltf = R"({"copyright":"ours"})";
+    return scene;
+}
+
+TEST(Gltf, AwkwardScenesPassTheKhronosValidator) {
+    if (!std::filesystem::exists(source_path("node_modules/gltf-validator"))) GTEST_SKIP() << "skipped: run `npm ci`";
+    std::vector scenes = {
+        Scene(), sheared_scene(), clips_only_scene(), many_weights_scene(), odd_attributes_scene(), furnished_scene()};
+    for (const auto& entry : std::filesystem::directory_iterator(source_path("tests/cases"))) {
+        if (is_importable(entry.path())) scenes.push_back(import_file(entry.path()).scene);
+    }
+    const TemporaryFolder folder;
+    for (size_t index = 0; index < scenes.size(); index++) {
+        for (const char* type : {".glb", ".gltf"})
+            write_files(export_scene(scenes[index], folder / (std::to_string(index) + type)).files);
+    }
+    ::setenv("VALIDATOR", source_path("scripts/validate_gltf.mjs").c_str(), 1);
+    ::setenv("MODELS", folder.path().c_str(), 1);
+    EXPECT_EQ(std::system(R"(node "$VALIDATOR" "$MODELS"/*.gl*)"), 0);
+}
+
+TEST(Gltf, AddsNoRootAndKeepsTheOrderOfSiblings) {
+    const Scene back = through_file({.nodes = {{"b"}, {"z", 0}, {"y", 0}, {"a"}}}, "a.glb");
+    std::vector<std::pair<std::string, int>> tree;
+    tree.reserve(back.nodes.size());
+    for (const Node& node : back.nodes) tree.emplace_back(node.name, node.parent);
+    EXPECT_EQ(tree, (decltype(tree){{"b", -1}, {"z", 0}, {"y", 0}, {"a", -1}}));
+}
+
+TEST(Gltf, ShearBecomesTwoTransforms) {
+    const Scene back = through_file(sheared_scene(), "a.gltf");
+    EXPECT_FALSE(back.nodes.at(0).matrix || back.nodes.at(1).matrix);
+    EXPECT_LT(measure_vertices(sheared_scene(), back).position.worst, 1e-6);
+}
+
+TEST(Gltf, OneChannelSpansEachClipAndJumpsStayJumps) {
+    const Scene back = through_file(clips_only_scene(), "a.glb");
+    ASSERT_EQ(back.clips.size(), 4);
+    EXPECT_EQ(back.clips[0].channels[0].times.back(), 3);
+    EXPECT_EQ(sample_pose(back.nodes, back.clips[0], 0.999)[0].scale, Vec3(2));
+    EXPECT_EQ(sample_pose(back.nodes, back.clips[0], 1)[0].scale, Vec3(5));
+    EXPECT_EQ(sample_pose(back.nodes, back.clips[3], 3)[0].translation, Vec3(1, 2, 3));
+}
+
+TEST(Gltf, MorphWeightsGetAPlaceholderMesh) {
+    const Scene back = through_file(clips_only_scene(), "a.glb");
+    EXPECT_EQ(back.meshes.at(back.nodes[1].mesh).targets.size(), 2);
+    EXPECT_EQ(back.clips[1].channels[0].values, (std::vector<double>{0, 0, 1, 0.5}));
+}
+
+TEST(Gltf, KeepsMoreThanFourWeights) {
+    const Primitive sheet = through_file(many_weights_scene(), "a.glb").meshes.at(0).primitives.at(0);
+    const auto near_a_fifth = testing::DoubleNear(0.2, 1e-6);
+    EXPECT_THAT(sheet.find(Semantic::weights)->values, testing::Contains(near_a_fifth).Times(4 * 5));
+}
+
+TEST(Gltf, ConcavePolygonIsCutInsideItsOutline) {
+    const Primitive dart{
+        .positions = {{0, 0, 0}, {1, 1, 0}, {2, 0, 0}, {1, 3, 0}}, .indices = {0, 1, 2, 3}, .face_sizes = {4}};
+    const Primitive back = through_file({.meshes = {{"", {dart}}}}, "a.glb").meshes.at(0).primitives.at(0);
+    ASSERT_EQ(back.indices.size(), 6);
+    const auto corner = [&](size_t index) { return back.positions[back.indices[index]]; };
+    for (const size_t first : {0, 3})
+        EXPECT_EQ(glm::cross(corner(first + 1) - corner(first), corner(first + 2) - corner(first)).z, 2);
+}
+
+TEST(Gltf, KeepsCamerasLightsExtrasAndExtensions) {
+    const Scene back = through_file(furnished_scene(), "a.gltf");
+    EXPECT_EQ(back.nodes.at(0).extras, furnished_scene().nodes[0].extras);
+    EXPECT_THAT(back.nodes.at(1).gltf, testing::AllOf(testing::HasSubstr("yfov"), testing::HasSubstr("point")));
+    EXPECT_THAT(back.gltf, testing::HasSubstr("ours"));
+    EXPECT_THAT(back.materials.at(0).gltf, testing::HasSubstr("clearcoatTexture"));
+    EXPECT_EQ(decode_image(back.images.at(1).data).value().rgba, (Bytes{30, 20, 10, 255}));
+    EXPECT_THAT(export_scene(furnished_scene(), "a.glb").not_stored,
+                testing::Contains("the missing image maps/gone.png"));
+}
+
+}  // namespace
+}  // namespace packer
