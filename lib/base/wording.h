@@ -8,7 +8,7 @@ namespace packer {
 // 1234567 as "1,234,567".
 inline std::string with_commas(size_t number) {
     std::string digits = std::to_string(number);
-    for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+    for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
     return digits;
 }
 

@@ -1,6 +1,8 @@
 // Meshes into a .pk file.
 #pragma once
 
+#include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,17 +12,20 @@
 
 namespace packer {
 
+struct MeshTrace;
+
 // What write_pk needs.
 struct MeshPlan {
-    Scene scene;                          // without meshes or clips; its nodes are rounded, and refer to `items`
-    std::vector<Item> items;              // equal meshes have one between them
-    std::vector<int> item_of_mesh;        // for each mesh of the source; -1 if it has no faces
-    std::vector<std::string> not_stored;  // such as "tangents" and "2 faces without area"
+    Scene scene;                             // without meshes or clips; its nodes are rounded, and refer to `items`
+    std::vector<Item> items;                 // equal meshes have one between them
+    std::vector<int> item_of_mesh;           // for each mesh of the source; -1 if it has no faces
+    std::vector<std::string> not_stored;     // such as "tangents" and "2 vertices in no face"
+    std::shared_ptr<const MeshTrace> trace;  // for check_meshes
 };
 
 // Ignores the source's clips and `options.reductions`, which are reduce_scene's job. If `nodes` are kept, each keeps
 // its index. Throws an Error if a precision cannot be reached.
-MeshPlan plan_meshes(const Scene& source, const MeshOptions& options, const Encoding& encoding);
+MeshPlan plan_meshes(Scene source, const MeshOptions& options, const Encoding& encoding);
 
 // The source with the values that plan_meshes rounds it to: the same nodes, meshes, vertices and clips in the same
 // order, less the attributes that are not kept. It makes none of the costly searches, so a copy or a mirror image that
@@ -44,6 +49,10 @@ struct MeshReport {
     std::vector<std::string> not_stored;
     ReductionReport reductions;
 };
+
+// Measures what the runtime made of a plan's items, corner by corner, and throws an Error if a bound is broken. `nodes`
+// stand for the plan's: the same as they were decoded, or with `fixed_nodes`, the plan's own.
+MeshReport check_meshes(const MeshPlan& plan, std::span<const Mesh> meshes, const std::vector<Node>& nodes);
 
 struct CompressedMesh {
     Bytes bytes;

@@ -1,0 +1,118 @@
+#include "lib/mesh/flatten.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "lib/base/wording.h"
+#include "lib/mesh/faces.h"
+
+namespace packer {
+namespace {
+
+// Copies may add this many corners, or as many as the meshes have themselves.
+constexpr size_t most_copied_corners = 3'000'000;
+
+// Beyond this a merged mesh takes no more, so that large scenes encode in parallel.
+constexpr size_t most_merged_corners = 750'000;
+
+size_t corner_count(const Mesh& mesh) {
+    size_t count = 0;
+    for (const Primitive& primitive : mesh.primitives) count += primitive.indices.size();
+    return count;
+}
+
+// A direction has unit length afterwards, and its morph offsets are scaled with it.
+void bake_attribute(const Primitive& source, const Mat3& linear, Attribute& attribute) {
+    const bool is_direction = attribute.semantic == Semantic::normal || attribute.semantic == Semantic::tangent;
+    if (!is_direction && attribute.semantic != Semantic::position) return;
+    const Mat3 matrix = attribute.semantic == Semantic::normal ? normal_matrix(linear) : linear;
+    const Attribute* base = is_direction ? source.find(attribute.semantic) : nullptr;
+    const bool flips_hand = attribute.width == 4 && glm::determinant(linear) < 0;
+    for (size_t vertex = 0; vertex < source.positions.size(); vertex++) {
+        const double length = base ? glm::length(matrix * vector_of(*base, vertex)) : 1;
+        const Vec3 baked = matrix * vector_of(attribute, vertex) / (length > 0 ? length : 1);
+        double* row = &attribute.values[vertex * attribute.width];
+        for (int axis = 0; axis < 3; axis++) row[axis] = baked[axis];
+        if (flips_hand) row[3] = -row[3];
+    }
+}
+
+Primitive bake_primitive(Primitive source, const Mat4& world) {
+    if (world == Mat4(1)) return source;
+    Primitive baked = source;
+    for (Vec3& position : baked.positions) position = transform_point(world, position);
+    for (Attribute& attribute : baked.attributes) bake_attribute(source, Mat3(world), attribute);
+    if (baked.has_polygons() && glm::determinant(Mat3(world)) < 0) {
+        auto face = baked.indices.begin();
+        for (const uint32_t size : baked.face_sizes) {
+            std::reverse(face + 1, face + size);
+            face += size;
+        }
+    }
+    return baked;
+}
+
+}  // namespace
+
+bool can_flatten(const Selection& selection) {
+    const Scene& scene = selection.scene;
+    size_t own = 0, shown = 0;
+    std::vector<bool> is_shown(scene.meshes.size());
+    for (const Instance& instance : instances_of(scene)) {
+        if (instance.node >= 0 && (scene.nodes[instance.node].skin >= 0 || !scene.nodes[instance.node].weights.empty()))
+            return false;
+        shown += corner_count(scene.meshes[instance.mesh]);
+        is_shown[instance.mesh] = true;
+    }
+    for (size_t mesh = 0; mesh < scene.meshes.size(); mesh++) {
+        if (!is_shown[mesh] && selection.detailed_mesh[mesh] >= 0) return false;
+        own += corner_count(scene.meshes[mesh]);
+    }
+    return shown > 0 && shown <= own + std::max(own, most_copied_corners);
+}
+
+void flatten(Selection& selection) {
+    Scene& scene = selection.scene;
+    std::vector<std::vector<Mat4>> worlds(scene.meshes.size());
+    for (const Instance& instance : instances_of(scene)) worlds[instance.mesh].push_back(instance.world);
+    std::vector<Mesh> sources = std::exchange(scene.meshes, {});
+    const auto source_traits = std::exchange(selection.traits, {});
+
+    int merged = -1;
+    size_t merged_corners = 0, unshown = 0;
+    for (size_t index = 0; index < sources.size(); index++) {
+        Mesh& source = sources[index];
+        int& destination = selection.mesh_of_source[index] = -1;
+        unshown += worlds[index].empty();
+        if (worlds[index].empty()) continue;
+        const bool apart = !source.name.empty() || !source.extras.empty() || !source.targets.empty();
+        if (apart || merged < 0 || merged_corners > most_merged_corners) {
+            scene.meshes.push_back({source.name, {}, source.targets, source.extras});
+            selection.traits.emplace_back();
+            if (!apart) std::tie(merged, merged_corners) = std::pair(int(scene.meshes.size()) - 1, 0);
+        }
+        destination = apart ? int(scene.meshes.size()) - 1 : merged;
+        merged_corners += apart ? 0 : corner_count(source);
+        for (const Mat4& world : worlds[index]) {
+            const Mat3 frame = glm::mat3_cast(nearest_transform(world).rotation);
+            const bool last = &world == &worlds[index].back();
+            for (size_t i = 0; i < source.primitives.size(); i++) {
+                Primitive& primitive = source.primitives[i];
+                scene.meshes[destination].primitives.push_back(
+                    bake_primitive(last ? std::move(primitive) : Primitive(primitive), world));
+                selection.traits[destination].push_back({source_traits[index][i].error, frame});
+            }
+        }
+    }
+    if (unshown)
+        selection.not_stored.push_back(with_commas(unshown) + (unshown == 1 ? " mesh" : " meshes") +
+                                       " that no node shows");
+    if (!scene.skins.empty()) selection.not_stored.push_back(counted(scene.skins.size(), "unused skin"));
+    selection.detailed_mesh.assign(scene.meshes.size(), -1);
+    scene.nodes.clear();
+    scene.skins.clear();
+    scene.clips.clear();
+}
+
+}  // namespace packer
