@@ -16,11 +16,11 @@ constexpr size_t stl_header_size = 84, stl_facet_size = 50;
 
 size_t stated_facets(ByteView bytes) { return load_bytes<uint32_t>(&bytes[stl_header_size - 4]); }
 
-// Binary files may begin with "solid" too, so the length decides, and after it the zero byte that a count has.
+// Binary files may begin with "solid" too, so the length decides, and after it the zero bytes that numbers have.
 bool is_binary_stl(ByteView bytes) {
     if (bytes.size() < stl_header_size) return false;
     if (bytes.size() == stl_header_size + stated_facets(bytes) * stl_facet_size) return true;
-    std::string start(text_of(bytes).substr(0, stl_header_size));
+    std::string start(text_of(bytes).substr(0, stl_header_size + stl_facet_size));
     const size_t zeros = std::erase(start, '\0');
     const bool is_utf16 = zeros >= stl_header_size / 4 && lower_case(start).find("solid") != std::string::npos &&
                           text_of(bytes).substr(0, 8).find('\0') != std::string_view::npos;

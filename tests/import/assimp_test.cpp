@@ -18,7 +18,7 @@ protected:
 Vec3 door_point(const Vec3& point, double degrees) {
     const auto move = [](double x, double y, double z) { return glm::translate(Mat4(1), {x, y, z}); };
     const auto turn = [](double angle, int axis) { return glm::rotate(Mat4(1), glm::radians(angle), Mat3(1)[axis]); };
-    const Mat4 rotation = move(2, 0, 0) * turn(30, 0) * turn(degrees, 2) * turn(-40, 1) * move(-2, 0, 0);
+    const Mat4 rotation = move(2, 0, 0) * turn(30, 0) * turn(degrees, 2) * turn(-20, 0) * turn(-40, 1) * move(-2, 0, 0);
     const Mat4 scaling = move(0, 0, 3) * glm::scale(Mat4(1), {2, 3, 4}) * move(0, 0, -3);
     return transform_point(move(1, 2, 3) * move(0, 0, 1) * rotation * move(0, 1, 0) * scaling, point) / 10.0;
 }
@@ -39,6 +39,20 @@ TEST_F(Fbx, PivotsAreFoldedIntoTheRestPoseAndTheKeys) {
         const std::vector<Transform> pose = sample_pose(scene.nodes, scene.clips.at(0), time);
         expect_door_at(scene, world_matrices(scene.nodes, pose), 20 + 60 * time);
     }
+}
+
+// Assimp 5.2 leaves such channels in files that it converts from FBX, and later versions give them for FBX itself.
+TEST_F(Fbx, ChannelsOnHelperNodesAreMultipliedOut) {
+    const Scene scene = import_text("a.x", R"(xof 0303txt 0032
+        Frame a_$AssimpFbx$_Translation { Frame a_$AssimpFbx$_RotationPivot {
+            FrameTransformMatrix { 1,0,0,0, 0,1,0,0, 0,0,1,0, 0,2,0,1;; }
+            Frame a { } } }
+        AnimationSet slide { Animation { { a_$AssimpFbx$_Translation }
+            AnimationKey { 2; 2; 0; 3; 0,0,0;;, 25; 3; 5,0,0;;; } } }
+        )")
+                            .scene;
+    ASSERT_EQ(scene.nodes.size(), 1);
+    EXPECT_THAT(sample_pose(scene.nodes, scene.clips.at(0), 1)[0].translation, IsAt(5, 2, 0));
 }
 
 TEST_F(Fbx, OnlyAUsersPropertiesBecomeExtras) {

@@ -91,19 +91,17 @@ Mat4 helper_matrix(const NodeChain& chain, std::string_view kind) {
 }
 
 // An FBX transform is  T Roffset Rpivot Rpre R Rpost⁻¹ Rpivot⁻¹ Soffset Spivot S Spivot⁻¹.
-// Assimp's keys on the node itself hold only T, Rpre R Rpost and S. This puts in the rest, and turns Rpost round.
+// Assimp's keys on the node itself hold only T, Rpre R Rpost⁻¹ and S. This puts in the rest.
 Motion with_pivots(const Motion& keys, const NodeChain& chain) {
     const auto shift = [&](std::string_view kind) { return Vec3(helper_matrix(chain, kind)[3]); };
     const Vec3 before = shift("RotationOffset") + shift("RotationPivot"), scaling_pivot = shift("ScalingPivot");
     const Vec3 between = shift("ScalingOffset") + scaling_pivot - shift("RotationPivot");
-    const Quat undo_post = glm::quat_cast(helper_matrix(chain, "PostRotation"));
     std::set<double> times;
     add_times(keys, times);
     if (between != Vec3(0) || scaling_pivot != Vec3(0)) fill_gaps(times);
     Motion motion;
     for (const double time : times) {
         Transform pose = keys.at(time, {});
-        pose.rotation = glm::normalize(pose.rotation * undo_post * undo_post);
         pose.translation += before + pose.rotation * (between - pose.scale * scaling_pivot);
         motion.add_key(time, pose);
     }
@@ -120,10 +118,7 @@ Motion with_moving_helpers(const MotionsByName& motions, const NodeChain& chain)
         Mat4 matrix{1};
         for (const aiNode* helper : chain.helpers) {
             const auto found = motions.find(text_from(helper->mName));
-            const Mat4 moved = found == motions.end() ? Mat4(1) : to_matrix(found->second.at(time, {}));
-            matrix *= found == motions.end()                   ? local_matrix(*helper)
-                      : helper_kind(*helper) == "PostRotation" ? glm::transpose(moved)
-                                                               : moved;
+            matrix *= found == motions.end() ? local_matrix(*helper) : to_matrix(found->second.at(time, {}));
         }
         motion.add_key(time, nearest_transform(matrix));
     }

@@ -34,11 +34,6 @@ std::string_view helper_kind(const aiNode& node) {
     return at == std::string_view::npos ? "" : name.substr(at + mark.size());
 }
 
-Mat4 local_matrix(const aiNode& node) {
-    const Mat4 matrix = matrix_from(node.mTransformation);
-    return helper_kind(node) == "PostRotation" ? glm::transpose(matrix) : matrix;  // FBX means its inverse
-}
-
 void convert_nodes(Conversion& conversion) {
     struct Pending {
         NodeChain chain;

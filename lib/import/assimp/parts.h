@@ -49,14 +49,13 @@ void settle_placement(Conversion& conversion);
 // Which factor of an FBX transform a helper node is, such as "PreRotation"; empty for any other node.
 std::string_view helper_kind(const aiNode& node);
 
-// A node's or helper's own transform.
-Mat4 local_matrix(const aiNode& node);
-
 inline std::string text_from(const aiString& text) { return to_utf8(text.C_Str()); }
 inline Vec3 vector_from(const aiVector3D& vector) { return {vector.x, vector.y, vector.z}; }
 
 inline Mat4 matrix_from(const aiMatrix4x4& m) {
     return {m.a1, m.b1, m.c1, 0, m.a2, m.b2, m.c2, 0, m.a3, m.b3, m.c3, 0, m.a4, m.b4, m.c4, 1};
 }
+
+inline Mat4 local_matrix(const aiNode& node) { return matrix_from(node.mTransformation); }
 
 }  // namespace packer::assimp

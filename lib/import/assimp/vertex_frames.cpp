@@ -39,12 +39,12 @@ void add_frame_target(Primitive& primitive, const aiMesh& frame, int target) {
     if (!normals.values.empty()) primitive.attributes.push_back(std::move(normals));
 }
 
-// Frames are named "run1", "run2", or "pain101", "pain102", "pain201": all but the last two digits name the clip.
+// Frames are named "run1", "run002" or "pain201": what is before the last two digits names the clip.
 std::string clip_name_of(std::string frame) {
     for (int digit = 0; digit < 2 && !frame.empty() && frame.back() >= '0' && frame.back() <= '9'; digit++) {
         frame.pop_back();
     }
-    return frame;
+    return frame.substr(0, frame.find_last_not_of('0') + 1);
 }
 
 void add_frame_clips(const std::vector<std::string>& names, int node, Scene& scene) {
