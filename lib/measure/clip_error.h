@@ -14,6 +14,9 @@ struct Pose {
     std::vector<double> weights;
 };
 
+// A node's morph weights while no clip drives them.
+std::vector<double> rest_weights(const Scene& scene, const Node& node);
+
 // Something that plays a clip on nodes that match the source's one to one.
 struct Player {
     std::vector<Node> nodes;  // for their parents and matrices
@@ -28,6 +31,16 @@ Player play(const pk_scene& scene, const pk_clip& clip);
 
 // The times at which limits hold in full: every key, with gaps of over 1/20 s filled at 60 Hz.
 std::vector<double> checked_times(const Clip& clip);
+
+// What an unscaled probe's position is multiplied by, where its node stretches it by `stretch`. A node that has
+// collapsed has no direction, and one that nearly has is held only to the precision of floats.
+double unscaling(const Probe& probe, double stretch, double largest_stretch);
+
+// For each node, a bound on how much it stretches anything during the clip.
+std::vector<double> largest_stretches(const std::vector<Node>& nodes, const Clip& clip);
+
+// The first float that is not before `time`, so that a step key is not missed.
+float float_time(double time);
 
 struct ClipError {
     double worst = 0;         // the farthest that a probe is off at a checked time
@@ -45,6 +58,7 @@ struct ClipError {
 
 struct ErrorAtTime {
     double time = 0, worst = 0, mean = 0;
+    double share = 0;  // of the limit, here or midway to the next time
 };
 
 // Measures clip `index` of `source` as `decoded` plays it. `over_time`, if given, gets a row for each checked time.

@@ -1,0 +1,300 @@
+#include "lib/anim/error_field.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "lib/anim/tune.h"
+
+namespace packer::anim {
+namespace {
+
+// The search aims this far inside the limits, which leaves room for the sampler's rounding.
+constexpr double aim = 0.996;
+
+// Of the probes below a section, so many are looked at, and they are left room for their own bodies' errors.
+constexpr size_t most_probes_below = 64;
+constexpr double share_for_probes_below = 0.7;
+
+// The squares of errors: over the first a weight rises, and under the second it falls.
+constexpr float nearly_over = 0.97f, well_under = 0.8f;
+
+constexpr float heaviest_weight = 1e7f;
+
+}  // namespace
+
+inline ErrorField::Vec3x4 ErrorField::Velocity::at(const Vec3x4& point) const {
+    return {columns[0].x * point.x + columns[1].x * point.y + columns[2].x * point.z + offset.x,
+            columns[0].y * point.x + columns[1].y * point.y + columns[2].y * point.z + offset.y,
+            columns[0].z * point.x + columns[1].z * point.y + columns[2].z * point.z + offset.z};
+}
+
+ErrorField::ErrorField(Rig& rig, size_t first_body, size_t end_body, const std::vector<float>& strictness)
+    : rig_(rig),
+      first_body_(first_body),
+      end_body_(end_body),
+      block_count_((rig.frame_count() + 3) / 4),
+      strictness_(strictness) {
+    add_candidates();
+    for (size_t first = 0, end = 0; first < candidates_.size(); first = end) {
+        while (end < candidates_.size() && candidates_[end].body == candidates_[first].body) end++;
+        watch_spread({first, end});
+    }
+    lay_out();
+    find_velocities();
+}
+
+void ErrorField::add_candidates() {
+    const std::vector<Body>& bodies = rig_.bodies();
+    std::vector<Candidate> below;
+    size_t end = end_body_;
+    for (size_t body = first_body_; body < end_body_; body++) end = std::max(end, bodies[body].end);
+    std::vector<size_t> nearest(end - first_body_);
+    for (size_t body = first_body_; body < end; body++) {
+        const bool is_below = body >= end_body_;
+        const size_t carrier = nearest[body - first_body_] =
+            is_below ? nearest[bodies[body].parent - first_body_] : body;
+        for (size_t probe = bodies[body].first_probe; probe < bodies[body].end_probe; probe++) {
+            (is_below ? below : candidates_).push_back({carrier, body, probe});
+        }
+    }
+    const size_t looked_at = std::min(below.size(), most_probes_below);
+    for (size_t i = 1; i <= looked_at; i++) candidates_.push_back(below[i * below.size() / looked_at - 1]);
+    std::ranges::stable_sort(candidates_, {}, &Candidate::body);
+}
+
+// A body's error is largest at its outermost probes, so those are watched first: each the farthest from the ones
+// before.
+void ErrorField::watch_spread(Range candidates) {
+    const size_t frame = rig_.frame_count() / 2;
+    std::vector<Vec3> positions;
+    std::vector<double> distances;
+    for (size_t i = candidates.first; i < candidates.end; i++) {
+        positions.push_back(place(candidates_[i], frame).truth - rig_.true_world(candidates_[i].body, frame).offset);
+        distances.push_back(glm::length(positions.back()));
+    }
+    for (int round = 0; round < TUNE(spread, 3); round++) {
+        const size_t farthest = size_t(std::ranges::max_element(distances) - distances.begin());
+        candidates_[candidates.first + farthest].watched = true;
+        for (size_t i = 0; i < positions.size(); i++) {
+            const double distance = glm::distance(positions[i], positions[farthest]);
+            distances[i] = round == 0 ? distance : std::min(distances[i], distance);
+        }
+    }
+}
+
+// Probes that were watched already keep their weights.
+void ErrorField::lay_out() {
+    const std::vector<size_t> old_watched = std::exchange(watched_, {});
+    first_watched_.assign(end_body_ - first_body_ + 1, 0);
+    for (size_t i = 0; i < candidates_.size(); i++) {
+        if (!candidates_[i].watched) continue;
+        watched_.push_back(i);
+        std::fill(first_watched_.begin() + ptrdiff_t(candidates_[i].body - first_body_ + 1), first_watched_.end(),
+                  watched_.size());
+    }
+    const std::vector<Cell> old_cells = std::exchange(cells_, std::vector<Cell>(block_count_ * watched_.size()));
+    const std::vector<ProbePlace> old_places =
+        std::exchange(places_, std::vector<ProbePlace>(rig_.frame_count() * watched_.size()));
+    for (size_t frame = 0; frame < rig_.frame_count(); frame++) {
+        for (size_t i = 0, old = 0; i < watched_.size(); i++) {
+            const bool is_old = old < old_watched.size() && old_watched[old] == watched_[i];
+            const ProbePlace& where = places_[frame * watched_.size() + i] =
+                is_old ? old_places[frame * old_watched.size() + old] : place(candidates_[watched_[i]], frame);
+            const Vec3 position = where.truth - centre(frame);
+            Cell& cell = cells(frame / 4)[i];
+            const size_t lane = frame % 4;
+            cell.position.x[lane] = float(position.x), cell.position.y[lane] = float(position.y),
+            cell.position.z[lane] = float(position.z);
+            cell.weight[lane] = is_old ? old_cells[frame / 4 * old_watched.size() + old].weight[lane] : TUNE(w0, 0.6);
+            old += is_old;
+        }
+    }
+}
+
+void ErrorField::find_velocities() {
+    for (size_t body = first_body_; body < end_body_; body++) {
+        const std::vector<size_t>& curves = rig_.bodies()[body].curves;
+        velocities_.resize(std::max(velocities_.size(), std::ranges::max(curves) + 1));
+        for (const size_t curve : curves) velocities_[curve].resize(block_count_);
+        for (size_t frame = 0; frame < rig_.frame_count(); frame++) {
+            const std::vector<Affine> moves = rig_.velocities_of(body, frame);
+            const auto set = [lane = frame % 4](Vec3x4& to, const Vec3& from) {
+                to.x[lane] = float(from.x), to.y[lane] = float(from.y), to.z[lane] = float(from.z);
+            };
+            for (size_t i = 0; i < curves.size(); i++) {
+                Velocity& velocity = velocities_[curves[i]][frame / 4];
+                for (int column = 0; column < 3; column++) set(velocity.columns[column], moves[i].linear[column]);
+                set(velocity.offset, moves[i] * centre(frame));
+            }
+        }
+    }
+}
+
+ProbePlace ErrorField::place(const Candidate& candidate, size_t frame) const {
+    ProbePlace where = rig_.place(candidate.own_body, candidate.probe, frame);
+    if (candidate.own_body != candidate.body) {
+        const Affine& carrier = rig_.true_world(candidate.body, frame);
+        where.local = safe_inverse(carrier.linear) * (where.truth - carrier.offset);
+        where.truth = carrier * where.local;
+    }
+    return where;
+}
+
+double ErrorField::per_limit(const Candidate& candidate, size_t frame) const {
+    const double share = candidate.own_body == candidate.body ? aim : share_for_probes_below;
+    return strictness_[frame] / (rig_.probes()[candidate.probe].probe.limit * share);
+}
+
+ErrorField::Range ErrorField::watched_under(size_t curve) const {
+    const size_t body = rig_.body_of(curve);
+    return {first_watched_[body - first_body_],
+            first_watched_[std::min(rig_.bodies()[body].end, end_body_) - first_body_]};
+}
+
+void ErrorField::measure_watched() {
+    broken_.assign(watched_.size(), false);
+    for (size_t frame = 0; frame < rig_.frame_count(); frame++) {
+        const size_t lane = frame % 4;
+        for (size_t i = 0; i < watched_.size(); i++) {
+            const Candidate& candidate = candidates_[watched_[i]];
+            const ProbePlace& where = places_[frame * watched_.size() + i];
+            const double factor = per_limit(candidate, frame);
+            const Vec3 error = (rig_.stored_world(candidate.body, frame) * where.local - where.truth) * factor;
+            Cell& cell = cells(frame / 4)[i];
+            cell.error.x[lane] = float(error.x), cell.error.y[lane] = float(error.y),
+            cell.error.z[lane] = float(error.z);
+            cell.per_limit[lane] = float(factor);
+            if (!(glm::dot(error, error) <= 1)) broken_[i] = true;
+        }
+    }
+}
+
+void ErrorField::measure() {
+    rig_.pose(first_body_, end_body_);
+    measure_watched();
+}
+
+void ErrorField::measure_all() {
+    rig_.pose(first_body_, end_body_);
+    bool watches_more = false;
+    for (size_t frame = 0; frame < rig_.frame_count(); frame++) {
+        for (size_t next = 0; next < candidates_.size();) {
+            const size_t body = candidates_[next].body;
+            Candidate* worst = nullptr;
+            double worst_square = nearly_over;
+            for (; next < candidates_.size() && candidates_[next].body == body; next++) {
+                const ProbePlace where = place(candidates_[next], frame);
+                const Vec3 error =
+                    (rig_.stored_world(body, frame) * where.local - where.truth) * per_limit(candidates_[next], frame);
+                if (glm::dot(error, error) > worst_square)
+                    worst = &candidates_[next], worst_square = glm::dot(error, error);
+            }
+            if (worst && !worst->watched) worst->watched = watches_more = true;
+        }
+    }
+    if (watches_more) lay_out();
+    measure_watched();
+}
+
+bool ErrorField::holds() const { return std::find(broken_.begin(), broken_.end(), true) == broken_.end(); }
+
+bool ErrorField::is_broken_under(size_t curve) const {
+    const auto [first, end] = watched_under(curve);
+    return std::any_of(broken_.begin() + ptrdiff_t(first), broken_.begin() + ptrdiff_t(end), std::identity());
+}
+
+void ErrorField::reweigh(float rise, float fall) {
+    for (Cell& cell : cells_) {
+        const Float4 square = cell.error.x * cell.error.x + cell.error.y * cell.error.y + cell.error.z * cell.error.z;
+        const Float4 risen = cell.weight * rise * (square * square < 2 ? square * square : 2);
+        const Float4 fallen =
+            square < well_under ? larger(cell.weight * fall, Float4{} + TUNE(w0, 0.6) * TUNE(wfloor, 1)) : cell.weight;
+        cell.weight = square > nearly_over ? (risen < heaviest_weight ? risen : heaviest_weight) : fallen;
+    }
+}
+
+void ErrorField::find_costs(std::span<const Influence> influences, FrameCosts& costs) {
+    std::vector<size_t> moved;
+    std::vector<Range> ranges;
+    for (const Influence& influence : influences) {
+        const Range range = ranges.emplace_back(watched_under(influence.curve));
+        for (size_t i = range.first; i < range.end; i++) moved.push_back(i);
+    }
+    std::ranges::sort(moved);
+    moved.erase(std::unique(moved.begin(), moved.end()), moved.end());
+
+    std::vector<Vec3x4> speeds(watched_.size());
+    for (size_t block = 0; block < block_count_; block++) {
+        const std::span<const Cell> row = cells(block);
+        for (size_t k = 0; k < influences.size(); k++) {
+            const Velocity& velocity = velocities_[influences[k].curve][block];
+            const float gain = influences[k].gain;
+            for (size_t i = ranges[k].first; i < ranges[k].end; i++) {
+                const Vec3x4 speed = velocity.at(row[i].position);
+                speeds[i].x += speed.x * gain, speeds[i].y += speed.y * gain, speeds[i].z += speed.z * gain;
+            }
+        }
+        Float4 terms[FrameCosts::degree] = {}, worst = {};
+        for (const size_t i : moved) {
+            const Vec3x4 &error = row[i].error, speed = std::exchange(speeds[i], Vec3x4{});
+            // The squared error is a + b x + c x^2. Its square has the terms u, and the penalty is that squared again.
+            const Float4 per_limit = row[i].per_limit, weight = row[i].weight;
+            const Float4 a = error.x * error.x + error.y * error.y + error.z * error.z;
+            const Float4 b = (error.x * speed.x + error.y * speed.y + error.z * speed.z) * (per_limit + per_limit);
+            const Float4 c = (speed.x * speed.x + speed.y * speed.y + speed.z * speed.z) * (per_limit * per_limit);
+            const Float4 u0 = a * a, u1 = 2 * a * b, u2 = b * b + 2 * a * c, u3 = 2 * b * c, u4 = c * c;
+            const Float4 w0 = 2 * weight * u0, w1 = weight * u1, w2 = weight * u2, w3 = weight * u3;
+            terms[0] += w0 * u1;
+            terms[1] += w0 * u2 + w1 * u1;
+            terms[2] += w0 * u3 + 2 * w1 * u2;
+            terms[3] += w0 * u4 + 2 * w1 * u3 + w2 * u2;
+            terms[4] += 2 * (w1 * u4 + w2 * u3);
+            terms[5] += 2 * w2 * u4 + w3 * u3;
+            terms[6] += 2 * w3 * u4;
+            terms[7] += weight * u4 * u4;
+            worst = larger(worst, a);
+        }
+        for (size_t i = 0; i < FrameCosts::degree; i++) store4(terms[i], &costs.terms[i][4 * block]);
+        store4(worst, &costs.worst[4 * block]);
+    }
+}
+
+std::vector<float> ErrorField::best_shifts(size_t curve) {
+    const Range range = watched_under(curve);
+    std::vector<float> shifts(4 * block_count_);
+    for (size_t block = 0; block < block_count_; block++) {
+        // The constant keeps a curve from straying far for the sake of probes that it hardly moves.
+        Float4 along = {}, square = Float4{} + TUNE(stray, 0.05);
+        for (const Cell& cell : cells(block).subspan(range.first, range.end - range.first)) {
+            const Vec3x4 speed = velocities_[curve][block].at(cell.position);
+            along += (cell.error.x * speed.x + cell.error.y * speed.y + cell.error.z * speed.z) * cell.per_limit;
+            square += (speed.x * speed.x + speed.y * speed.y + speed.z * speed.z) * cell.per_limit * cell.per_limit;
+        }
+        store4(-along / square, &shifts[4 * block]);
+    }
+    shifts.resize(rig_.frame_count());
+    return shifts;
+}
+
+void ErrorField::set_values(size_t curve, std::vector<double> values, double step) {
+    const std::vector<double> old = std::exchange(rig_.values(curve), std::move(values));
+    const std::vector<double>& now = rig_.values(curve);
+    const Range range = watched_under(curve);
+    for (size_t block = 0; block < block_count_; block++) {
+        Float4 shift = {};
+        bool moves = false;
+        for (size_t frame = 4 * block; frame < std::min(4 * block + 4, rig_.frame_count()); frame++) {
+            const double change = now[now.size() > 1 ? frame : 0] - old[old.size() > 1 ? frame : 0];
+            shift[frame % 4] = float(change / step);
+            moves |= change != 0;
+        }
+        if (!moves) continue;
+        for (Cell& cell : cells(block).subspan(range.first, range.end - range.first)) {
+            const Vec3x4 speed = velocities_[curve][block].at(cell.position);
+            const Float4 factor = shift * cell.per_limit;
+            cell.error.x += speed.x * factor, cell.error.y += speed.y * factor, cell.error.z += speed.z * factor;
+        }
+    }
+}
+
+}  // namespace packer::anim

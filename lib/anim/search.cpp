@@ -1,0 +1,167 @@
+#include "lib/anim/search.h"
+
+#include <algorithm>
+#include <map>
+
+#include "lib/anim/links.h"
+#include "lib/anim/tune.h"
+
+namespace packer::anim {
+namespace {
+
+using pk::ClipStage;
+
+constexpr int passes_by_effort[Encoding::max_effort + 1] = {1, 3, 5, 8, 12, 16, 24, 36, 54, 80};
+
+// Every probe is measured in one pass of so many, and only the watched ones in the others.
+constexpr int passes_per_full_measure = 4;
+
+// The decoder's stretching of another clip's curve counts frames in 16 bits.
+constexpr size_t longest_stretched_leader = 1 << 16;
+
+}  // namespace
+
+SectionSearch::SectionSearch(const ClipSearch& clip, size_t first_body, size_t end_body)
+    : clip_(clip),
+      plan_(*clip.draft.plan),
+      field_(clip.rig, first_body, end_body, clip.strictness),
+      costs_(clip.rig.frame_count()) {
+    for (size_t body = first_body; body < end_body; body++) {
+        for (const size_t index : clip.rig.bodies()[body].curves) {
+            const WantedCurve& wanted = clip.draft.wanted[index];
+            if (!wanted.searched) continue;
+            const CurvePlan& curve = plan_.curves[index];
+            const CurvePlan* based = clip.earlier.base.plan ? clip.earlier.base.plan->offered(curve.id) : nullptr;
+            curves_.push_back({index, wanted.values.size() > 1, clip.fitter.is_free(curve, wanted.values),
+                               based ? based->level : 0, curve.repeated_frames(clip.rig.frame_count())});
+        }
+    }
+    std::ranges::sort(curves_, {}, &SearchedCurve::index);
+}
+
+void SectionSearch::choose_all_links() {
+    const size_t frame_count = clip_.rig.frame_count();
+    // A curve follows only one that repeats the same frames.
+    std::map<std::vector<uint32_t>, std::vector<Leader>> leaders_by_repeats;
+    for (const SearchedCurve& curve : curves_) {
+        if (!curve.moves || !curve.free) continue;
+        CurvePlan& plan = plan_.curves[curve.index];
+        std::vector<Leader>& own_clip =
+            leaders_by_repeats[TUNE(anyrep, 0) ? std::vector<uint32_t>() : curve.repeated_frames];
+        std::vector<Leader> leaders = own_clip;
+        for (const auto& [clips_back, earlier] : clip_.earlier.shapes) {
+            const CurvePlan* leader = earlier->offered(plan.id);
+            if (!leader || leader->shape.empty() || leader->shape.size() > longest_stretched_leader) continue;
+            leaders.push_back(
+                {{clips_back, leader},
+                 std::make_shared<Spectrum>(stretched_shape(*leader, pk::clips::Link::unit_gain, frame_count))});
+        }
+        const auto spectrum = std::make_shared<Spectrum>(clip_.draft.wanted[curve.index].values);
+        plan.links = choose_links(*spectrum, leaders);
+        if (clip_.job.allows(ClipStage::curve_links)) own_clip.push_back({{0, &plan}, spectrum});
+    }
+}
+
+void SectionSearch::find_influences() {
+    for (auto leader = curves_.begin(); leader != curves_.end(); ++leader) {
+        std::vector<Influence>& influences = leader->influences = {{leader->index, 1}};
+        for (auto follower = leader + 1; follower != curves_.end(); ++follower) {
+            std::optional<float> gain;
+            for (const LinkPlan& link : plan_.curves[follower->index].links) {
+                for (const Influence& influence : influences) {
+                    if (link.leader != &plan_.curves[influence.curve]) continue;
+                    gain = gain.value_or(0) + influence.gain * float(link.gain) / pk::clips::Link::unit_gain;
+                }
+            }
+            if (gain) influences.push_back({follower->index, *gain});
+        }
+    }
+}
+
+void SectionSearch::publish(size_t index) {
+    CurvePlan& curve = plan_.curves[index];
+    curve.synthesise(clip_.rig.frame_count());
+    field_.set_values(index, decoded_values(curve, plan_.dropped_bits), pk::clips::step_of(curve.step));
+}
+
+// Curves come parents first, and each aims to cancel a share of the error that those before it made.
+void SectionSearch::fit(const SearchedCurve& curve) {
+    CurvePlan& plan = plan_.curves[curve.index];
+    std::vector<double> wanted = clip_.draft.wanted[curve.index].values;
+    const std::vector<float> shifts = field_.best_shifts(curve.index);
+    const double share = TUNE(cancel, 0.7) / (curve.moves ? 1 : double(shifts.size()));
+    for (size_t frame = 0; frame < shifts.size(); frame++) {
+        if (std::isfinite(shifts[frame]))
+            wanted[curve.moves ? frame : 0] += share * std::clamp(shifts[frame], -8.0f, 8.0f);
+    }
+    for (const LinkPlan& link : plan.links) {
+        const std::vector<double> linked = stretched_shape(*link.leader, link.gain, wanted.size());
+        for (size_t frame = 0; frame < wanted.size(); frame++) wanted[frame] -= linked[frame];
+    }
+    static_cast<ModelPlan&>(plan) = clip_.fitter.fit(plan, wanted, curve.usual_level, curve.free);
+    publish(curve.index);
+}
+
+void SectionSearch::start_costs(const SearchedCurve& curve, std::span<const Influence> influences, bool only_broken) {
+    constexpr uint32_t most_ignored_bits = 3;
+    const CurvePlan& plan = plan_.curves[curve.index];
+    field_.find_costs(influences, costs_);
+    costs_.grid = 0;
+    if (plan_.dropped_bits > most_ignored_bits && curve.moves) {
+        const int32_t grid = 1 << plan_.dropped_bits;
+        costs_.grid = float(grid) / pk::clips::whole_step;
+        for (size_t frame = 0; frame < plan.shape.size(); frame++) {
+            const int32_t residue =
+                ((plan.level * pk::clips::level_unit + plan.shape[frame] + grid / 2) & (grid - 1)) - grid / 2;
+            costs_.residues[frame] = (float(residue) + 0.5f) / pk::clips::whole_step;
+        }
+    }
+    costs_.start(curve.repeated_frames, only_broken);
+}
+
+void SectionSearch::improve(const SearchedCurve& curve, bool only_broken) {
+    const auto is_broken = [&](const Influence& influence) { return field_.is_broken_under(influence.curve); };
+    if (only_broken && std::ranges::none_of(curve.influences, is_broken)) return;
+    CurvePlan& plan = plan_.curves[curve.index];
+    start_costs(curve, curve.influences, only_broken);
+    if (!costs_.is_of_interest(0, costs_.frame_count())) return;
+    if (curve.moves) clip_.fitter.improve(plan, curve.free, costs_);
+    // Links carry a curve's shape but not its level.
+    if (curve.influences.size() > 1) {
+        const std::vector<Steps6> before = plan.shape;
+        publish(curve.index);
+        for (size_t i = 1; plan.shape != before && i < curve.influences.size(); i++) publish(curve.influences[i].curve);
+        start_costs(curve, std::span(curve.influences).first(1), only_broken);
+    }
+    const int32_t level = plan.level;
+    clip_.fitter.improve_level(plan, curve.usual_level, costs_);
+    if (curve.influences.size() == 1 || plan.level != level) publish(curve.index);
+}
+
+void SectionSearch::optimise() {
+    choose_all_links();
+    find_influences();
+    field_.measure();
+    for (const SearchedCurve& curve : curves_) fit(curve);
+    for (int pass = 0; pass < passes_by_effort[clip_.job.encoding.effort]; pass++) {
+        pass % passes_per_full_measure == 2 ? field_.measure_all() : field_.measure();
+        if (pass > 0) field_.reweigh(TUNE(up, 1.25), TUNE(down, 0.95));
+        for (const SearchedCurve& curve : curves_) improve(curve, false);
+    }
+}
+
+bool SectionSearch::repair() {
+    for (int pass = 0; pass < TUNE(repairs, 40); pass++) {
+        pass > 0 ? field_.measure() : field_.measure_all();
+        if (pass > 0 && field_.holds()) field_.measure_all();
+        if (field_.holds()) {
+            if (TUNE(verbose, 0) > 1) fprintf(stderr, "%d ", pass);
+            return true;
+        }
+        field_.reweigh(TUNE(rup, 2), 1);
+        for (const SearchedCurve& curve : curves_) improve(curve, true);
+    }
+    return false;
+}
+
+}  // namespace packer::anim

@@ -1,0 +1,134 @@
+#include "lib/anim/steps.h"
+
+#include <algorithm>
+
+#include "lib/anim/motion.h"
+#include "lib/anim/tune.h"
+#include "lib/measure/clip_error.h"
+#include "lib/scene/sampling.h"
+
+namespace packer::anim {
+namespace {
+
+// Poses are sampled evenly from each clip: about this many in all, and at least three a clip.
+constexpr size_t sampled_poses = 96;
+
+// Beyond these, the change of a point with its curve is far from linear.
+constexpr double coarsest_rotation_step = 1.0 / 16, coarsest_scale_step = 1.0 / 8;
+
+// Sums over the probes of a subtree, each weighted by 1 / limit^2, and each node's probes sharing a weight of 1.
+struct Moments {
+    double weight = 0;
+    Vec3 first{0};
+    Mat3 second{0};
+
+    void add(const Vec3& point, double point_weight) {
+        weight += point_weight;
+        first += point * point_weight;
+        second += glm::outerProduct(point, point) * point_weight;
+    }
+    void add(const Moments& other) { weight += other.weight, first += other.first, second += other.second; }
+
+    double squared_speeds(const Affine& velocity) const {
+        const Mat3 spread = velocity.linear * second * glm::transpose(velocity.linear);
+        return spread[0][0] + spread[1][1] + spread[2][2] + 2 * glm::dot(velocity.offset, velocity.linear * first) +
+               weight * glm::dot(velocity.offset, velocity.offset);
+    }
+};
+
+class Sensitivities {
+public:
+    Sensitivities(const Scene& source, const std::vector<Node>& stored_nodes, const ClipLimits& limits)
+        : source_(source),
+          stored_nodes_(stored_nodes),
+          limits_(limits),
+          own_probes_(source.nodes.size()),
+          sums_(source.nodes.size()) {
+        for (const Probe& probe : limits.probes) own_probes_[probe.node]++;
+        for (NodeSteps& sums : sums_) sums.fill(Vec3(0));
+    }
+
+    void add_pose(const Clip& clip, double time) {
+        const std::vector<Transform> pose = sample_pose(source_.nodes, clip, time);
+        std::vector<Mat4> world = world_matrices(source_.nodes, pose);
+        // Far from the origin, second moments would lose the skeleton's own size.
+        const Vec4 centre(Vec3(world.back()[3]), 0);
+        for (Mat4& matrix : world) matrix[3] -= centre;
+        const std::vector<Moments> moments = subtree_moments(world);
+        for (size_t node = 0; node < pose.size(); node++) {
+            const int parent = source_.nodes[node].parent;
+            const Quat rest = stored_nodes_[node].rest.rotation, turn = glm::conjugate(rest) * pose[node].rotation;
+            const Posture posture = {parent < 0 ? Affine(Mat3(1), -Vec3(centre)) : Affine(world[parent]), pose[node],
+                                     rest, project(turn.w < 0 ? -turn : turn)};
+            for (int property = 0; property < 3; property++) {
+                const std::array<Affine, 3> moves = velocities(posture, Property(property));
+                for (int axis = 0; axis < 3; axis++)
+                    sums_[node][property][axis] += moments[node].squared_speeds(moves[axis]);
+            }
+        }
+        pose_count_++;
+    }
+
+    // A step moves the average probe below it by a share of its limit, which shrinks as the subtree grows.
+    std::vector<NodeSteps> steps() const {
+        std::vector<double> probed_nodes(sums_.size());
+        std::vector<NodeSteps> result(sums_.size(), {Vec3(0), Vec3(0), Vec3(0)});
+        const double finest_limit = std::ranges::min(limits_.probes, {}, &Probe::limit).limit;
+        for (size_t node = sums_.size(); node-- > 0;) {
+            const double count = probed_nodes[node] += own_probes_[node] > 0;
+            if (const int parent = source_.nodes[node].parent; parent >= 0) probed_nodes[parent] += count;
+            if (count == 0) continue;
+            const double share = TUNE(share, 1.2) / std::pow(count, TUNE(gamma_, 0.25));
+            const double coarsest[] = {finest_limit * 1e6, coarsest_rotation_step, coarsest_scale_step};
+            for (int property = 0; property < 3; property++) {
+                const Vec3 speed = glm::sqrt(glm::max(sums_[node][property], 0.0) / (count * double(pose_count_)));
+                result[node][property] =
+                    glm::min(share * (property == 0 ? TUNE(tshare, 1) : 1) / speed, coarsest[property]);
+                // A node that has collapsed in all the sampled poses may not have in the others.
+                if (glm::length(speed) == 0) result[node][property] = Vec3(property == 0 ? finest_limit : 1e-3);
+            }
+        }
+        return result;
+    }
+
+private:
+    std::vector<Moments> subtree_moments(const std::vector<Mat4>& world) const {
+        std::vector<Moments> moments(world.size());
+        for (const Probe& probe : limits_.probes) {
+            Vec3 arm = Mat3(world[probe.node]) * probe.position;
+            if (probe.unscaled && glm::length(arm) > 0) arm *= glm::length(probe.position) / glm::length(arm);
+            const double weight = 1 / (probe.limit * probe.limit * own_probes_[probe.node]);
+            moments[probe.node].add(Vec3(world[probe.node][3]) + arm, weight);
+        }
+        for (size_t node = world.size(); node-- > 0;) {
+            if (const int parent = source_.nodes[node].parent; parent >= 0) moments[parent].add(moments[node]);
+        }
+        return moments;
+    }
+
+    const Scene& source_;
+    const std::vector<Node>& stored_nodes_;
+    const ClipLimits& limits_;
+    std::vector<int> own_probes_;
+    std::vector<NodeSteps> sums_;
+    size_t pose_count_ = 0;
+};
+
+}  // namespace
+
+std::vector<NodeSteps> choose_steps(const Scene& source, const std::vector<Node>& stored_nodes,
+                                    const ClipLimits& limits) {
+    if (limits.probes.empty()) return {source.nodes.size(), {Vec3(0), Vec3(0), Vec3(0)}};
+    Sensitivities sensitivities(source, stored_nodes, limits);
+    for (const Clip& clip : source.clips) {
+        const size_t count = std::max<size_t>(3, sampled_poses / source.clips.size());
+        const double start = clip.start(), duration = clip.end() - start;
+        for (size_t i = 0; i < count; i++)
+            sensitivities.add_pose(clip, start + duration * (double(i) + 0.5) / double(count));
+    }
+    return sensitivities.steps();
+}
+
+double weight_step(double error) { return error * TUNE(wshare, 1.2); }
+
+}  // namespace packer::anim
