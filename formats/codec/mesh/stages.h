@@ -6,7 +6,6 @@ namespace pk {
 enum class MeshStage {
     meshes,
     quads,          // pairs of triangles coded as one face
-    angle_order,    // the traversal goes on where the least angle is open
     dictionaries,   // coordinates and edges seen before
     patches,        // faces that are a moved copy of earlier ones
     mirrors,        // faces that are the mirror image of earlier ones
@@ -32,9 +31,9 @@ enum class MeshStage {
 };
 
 constexpr const char* mesh_stage_names[int(MeshStage::count)] = {
-    "meshes",          "quads",     "angle-order", "dictionaries", "patches", "mirrors",           "polygons",
-    "neighbour-fit",   "instances", "anchors",     "attributes",   "normals", "affine-fit",        "primitives",
-    "shared-surfaces", "parts",     "skins",       "tangents",     "morphs",  "custom-attributes", "groups",
-    "repeats",         "lists",     "far-meshes"};
+    "meshes",    "quads",     "dictionaries", "patches", "mirrors",           "polygons",   "neighbour-fit",
+    "instances", "anchors",   "attributes",   "normals", "affine-fit",        "primitives", "shared-surfaces",
+    "parts",     "skins",     "tangents",     "morphs",  "custom-attributes", "groups",     "repeats",
+    "lists",     "far-meshes"};
 
 }  // namespace pk

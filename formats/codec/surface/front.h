@@ -3,46 +3,39 @@
 
 #include <stdint.h>
 
-#include "formats/codec/coder.h"
 #include "formats/codec/mesh/surface.h"
 
-namespace pk {
+namespace pk::surface {
 
-constexpr Stream surface_size_stream = first_mesh_stream + 4;
-constexpr Stream degree_stream = surface_size_stream + 1;
-constexpr Stream link_stream = surface_size_stream + 2;
-constexpr Stream far_link_stream = surface_size_stream + 3;
-constexpr Stream diagonal_stream = surface_size_stream + 4;
-constexpr Stream mirror_stream = surface_size_stream + 5;
-constexpr Stream first_position_stream = surface_size_stream + 6;
+// The ways from one corner, or its edge, to another: around its face, and along its loop of the front. An edge that has
+// a twin is in a loop with it alone, so `after` and `before` lead across.
+enum Step : uint32_t { to_next, to_previous, to_after, to_before };
 
 // A face starts as a loop of its own. Each corner at an old vertex is then spliced into the front, and an edge that is
 // left in a loop of two has found its twin. That one operation closes fans, splits loops and makes handles.
 struct Front : Surface {
-    uint32_t* faces;   // for each corner
-    uint32_t* after;   // for each edge of the front, the one that starts where it ends
-    uint32_t* before;  // the inverse of `after`
+    struct Steps {
+        uint32_t to[4];
+    };
+    Steps* steps;  // for each corner
 
-    uint32_t degree(uint32_t corner) const { return face_starts[faces[corner] + 1] - face_starts[faces[corner]]; }
-    uint32_t next(uint32_t corner) const {
-        return corner + 1 == face_starts[faces[corner] + 1] ? face_starts[faces[corner]] : corner + 1;
-    }
-    uint32_t previous(uint32_t corner) const {
-        return (corner == face_starts[faces[corner]] ? face_starts[faces[corner] + 1] : corner) - 1;
-    }
+    uint32_t next(uint32_t corner) const { return steps[corner].to[to_next]; }
+    uint32_t previous(uint32_t corner) const { return steps[corner].to[to_previous]; }
+    uint32_t after(uint32_t edge) const { return steps[edge].to[to_after]; }
+    uint32_t before(uint32_t edge) const { return steps[edge].to[to_before]; }
     const GridPoint& point(uint32_t corner) const { return points[vertices[corner]]; }
     bool is_open(uint32_t edge) const { return twins[edge] == none; }
 
     void chain(uint32_t edge, uint32_t following) const {
-        after[edge] = following;
-        before[following] = edge;
+        steps[edge].to[to_after] = following;
+        steps[following].to[to_before] = edge;
     }
 
     // Puts a corner of the newest face at the vertex where `edge` starts, into the gap before that edge.
     void splice(uint32_t corner, uint32_t edge) const {
-        const uint32_t arriving = before[edge];
+        const uint32_t arriving = before(edge);
         vertices[corner] = vertices[edge];
-        chain(before[corner], edge);
+        chain(before(corner), edge);
         chain(arriving, corner);
     }
 };
@@ -61,9 +54,8 @@ struct NewFace {
     uint32_t low, high;
 
     uint32_t degree() const { return end - first; }
-    uint32_t known_after() const { return high + 1 == end ? first : high + 1; }
-    uint32_t edge_ahead(const Front& front) const { return front.after[front.after[high]]; }
-    uint32_t edge_back(const Front& front) const { return front.before[low - 1]; }
+    uint32_t edge_ahead(const Front& front) const { return front.after(front.after(high)); }
+    uint32_t edge_back(const Front& front) const { return front.before(low - 1); }
 };
 
 // Where one more corner of the new face gets its vertex.
@@ -78,4 +70,4 @@ enum class Link : uint32_t {
 constexpr int32_t wrapping_sum(int32_t a, int32_t b) { return int32_t(uint32_t(a) + uint32_t(b)); }
 constexpr int32_t wrapping_difference(int32_t a, int32_t b) { return int32_t(uint32_t(a) - uint32_t(b)); }
 
-}  // namespace pk
+}  // namespace pk::surface

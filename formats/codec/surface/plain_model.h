@@ -3,12 +3,12 @@
 
 #include "formats/codec/surface/traversal.h"
 
-namespace pk {
+namespace pk::surface {
 
 template <class Coder, class Guide>
 class PlainModel {
 public:
-    PlainModel(Coder& coder, Guide& guide, Front& front, const SurfaceHeader& header)
+    PlainModel(Coder& coder, Guide& guide, Front& front, const Header& header)
         : coder_(coder), guide_(guide), front_(front), header_(header) {
         gates_ = coder.template scratch<uint32_t>(header.corner_count);
     }
@@ -32,15 +32,18 @@ public:
 
     void code_point(const NewFace& face, GridPoint& point) {
         const GridPoint actual = guide_.point(face.low), predicted = parallelogram(front_, face);
+        if (header_.uses<MeshStage::mirrors>() &&
+            code_image(guide_.image(front_, face.low, predicted, last_image_), point))
+            return;
         for (uint32_t axis = 0; axis < 3; axis++) {
             const int32_t residual = wrapping_difference(actual.axis[axis], predicted.axis[axis]);
             point.axis[axis] =
-                wrapping_sum(predicted.axis[axis], code_signed(coder_, first_position_stream + axis, residual));
+                wrapping_sum(predicted.axis[axis], code_signed(coder_, first_residual_stream + axis, residual));
         }
     }
 
     void finish_face(const NewFace& face) {
-        if (face.degree() == 4 && header_.has(SurfaceOption::quads)) {
+        if (face.degree() == 4 && header_.uses<MeshStage::quads>()) {
             const uint32_t diagonal = coder_.number(diagonal_stream, guide_.diagonal());
             coder_.require(diagonal <= 2);
             front_.diagonals[front_.face_count - 1] = uint8_t(diagonal);
@@ -51,13 +54,25 @@ public:
     }
 
 private:
+    bool code_image(const Image& image, GridPoint& point) {
+        const uint32_t flips = coder_.number(flips_stream, image.flips);
+        if (!flips) return false;
+        last_image_ += uint32_t(code_signed(coder_, image_stream, int32_t(image.vertex - last_image_)));
+        if (!coder_.require(last_image_ < front_.vertex_count)) return true;
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const int32_t value = front_.points[last_image_].axis[axis];
+            point.axis[axis] = flips >> axis & 1 ? wrapping_difference(0, value) : value;
+        }
+        return true;
+    }
+
     static GridPoint parallelogram(const Front& front, const NewFace& face) {
         const uint32_t place = face.low - face.first;
         if (place < 2 || (place == 2 && face.gate == none))
             return front.points[front.vertex_count ? front.vertex_count - 1 : 0];
         const bool is_last = face.low == face.high;
         const bool looks_behind = place == 2 && (face.degree() == 3 || !is_last);
-        const GridPoint& to = front.point(is_last ? face.known_after() : face.low - 1);
+        const GridPoint& to = front.point(is_last ? front.next(face.high) : face.low - 1);
         const GridPoint& from = front.point(looks_behind ? front.previous(face.gate) : face.low - 2);
         GridPoint result = front.point(face.low - 1);
         for (uint32_t axis = 0; axis < 3; axis++) {
@@ -69,9 +84,10 @@ private:
     Coder& coder_;
     Guide& guide_;
     Front& front_;
-    SurfaceHeader header_;
+    Header header_;
     uint32_t* gates_;  // a stack
     uint32_t gate_count_ = 0;
+    uint32_t last_image_ = 0;
 };
 
-}  // namespace pk
+}  // namespace pk::surface

@@ -1,21 +1,29 @@
 // The way into the surface codec.
 #pragma once
 
+#include "formats/codec/surface/min_model.h"
 #include "formats/codec/surface/plain_model.h"
 
 namespace pk {
+namespace surface {
 
 template <class Coder, class Guide>
 Surface code_surface(Coder& coder, Guide& guide) {
-    return traverse<PlainModel>(coder, guide);
+    if constexpr (Coder::modelled) {
+        return traverse<MinModel>(coder, guide);
+    } else {
+        return traverse<PlainModel>(coder, guide);
+    }
 }
+
+}  // namespace surface
 
 // Reads what write_surface wrote, into scratch memory. Unless the coder has failed, each face has three or more
 // corners, each index is in range, and twins are mutual.
 template <class Coder>
 Surface read_surface(Coder& coder) {
-    BlankGuide guide;
-    return code_surface(coder, guide);
+    surface::BlankGuide guide;
+    return surface::code_surface(coder, guide);
 }
 
 }  // namespace pk

@@ -7,26 +7,25 @@
 #pragma once
 
 #include "formats/codec/surface/front.h"
+#include "formats/codec/surface/header.h"
 
-namespace pk {
+namespace pk::surface {
 
-// The choices that the encoder makes for each surface.
-enum class SurfaceOption : uint32_t { quads, dictionaries, patches, mirrors, angle_order, neighbour_fit, planes };
-
-struct SurfaceHeader {
-    uint32_t corner_count;
-    uint32_t vertex_shift;  // there are at most corner_count >> vertex_shift vertices
-    uint32_t options;       // a bit for each SurfaceOption
-
-    bool has(SurfaceOption option) const { return options >> uint32_t(option) & 1; }
+// A new vertex as the mirror image of an earlier one.
+struct Image {
+    uint32_t flips;  // a bit for each axis; 0 if it is no image
+    uint32_t vertex;
 };
 
 struct BlankGuide {
-    static SurfaceHeader header() { return {}; }
+    static Header header() { return {}; }
     static uint32_t enter(const Front& /*front*/, uint32_t /*gate*/) { return 0; }  // the degree beyond; 0 on a border
     static Link link(const Front& /*front*/, const NewFace& /*face*/) { return {}; }
     static uint32_t far_edge() { return 0; }
     static GridPoint point(uint32_t /*corner*/) { return {}; }
+    static Image image(const Front& /*front*/, uint32_t /*corner*/, const GridPoint& /*predicted*/, uint32_t /*last*/) {
+        return {};
+    }
     static uint32_t diagonal() { return 0; }
 };
 
@@ -54,21 +53,22 @@ void code_face(Coder& coder, Model& model, Front& front, uint32_t gate, uint32_t
     const uint32_t first = front.corner_count, end = first + degree;
     NewFace face = {gate, first, end, first, end - 1};
     for (uint32_t corner = first, previous = end - 1; corner < end; previous = corner++) {
-        front.faces[corner] = front.face_count;
+        front.steps[previous].to[to_next] = corner;
+        front.steps[corner].to[to_previous] = previous;
         front.twins[corner] = none;
         front.chain(previous, corner);
     }
     front.face_starts[++front.face_count] = front.corner_count = end;
     if (gate != none) {
-        front.splice(first, front.after[gate]);
+        front.splice(first, front.after(gate));
         front.splice(first + 1, gate);
         face.low += 2;
     }
     while (face.low <= face.high && !coder.failed()) code_corner(coder, model, front, face, vertex_limit);
     if (coder.failed()) return;
     for (uint32_t edge = first; edge < end; edge++) {
-        const uint32_t twin = front.after[edge];
-        if (twin >= first || twin != front.before[edge]) continue;
+        const uint32_t twin = front.after(edge);
+        if (twin >= first || twin != front.before(edge)) continue;
         front.twins[edge] = twin;
         front.twins[twin] = edge;
     }
@@ -79,26 +79,22 @@ void code_face(Coder& coder, Model& model, Front& front, uint32_t gate, uint32_t
 template <template <class, class> class Model, class Coder, class Guide>
 Surface traverse(Coder& coder, Guide& guide) {
     coder.account(Topic::faces);
-    SurfaceHeader header = guide.header();
-    header.corner_count = coder.number(surface_size_stream, header.corner_count);
-    const uint32_t flags = coder.number(surface_size_stream, header.options << 2 | header.vertex_shift);
-    header.vertex_shift = flags & 3;
-    header.options = flags >> 2;
+    Header header = guide.header();
+    header.corner_count = coder.number(header_stream, header.corner_count);
+    header.options = coder.number(header_stream, header.options, 1);
 
-    const uint32_t corner_count = header.corner_count, vertex_limit = corner_count >> header.vertex_shift;
+    const uint32_t corner_count = header.corner_count, vertex_limit = header.vertex_limit();
     Front front = {};
     front.points = coder.template scratch<GridPoint>(vertex_limit);
     front.face_starts = coder.template scratch<uint32_t>(corner_count / 3 + 1);
     front.diagonals = coder.template scratch<uint8_t>(corner_count / 3);
     front.vertices = coder.template scratch<uint32_t>(corner_count);
     front.twins = coder.template scratch<uint32_t>(corner_count);
-    if (Coder::modelled && (header.has(SurfaceOption::patches) || header.has(SurfaceOption::mirrors))) {
+    if (Coder::modelled && header.uses_matches()) {
         front.matches = coder.template scratch<uint32_t>(corner_count);
     }
     const auto mark = coder.mark();
-    front.faces = coder.template scratch<uint32_t>(corner_count);
-    front.after = coder.template scratch<uint32_t>(corner_count);
-    front.before = coder.template scratch<uint32_t>(corner_count);
+    front.steps = coder.template scratch<Front::Steps>(corner_count);
     Model<Coder, Guide> model(coder, guide, front, header);
 
     while (front.corner_count < corner_count && !coder.failed()) {
@@ -112,4 +108,4 @@ Surface traverse(Coder& coder, Guide& guide) {
     return front;
 }
 
-}  // namespace pk
+}  // namespace pk::surface

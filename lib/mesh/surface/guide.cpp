@@ -1,18 +1,20 @@
 #include "lib/mesh/surface/guide.h"
 
+#include <utility>
+
 namespace packer {
 
-Guide::Guide(const HalfEdges& mesh, uint32_t vertex_shift, uint32_t options)
-    : mesh_(mesh),
-      header_{mesh.corner_count(), vertex_shift, options},
-      decoded_(mesh.corner_count(), pk::none),
-      reached_(mesh.points.size()) {
-    origins_.reserve(mesh.corner_count());
+Guide::Guide(const Route& route)
+    : mesh_(*route.mesh),
+      header_{mesh_.corner_count(), route.options},
+      decoded_(mesh_.corner_count(), pk::none),
+      reached_(mesh_.points.size()),
+      seeds_(route.seeds) {
+    origins_.reserve(mesh_.corner_count());
 }
 
-uint32_t Guide::enter(const pk::Front& /*front*/, uint32_t gate) {
-    while (gate == pk::none && decoded_[next_seed_] != pk::none) next_seed_++;
-    const uint32_t entry = gate == pk::none ? next_seed_ : mesh_.twins[origins_[gate]];
+uint32_t Guide::enter(const pk::surface::Front& /*front*/, uint32_t gate) {
+    const uint32_t entry = gate == pk::none ? next_seed() : mesh_.twins[origins_[gate]];
     if (entry == pk::none || decoded_[entry] != pk::none) return 0;
 
     for (; newest_ < origins_.size(); newest_++) reached_[mesh_.vertices[origins_[newest_]]] = true;
@@ -26,12 +28,21 @@ uint32_t Guide::enter(const pk::Front& /*front*/, uint32_t gate) {
     return mesh_.degree(entry);
 }
 
-pk::Link Guide::link(const pk::Front& front, const pk::NewFace& face) {
+pk::surface::Link Guide::link(const pk::surface::Front& front, const pk::surface::NewFace& face) {
     const auto is_usable = [&](uint32_t edge) { return edge < face.first && front.is_open(edge); };
-    if (decoded_twin(face.high) == front.after[face.high] && is_usable(face.edge_ahead(front))) return pk::Link::ahead;
-    if (decoded_twin(face.low - 1) == face.edge_back(front) && is_usable(face.edge_back(front))) return pk::Link::back;
+    if (decoded_twin(face.high) == front.after(face.high) && is_usable(face.edge_ahead(front)))
+        return pk::surface::Link::ahead;
+    if (decoded_twin(face.low - 1) == face.edge_back(front) && is_usable(face.edge_back(front)))
+        return pk::surface::Link::back;
     far_edge_ = reached_[mesh_.vertices[origins_[face.low]]] ? find_gap(front, face) : pk::none;
-    return is_usable(far_edge_) ? pk::Link::far : pk::Link::fresh;
+    return is_usable(far_edge_) ? pk::surface::Link::far : pk::surface::Link::fresh;
+}
+
+// The seeds can run out, as a gap of two edges closes even if there are faces in it.
+uint32_t Guide::next_seed() {
+    if (!seeds_.empty()) return std::exchange(seeds_, seeds_.subspan(1)).front();
+    while (decoded_[first_left_] != pk::none) first_left_++;
+    return first_left_;
 }
 
 uint32_t Guide::decoded_twin(uint32_t corner) const {
@@ -40,14 +51,14 @@ uint32_t Guide::decoded_twin(uint32_t corner) const {
 }
 
 // Swings around the vertex of the face's `low` corner, each way in turn, to the nearest face that is already there.
-uint32_t Guide::find_gap(const pk::Front& front, const pk::NewFace& face) const {
+uint32_t Guide::find_gap(const pk::surface::Front& front, const pk::surface::NewFace& face) const {
     const uint32_t start = origins_[face.low];
     for (uint32_t leaving = mesh_.twins[mesh_.previous(start)]; leaving != pk::none && leaving != start;) {
         if (decoded_[leaving] < face.first) return decoded_[leaving];
         leaving = mesh_.twins[mesh_.previous(leaving)];
     }
     for (uint32_t arriving = mesh_.twins[start]; arriving != pk::none && mesh_.next(arriving) != start;) {
-        if (decoded_[arriving] < face.first) return front.after[decoded_[arriving]];
+        if (decoded_[arriving] < face.first) return front.after(decoded_[arriving]);
         arriving = mesh_.twins[mesh_.next(arriving)];
     }
     return pk::none;

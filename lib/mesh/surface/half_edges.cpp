@@ -78,8 +78,6 @@ HalfEdges connect_faces(const GridPolygons& polygons) {
     mesh.face_starts = polygons.face_starts;
     mesh.vertices = polygons.vertices;
     mesh.diagonals.resize(mesh.face_count());
-    mesh.sources.resize(mesh.corner_count());
-    std::iota(mesh.sources.begin(), mesh.sources.end(), 0);
     mesh.faces.reserve(mesh.corner_count());
     for (uint32_t face = 0; face < mesh.face_count(); face++) mesh.faces.resize(mesh.face_starts[face + 1], face);
     pair_edges(mesh, polygons.points.size());

@@ -18,7 +18,7 @@ struct HalfEdges {
     std::vector<uint32_t> vertices;
     std::vector<uint32_t> faces;
     std::vector<uint32_t> twins;
-    std::vector<uint32_t> sources;  // its corner in the GridPolygons
+    std::vector<uint32_t> sources;  // its corner in the GridPolygons; empty if that has the same number
 
     uint32_t face_count() const { return uint32_t(face_starts.size() - 1); }
     uint32_t corner_count() const { return uint32_t(vertices.size()); }
@@ -29,6 +29,7 @@ struct HalfEdges {
     uint32_t previous(uint32_t corner) const {
         return (corner == face_starts[faces[corner]] ? face_starts[faces[corner] + 1] : corner) - 1;
     }
+    uint32_t source(uint32_t corner) const { return sources.empty() ? corner : sources[corner]; }
     const pk::GridPoint& point(uint32_t corner) const { return points[vertices[corner]]; }
 };
 

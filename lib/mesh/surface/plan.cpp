@@ -1,66 +1,75 @@
 #include "lib/mesh/surface/plan.h"
 
-#include "formats/codec/surface/read_surface.h"
-#include "lib/mesh/surface/guide.h"
-#include "lib/mesh/surface/quads.h"
+#include "formats/codec/surface/header.h"
+#include "lib/mesh/surface/search.h"
 
 namespace packer {
 
 struct SurfaceChoices {
-    HalfEdges mesh;
-    uint32_t options = 0, vertex_shift = 0;
-    std::vector<pk::GridPoint> points;
-    std::vector<uint32_t> face_starts, vertices, twins, matches, source_corners;
-    std::vector<uint8_t> diagonals;
+    Route route;
+    Writer memory{pk::all_stages};  // holds the plan's surface
+    std::vector<uint32_t> source_corners;
 };
 
 namespace {
 
+pk::Surface copy_surface(pk::Surface surface, Writer& memory) {
+    const auto copy = [&]<class T>(T*& array, size_t count) {
+        if (array) array = std::copy_n(array, count, memory.keep<T>(count)) - count;
+    };
+    copy(surface.points, surface.vertex_count);
+    copy(surface.face_starts, surface.face_count + 1);
+    copy(surface.diagonals, surface.face_count);
+    copy(surface.vertices, surface.corner_count);
+    copy(surface.twins, surface.corner_count);
+    copy(surface.matches, surface.corner_count);
+    return surface;
+}
+
+// Writes the route once, to see what the decoder will have.
 template <class Writer>
-void write_choices(Writer& writer, const SurfaceChoices& choices) {
-    Guide guide(choices.mesh, choices.vertex_shift, choices.options);
-    const auto mark = writer.mark();
-    pk::code_surface(writer, guide);
-    writer.release(mark);
+void rehearse(SurfacePlan& plan, SurfaceChoices& choices) {
+    Writer writer;
+    plan.surface = copy_surface(write_route(writer, choices.route, &choices.source_corners), choices.memory);
+    plan.bits = writer.bits();
+    for (uint32_t& corner : choices.source_corners) corner = choices.route.mesh->source(corner);
+    plan.source_corners = choices.source_corners.data();
+}
+
+// The largest by which the decoder can shift the number of corners, and still have room for the vertices.
+uint32_t vertex_shift(const pk::Surface& surface) {
+    uint32_t shift = pk::surface::Header::greatest_vertex_shift;
+    while (surface.corner_count >> shift < surface.vertex_count) shift--;
+    return shift;
 }
 
 template <class Writer>
-SurfacePlan rehearse(HalfEdges mesh, uint32_t options) {
-    const auto choices = std::make_shared<SurfaceChoices>();
-    SurfaceChoices& c = *choices;
-    c.mesh = std::move(mesh);
-    c.options = options;
-    Writer writer;
-    Guide guide(c.mesh, 0, options);
-    pk::Surface s = pk::code_surface(writer, guide);
-    while (c.vertex_shift < 3 && s.vertex_count <= s.corner_count >> (c.vertex_shift + 1)) c.vertex_shift++;
-    const auto own = [](auto& store, auto*& array, size_t count) {
-        store.assign(array, array + count);
-        array = store.data();
-    };
-    own(c.points, s.points, s.vertex_count);
-    own(c.face_starts, s.face_starts, s.face_count + 1);
-    own(c.diagonals, s.diagonals, s.face_count);
-    own(c.vertices, s.vertices, s.corner_count);
-    own(c.twins, s.twins, s.corner_count);
-    if (s.matches) own(c.matches, s.matches, s.corner_count);
-    for (const uint32_t origin : guide.origins()) c.source_corners.push_back(c.mesh.sources[origin]);
-    return {s, c.source_corners.data(), {}, writer.bits(), choices};
+void write_plan(Writer& writer, const SurfacePlan& plan) {
+    const auto mark = writer.mark();
+    write_route(writer, plan.choices->route);
+    writer.release(mark);
 }
 
 }  // namespace
 
 SurfacePlan plan_surface(const GridPolygons& polygons, const Encoding& encoding) {
-    const auto run = encoding.profile == Profile::min ? rehearse<RangeWriter> : rehearse<StreamWriter>;
-    const HalfEdges mesh = connect_faces(polygons);
-    SurfacePlan plain = run(mesh, 0);
-    if (!encoding.allowed.has(pk::MeshStage::quads)) return plain;
-    SurfacePlan paired = run(pair_triangles(mesh, polygons.corner_keys, Pairing::by_order), 1);
-    paired.stages.add(pk::MeshStage::quads);
-    return paired.bits < plain.bits ? paired : plain;
+    const SurfaceSettings settings = search_settings(polygons, encoding);
+    const auto mesh = std::make_shared<HalfEdges>(connect_faces(polygons));
+    if (settings.pairing != Pairing::none) *mesh = pair_triangles(*mesh, polygons.corner_keys, settings.pairing);
+    const auto choices = std::make_shared<SurfaceChoices>();
+    choices->route = make_route(mesh, settings);
+
+    SurfacePlan plan = {.choices = choices};
+    (encoding.profile == Profile::min ? rehearse<RangeWriter> : rehearse<StreamWriter>)(plan, *choices);
+    choices->route.options |= vertex_shift(plan.surface);
+    using enum pk::MeshStage;
+    for (const pk::MeshStage stage : {quads, mirrors, dictionaries, patches, neighbour_fit}) {
+        if (choices->route.options & pk::surface::option_of(stage)) plan.stages.add(stage);
+    }
+    return plan;
 }
 
-void write_surface(RangeWriter& writer, const SurfacePlan& plan) { write_choices(writer, *plan.choices); }
-void write_surface(StreamWriter& writer, const SurfacePlan& plan) { write_choices(writer, *plan.choices); }
+void write_surface(RangeWriter& writer, const SurfacePlan& plan) { write_plan(writer, plan); }
+void write_surface(StreamWriter& writer, const SurfacePlan& plan) { write_plan(writer, plan); }
 
 }  // namespace packer

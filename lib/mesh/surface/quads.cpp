@@ -48,7 +48,7 @@ bool may_join(const HalfEdges& mesh, std::span<const uint32_t> keys, uint32_t ed
     const uint32_t twin = mesh.twins[edge];
     if (twin == pk::none || mesh.degree(edge) != 3 || mesh.degree(twin) != 3) return false;
     if (mesh.vertices[mesh.previous(edge)] == mesh.vertices[mesh.previous(twin)]) return false;
-    const auto agree = [&](uint32_t a, uint32_t b) { return keys[mesh.sources[a]] == keys[mesh.sources[b]]; };
+    const auto agree = [&](uint32_t a, uint32_t b) { return keys[a] == keys[b]; };
     return keys.empty() || (agree(edge, mesh.next(twin)) && agree(twin, mesh.next(edge)));
 }
 
@@ -84,7 +84,7 @@ HalfEdges pair_triangles(const HalfEdges& mesh, std::span<const uint32_t> corner
         paired.vertices.push_back(mesh.vertices[corner]);
         paired.faces.push_back(paired.face_count());
         paired.twins.push_back(mesh.twins[corner]);
-        paired.sources.push_back(mesh.sources[corner]);
+        paired.sources.push_back(corner);
     };
     for (uint32_t face = 0; face < mesh.face_count(); face++) {
         const uint32_t diagonal = diagonals[face];

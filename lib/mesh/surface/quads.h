@@ -8,6 +8,7 @@
 namespace packer {
 
 enum class Pairing {
+    none,
     by_order,  // triangles that follow each other in the source go first
     by_shape,  // those that make the best rectangle go first
 };

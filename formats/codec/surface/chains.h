@@ -1,0 +1,49 @@
+// A hash table from keys to their latest values, newest first, as in an LZ77 encoder. It forgets the oldest.
+#pragma once
+
+#include <stdint.h>
+
+namespace pk::surface {
+
+class Chains {
+public:
+    template <class Coder>
+    Chains(Coder& coder, uint32_t expected_count) {
+        while (mask_ < expected_count && mask_ < 1u << 21) mask_ = mask_ * 2 + 1;
+        slots_ = coder.template scratch<Slot>(mask_ + 1);
+    }
+
+    void add(uint32_t key, uint32_t value) {
+        Slot& slot = slots_[++count_ & mask_];
+        slot.key = key;
+        slot.value = value;
+        slot.older = head(key);
+        head(key) = count_;
+    }
+
+    // Looks at up to `depth` entries, and returns how many values it found.
+    uint32_t find(uint32_t key, uint32_t depth, uint32_t* values) const {
+        uint32_t found = 0;
+        for (uint32_t entry = head(key); entry && count_ - entry <= mask_ && depth--;) {
+            const Slot& slot = slots_[entry & mask_];
+            values[found] = slot.value;
+            found += slot.key == key;
+            entry = slot.older;
+        }
+        return found;
+    }
+
+private:
+    struct Slot {
+        uint32_t head;  // of a bucket; the rest is an entry
+        uint32_t key, value, older;
+    };
+
+    uint32_t& head(uint32_t key) const { return slots_[key >> 8 & mask_].head; }
+
+    Slot* slots_ = nullptr;
+    uint32_t mask_ = 255;
+    uint32_t count_ = 0;
+};
+
+}  // namespace pk::surface

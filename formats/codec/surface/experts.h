@@ -1,0 +1,98 @@
+// The experts that vote for values of a coordinate: the neighbours, the match, trapezoids and the dictionary.
+#pragma once
+
+#include "formats/codec/surface/chains.h"
+#include "formats/codec/surface/neighbourhood.h"
+#include "formats/codec/surface/peaks.h"
+
+namespace pk::surface {
+
+// A vertex of which `known` coordinates are coded. Vectors are from the neighbourhood's origin.
+struct PartialPoint {
+    uint32_t order[3];  // of the axes
+    uint32_t known;
+    Vector place;  // 0 on the axes that are still to come
+
+    uint32_t axis() const { return order[known]; }
+};
+
+// The dictionary holds the places and the edges seen so far. An entry is the size of one component, without its sign,
+// filed under each set of the other two in any order. So it serves for mirror images and quarter turns too.
+class Experts {
+public:
+    template <class Coder>
+    Experts(Coder& coder, uint32_t corner_count) : dictionary_(coder, corner_count * 4) {}
+
+    void remember(bool is_edge, const Vector& vector) {
+        for (uint32_t i = 0, j = 1, k = 2; i < 3; j = k, k = i++) {
+            for (uint32_t given = 0; given < 4; given++) {
+                dictionary_.add(key(is_edge, i, given, vector[j], vector[k]), uint32_t(absolute(vector[i])));
+            }
+        }
+    }
+
+    // `centre` is the grid's, and `copy` is where a match puts the vertex.
+    void vote(Peaks& peaks, const PartialPoint& point, const Neighbourhood& around, const Vector& centre,
+              const Vector& copy) const {
+        const uint32_t axis = point.axis();
+        for (const Vector& offset : around.offsets) peaks.vote(neighbour, offset[axis], feature_unit);
+        peaks.vote_around(match, copy[axis]);
+        vote_for_trapezoid(peaks, point, around.parallelogram, around.side, around.parallelogram, -2);
+        vote_for_trapezoid(peaks, point, around.parallelogram, around.parallelogram, around.side, 2);
+        const Vector anchors[3] = {centre, {}, around.offsets[Neighbourhood::far_end]};
+        for (uint32_t i = 0; i < 3; i++) {
+            const bool is_edge = i > 0;
+            const Length4 anchor = anchors[i][axis];
+            Length4 coded[2];
+            for (uint32_t k = 0; k < 2; k++) {
+                coded[k] = point.place[point.order[k]] - anchors[i][point.order[k]];
+                if (k < point.known) peaks.vote_both_ways(diagonal + is_edge, anchor, coded[k], 0);
+            }
+            peaks.vote(level + i, anchor, 0);
+            for (uint32_t given = 0; given < 1u << point.known && (i < 2 || around.role % 2 == 0); given++) {
+                uint32_t sizes[256];
+                const uint32_t count = dictionary_.find(key(is_edge, axis, given, coded[0], coded[1]),
+                                                        tuning::dictionary_depth >> (given > 0), sizes);
+                for (uint32_t rank = 0; rank < count; rank++) {
+                    const int32_t strength = 64 + feature_unit * tuning::recency / int32_t(rank + tuning::recency);
+                    peaks.vote_both_ways(entry + is_edge * 6 + (given + 1) / 2 * 2, anchor, Length4(sizes[rank]),
+                                         strength);
+                }
+            }
+        }
+    }
+
+private:
+    // The first feature of each expert.
+    enum : uint32_t {
+        neighbour = Peaks::first_expert,
+        match = neighbour + 2,
+        trapezoid = match + 2,
+        level = trapezoid + 2,  // with an anchor: the centre, or either end of the new edges
+        diagonal = level + 3,   // as far from an anchor as on an earlier axis
+        entry = diagonal + 2,
+    };
+    static_assert(entry + 12 <= row_size);
+
+    static uint32_t key(bool is_edge, uint32_t axis, uint32_t given, Length4 first, Length4 second) {
+        const auto part = [](bool is_given, Length4 value) {
+            return is_given ? hash(0, uint32_t(absolute(value))) : 0;
+        };
+        return hash(part(given & 1, first) + part(given & 2, second), is_edge ? 3 : given ? 4 : axis);
+    }
+
+    // Slides the parallelogram's corner along one of its sides, until the quad is its own mirror image.
+    static void vote_for_trapezoid(Peaks& peaks, const PartialPoint& point, Vector corner, const Vector& side,
+                                   const Vector& slant, int32_t factor) {
+        const Vector heading = direction(side);
+        move(corner, heading, factor * along(slant, heading));
+        for (uint32_t k = 0; k < point.known; k++) {
+            if (absolute(corner[point.order[k]] - point.place[point.order[k]]) > tuning::trapezoid_slack) return;
+        }
+        peaks.vote_around(trapezoid, corner[point.axis()]);
+    }
+
+    Chains dictionary_;
+};
+
+}  // namespace pk::surface

@@ -1,0 +1,172 @@
+// Fixed-point numbers and vectors. Every result is bounded, so that no input can overflow what follows.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "formats/codec/mixer.h"
+#include "formats/codec/surface/front.h"
+
+namespace pk::surface {
+
+using Length4 = int32_t;  // in sixteenths of a cell
+using Log8 = int32_t;     // a logarithm to base 2, in 256ths
+constexpr Length4 cell = 16;
+constexpr int32_t unit = 1 << 16;
+constexpr int32_t greatest = 1 << 26;
+
+constexpr int32_t absolute(int32_t value) { return value < 0 ? -value : value; }
+constexpr int32_t larger(int32_t a, int32_t b) { return a > b ? a : b; }
+constexpr int32_t saturated(int64_t value) {
+    return value > greatest ? greatest : value < -greatest ? -greatest : int32_t(value);
+}
+constexpr int32_t scaled(int32_t value, int32_t factor) {
+    return saturated((int64_t(value) * factor + unit / 2) >> 16);
+}
+
+// Long division, for processors that would call a helper routine.
+constexpr int64_t divide_by_bits(int64_t dividend, int64_t divisor) {
+    int64_t rest = dividend < 0 ? -dividend : dividend, part = divisor < 0 ? -divisor : divisor, quotient = 0, bit = 1;
+    for (; part <= rest >> 1; part <<= 1) bit <<= 1;
+    for (; bit; bit >>= 1, part >>= 1) {
+        if (rest < part) continue;
+        rest -= part;
+        quotient |= bit;
+    }
+    return (dividend < 0) == (divisor < 0) ? quotient : -quotient;
+}
+
+// Rounds towards zero and saturates. A division by zero gives zero.
+inline int32_t divide(int64_t dividend, int64_t divisor) {
+    if (!divisor) return 0;
+#if SIZE_MAX > UINT32_MAX || defined(__wasm__)
+    return saturated(dividend / divisor);
+#else
+    return saturated(divide_by_bits(dividend, divisor));
+#endif
+}
+
+inline int32_t ratio(int32_t part, int32_t whole) { return divide(int64_t(part) * unit, whole); }
+
+// Straight between powers of two, which is within 0.09. The logarithm of 0 is 0.
+inline Log8 logarithm(int32_t value) {
+    uint32_t mantissa = uint32_t(value) | (value == 0), exponent = 31;
+    for (uint32_t step = 16; step; step >>= 1) {
+        const uint32_t shift = mantissa >> (32 - step) ? 0 : step;
+        mantissa <<= shift;
+        exponent -= shift;
+    }
+    return Log8(exponent << 8 | (mantissa >> 23 & 255));
+}
+
+// The inverse of `logarithm`, from 1 to 2^24.
+inline int32_t exponential(Log8 power) {
+    const uint32_t bounded = uint32_t(clamp(power, 0, 24 << 8));
+    return int32_t((bounded << 23 | 1u << 31) >> (31 - (bounded >> 8)));
+}
+
+// An offset in Length4, or a direction whose length is `unit`.
+struct Vector {
+    int32_t axis[3];
+
+    int32_t& operator[](uint32_t i) { return axis[i]; }
+    int32_t operator[](uint32_t i) const { return axis[i]; }
+};
+
+inline Length4 offset(int32_t from, int32_t to) {
+    constexpr int32_t reach = 1 << 20;
+    return clamp(wrapping_difference(to, from), -reach, reach) * cell;
+}
+
+inline Vector offset(const GridPoint& from, const GridPoint& to) {
+    Vector result;
+    for (uint32_t i = 0; i < 3; i++) result[i] = offset(from.axis[i], to.axis[i]);
+    return result;
+}
+
+inline void move(Vector& vector, const Vector& step, int32_t factor) {
+    for (uint32_t i = 0; i < 3; i++) vector[i] += scaled(step[i], factor);
+}
+
+inline int64_t dot(const Vector& a, const Vector& b) {
+    int64_t sum = 0;
+    for (uint32_t i = 0; i < 3; i++) sum += int64_t(a[i]) * b[i];
+    return sum;
+}
+
+inline int32_t along(const Vector& vector, const Vector& direction) {
+    return int32_t((dot(vector, direction) + unit / 2) >> 16);
+}
+
+inline Vector cross(const Vector& direction, const Vector& vector) {
+    Vector result;
+    for (uint32_t i = 0, j = 1, k = 2; i < 3; j = k, k = i++) {
+        result[i] = scaled(vector[k], direction[j]) - scaled(vector[j], direction[k]);
+    }
+    return result;
+}
+
+inline uint32_t longest_axis(const Vector& vector) {
+    const uint32_t axis = absolute(vector[1]) > absolute(vector[0]);
+    return absolute(vector[2]) > absolute(vector[axis]) ? 2 : axis;
+}
+
+// Within 13% of the length.
+inline int32_t rough_length(const Vector& vector) {
+    int32_t sum = 0, longest = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        sum += absolute(vector[i]);
+        longest = larger(longest, absolute(vector[i]));
+    }
+    return (sum + 2 * longest) / 3;
+}
+
+inline int32_t length(const Vector& vector) {
+    const int64_t square = dot(vector, vector);
+    int32_t root = rough_length(vector);
+    for (uint32_t step = 0; step < 2; step++) root = (root + divide(square, root) + 1) >> 1;  // Newton's method
+    return root;
+}
+
+inline Length4 distance(const GridPoint& a, const GridPoint& b) { return length(offset(a, b)); }
+
+inline Vector direction(const Vector& vector) {
+    const int32_t size = length(vector);
+    Vector result;
+    for (uint32_t i = 0; i < 3; i++) result[i] = ratio(vector[i], size);
+    return result;
+}
+
+constexpr int32_t right_angle = 256;
+
+// The angle at `apex`, to within 4 degrees.
+inline int32_t angle_at(const GridPoint& apex, const GridPoint& from, const GridPoint& to) {
+    const Vector heading = direction(offset(apex, from)), other = offset(apex, to);
+    const int32_t cosine = along(other, heading);
+    return right_angle - (ratio(cosine, length(cross(heading, other)) + absolute(cosine)) >> 8);
+}
+
+// Three directions at right angles, or zeros where the vectors that span them are degenerate.
+struct Frame {
+    Vector axes[3];  // along `first`, towards `second`, and normal to both
+
+    Frame() = default;
+    Frame(const Vector& first, const Vector& second) {
+        axes[0] = direction(first);
+        axes[2] = direction(cross(axes[0], second));
+        axes[1] = cross(axes[2], axes[0]);
+    }
+
+    Vector to_local(const Vector& vector) const {
+        Vector result;
+        for (uint32_t i = 0; i < 3; i++) result[i] = along(vector, axes[i]);
+        return result;
+    }
+    Vector to_world(const Vector& local) const {
+        Vector result = {};
+        for (uint32_t i = 0; i < 3; i++) move(result, axes[i], local[i]);
+        return result;
+    }
+};
+
+}  // namespace pk::surface

@@ -1,0 +1,189 @@
+// The model of the `min` profile: which gate is next, and how likely each answer is. Connectivity is predicted from the
+// angles around the gate, and from the match if there is one.
+#pragma once
+
+#include "formats/codec/surface/gate_queue.h"
+#include "formats/codec/surface/matcher.h"
+#include "formats/codec/surface/point_model.h"
+
+namespace pk::surface {
+
+template <class Coder, class Guide>
+class MinModel {
+public:
+    MinModel(Coder& coder, Guide& guide, Front& front, const Header& header)
+        : coder_(coder),
+          guide_(guide),
+          front_(front),
+          notes_{front, coder.template scratch<VertexNotes>(header.vertex_limit() + 1),
+                 coder.template scratch<CornerNotes>(header.corner_count), header},
+          matcher_(coder, notes_),
+          points_(coder, notes_) {
+        if (coder.surface_history) return;
+        coder.surface_history = coder.template history<SurfaceHistory>(1);
+        if (!coder.failed()) coder.surface_history->weights.initialise();
+    }
+
+    uint32_t next_gate() { return gates_.pop(notes_); }
+
+    // In unary: a border, then 3, 4 and so on.
+    uint32_t code_degree(uint32_t gate) {
+        const uint32_t degree = guide_.enter(front_, gate);
+        matcher_.search(gate);
+        const uint32_t edge = gate == none ? seed_ : gate;
+        const CornerNotes &behind = notes_.corners[edge], &ahead = notes_.corners[front_.after(edge)];
+        const VertexNotes& focus = notes_.vertex_at(front_.next(edge));
+        uint32_t guess = gate == none ? 3 : 0;
+        for (; guess < notes_.header.corner_count && !coder_.failed(); guess = guess ? guess + 1 : 3) {
+            Sum sum = flag(degree_rows + (guess > 0) + (guess > 3), matcher_.degree() == guess);
+            sum.add_flag(guess ? behind.degree == guess : ahead.was_gate);
+            sum.add_flag(guess ? ahead.degree == guess : notes_.corners[front_.before(edge)].was_gate);
+            sum.add(focus.angle - 2 * right_angle);
+            sum.add_context(hash(guess * 8 + behind.degree, focus.faces));
+            if (sum.code(coder_, degree == guess)) break;
+        }
+        if (!guess) matcher_.offer(gate);
+        matcher_.judge(matcher_.degree() == guess);
+        return guess;
+    }
+
+    Link code_link(const NewFace& face) {
+        const Link link = guide_.link(front_, face);
+        for (uint32_t is_back = 0; is_back < 2; is_back++) {
+            const Link guess = is_back ? Link::back : Link::ahead;
+            if (code_closure(face, is_back, link == guess)) return guess;
+        }
+        return flag(far_row, true).code(coder_, link == Link::far) ? Link::far : Link::fresh;
+    }
+
+    // By its place along the front, counting both ways in turn; or after a 0, by its corner.
+    uint32_t code_far_edge(const NewFace& face) {
+        constexpr uint32_t reach = 256;
+        const auto walk = [&](uint32_t place) {
+            uint32_t edge = place % 2 ? face.high : face.low - 1;
+            for (place += 4; place > 2; place -= 2) edge = front_.steps[edge].to[place % 2 ? to_after : to_before];
+            return edge;
+        };
+        uint32_t place = 1;
+        while (!Coder::reads && place < reach && walk(place) != guide_.far_edge()) place++;
+        place = coder_.number(far_link_stream, place % reach) % reach;
+        return place ? walk(place) : face.first - coder_.number(far_link_stream, face.first - guide_.far_edge(), 1);
+    }
+
+    void code_point(const NewFace& face, GridPoint& point) {
+        coder_.account(Topic::positions);
+        point = guide_.point(face.low);
+        const uint32_t place = face.low - face.first;
+        const GridPoint origin = face.low ? front_.point(place ? face.low - 1 : seed_) : GridPoint{};
+        Copy copy = {};
+        if (matcher_.found()) {
+            copy.place = matcher_.predict(face, face.low, origin);
+            notes_.vertices[front_.vertex_count].misses = notes_.vertex_at(matcher_.source(face, face.low)).misses;
+            matcher_.judge(
+                flag(near_row, true).code(coder_, !Coder::reads && matcher_.puts_near(face, face.low, point)));
+            if (matcher_.found()) copy.errors = &matcher_.errors();
+        } else if (face.gate == none && place && seed_ + place < face.first) {
+            copy.place = offset(front_.point(seed_ + place - 1), front_.point(seed_ + place));
+        }
+        if (!copy.errors || !code_exact_copy(origin, copy, point)) points_.code(coder_, face, origin, copy, point);
+        coder_.account(Topic::faces);
+    }
+
+    void finish_face(const NewFace& face) {
+        uint32_t diagonal =
+            face.degree() == 4 && notes_.header.template uses<MeshStage::quads>() ? code_diagonal(face) : 0;
+        front_.diagonals[front_.face_count - 1] = uint8_t(diagonal);
+        if (face.gate == none) seed_ = face.first;
+        for (uint32_t corner = face.first; corner < face.end; corner++) {
+            const Vector edge = offset(front_.point(corner), front_.point(front_.next(corner)));
+            CornerNotes& notes = notes_.corners[corner];
+            notes.degree = face.degree();
+            notes.place = corner - face.first;
+            notes.length = length(edge);
+            notes.diagonal = uint8_t(diagonal);
+            if (diagonal) diagonal ^= 3;
+            gates_.add_corner(notes_, corner);
+            if (!matcher_.found() && front_.is_open(corner)) points_.remember_edge(edge);
+        }
+        if (!notes_.header.uses_matches()) return;
+        for (uint32_t corner = face.first; corner < face.end; corner++) matcher_.add_corner(face, corner);
+    }
+
+private:
+    Sum flag(uint32_t row, bool match_agrees) const {
+        Sum sum = coder_.surface_history->weights.sum(row, tuning::flag_variance);
+        sum.add(feature_unit);
+        matcher_.advise(sum, match_agrees);
+        return sum;
+    }
+
+    // Whether the face fills the gap at `pivot`, one end of its known corners, by taking in the next edge of the front.
+    bool code_closure(const NewFace& face, uint32_t is_back, bool closes) {
+        const uint32_t ends[] = {front_.next(face.high), face.low - 1};
+        const uint32_t edges[] = {face.edge_ahead(front_), face.edge_back(front_)};
+        const uint32_t pivot = ends[is_back], edge = edges[is_back];
+        const uint32_t inner = front_.steps[pivot].to[is_back ? to_previous : to_next];
+        const bool fits = matcher_.puts_near(face, is_back ? face.low : face.high, front_.point(edge));
+        const VertexNotes& fan = notes_.vertex_at(pivot);
+        const int32_t opening = angle_at(front_.point(pivot), front_.point(inner), front_.point(edge));
+        Sum sum = flag(link_rows + is_back * 2 + (face.degree() > 3), fits);
+        sum.add(opening - right_angle);
+        sum.add(larger(640 - fan.angle, 0));
+        sum.add(fan.angle - 640);
+        sum.add((fan.faces - 3) * 64);
+        sum.add(notes_.vertex_at(ends[!is_back]).angle - 640);
+        sum.add(notes_.vertex_at(edge).angle - 640);
+        sum.add(logarithm(distance(front_.point(ends[!is_back]), front_.point(edge))) -
+                logarithm(notes_.corners[face.gate].length));
+        sum.add_context(hash(fan.angle / 32, uint32_t(opening) / 32));
+        sum.add_context(fan.faces * 4u + (face.low == face.high) * 2 + (edges[0] == edges[1]));
+        closes = sum.code(coder_, closes);
+        if (closes) matcher_.judge(fits);
+        return closes;
+    }
+
+    // A motion without any error is likely to hit the vertex itself.
+    bool code_exact_copy(const GridPoint& origin, const Copy& copy, GridPoint& point) {
+        if (rough_length(*copy.errors)) return false;
+        GridPoint exact;
+        bool is_exact = true;
+        for (uint32_t i = 0; i < 3; i++) {
+            exact.axis[i] = wrapping_sum(origin.axis[i], (copy.place[i] + cell / 2) >> 4);
+            is_exact &= exact.axis[i] == point.axis[i];
+        }
+        if (!flag(exact_row, true).code(coder_, is_exact)) return false;
+        point = exact;
+        return true;
+    }
+
+    uint32_t code_diagonal(const NewFace& face) {
+        const uint32_t diagonal = guide_.diagonal();
+        if (!flag(split_row, true).code(coder_, diagonal != 0)) return 0;
+        const auto beyond = [&](uint32_t edge) -> uint32_t { return notes_.corners[front_.after(edge)].diagonal; };
+        const uint32_t neighbours = beyond(face.first) * 4 + beyond(face.end - 1);
+        const uint32_t matched = matcher_.found() ? notes_.corners[matcher_.source(face, face.first)].diagonal : 3;
+        Log8 excess = 0;  // of the second diagonal's length over the first's
+        for (uint32_t corner = face.first; corner < face.first + 2; corner++) {
+            excess = logarithm(distance(front_.point(corner), front_.point(corner + 2))) - excess;
+        }
+        Sum sum = flag(diagonal_row, matched == 2);
+        sum.add(clamp(excess, -64, 64) * 8);
+        sum.add_context(neighbours);
+        sum.add_context(((neighbours * 4 + matched) * 2 + matcher_.mirrored()) * 2 + diagonal_matched_);
+        const uint32_t result = 1 + sum.code(coder_, diagonal == 2);
+        diagonal_matched_ = result == matched;
+        return result;
+    }
+
+    Coder& coder_;
+    Guide& guide_;
+    Front& front_;
+    Notes notes_;
+    uint32_t seed_ = 0;              // the first corner of the last component
+    bool diagonal_matched_ = false;  // the last one
+    Matcher matcher_;
+    GateQueue gates_;
+    PointModel points_;
+};
+
+}  // namespace pk::surface
