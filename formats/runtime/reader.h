@@ -13,6 +13,9 @@ struct pk_meter {
     void (*account)(pk_meter* meter, pk::Topic topic, uint32_t index, size_t bytes, uint32_t range);
     pk_need used;    // the most that the last block had of each kind of memory
     bool exhausted;  // it asked for more than there was
+
+    // If set, this supplies each piece of scratch memory, zeroed, so that a sanitizer sees where each ends.
+    void* (*supply)(pk_meter* meter, size_t bytes);
 };
 
 namespace pk {
@@ -86,6 +89,7 @@ private:
         }
         for (size_t i = 0; i < words * 8; i++) memory[i] = 0;
         if constexpr (metered) note_use();
+        if (metered && meter_ && meter_->supply && arena != Arena::kept) return meter_->supply(meter_, count * size);
         return memory;
     }
 

@@ -75,10 +75,14 @@ void SceneView::view(const Node& source, pk_node& node) {
     copy_as_floats(Vec4(rotation.x, rotation.y, rotation.z, rotation.w), node.rest.rotation);
     copy_as_floats(source.rest.scale, node.rest.scale);
     copy_as_floats(source.rest.translation, node.rest.translation);
-    const pk::Dyadic stored = pk::Dyadic::nearest(node.rest.translation, 0);
+    // The bitstream skips the signs of zeros, so whatever a reader gets as zero must be zero here.
+    for (float& value : node.rest.rotation) value = std::abs(value) < 2 * pk::ratio_noise ? 0 : value;
+    for (float* values : {node.rest.translation, node.rest.scale}) {
+        const pk::Dyadic stored = pk::Dyadic::nearest(values, 0);
+        for (int axis = 0; axis < 3; axis++) values[axis] = stored[axis];
+    }
     for (int axis = 0; axis < 3; axis++) {
-        node.rest.translation[axis] = stored[axis];
-        node.fine_translation[axis] = float(source.rest.translation[axis] - stored[axis]);
+        node.fine_translation[axis] = float(source.rest.translation[axis] - node.rest.translation[axis]);
         if (node.fine_translation[axis] != 0) stages.add(SceneStage::far_nodes);
     }
 

@@ -134,6 +134,14 @@ TEST(SceneCoding, ShearAndZeroScaleSurvive) {
     EXPECT_NEAR(decoded.nodes[1].rest.scale.y, -1e-4, 1e-6);
 }
 
+TEST(SceneCoding, TwinsWithComponentsTooSmallToStoreStillDecode) {
+    const Transform rest{{1, 1e-12, 0}, glm::normalize(Quat(0.8, 1e-14, 0.6, -1e-8)), {1, 1, 2}};
+    const Scene scene{.nodes = {{.rest = rest}, {.rest = rest}, {.name = "last", .rest = rest}}};
+    const Scene decoded = through_file(scene);
+    EXPECT_EQ(decoded.nodes.at(2).name, "last");
+    EXPECT_LT(rest_pose_error(scene, decoded, 1), 1e-6);
+}
+
 TEST(SceneCoding, EqualTransformsStayEqual) {
     Scene scene = random_skeleton(1, 20);
     scene.nodes.push_back({.rest = scene.nodes[0].rest});

@@ -6,8 +6,8 @@
 
 namespace pk {
 
-// Codes one part of each node's transform. A part is the identity, new, or an earlier node's but for its signs, as on
-// the two sides of a body. The next joint of a limb usually finds its twin at the same distance.
+// Codes one part of each node's transform. A part is the identity or new; in `min` it may also be an earlier node's but
+// for its signs, as on the two sides of a body. The next joint of a limb usually finds its twin at the same distance.
 template <class Coder>
 class RestCoder {
 public:
@@ -21,7 +21,8 @@ public:
         source =
             coder_.number(scene_structure_stream, source, uint32_t(SceneField::source) + uint32_t(field), last_source);
         last_source = source < same_distance ? source : same_distance;
-        if (source > same_distance) distance_ = source - same_distance;
+        if (Coder::modelled && source > same_distance) distance_ = source - same_distance;
+        if (!Coder::modelled && source != identity) source = fresh;
 
         if (source == identity) {
             for (uint32_t i = 0; i < width(field); i++) values[i] = identity_value(field, i);
@@ -64,6 +65,7 @@ private:
                    });
         };
         if (all([&](uint32_t i) { return values[i] == identity_value(field, i); })) return identity;
+        if (!Coder::modelled) return fresh;
         if (has_twin_at(distance_)) return same_distance;
         for (uint32_t distance = 1; distance <= farthest_twin; distance++) {
             if (has_twin_at(distance)) return same_distance + distance;

@@ -53,10 +53,12 @@ void code_dyadic(Coder& coder, float* values, VectorField field, float slack = 0
     }
 }
 
+// What rounding a quaternion to floats can do to the ratio of two of its components.
+constexpr float ratio_noise = 1.0f / (1 << 22);
+
 // A quaternion as the ratios of the other three components to its largest, so that quarter turns are exact and cheap.
 template <class Coder>
 void code_quaternion(Coder& coder, float* values) {
-    constexpr float float_noise = 1.0f / (1 << 22);
     uint32_t largest = 3;
     float ratios[3] = {};
     if constexpr (!Coder::reads) {
@@ -66,7 +68,7 @@ void code_quaternion(Coder& coder, float* values) {
         for (uint32_t i = 0; i < 3; i++) ratios[i] = values[(largest + 1 + i) & 3] / values[largest];
     }
     largest = 3 - (code_field(coder, SceneField::largest, 3 - largest) & 3);
-    code_dyadic(coder, ratios, VectorField::rotation, float_noise);
+    code_dyadic(coder, ratios, VectorField::rotation, ratio_noise);
     if constexpr (Coder::reads) {
         values[largest] = 1;
         for (uint32_t i = 0; i < 3; i++) values[(largest + 1 + i) & 3] = ratios[i];
