@@ -15,8 +15,8 @@ struct Bell {
         const int32_t t = divide((int64_t(value) * cell - cell / 2 - middle) * (unit / 2), scale);
         const int32_t size = clamp(absolute(t), 0, 128 * unit);
         const int64_t divisor = 2 * unit + (int64_t(2 * unit + scaled(2 * unit + size, size)) * size >> 16);
-        const int32_t tail = divide(int64_t(smooth_mass) << 16, divisor);
-        return t < 0 ? smooth_mass - tail : tail;
+        const int32_t tail = divide(int64_t(bell_mass) << 16, divisor);
+        return t < 0 ? bell_mass - tail : tail;
     }
 
     // How the log likelihood of a miss changes with the logarithm of the scale, in 65536ths.
@@ -38,7 +38,7 @@ Coded code_coordinate(Coder& coder, Weights& weights, uint32_t context, const Be
     context = context * 8 + uint32_t(clamp(logarithm(bell.scale) >> 8, 0, 6));
     // The value is from ends[0] to ends[1] - 1, and `masses` are those from each end up.
     int64_t ends[2] = {INT32_MIN, int64_t(INT32_MAX) + 1};
-    int64_t masses[2] = {smooth_mass + peaks.mass_from(INT32_MIN), 0};
+    int64_t masses[2] = {bell_mass + peaks.mass_from(INT32_MIN), 0};
     int64_t step = larger((bell.scale + cell / 2) >> 4, 1);
     for (uint32_t node = 0; ends[1] - ends[0] > 1; node++) {
         const int64_t half = (ends[1] - ends[0]) >> 1;

@@ -33,14 +33,14 @@ public:
 
     // `centre` is the grid's, and `copy` is where a match puts the vertex.
     void vote(Peaks& peaks, const PartialPoint& point, const Neighbourhood& around, const Vector& centre,
-              const Vector& copy) const {
+              const Vector& copy, bool is_near) const {
         const uint32_t axis = point.axis();
         for (const Vector& offset : around.offsets) peaks.vote(neighbour, offset[axis], feature_unit);
         peaks.vote_around(match, copy[axis]);
         vote_for_trapezoid(peaks, point, around.parallelogram, around.side, around.parallelogram, -2);
         vote_for_trapezoid(peaks, point, around.parallelogram, around.parallelogram, around.side, 2);
         const Vector anchors[3] = {centre, {}, around.offsets[Neighbourhood::far_end]};
-        for (uint32_t i = 0; i < 3; i++) {
+        for (uint32_t i = 0; i < (is_near ? 1 : 3); i++) {
             const bool is_edge = i > 0;
             const Length4 anchor = anchors[i][axis];
             Length4 coded[2];
@@ -60,6 +60,7 @@ public:
                 }
             }
         }
+        peaks.weigh();
     }
 
 private:

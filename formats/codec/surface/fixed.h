@@ -139,11 +139,13 @@ inline Vector direction(const Vector& vector) {
 
 constexpr int32_t right_angle = 256;
 
-// The angle at `apex`, to within 4 degrees.
+// The angle at `apex`, to within 4 degrees, by a polynomial in its cosine.
 inline int32_t angle_at(const GridPoint& apex, const GridPoint& from, const GridPoint& to) {
-    const Vector heading = direction(offset(apex, from)), other = offset(apex, to);
-    const int32_t cosine = along(other, heading);
-    return right_angle - (ratio(cosine, length(cross(heading, other)) + absolute(cosine)) >> 8);
+    const Vector a = offset(apex, from), b = offset(apex, to);
+    const int32_t cosine = clamp(divide(dot(a, b), int64_t(length(a)) * length(b) >> 8), -256, 256);
+    int32_t power = cosine;
+    for (uint32_t i = 0; i < 3; i++) power = power * power >> 8;
+    return right_angle - (cosine * (165 * 256 + 86 * power) >> 16);
 }
 
 // Three directions at right angles, or zeros where the vectors that span them are degenerate.

@@ -22,9 +22,10 @@ public:
     static constexpr uint32_t capacity = 56;
 
     // Features take the weights of `row` in the order in which they are added. Contexts find theirs in `hashed`, by
-    // that order and the `salt`. Variances are in 4096ths, and at most 4096.
-    Sum(Weight* row, Weight* hashed, uint32_t salt, int32_t first_variance)
-        : next_(row), hashed_(hashed), salt_(salt), first_variance_(first_variance) {}
+    // that order and the `salt`. Variances are in 4096ths, and at most 4096; but the least that a weight keeps is in
+    // 2^-24.
+    Sum(Weight* row, Weight* hashed, uint32_t salt, int32_t first_variance, int32_t least_variance = 512)
+        : next_(row), hashed_(hashed), salt_(salt), first_variance_(first_variance), least_variance_(least_variance) {}
 
     void add(int32_t feature) { add_term(*next_++, feature, first_variance_); }
     void add_flag(bool feature) { add(feature * feature_unit); }
@@ -48,7 +49,7 @@ public:
             weight.value =
                 clamp(weight.value + int32_t((int64_t(gain) * step + (1 << 23)) >> 24), -weight_limit, weight_limit);
             weight.variance =
-                larger(weight.variance - int32_t((int64_t(gain) * shrink >> 16) * gain >> 24), tuning::least_variance);
+                larger(weight.variance - int32_t((int64_t(gain) * shrink >> 16) * gain >> 24), least_variance_);
         }
     }
 
@@ -57,11 +58,13 @@ public:
     bool code(Coder& coder, bool bit, Logit8 bias = 0) const {
         const int32_t chance = int32_t(coder.logistic->squash(total() + bias));
         bit = coder.bit(bit, Probability16(chance));
-        learn(bit * unit - chance, scaled(chance, unit - chance));
+        const int32_t error = bit * unit - chance;
+        if (absolute(error) > negligible_error) learn(error, int32_t(uint32_t(chance) * uint32_t(unit - chance) >> 16));
         return bit;
     }
 
 private:
+    static constexpr int32_t negligible_error = 32;
     static constexpr int32_t weight_limit = 32 * unit;
     static constexpr int32_t feature_limit = 16 * feature_unit;
 
@@ -83,7 +86,7 @@ private:
     Weight* next_;
     Weight* hashed_;
     uint32_t salt_;
-    int32_t first_variance_;
+    int32_t first_variance_, least_variance_;
     uint32_t count_ = 0;
     int64_t total_ = 0, spread_ = 0;
     Term terms_[capacity];

@@ -33,14 +33,25 @@ public:
         if (gate == none || !notes_.header.uses_matches()) return;
         gate_ = gate;
         if (notes_.corners[gate].heir) consider(notes_.corners[gate].heir);
-        for (uint32_t probe = 0; probe < 3 && !is_settled_; probe++) {
+        for (uint32_t probe = 0; probe < 5 && !is_settled_; probe++) {
+            const bool by_place = probe < 3;
+            if (!(by_place ? notes_.header.uses<MeshStage::mirrors>() : notes_.header.uses<MeshStage::patches>()))
+                continue;
             const uint32_t key =
-                probe ? shape_key(gate, probe == 1 ? -shape_step / 2 : shape_step / 2) : place_key(gate);
+                by_place ? place_key(gate, probe) : shape_key(gate, probe == 3 ? -shape_step / 2 : shape_step / 2);
             uint32_t edges[128];
-            const uint32_t count = edges_.find(key, probe ? tuning::shape_depth : tuning::place_depth, edges);
-            for (uint32_t i = 0; i < 2 * count; i++) consider(match_of(edges[i / 2], i % 2 == 0));
+            const uint32_t count = edges_.find(key, tuning::chain_depth, edges);
+            for (uint32_t i = 0; i < count; i++) {
+                consider(match_of(edges[i], true));
+                if (!by_place) consider(match_of(edges[i], false));
+            }
         }
-        if (found()) motion_.fit(pairs_, mirrored());
+        if (!found()) return;
+        if (may_turn()) {
+            motion_.fit_rigid(pairs_, mirrored());
+        } else {
+            motion_.fit_flips(pairs_);
+        }
     }
 
     // The corner that matches one of the new face.
@@ -52,8 +63,8 @@ public:
 
     // Where the match puts a corner of the new face, as seen from `origin`.
     Vector predict(const NewFace& face, uint32_t corner, const GridPoint& origin) const {
-        Vector place = motion_.apply(offset(*pairs_.points[0][1], front_.point(source(face, corner))));
-        move(place, offset(origin, *pairs_.points[0][0]), unit);
+        Vector place = motion_.apply(offset(*start_, front_.point(source(face, corner))));
+        move(place, offset(origin, front_.point(gate_)), unit);
         return place;
     }
 
@@ -95,15 +106,15 @@ public:
 
     // Makes an edge a candidate, now that what lies beyond it is known.
     void offer(uint32_t edge) {
-        if (notes_.header.uses<MeshStage::mirrors>()) edges_.add(place_key(edge), edge);
+        if (notes_.header.uses<MeshStage::mirrors>()) edges_.add(place_key(edge, none), edge);
         if (notes_.header.uses<MeshStage::patches>()) edges_.add(shape_key(edge, 0), edge);
     }
 
 private:
     static constexpr Length4 shape_step = 8 * cell;
 
-    // The vertices that are compared, by their paths from the gate. The first four are of its own face.
-    static constexpr uint32_t own_count = 4;
+    // The vertices that are compared, by their paths from the gate. The first three are of its own face.
+    static constexpr uint32_t own_count = 3;
     static constexpr Path paths[Pairs::capacity] = {
         path(""),     path("n"),    path("p"),     path("nn"),    path("nap"),    path("pann"),   path("pap"),
         path("nann"), path("nnap"), path("ppann"), path("nanap"), path("papann"), path("napann"), path("panap"),
@@ -112,15 +123,16 @@ private:
     // A match is an edge and whether it is mirrored, so that it runs backwards. 0 is no match.
     static uint32_t match_of(uint32_t edge, bool mirrored) { return edge * 2 + 2 + mirrored; }
     static uint32_t edge_of(uint32_t match) { return match / 2 - 1; }
+    bool may_turn() const { return notes_.header.uses<MeshStage::patches>(); }
     uint32_t entry() const { return front_.twins[edge_of(match_)]; }
 
-    // The middle of the edge, folded about the planes of the axes and rounded to about the edge's length.
-    uint32_t place_key(uint32_t edge) const {
+    // The middle of the edge, with one axis flipped, and rounded to about the edge's length.
+    uint32_t place_key(uint32_t edge, uint32_t flipped) const {
         Vector middle = offset({}, front_.point(edge));
         move(middle, offset({}, front_.point(front_.next(edge))), unit);
-        const int32_t coarseness = (logarithm(notes_.corners[edge].length) >> 9) * 2;
+        const int32_t step = exponential((logarithm(notes_.corners[edge].length) & -512) + 512);
         uint32_t key = 0;
-        for (const Length4 value : middle.axis) key = hash(key, uint32_t(absolute(value)) >> coarseness);
+        for (uint32_t i = 0; i < 3; i++) key = hash(key, uint32_t((i == flipped ? -middle[i] : middle[i]) / step));
         return key;
     }
 
@@ -140,6 +152,14 @@ private:
         return &front_.point(mirrored ? front_.next(edge) : edge);
     }
 
+    // How far two points are from being mirror images in the planes of the axes.
+    static Length4 asymmetry(const GridPoint& ours, const GridPoint& theirs) {
+        Vector gap;
+        for (uint32_t i = 0; i < 3; i++)
+            gap[i] = absolute(offset(0, ours.axis[i])) - absolute(offset(0, theirs.axis[i]));
+        return rough_length(gap);
+    }
+
     void consider(uint32_t match) {
         const uint32_t edge = edge_of(match);
         const CornerNotes &ours = notes_.corners[gate_], &theirs = notes_.corners[edge];
@@ -147,15 +167,16 @@ private:
             (tuning::least_tolerance << notes_.header.tolerance()) + (ours.length >> tuning::tolerance_bits);
         if (is_settled_ || ours.degree != theirs.degree || absolute(ours.length - theirs.length) > tolerance) return;
         if (edge == gate_ || (front_.is_open(edge) && !theirs.was_gate)) return;
+        const GridPoint* start = follow(edge, match & 1, paths[0]);
         Pairs pairs;
         pairs.count = 0;
         int32_t score = 0, mismatches = 0;
         for (uint32_t i = 0; i < Pairs::capacity; i++) {
-            const GridPoint** pair = pairs.points[pairs.count];
-            pair[0] = follow(gate_, 0, paths[i]);
-            pair[1] = follow(edge, match & 1, paths[i]);
-            if (!pair[0] || !pair[1]) continue;
-            const Length4 distortion = pairs.distortion_of_next();
+            const GridPoint *our_point = follow(gate_, 0, paths[i]), *their_point = follow(edge, match & 1, paths[i]);
+            if (!our_point || !their_point) continue;
+            pairs.ours[pairs.count] = offset(front_.point(gate_), *our_point);
+            pairs.theirs[pairs.count] = offset(*start, *their_point);
+            const Length4 distortion = may_turn() ? pairs.distortion_of_next() : asymmetry(*our_point, *their_point);
             if (distortion <= tolerance) {
                 pairs.count++;
                 score += distortion == 0 ? 5 : distortion <= tuning::rounding_noise ? 4 : 2;
@@ -168,14 +189,16 @@ private:
         if (score <= score_) return;
         score_ = score;
         match_ = match;
+        start_ = start;
         pairs_ = pairs;
-        is_settled_ = mismatches <= tuning::forgiven && pairs.count >= tuning::enough_pairs;
+        is_settled_ = !mismatches && pairs.count >= tuning::enough_pairs;
     }
 
     const Front& front_;
     const Notes& notes_;
     uint32_t gate_ = 0;
     uint32_t match_ = 0;
+    const GridPoint* start_ = nullptr;  // the vertex that matches the gate's first
     int32_t score_ = 0;
     int32_t trust_ = 0;        // how matches have fared lately
     bool is_settled_ = false;  // the match is good enough to end the search

@@ -126,6 +126,13 @@ private:
         const bool fits = matcher_.puts_near(face, is_back ? face.low : face.high, front_.point(edge));
         const VertexNotes& fan = notes_.vertex_at(pivot);
         const int32_t opening = angle_at(front_.point(pivot), front_.point(inner), front_.point(edge));
+        const uint32_t sides[] = {face.gate, edges[1], front_.after(face.high)};
+        Length4 nearby_length = 0;
+        for (const uint32_t side : sides) {
+            nearby_length += (notes_.corners[side].length + notes_.corners[front_.previous(side)].length +
+                              notes_.corners[front_.next(side)].length) >>
+                             3;
+        }
         Sum sum = flag(link_rows + is_back * 2 + (face.degree() > 3), fits);
         sum.add(opening - right_angle);
         sum.add(larger(640 - fan.angle, 0));
@@ -133,8 +140,7 @@ private:
         sum.add((fan.faces - 3) * 64);
         sum.add(notes_.vertex_at(ends[!is_back]).angle - 640);
         sum.add(notes_.vertex_at(edge).angle - 640);
-        sum.add(logarithm(distance(front_.point(ends[!is_back]), front_.point(edge))) -
-                logarithm(notes_.corners[face.gate].length));
+        sum.add(logarithm(distance(front_.point(ends[!is_back]), front_.point(edge))) - logarithm(nearby_length));
         sum.add_context(hash(fan.angle / 32, uint32_t(opening) / 32));
         sum.add_context(fan.faces * 4u + (face.low == face.high) * 2 + (edges[0] == edges[1]));
         closes = sum.code(coder_, closes);

@@ -38,6 +38,7 @@ struct Neighbourhood {
     Vector side;           // the known edge, from the origin's side, that the new edge is expected to repeat backwards
     Vector parallelogram;  // where that puts the vertex
     Frame frame;
+    uint32_t corners[count];
     Vector offsets[count];  // from the origin
     Vector edges[count];    // that start at each
 
@@ -48,6 +49,7 @@ struct Neighbourhood {
         for (uint32_t i = 0; i < count; i++) {
             uint32_t corner = i % 2 ? face.low : face.high;
             for (uint32_t steps = paths[i]; steps > 1; steps >>= 2) corner = front.steps[corner].to[steps & 3];
+            corners[i] = corner;
             offsets[i] = offset(origin, known(corner));
             edges[i] = offset(known(corner), known(front.next(corner)));
         }

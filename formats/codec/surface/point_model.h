@@ -41,9 +41,10 @@ public:
             const uint32_t axis = point_.axis();
             const Length4 mean = predict(around);
             Sum scale = history.weights.sum(scale_rows + kind_ * 3 + point_.known, tuning::scale_variance);
-            const Bell bell = {mean & (cell - 1), predict_scale(scale, copy)};
+            const Bell bell = {mean & (cell - 1), predict_scale(scale, copy, around.normal()[axis])};
             history.peaks.start(history.weights, peak_rows + (copy.errors ? 3 : point_.known), bell.scale, mean);
-            if (has_experts()) experts_.vote(history.peaks, point_, around, offset(origin, {}), copy.place);
+            if (has_experts())
+                experts_.vote(history.peaks, point_, around, offset(origin, {}), copy.place, copy.errors);
 
             const int32_t middle = wrapping_sum(origin.axis[axis], mean >> 4);
             const Coded coded = code_coordinate(coder, history.weights, kind_ * 3 + point_.known, bell, history.peaks,
@@ -81,8 +82,11 @@ private:
 
         const VertexNotes& focus = notes_.vertex_at(notes_.front.next(face.high));
         fullness_ = kind_ == seed ? (face.low == face.first) * 2 * right_angle : clamp(focus.angle - 640, -640, 640);
-        nearby_misses_ = focus.misses;
-        move(nearby_misses_, notes_.vertex_at(notes_.front.previous(face.low)).misses, unit);
+        nearby_misses_ = farther_misses_ = {};
+        for (uint32_t i = 0; i < 6; i++) {
+            move(i < 2 ? nearby_misses_ : farther_misses_,
+                 notes_.vertex_at(i == 1 ? notes_.front.previous(face.low) : around.corners[i]).misses, unit);
+        }
         size_ = cell;
         for (const Vector& edge : around.edges) size_ += rough_length(edge) >> 4;
         missed_ = peak_share_ = 0;
@@ -127,7 +131,7 @@ private:
         return expected_[axis] + divide(dot(expected_, across) - dot(point_.place, across), across[axis]);
     }
 
-    Length4 predict_scale(Sum& sum, const Copy& copy) const {
+    Length4 predict_scale(Sum& sum, const Copy& copy, int32_t steepness) const {
         const uint32_t axis = point_.axis(), known = point_.known;
         const Log8 log_size = logarithm(copy.errors     ? rough_length(*copy.errors) + 4
                                         : kind_ == seed ? tuning::seed_size
@@ -136,6 +140,9 @@ private:
             copy.errors ? (*copy.errors)[axis] : spread_,
             reach_[axis],
             rough_length(reach_),
+            farther_misses_[known],
+            rough_length(corrections_),
+            scaled(size_, steepness),
             corrections_[known],
             nearby_misses_[known],
             nearby_misses_[0] + nearby_misses_[1],
@@ -168,7 +175,7 @@ private:
     Vector expected_;
     Vector reach_;        // about how far from the origin it is
     Vector corrections_;  // by the learned predictor
-    Vector nearby_misses_;
+    Vector nearby_misses_, farther_misses_;
     Length4 size_, spread_;  // of the edges nearby
     Length4 missed_;         // on the last axis
     int32_t fullness_, peak_share_;

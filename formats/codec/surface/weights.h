@@ -33,7 +33,9 @@ struct Weights {
     void initialise() {
         for (uint32_t i = 0; i < row_count * row_size; i++) rows[i].value = priors[i] * prior_step;
     }
-    Sum sum(uint32_t row, int32_t first_variance) { return {&rows[row * row_size], hashed, row, first_variance}; }
+    Sum sum(uint32_t row, int32_t first_variance) {
+        return {&rows[row * row_size], hashed, row, first_variance, tuning::least_variance};
+    }
 };
 
 }  // namespace pk::surface

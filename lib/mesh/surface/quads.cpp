@@ -10,9 +10,11 @@ namespace packer {
 namespace {
 
 // Tuned on low-polygon props and characters.
-constexpr double fold_weight = 2;
-constexpr double order_bonus = 2;
-constexpr double worst_flaw = 3.5;
+
+constexpr double fold_weight = 5;
+constexpr double concave = 4;
+constexpr double order_bonus = 1;
+constexpr double worst_flaw = 4;
 
 using Quad = std::array<uint32_t, 4>;
 
@@ -40,7 +42,7 @@ double flaw_of(const HalfEdges& mesh, const Quad& quad) {
         skew += std::abs(glm::dot(sides[(i + 3) % 4], sides[i]));
         normals[i] = direction(glm::cross(sides[(i + 3) % 4], sides[i]));
     }
-    const double concavity = glm::dot(normals[0], normals[2]) < 0 ? 1 : 0;
+    const double concavity = glm::dot(normals[0], normals[2]) < 0 ? concave : 0;
     return skew + concavity + fold_weight * glm::length(normals[1] - normals[3]);
 }
 
