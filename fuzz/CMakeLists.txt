@@ -47,3 +47,15 @@ add_fuzzer(gltf parsers ${cases}/*.gltf ${root}/tests/import/*.gltf ${models}/gl
 foreach(format obj mtl ply stl bvh)
     add_fuzzer(${format} parsers ${cases}/*.${format} ${root}/tests/import/*.${format} ${models}/*.${format})
 endforeach()
+
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(zstd REQUIRED)
+add_fuzzed_library(recipe_compiler lib/recipe/*.cpp lib/import/source.cpp lib/base/*.cpp lib/scene/*.cpp lib/coding/*.cpp
+                   lib/container/*.cpp formats/runtime/*.cpp formats/extras/recipe/sample_camera.cpp)
+foreach(unused lib/recipe/bake formats/runtime/load_mesh formats/runtime/load_clip)
+    set_source_files_properties(${root}/${unused}.cpp TARGET_DIRECTORY recipe_compiler PROPERTIES HEADER_FILE_ONLY ON)
+endforeach()
+target_compile_definitions(recipe_compiler PUBLIC PK_METERED=1 PK_MESH_STAGES=0 PK_CLIP_STAGES=0)
+target_link_libraries(recipe_compiler PUBLIC fmt::fmt TBB::tbb zstd::libzstd_shared)
+add_fuzzer(recipe recipe_compiler ${root}/samples/*.pkr ${root}/tests/*.pkr)

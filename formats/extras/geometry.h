@@ -9,35 +9,38 @@
 
 namespace pk::geometry {
 
+// Passed by reference, which makes less machine code than splitting it over registers.
 struct Vector {
     float x, y, z;
 };
 
 inline Vector vector_at(const float* values) { return {values[0], values[1], values[2]}; }
-inline void store(Vector v, float* values) { values[0] = v.x, values[1] = v.y, values[2] = v.z; }
+inline void store(const Vector& v, float* values) { values[0] = v.x, values[1] = v.y, values[2] = v.z; }
 
-inline Vector operator+(Vector a, Vector b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-inline Vector operator-(Vector a, Vector b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-inline Vector operator*(Vector v, float factor) { return {v.x * factor, v.y * factor, v.z * factor}; }
-inline float dot(Vector a, Vector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-inline Vector cross(Vector a, Vector b) {
+inline Vector operator+(const Vector& a, const Vector& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+inline Vector operator-(const Vector& a, const Vector& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+inline Vector operator*(const Vector& v, float factor) { return {v.x * factor, v.y * factor, v.z * factor}; }
+inline float dot(const Vector& a, const Vector& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+inline Vector cross(const Vector& a, const Vector& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-inline Vector lerp(Vector a, Vector b, float share) { return a + (b - a) * share; }
+inline Vector lerp(const Vector& a, const Vector& b, float share) { return a + (b - a) * share; }
 
 // Squares below this are too near the end of float's range to have a direction.
 constexpr float least_square = 1e-36f;
 
-inline float length(Vector v) { return square_root(dot(v, v)); }
-inline bool has_direction(Vector v) { return dot(v, v) > least_square; }
-inline Vector unit_or(Vector v, Vector otherwise) { return has_direction(v) ? v * inverse_sqrt(dot(v, v)) : otherwise; }
-inline Vector unit(Vector v) { return unit_or(v, {0, 0, 0}); }
+inline float length(const Vector& v) { return square_root(dot(v, v)); }
+inline bool has_direction(const Vector& v) { return dot(v, v) > least_square; }
+inline Vector unit_or(const Vector& v, const Vector& otherwise) {
+    return has_direction(v) ? v * inverse_sqrt(dot(v, v)) : otherwise;
+}
+inline Vector unit(const Vector& v) { return unit_or(v, {0, 0, 0}); }
 
 // What is left of `v` at right angles to a unit vector.
-inline Vector reject(Vector v, Vector axis) { return v - axis * dot(v, axis); }
+inline Vector reject(const Vector& v, const Vector& axis) { return v - axis * dot(v, axis); }
 
 // Some unit vector at right angles to a unit vector.
-inline Vector perpendicular(Vector axis) {
+inline Vector perpendicular(const Vector& axis) {
     return unit(reject(axis.x * axis.x < 0.5f ? Vector{1, 0, 0} : Vector{0, 1, 0}, axis));
 }
 
@@ -58,7 +61,7 @@ inline Quaternion operator*(Quaternion a, Quaternion b) {
 inline float dot(Quaternion a, Quaternion b) { return dot(a.v, b.v) + a.w * b.w; }
 inline Quaternion conjugate(Quaternion q) { return {q.v * -1, q.w}; }
 inline Quaternion unit(Quaternion q) { return dot(q, q) > least_square ? q * inverse_sqrt(dot(q, q)) : no_rotation; }
-inline Vector rotate(Quaternion q, Vector v) { return v + cross(q.v, cross(q.v, v) + v * q.w) * 2; }
+inline Vector rotate(Quaternion q, const Vector& v) { return v + cross(q.v, cross(q.v, v) + v * q.w) * 2; }
 
 // Along the shorter arc.
 inline Quaternion lerp(Quaternion a, Quaternion b, float share) {
@@ -86,21 +89,21 @@ inline void store(const Affine& map, float* matrix) {
     matrix[15] = 1;
 }
 
-inline Vector map_direction(const Affine& map, Vector v) { return map.x * v.x + map.y * v.y + map.z * v.z; }
-inline Vector map_point(const Affine& map, Vector point) { return map_direction(map, point) + map.origin; }
+inline Vector map_direction(const Affine& map, const Vector& v) { return map.x * v.x + map.y * v.y + map.z * v.z; }
+inline Vector map_point(const Affine& map, const Vector& point) { return map_direction(map, point) + map.origin; }
 inline Affine operator*(const Affine& a, const Affine& b) {
     return {map_direction(a, b.x), map_direction(a, b.y), map_direction(a, b.z), map_point(a, b.origin)};
 }
 inline float determinant(const Affine& map) { return dot(map.x, cross(map.y, map.z)); }
 
 // By the inverse transpose, so that it stays at right angles to a stretched surface.
-inline Vector map_normal(const Affine& map, Vector normal) {
+inline Vector map_normal(const Affine& map, const Vector& normal) {
     const Affine cofactors = {cross(map.y, map.z), cross(map.z, map.x), cross(map.x, map.y), {0, 0, 0}};
     return unit_or(map_direction(cofactors, normal) * (determinant(map) < 0 ? -1.0f : 1.0f), normal);
 }
 
 // The direction that `map` takes to `v`; zero if the map is flat.
-inline Vector unmap_direction(const Affine& map, Vector v) {
+inline Vector unmap_direction(const Affine& map, const Vector& v) {
     const float volume = determinant(map);
     const Vector scaled = {dot(v, cross(map.y, map.z)), dot(v, cross(map.z, map.x)), dot(v, cross(map.x, map.y))};
     return scaled * (volume == 0 ? 0 : 1 / volume);

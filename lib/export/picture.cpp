@@ -77,7 +77,7 @@ public:
             const Vec3 at = glm::mix(from, to, step / std::max(length, 1.0));
             for (int row = 0; row < thickness; row++) {
                 for (int column = 0; column < thickness; column++)
-                    plot(at + Vec3(column, row, lift), [&] { return color; });
+                    plot(at + Vec3(column, row, lift), [&] { return Vec4(color, 1); });
             }
         }
     }
@@ -100,7 +100,9 @@ private:
     void plot(const Vec3& at, Shade shade) {
         if (!(at.x >= 0 && at.x < width_ && at.y >= 0 && at.y < height_)) return;
         Sample& sample = samples_[size_t(at.y) * width_ + size_t(at.x)];
-        if (at.z > sample.depth) sample = {Vec4(glm::clamp(shade(), 0.0, 1.0), 1), at.z};
+        if (!(at.z > sample.depth)) return;
+        const Vec4 color = shade();
+        if (color.a >= 0.5) sample = {Vec4(glm::clamp(Vec3(color), 0.0, 1.0), 1), at.z};
     }
 
     std::array<uint8_t, 4> pixel_at(int left, int top) const {
@@ -123,20 +125,21 @@ struct Paint {
     const Attribute* colors = nullptr;
     const Attribute* uvs = nullptr;
     const Pixels* texture = nullptr;
+    bool cutout = false;  // the texture's alpha makes holes
 
     Vec3 of_vertex(uint32_t vertex) const { return colors ? base * vec3_at(*colors, vertex) : base; }
 
-    Vec3 within(const uint32_t* corners, const Vec3& weights) const {
+    Vec4 within(const uint32_t* corners, const Vec3& weights) const {
         Vec3 color(0);
         Vec2 uv(0);
         for (int i = 0; i < 3; i++) {
             color += weights[i] * of_vertex(corners[i]);
             if (uvs) uv += weights[i] * Vec2(uvs->row(corners[i])[0], uvs->row(corners[i])[1]);
         }
-        if (!texture || !uvs) return color;
+        if (!texture || !uvs) return {color, 1};
         const glm::ivec2 size(texture->width, texture->height), at = glm::ivec2(glm::fract(uv) * Vec2(size)) % size;
         const uint8_t* texel = &texture->rgba[(size_t(at.y) * size.x + at.x) * 4];
-        return color * linear_from_srgb(Vec3(texel[0], texel[1], texel[2]) / 255.0);
+        return {color * linear_from_srgb(Vec3(texel[0], texel[1], texel[2]) / 255.0), cutout ? texel[3] / 255.0 : 1};
     }
 };
 
@@ -145,6 +148,7 @@ Paint paint_of(const Primitive& primitive, const Scene& scene, const std::vector
     if (paint.colors) paint.base = Vec3(1);
     if (primitive.material < 0) return paint;
     paint.base = scene.materials[primitive.material].base_color;
+    paint.cutout = scene.materials[primitive.material].alpha_mode == AlphaMode::mask;
     for (const Texture& texture : scene.materials[primitive.material].textures) {
         if (texture.slot != Slot::base_color || texture.image < 0 || !images[texture.image]) continue;
         paint.texture = &images[texture.image].value();
@@ -163,7 +167,7 @@ void draw_polygons(const Primitive& primitive, const Paint& paint, const Camera&
         canvas.fill_triangle(camera.project(a), camera.project(b), camera.project(c), [&](const Vec3& weights) {
             Vec3 normal = normals ? Vec3(0) : glm::cross(b - a, c - a);
             for (int i = 0; normals && i < 3; i++) normal += weights[i] * vec3_at(*normals, corners[i]);
-            return paint.within(corners, weights) * camera.brightness(normal);
+            return paint.within(corners, weights) * Vec4(Vec3(camera.brightness(normal)), 1);
         });
     }
 }

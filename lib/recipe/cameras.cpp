@@ -146,9 +146,8 @@ public:
         }
         while (true) {
             std::vector<CameraKey> keys;
-            for (const size_t index : chosen) {
-                if (keys.emplace_back(samples_[index]).easing != Easing::step) keys.back().easing = easing;
-            }
+            keys.reserve(chosen.size());
+            for (const size_t index : chosen) keys.push_back(key_at(samples_[index], easing));
             Step step = path_step(keys, error_ / 4, place_);
             const std::vector<size_t> worst = worst_between_keys(step, chosen);
             if (worst.empty()) return step;
@@ -158,6 +157,15 @@ public:
 
 private:
     static constexpr double allowed_radians = 0.001;  // about a pixel of a 1080-line picture
+
+    // A camera that is level gets the world's up, which is the same at every key and so costs nothing.
+    CameraKey key_at(CameraKey sample, Easing easing) const {
+        const Vec3 up(0, focus_, 0), forward = sample.target - sample.eye;
+        const Vec3 level = unit_or_zero(glm::cross(glm::cross(forward, up), forward)) * focus_;
+        if (glm::distance(level, sample.up) < error_ / 4) sample.up = up;
+        if (sample.easing != Easing::step) sample.easing = easing;
+        return sample;
+    }
 
     std::vector<size_t> worst_between_keys(Step& step, const std::set<size_t>& chosen) const {
         const pk::recipe::Command command = view_of(step);

@@ -90,7 +90,9 @@ CompiledRecipe compile_text(const std::string& text, const Path& path, const Rec
     for (size_t index = 0; index < programs.size(); index++) {
         const Output& output = draft.outputs[index];
         Rehearsal rehearsal = rehearse(programs[index], draft.scene, options.step_limit);
-        for (const std::string& warning : rehearsal.warnings) draft.source.warn(warning);
+        for (const std::string& warning : rehearsal.warnings) {
+            if (std::ranges::count(compiled.warnings, warning) == 0) compiled.warnings.push_back(warning);
+        }
         compiled.report.push_back(output.name + ": " + describe(output, rehearsal.mesh));
         for (const std::string& line : report_skinning(draft, output, programs[index], options))
             compiled.report.push_back(line);
@@ -103,7 +105,7 @@ CompiledRecipe compile_text(const std::string& text, const Path& path, const Rec
     Imported read = draft.source.finish(std::move(draft.scene));
     compiled.scene = std::move(read.scene);
     compiled.files = std::move(read.files);
-    compiled.warnings = std::move(read.warnings);
+    compiled.warnings.insert(compiled.warnings.begin(), read.warnings.begin(), read.warnings.end());
     compiled.items = [programs, names](const RecipeOffsets& offsets) {
         std::vector<Item> items;
         for (size_t index = 0; index < programs.size(); index++)

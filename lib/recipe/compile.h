@@ -24,7 +24,7 @@ struct RecipeOffsets {
 struct CompiledRecipe {
     // A valid scene whose indices all count from zero, to be merged like an imported one. It has nodes only if the
     // recipe has a skeleton, and its clips are for the clip codec. Its meshes are not to be encoded: `meshes[i]` is
-    // what item i makes at load, for bounds and shells, and has no primitives if that is a texture or a camera. So a
+    // the shape that item i makes, for bounds and shells, and has no primitives if that is a texture or a camera. So a
     // node's `mesh` and an image's `item` are both indices of items. Its nodes, skins and materials must be kept.
     Scene scene;
 

@@ -93,6 +93,14 @@ Decimals offsets_of(const Variation& variation, const Shape& shape) {
     return to_decimals(offsets, tolerance);
 }
 
+bool reads_color(const Step& step) {
+    return std::ranges::any_of(step.formulas, [](const Bytecode& formula) {
+        return std::ranges::any_of(formula, [](const Instruction& instruction) {
+            return instruction.operation == Operation::input && Input(instruction.operand) == Input::color;
+        });
+    });
+}
+
 // One attempt, in a block of memory that may prove too small.
 class Run {
 public:
@@ -112,7 +120,7 @@ public:
             prepare(step, machine);
             const pk_mesh* seed = commands[index].seed;
             (commands[index] = view_of(step)).seed = seed;
-            machine.run(commands[index]);
+            if (!only_shades(index)) machine.run(commands[index]);
             if (!memory_.failed()) review(step, machine);
         }
         const pk::recipe::Loaded* loaded = machine.finish();
@@ -122,6 +130,13 @@ public:
     }
 
 private:
+    // Occlusion takes long, and matters here only if a later step lets colours steer more than paint.
+    bool only_shades(size_t index) const {
+        const auto steered = [](const Step& step) { return step.verb != Verb::paint && reads_color(step); };
+        return linked_.steps[index].verb == Verb::occlusion &&
+               std::ranges::none_of(std::span(linked_.steps).subspan(index), steered);
+    }
+
     bool compares_weights(const Step& step) const { return step.verb == Verb::skin && linked_.needs.own_weights; }
 
     void prepare(Step& step, const pk::recipe::Machine& machine) {

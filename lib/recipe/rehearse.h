@@ -13,7 +13,7 @@ struct Reskinning {
 };
 
 struct Rehearsal {
-    Mesh mesh;
+    Mesh mesh;                            // its colours may lack their occlusion
     std::vector<Reskinning> reskinnings;  // only where the seeds have their own weights
     std::vector<std::string> warnings;
 };

@@ -146,9 +146,9 @@ public:
         std::vector<Transform>& keys =
             keys_.try_emplace({joint.node, property}, times_.size(), scene_.nodes[joint.node].rest).first->second;
         pk::recipe::Inputs inputs = {};
-        inputs[Input::index] = pk::recipe::value_of(joint.side);
+        inputs.index = joint.side;
         for (size_t key = 0; key < keys.size(); key++) {
-            inputs[Input::time] = pk::recipe::value_of(float(times_[key]));
+            inputs.time = float(times_[key]);
             const Value value = evaluate(view_of(amount), inputs);
             keys[key].translation += Vec3(value[0], value[1], value[2]);
             keys[key].scale *= Vec3(value[0], value[1], value[2]);

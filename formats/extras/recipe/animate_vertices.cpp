@@ -6,15 +6,14 @@ extern "C" pk_status pk_animate_vertices(const pk_recipe* recipe, float time, fl
     if (!loaded) return PK_BAD_ARGUMENT;
     const Vertices& rest = loaded->vertices;
     Inputs inputs = {};
-    inputs[Input::time] = value_of(time);
+    inputs.time = time;
     for (uint32_t vertex = 0; vertex < loaded->vertex_count; vertex++) {
-        const Vector position = vector_at(rest.positions + 3 * vertex);
-        const Vector normal = rest.normals ? vector_at(rest.normals + 3 * vertex) : Vector{};
-        inputs[Input::position] = value_of(position);
-        inputs[Input::normal] = value_of(normal);
-        if (rest.uvs) inputs[Input::uv] = value_of(Uv{rest.uvs[2 * vertex], rest.uvs[2 * vertex + 1]});
-        if (rest.colors) inputs[Input::color] = value_of(vector_at(rest.colors + 3 * vertex));
-        store(position + offset_of(evaluate(loaded->ending->formulas[0], inputs), normal), positions + 3 * vertex);
+        inputs.position = vector_at(rest.positions + 3 * vertex);
+        if (rest.normals) inputs.normal = vector_at(rest.normals + 3 * vertex);
+        if (rest.uvs) inputs.uv = Uv{rest.uvs[2 * vertex], rest.uvs[2 * vertex + 1]};
+        if (rest.colors) inputs.color = vector_at(rest.colors + 3 * vertex);
+        store(inputs.position + offset_of(evaluate(loaded->ending->formulas[0], inputs), inputs.normal),
+              positions + 3 * vertex);
     }
     if (normals) rebuild_normals(*loaded, positions, normals);
     return PK_OK;

@@ -23,7 +23,7 @@ inline Shape flip(Memory& memory, const Shape& shape) {
 }
 
 // A row steps by `by`; a ring turns about it.
-inline Shape clone(Memory& memory, const Shape& shape, uint32_t copies, bool ring, Vector by) {
+inline Shape clone(Memory& memory, const Shape& shape, uint32_t copies, bool ring, const Vector& by) {
     Shape result = reserve_copies(memory, shape, copies);
     if (memory.failed()) return {};
     for (uint32_t copy = 0; copy < copies; copy++) {

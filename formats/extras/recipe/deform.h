@@ -85,7 +85,7 @@ inline void map_uvs(Memory& memory, const Shape& shape, const Formula& map, bool
         const uint32_t face = shape.corners[corner].face;
         if (corner == shape.faces[face].first) centre = evaluate(map, face_inputs(shape, face));
         Inputs inputs = places.inputs(shape.from(corner));
-        inputs[Input::uv] = value_of(shape.uvs[corner]);
+        inputs.uv = shape.uvs[corner];
         const Value value = evaluate(map, inputs);
         float u = value[0];
         if (wraps) u = value[2] <= centre[2] * pole_share ? centre[0] : u + round_down(centre[0] - u + 0.5f);

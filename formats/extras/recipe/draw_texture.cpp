@@ -5,11 +5,7 @@
 namespace pk::recipe {
 namespace {
 
-Value texel_at(const Formula& formula, Uv uv) {
-    Inputs inputs = {};
-    inputs[Input::uv] = value_of(uv);
-    return evaluate(formula, inputs);
-}
+Value texel_at(const Formula& formula, Uv uv) { return evaluate(formula, {.uv = uv}); }
 
 // From the heights at the pixel's four edges. Heights are in units of UV, and green points up, against v.
 Value normal_at(const Formula& height, Uv uv, Uv pixel) {

@@ -16,19 +16,31 @@ struct Value {
 };
 
 inline Value value_of(float number) { return {{number}, 1}; }
-inline Value value_of(Vector v) { return {{v.x, v.y, v.z}, 3}; }
+inline Value value_of(const Vector& v) { return {{v.x, v.y, v.z}, 3}; }
 
 struct Uv {
     float u, v;
 };
 
-inline Value value_of(Uv uv) { return {{uv.u, uv.v}, 2}; }
-
+// Where each Input starts among the floats of Inputs, and the end.
+constexpr uint8_t input_starts[uint32_t(Input::count) + 1] = {0, 3, 6, 8, 9, 10, 13, 14};
 struct Inputs {
-    Value values[uint32_t(Input::count)];
-
-    Value& operator[](Input input) { return values[uint32_t(input)]; }
+    Vector position, normal;
+    Uv uv;
+    float time, index;
+    Vector color;
+    float cap;
 };
+
+inline Value input_value(const Inputs& inputs, uint32_t input) {
+    struct Floats {
+        float all[sizeof(Inputs) / sizeof(float)];
+    };
+    const Floats floats = __builtin_bit_cast(Floats, inputs);
+    Value value = {};
+    for (uint32_t i = input_starts[input]; i < input_starts[input + 1]; i++) value.lanes[value.width++] = floats.all[i];
+    return value;
+}
 
 inline float saturate(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }
 inline float quotient(float a, float b) { return b == 0 ? 0 : a / b; }
@@ -98,7 +110,7 @@ inline float dot(const Value& a, const Value& b) {
     return sum;
 }
 
-inline Value noise_value(const Instruction& instruction, Vector point) {
+inline Value noise_value(const Instruction& instruction, const Vector& point) {
     if constexpr (!built<RecipeStage::noise>) return {};
     if (instruction.operation == Operation::random) return value_of(random_at(point));
     const Noise noise = fbm_at(point, instruction.operand);
@@ -137,7 +149,7 @@ inline Value evaluate(const Formula& formula, const Inputs& inputs) {
         top += 1 - int32_t(arity_of(instruction.operation));
         switch (instruction.operation) {
             case Operation::constant: *top = value_of(instruction.value); break;
-            case Operation::input: *top = inputs.values[instruction.operand]; break;
+            case Operation::input: *top = input_value(inputs, instruction.operand); break;
             case Operation::local: *top = stack[1 + instruction.operand]; break;
             default: *top = apply(instruction, top);
         }
@@ -150,7 +162,7 @@ inline Value evaluate(const Formula& formula, const Inputs& inputs) {
 inline Value evaluate(const Formula& formula) { return evaluate(formula, {}); }
 
 // A number is a distance along the normal, and a vector is itself.
-inline Vector offset_of(const Value& value, Vector normal) {
+inline Vector offset_of(const Value& value, const Vector& normal) {
     return value.width > 1 ? value.vector() : normal * value.lanes[0];
 }
 

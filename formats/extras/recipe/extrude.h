@@ -86,10 +86,7 @@ inline Shape extrude(Memory& memory, const Shape& shape, uint32_t limit, bool ea
             continue;
         }
         const Vector old = shape.position(shape.from(corner)), normal = regions.normal(corner);
-        Inputs inputs = {};
-        inputs[Input::position] = value_of(old);
-        inputs[Input::normal] = value_of(normal);
-        inputs[Input::uv] = value_of(shape.uv(corner));
+        const Inputs inputs = {old, normal, shape.uv(corner)};
         const Vector drawn_in = lerp(old, regions.centre(corner), evaluate(shrink, inputs)[0]);
         result.corners[corner].vertex = result.add_vertex(shape.row(shape.from(corner)));
         result.place(result.from(corner), drawn_in + offset_of(evaluate(offset, inputs), normal));
@@ -118,10 +115,10 @@ inline Shape grow_hair(Memory& memory, const Shape& shape, uint32_t segments, co
         if (selection_at(selection, inputs) <= 0.5f) continue;
         result.add_vertex(shape.row(root));
         for (uint32_t segment = 0; segment < segments; segment++) {
-            const float u = inputs[Input::uv][0], along = real(segment + 1) / real(segments);
-            inputs[Input::time] = value_of(along);
+            const float u = inputs.uv.u, along = real(segment + 1) / real(segments);
+            inputs.time = along;
             const uint32_t tip = result.add_vertex(shape.row(root));
-            result.place(tip, shape.position(root) + offset_of(evaluate(offset, inputs), places.normal(root)) * along);
+            result.place(tip, inputs.position + offset_of(evaluate(offset, inputs), inputs.normal) * along);
             result.add_face(-1);
             result.add_corner(tip - 1, {u, real(segment) / real(segments)});
             result.add_corner(tip, {u, along});

@@ -75,7 +75,8 @@ private:
     const pk_attribute* attributes_[PK_CUSTOM + 1] = {};
 };
 
-inline uint32_t add_seed_vertex(Shape& shape, Vector position, const SeedAttributes& attributes, uint32_t source) {
+inline uint32_t add_seed_vertex(Shape& shape, const Vector& position, const SeedAttributes& attributes,
+                                uint32_t source) {
     const uint32_t vertex = shape.add_vertex(position);
     float* row = shape.row(vertex);
     const float* color = attributes.find(PK_COLOR, source, 3);
@@ -94,7 +95,7 @@ inline uint32_t corner_count_of(const pk_mesh& mesh) {
     return count;
 }
 
-inline uint32_t key_of(Vector position) {
+inline uint32_t key_of(const Vector& position) {
     const auto bits = [](float x) { return __builtin_bit_cast(uint32_t, x + 0.0f); };  // the sum has no negative zero
     return hash(hash(hash(0, bits(position.x)), bits(position.y)), bits(position.z));
 }

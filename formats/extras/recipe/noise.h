@@ -18,7 +18,7 @@ inline float tame(float x) {
     return x >= -largest_number ? x : 0;
 }
 
-inline Vector tame(Vector v) { return {tame(v.x), tame(v.y), tame(v.z)}; }
+inline Vector tame(const Vector& v) { return {tame(v.x), tame(v.y), tame(v.z)}; }
 
 // The cell of the integer lattice that holds a coordinate.
 struct Cell {
@@ -32,7 +32,7 @@ inline Cell cell_of(float coordinate) {
 }
 
 // From 0 to 1, and the same throughout each cell.
-inline float random_at(Vector point) {
+inline float random_at(const Vector& point) {
     const uint32_t key = hash(hash(hash(0, cell_of(point.x).index), cell_of(point.y).index), cell_of(point.z).index);
     return float(int32_t(key >> 8)) * power_of_two(-24);
 }
@@ -55,7 +55,7 @@ inline Fade fade_of(Cell cell, uint32_t side) {
 }
 
 // Zero at the points of the lattice, and between -1 and 1 nearly everywhere. Each seed gives other noise.
-inline Noise noise_at(Vector point, uint32_t seed) {
+inline Noise noise_at(const Vector& point, uint32_t seed) {
     const Cell cells[3] = {cell_of(point.x), cell_of(point.y), cell_of(point.z)};
     Noise sum = {};
     for (uint32_t corner = 0; corner < 8; corner++) {
@@ -75,7 +75,7 @@ inline Noise noise_at(Vector point, uint32_t seed) {
 }
 
 // Each octave has twice the frequency and half the height of the one before.
-inline Noise fbm_at(Vector point, uint32_t octaves) {
+inline Noise fbm_at(const Vector& point, uint32_t octaves) {
     Noise sum = {};
     float frequency = 1;
     for (uint32_t octave = 0; octave < octaves; octave++, frequency *= 2) {

@@ -85,34 +85,38 @@ inline BoxTree build_tree(Memory& memory, const Shape& shape) {
 inline float least(float a, float b) { return a < b ? a : b; }
 inline float most(float a, float b) { return a > b ? a : b; }
 
-// The rays of one vertex. Those that enter a node are moved to the front of `order`, where its children find them.
+// The rays of one vertex. `lists` has them all, then those that entered each box on the way down to the current one.
 class RayFan {
 public:
     RayFan(Memory& memory, uint32_t count, float reach)
-        : rays_(memory.scratch<Ray>(count)), order_(memory.scratch<Ray*>(count)), count_(count), reach_(reach) {
+        : rays_(memory.scratch<Ray>(count)),
+          lists_(memory.scratch<Ray*>(count * (BoxTree::max_depth + 2))),
+          count_(count),
+          reach_(reach) {
         constexpr float golden_turn = 0.381966011f;
         for (uint32_t i = 0; i < count && !memory.failed(); i++) {
             // A sunflower's spiral on the disc, lifted to the hemisphere, is denser where light counts more.
             const float square = (real(i) + 0.5f) / real(count), radius = square_root(square);
             rays_[i].local = {radius * cosine_of_turns(real(i) * golden_turn),
                               radius * sine_of_turns(real(i) * golden_turn), square_root(1 - square)};
-            order_[i] = &rays_[i];
+            lists_[i] = &rays_[i];
         }
     }
 
     // The share of rays that hit nothing. `spin` turns them about the normal, so that neighbours show no bands.
-    float open_share(const BoxTree& tree, Vector origin, Vector normal, float spin) {
+    float open_share(const BoxTree& tree, const Vector& origin, const Vector& normal, float spin) {
         aim(origin, normal, spin);
         struct Visit {
-            uint32_t node, ray_count;
+            uint32_t node;
+            RayList rays;
         } stack[BoxTree::max_depth + 2];
-        stack[0] = {0, count_};
+        stack[0] = {0, {lists_, lists_ + count_}};
         for (uint32_t depth = 1, tests = 0; depth && tests < count_ * max_tests_per_ray;) {
             const Visit visit = stack[--depth];
             const BoxNode& node = tree.nodes[visit.node];
-            const uint32_t entering = enter(node.box, visit.ray_count);
-            tests += visit.ray_count;
-            if (!entering) continue;
+            const RayList entering = enter(node.box, visit.rays);
+            tests += uint32_t(visit.rays.end - visit.rays.first);
+            if (entering.first == entering.end) continue;
             for (uint32_t i = 0; i < node.count; i++) block(tree.triangles[node.first + i], entering);
             for (uint32_t child = 0; child < 2 && !node.count; child++) stack[depth++] = {node.first + child, entering};
         }
@@ -125,6 +129,9 @@ private:
     struct Ray {
         Vector local, direction, inverse;
         float reach;  // negative once it is blocked
+    };
+    struct RayList {
+        Ray **first, **end;
     };
 
     void aim(Vector origin, Vector normal, float spin) {
@@ -141,42 +148,41 @@ private:
         }
     }
 
-    uint32_t enter(const Bounds& box, uint32_t count) const {
+    RayList enter(const Bounds& box, RayList rays) const {
         const Vector low = vector_at(box.low) - origin_, high = vector_at(box.high) - origin_;
         const float top = most(low.x * normal_.x, high.x * normal_.x) + most(low.y * normal_.y, high.y * normal_.y) +
                           most(low.z * normal_.z, high.z * normal_.z);
-        if (top <= 0) return 0;
-        if (most(most(low.x, low.y), low.z) <= 0 && least(least(high.x, high.y), high.z) >= 0) return count;
-        uint32_t entering = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            Ray* ray = order_[i];
+        if (top <= 0) return {};
+        if (most(most(low.x, low.y), low.z) <= 0 && least(least(high.x, high.y), high.z) >= 0) return rays;
+        RayList entering = {rays.end, rays.end};
+        for (; rays.first < rays.end; rays.first++) {
+            Ray* ray = *rays.first;
             const Vector a = {low.x * ray->inverse.x, low.y * ray->inverse.y, low.z * ray->inverse.z};
             const Vector b = {high.x * ray->inverse.x, high.y * ray->inverse.y, high.z * ray->inverse.z};
             const float in = most(most(least(a.x, b.x), least(a.y, b.y)), least(a.z, b.z));
             const float out = least(least(most(a.x, b.x), most(a.y, b.y)), least(most(a.z, b.z), ray->reach));
-            order_[i] = order_[entering];
-            order_[entering] = ray;
-            entering += (in <= out) & (out >= 0);
+            *entering.end = ray;
+            entering.end += (in <= out) & (out >= 0);
         }
         return entering;
     }
 
     // A ray hits if it is inside the three planes through the origin and an edge.
-    void block(const Triangle& triangle, uint32_t count) const {
+    void block(const Triangle& triangle, RayList rays) const {
         const Vector a = triangle.corners[0] - origin_, b = triangle.corners[1] - origin_,
                      c = triangle.corners[2] - origin_;
         if (most(most(dot(a, normal_), dot(b, normal_)), dot(c, normal_)) <= 0) return;
         const float volume = dot(a, cross(b, c)), sign = volume < 0 ? -1.0f : 1.0f;
         const Vector ab = cross(a, b) * sign, bc = cross(b, c) * sign, ca = cross(c, a) * sign;
-        for (uint32_t i = 0; i < count; i++) {
-            Ray& ray = *order_[i];
+        for (; rays.first < rays.end; rays.first++) {
+            Ray& ray = **rays.first;
             const float u = dot(ab, ray.direction), v = dot(bc, ray.direction), w = dot(ca, ray.direction);
             if (least(least(u, v), w) >= 0 && volume * sign < (u + v + w) * reach_) ray.reach = -1;
         }
     }
 
     Ray* rays_;
-    Ray** order_;
+    Ray** lists_;
     uint32_t count_;
     float reach_;
     Vector origin_ = {}, normal_ = {};

@@ -23,14 +23,9 @@ public:
     Vector normal(uint32_t vertex) const { return unit(places_[vertex].normal); }
 
     Inputs inputs(uint32_t vertex) const {
-        Inputs inputs = {};
-        inputs[Input::position] = value_of(shape_.position(vertex));
-        inputs[Input::normal] = value_of(normal(vertex));
-        inputs[Input::uv] = value_of(places_[vertex].uv);
-        inputs[Input::index] = value_of(real(vertex));
-        inputs[Input::cap] = value_of(real(places_[vertex].cap));
-        if (shape_.layout.colored())
-            inputs[Input::color] = value_of(vector_at(shape_.row(vertex) + Layout::first_color));
+        Inputs inputs = {shape_.position(vertex),  normal(vertex), places_[vertex].uv, 0, real(vertex), {},
+                         real(places_[vertex].cap)};
+        if (shape_.layout.colored()) inputs.color = vector_at(shape_.row(vertex) + Layout::first_color);
         return inputs;
     }
 
@@ -51,18 +46,13 @@ private:
 // At the face's centre.
 inline Inputs face_inputs(const Shape& shape, uint32_t index) {
     const Face& face = shape.faces[index];
-    Vector centre = {}, uv = {};
-    for (uint32_t corner = face.first; corner < face.first + face.size; corner++) {
-        centre = centre + shape.position(shape.from(corner));
-        uv = uv + Vector{shape.uv(corner).u, shape.uv(corner).v, 0};
-    }
-    const float share = 1 / real(face.size);
-    Inputs inputs = {};
-    inputs[Input::position] = value_of(centre * share);
-    inputs[Input::normal] = value_of(unit(area_normal(shape, index)));
-    inputs[Input::uv] = value_of(Uv{uv.x * share, uv.y * share});
-    inputs[Input::index] = value_of(real(index));
-    inputs[Input::cap] = value_of(real(face.cap));
+    Inputs inputs = {.normal = unit(area_normal(shape, index)),
+                     .uv = mean_uv(shape, face),
+                     .index = real(index),
+                     .cap = real(face.cap)};
+    for (uint32_t corner = face.first; corner < face.first + face.size; corner++)
+        inputs.position = inputs.position + shape.position(shape.from(corner));
+    inputs.position = inputs.position * (1 / real(face.size));
     return inputs;
 }
 

@@ -44,7 +44,7 @@ struct Shape {
 
     float* row(uint32_t vertex) const { return rows + vertex * layout.width; }
     Vector position(uint32_t vertex) const { return vector_at(row(vertex)); }
-    void place(uint32_t vertex, Vector position) const { store(tame(position), row(vertex)); }
+    void place(uint32_t vertex, const Vector& position) const { store(tame(position), row(vertex)); }
     Uv uv(uint32_t corner) const { return layout.textured ? uvs[corner] : Uv{}; }
 
     uint32_t next(uint32_t corner) const {
@@ -72,7 +72,7 @@ struct Shape {
     }
 
     // A white one that no joint moves.
-    uint32_t add_vertex(Vector position) {
+    uint32_t add_vertex(const Vector& position) {
         place(vertex_count, position);
         if (layout.colored()) store(Vector{1, 1, 1}, row(vertex_count) + Layout::first_color);
         return vertex_count++;
@@ -126,6 +126,13 @@ inline Vector area_normal(const Shape& shape, uint32_t face) {
         sum = sum + cross(shape.position(shape.from(corner - 1)) - origin, shape.position(shape.from(corner)) - origin);
     }
     return sum;
+}
+
+inline Uv mean_uv(const Shape& shape, const Face& face) {
+    Uv sum = {};
+    for (uint32_t corner = face.first; corner < face.first + face.size; corner++)
+        sum = {sum.u + shape.uv(corner).u, sum.v + shape.uv(corner).v};
+    return {sum.u / real(face.size), sum.v / real(face.size)};
 }
 
 struct Bounds {

@@ -11,8 +11,8 @@ constexpr float tick_seconds = 1.0f / 120;
 constexpr uint32_t substeps = 4;
 constexpr float substep_seconds = tick_seconds / substeps;
 constexpr float longest_frame = 0.25f;
-constexpr uint32_t ticks_per_gust = 8;        // how often a particle evaluates the wind's formula
-constexpr uint32_t obstacles_per_tick = 256;  // with more, particles take turns to look for their nearest
+constexpr uint32_t ticks_per_gust = 8;       // how often a particle evaluates the wind's formula
+constexpr uint32_t obstacles_per_tick = 48;  // with more, particles take turns to look for their nearest
 
 struct ClothState {
     Clock* clock;
@@ -43,7 +43,7 @@ struct Touch {
     float distance;
 };
 
-Touch touch_edge(const Cloth& cloth, const Carried* carried, uint32_t a, uint32_t b, Vector point) {
+Touch touch_edge(const Cloth& cloth, const Carried* carried, uint32_t a, uint32_t b, const Vector& point) {
     const float share = share_along(carried[a].position, carried[b].position, point);
     const Vector centre = lerp(carried[a].position, carried[b].position, share), normal = unit(point - centre);
     const float radius = cloth.anchors[a].radius + (cloth.anchors[b].radius - cloth.anchors[a].radius) * share;
@@ -52,7 +52,7 @@ Touch touch_edge(const Cloth& cloth, const Carried* carried, uint32_t a, uint32_
 }
 
 // Only a point that is over or under a triangle can be on its inner side.
-Touch touch(const Cloth& cloth, const Carried* carried, const Obstacle& obstacle, Vector point) {
+Touch touch(const Cloth& cloth, const Carried* carried, const Obstacle& obstacle, const Vector& point) {
     const uint32_t* anchors = obstacle.anchors;
     if (anchors[1] == anchors[2]) return touch_edge(cloth, carried, anchors[0], anchors[1], point);
     const Carried& first = carried[anchors[0]];
@@ -71,21 +71,25 @@ Touch touch(const Cloth& cloth, const Carried* carried, const Obstacle& obstacle
     return nearest;
 }
 
-Ball ball_around(const Cloth& cloth, const Carried* carried, const Obstacle& obstacle) {
+// It holds the obstacle for so many substeps.
+Ball ball_around(const Cloth& cloth, const Carried* carried, const Obstacle& obstacle, float ahead) {
     Ball ball = {lerp(carried[obstacle.anchors[0]].position, carried[obstacle.anchors[2]].position, 0.5f), 0};
     for (const uint32_t anchor : obstacle.anchors) {
-        const float reach = length(carried[anchor].position - ball.centre) + cloth.anchors[anchor].radius;
+        const float reach = length(carried[anchor].position - ball.centre) + cloth.anchors[anchor].radius +
+                            length(carried[anchor].motion) * ahead;
         if (reach > ball.radius) ball.radius = reach;
     }
     return ball;
 }
 
-// The obstacle of the last tick is nearly always still the nearest, and its distance rules out most others.
-void find_contact(const Cloth& cloth, const ClothState& state, Particle& particle, bool search) {
+// The obstacle of the last tick is nearly always still the nearest. A search looks at the others that the particle may
+// reach in the next `ahead` substeps.
+void find_contact(const Cloth& cloth, const ClothState& state, Particle& particle, bool search, float ahead) {
     Touch nearest = touch(cloth, state.carried, cloth.obstacles[particle.obstacle], particle.position);
+    const float range = 2 * cloth.fabric.margin + length(particle.position - particle.previous) * ahead;
     for (uint32_t i = 0; i < cloth.obstacle_count && search; i++) {
         const Vector away = particle.position - state.balls[i].centre;
-        const float reach = state.balls[i].radius + nearest.distance;
+        const float reach = state.balls[i].radius + (nearest.distance < range ? nearest.distance : range);
         if (dot(away, away) >= reach * reach || i == particle.obstacle) continue;
         const Touch other = touch(cloth, state.carried, cloth.obstacles[i], particle.position);
         if (other.distance < nearest.distance) nearest = other, particle.obstacle = i;
@@ -118,7 +122,7 @@ void collide(Particle& particle, float friction, float substeps_left) {
     particle.previous = particle.position - contact.motion - slide * (1 - held);
 }
 
-void substep(const Cloth& cloth, const ClothState& state, Vector wind, float substeps_left) {
+void substep(const Cloth& cloth, const ClothState& state, const Vector& wind, float substeps_left) {
     const Vector fall = cloth.gravity * (substep_seconds * substep_seconds);
     const float drag = saturate(cloth.fabric.drag * substep_seconds);
     for (uint32_t i = 0; i < cloth.particle_count; i++) {
@@ -136,26 +140,28 @@ void substep(const Cloth& cloth, const ClothState& state, Vector wind, float sub
 }
 
 // Advances to a share of the way through the frame.
-void tick(const Loaded& loaded, const ClothState& state, float share, Vector wind) {
+void tick(const Loaded& loaded, const ClothState& state, float share, const Vector& wind) {
     const Cloth& cloth = *loaded.cloth;
     const uint32_t ticks = state.clock->ticks++, search_period = 1 + cloth.obstacle_count / obstacles_per_tick;
+    const float ahead = real(search_period * substeps);
     for (Carried* carried = state.carried; carried < state.carried + cloth.anchor_count; carried++) {
         const Vector position = lerp(carried->frame_start, carried->frame_end, share);
         carried->motion = (position - carried->position) * (1.0f / substeps);
         carried->position = position;
     }
     for (uint32_t i = 0; i < cloth.obstacle_count; i++)
-        state.balls[i] = ball_around(cloth, state.carried, cloth.obstacles[i]);
+        state.balls[i] = ball_around(cloth, state.carried, cloth.obstacles[i], ahead);
     Inputs inputs = {};
-    inputs[Input::time] = value_of(real(ticks) * tick_seconds);
+    inputs.time = real(ticks) * tick_seconds;
     for (uint32_t i = 0; i < cloth.particle_count; i++) {
         Particle& particle = state.particles[i];
         if (cloth.anchors[i].pinned) continue;
         if ((ticks + i) % ticks_per_gust == 0) {
-            inputs[Input::position] = value_of(particle.position);
+            inputs.position = particle.position;
             particle.wind = evaluate(loaded.ending->formulas[2], inputs).vector();
         }
-        if (cloth.obstacle_count) find_contact(cloth, state, particle, ticks == 0 || (ticks + i) % search_period == 0);
+        if (cloth.obstacle_count)
+            find_contact(cloth, state, particle, ticks == 0 || (ticks + i) % search_period == 0, ahead);
     }
     for (uint32_t left = substeps; left-- > 0;) substep(cloth, state, wind, real(left));
 }

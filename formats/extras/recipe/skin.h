@@ -43,12 +43,12 @@ inline Skeleton find_bones(Memory& memory, const pk_scene& scene, const pk_skin&
 }
 
 // How far along a segment its nearest point is, from 0 to 1.
-inline float share_along(Vector start, Vector end, Vector point) {
+inline float share_along(const Vector& start, const Vector& end, const Vector& point) {
     return saturate(quotient(dot(point - start, end - start), dot(end - start, end - start)));
 }
 
 // Each joint's weight falls with the eighth power of the distance to its nearest bone.
-inline void weigh_by_distance(const Skeleton& skeleton, Vector point, float* weights, uint32_t joint_count) {
+inline void weigh_by_distance(const Skeleton& skeleton, const Vector& point, float* weights, uint32_t joint_count) {
     constexpr float no_zero = 1e-20f;
     float closest = 0;
     for (uint32_t joint = 0; joint < joint_count; joint++) weights[joint] = 0;

@@ -65,10 +65,7 @@ inline void share_corner(const Shape& shape, uint32_t corner, uint32_t next, boo
 inline Uv halfway(Uv a, Uv b) { return {(a.u + b.u) * 0.5f, (a.v + b.v) * 0.5f}; }
 
 inline void subdivide_uvs(const Shape& shape, const Face& face, Uv* result) {
-    Uv centre = {};
-    for (uint32_t corner = face.first; corner < face.first + face.size; corner++) {
-        centre = {centre.u + shape.uvs[corner].u / real(face.size), centre.v + shape.uvs[corner].v / real(face.size)};
-    }
+    const Uv centre = mean_uv(shape, face);
     for (uint32_t corner = face.first; corner < face.first + face.size; corner++) {
         const uint32_t next = shape.next(corner);
         result[4 * corner] = shape.uvs[corner];

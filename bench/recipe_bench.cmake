@@ -1,0 +1,7 @@
+find_library(OPENSUBDIV_LIBRARY osdCPU)
+find_library(EMBREE_LIBRARY embree3)
+set(libraries ${OPENSUBDIV_LIBRARY} ${EMBREE_LIBRARY})
+if(NOT OPENSUBDIV_LIBRARY OR NOT EMBREE_LIBRARY)
+    message(STATUS "recipe_bench is skipped: it needs libosd-dev and libembree-dev")
+    set(available OFF)
+endif()
