@@ -35,7 +35,7 @@ public:
     void vote(Peaks& peaks, const PartialPoint& point, const Neighbourhood& around, const Vector& centre,
               const Vector& copy, bool is_near) const {
         const uint32_t axis = point.axis();
-        for (const Vector& offset : around.offsets) peaks.vote(neighbour, offset[axis], feature_unit);
+        for (uint32_t i = 0; i < around.count; i++) peaks.vote(neighbour, around.offsets[i][axis], feature_unit);
         peaks.vote_around(match, copy[axis]);
         vote_for_trapezoid(peaks, point, around.parallelogram, around.side, around.parallelogram, -2);
         vote_for_trapezoid(peaks, point, around.parallelogram, around.parallelogram, around.side, 2);

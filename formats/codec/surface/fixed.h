@@ -18,7 +18,9 @@ constexpr int32_t greatest = 1 << 26;
 constexpr int32_t absolute(int32_t value) { return value < 0 ? -value : value; }
 constexpr int32_t larger(int32_t a, int32_t b) { return a > b ? a : b; }
 constexpr int32_t saturated(int64_t value) {
-    return value > greatest ? greatest : value < -greatest ? -greatest : int32_t(value);
+    if (uint64_t(value + greatest) <= 2 * uint64_t(greatest)) return int32_t(value);
+
+    return value < 0 ? -greatest : greatest;
 }
 constexpr int32_t scaled(int32_t value, int32_t factor) {
     return saturated((int64_t(value) * factor + unit / 2) >> 16);
@@ -48,15 +50,22 @@ inline int32_t divide(int64_t dividend, int64_t divisor) {
 
 inline int32_t ratio(int32_t part, int32_t whole) { return divide(int64_t(part) * unit, whole); }
 
+struct ByteLogarithms {
+    uint8_t of[256] = {};  // rounded down
+
+    constexpr ByteLogarithms() {
+        for (uint32_t i = 2; i < 256; i++) of[i] = uint8_t(of[i / 2] + 1);
+    }
+};
+inline constexpr ByteLogarithms byte_logarithms;
+
 // Straight between powers of two, which is within 0.09. The logarithm of 0 is 0.
 inline Log8 logarithm(int32_t value) {
-    uint32_t mantissa = uint32_t(value) | (value == 0), exponent = 31;
-    for (uint32_t step = 16; step; step >>= 1) {
-        const uint32_t shift = mantissa >> (32 - step) ? 0 : step;
-        mantissa <<= shift;
-        exponent -= shift;
-    }
-    return Log8(exponent << 8 | (mantissa >> 23 & 255));
+    const uint32_t bits = uint32_t(value);
+    uint32_t exponent = bits >> 16 ? 16 : 0;
+    exponent += bits >> exponent >> 8 ? 8 : 0;
+    exponent += byte_logarithms.of[bits >> exponent];
+    return Log8(exponent << 8 | (bits << (31 - exponent) >> 23 & 255));
 }
 
 // The inverse of `logarithm`, from 1 to 2^24.

@@ -8,35 +8,41 @@
 
 namespace pk::surface {
 
-// Starts as zeroed memory. Samples are scaled so that a typical error is `typical_error`.
-template <uint32_t count>
+// Starts as zeroed memory. Every call on one object has the same `count`.
+template <uint32_t capacity>
 class LeastSquares {
 public:
-    static constexpr int32_t typical_error = 1024;
+    static constexpr int32_t typical_error = 1024;  // in a sample to learn from
 
-    // Overwrites the regressors. `learn` follows each call.
-    int32_t predict(int32_t* regressors) {
-        int32_t novelty = unit, prediction = 0;
-        for (uint32_t j = 0; j < count; j++) {
-            Rung& rung = rungs_[j];
-            const int32_t error = clamp(regressors[j], -error_limit, error_limit);
-            const int64_t weighted = int64_t(error) * novelty;
-            rung.energy += (weighted * error >> 16) - (rung.energy >> tuning::memory_bits);
-            const int32_t gain = rung.gain = divide(weighted * unit, rung.energy + tuning::ridge);
-            novelty -= int32_t(int64_t(novelty) * (gain * int64_t(error) >> 16) >> 16);
-            for (uint32_t k = j + 1; k < count; k++) {
-                regressors[k] = wrapping_difference(regressors[k], part(rung.shares[k], error));
-                adjust(rung.shares[k], gain, regressors[k]);
-            }
-            rung.explained = prediction = wrapping_sum(prediction, part(rung.shares[0], error));
-        }
-        return last_prediction_ = prediction;
+    int32_t weight(uint32_t regressor) const { return weights_[regressor]; }  // in 2^-20
+
+    // Learning takes most of the time, so the more samples it has seen, the fewer it takes.
+    bool wants_sample() {
+        offered_++;
+        return offered_ % uint32_t(clamp(int32_t(offered_ >> tuning::eager_bits) + 1, 1, tuning::sparsest)) == 0;
     }
 
-    // An outlier counts as no more than a large error.
-    void learn(int32_t error) {
-        const int32_t actual = wrapping_sum(last_prediction_, clamp(error, -tuning::outlier, tuning::outlier));
-        for (Rung& rung : rungs_) adjust(rung.shares[0], rung.gain, wrapping_difference(actual, rung.explained));
+    // The sample is `count` regressors and then the value to predict. It is overwritten.
+    void learn(int32_t* sample, uint32_t count) {
+        int32_t novelty = unit;
+        for (uint32_t j = 0; j < count; j++) {
+            Rung& rung = rungs_[j];
+            const int32_t error = clamp(sample[j], -error_limit, error_limit);
+            const int64_t weighted = int64_t(error) * novelty;
+            rung.energy += (weighted * error >> 16) - (rung.energy >> tuning::memory_bits);
+            const int32_t gain = divide(weighted * unit, rung.energy + tuning::ridge);  // in 2^-32
+            novelty -= int32_t(novelty * (int64_t(gain) * error >> 16) >> 16);
+            for (uint32_t k = j + 1; k <= count; k++) {
+                sample[k] = wrapping_difference(sample[k], int32_t(int64_t(rung.shares[k]) * error >> 20));
+                rung.shares[k] = wrapping_sum(rung.shares[k], int32_t((int64_t(gain) * sample[k] + 2048) >> 12));
+            }
+        }
+        weights_[count] = -(1 << 20);
+        for (uint32_t j = count; j--;) {
+            int64_t sum = 0;
+            for (uint32_t k = j + 1; k <= count; k++) sum -= int64_t(rungs_[j].shares[k]) * weights_[k];
+            weights_[j] = saturated(sum >> 20);
+        }
     }
 
 private:
@@ -44,18 +50,12 @@ private:
 
     struct Rung {
         int64_t energy;
-        int32_t gain;           // in 2^-32
-        int32_t explained;      // of the target, by the rungs up to this one
-        int32_t shares[count];  // of this rung's error in the target, then in each later regressor; in 2^-20
+        int32_t shares[capacity + 1];  // of this rung's error in each later one, in 2^-20
     };
 
-    static int32_t part(int32_t share, int32_t error) { return int32_t(int64_t(share) * error >> 20); }
-    static void adjust(int32_t& share, int32_t gain, int32_t error) {
-        share = wrapping_sum(share, int32_t((int64_t(gain) * error + 2048) >> 12));
-    }
-
-    Rung rungs_[count];
-    int32_t last_prediction_;
+    uint32_t offered_;
+    int32_t weights_[capacity + 1];
+    Rung rungs_[capacity];
 };
 
 }  // namespace pk::surface

@@ -171,7 +171,7 @@ private:
         Pairs pairs;
         pairs.count = 0;
         int32_t score = 0, mismatches = 0;
-        for (uint32_t i = 0; i < Pairs::capacity; i++) {
+        for (uint32_t i = 0; i < (may_turn() ? Pairs::capacity : tuning::mirror_pairs); i++) {
             const GridPoint *our_point = follow(gate_, 0, paths[i]), *their_point = follow(edge, match & 1, paths[i]);
             if (!our_point || !their_point) continue;
             pairs.ours[pairs.count] = offset(front_.point(gate_), *our_point);
@@ -191,7 +191,7 @@ private:
         match_ = match;
         start_ = start;
         pairs_ = pairs;
-        is_settled_ = !mismatches && pairs.count >= tuning::enough_pairs;
+        is_settled_ = !may_turn() || (!mismatches && pairs.count >= tuning::enough_pairs);
     }
 
     const Front& front_;

@@ -7,23 +7,24 @@
 namespace pk::surface {
 
 // The new vertex is the face's `low` corner, and the origin is the corner before it. Around the tip of a triangle, the
-// nearest slots are:
+// first slots are:
 //
-//         4        tip        5
-//         |  .    .   .    .  |
-//         2 --- 0 ----- origin --- 7
-//               |  .    .  |
-//              11 --- 3 --- 10
+//            2      tip      3
+//           / '.   .   .   .' '.
+//          4---- 0 ----- origin --5
+//               / '.    .'  |
+//              6----- 1 ----7
 struct Neighbourhood {
-    static constexpr uint32_t count = 16;
-    enum Slot : uint32_t { far_end, second_last, behind = 3 };
+    static constexpr uint32_t capacity = 16;
+    static constexpr uint32_t tip_count = 12;  // around a triangle, the rest would be repeats
+    static constexpr uint32_t near_count = 10;
+    enum Slot : uint32_t { far_end, behind, second_last = 13 };
 
     // Even slots are reached from the `high` corner, and odd ones from `low`.
-    static constexpr Path paths[count] = {
-        path("n"),     path("pp"),    path("ap"),     path("ppap"),    //
-        path("aa"),    path("pb"),    path("nann"),   path("pbnn"),    //
-        path("anann"), path("pbpap"), path("nanann"), path("ppapap"),  //
-        path("aaa"),   path("pbb"),   path("ann"),    path("pbp"),
+    static constexpr Path paths[capacity] = {
+        path("n"),      path("ppap"),   path("aa"),    path("pb"),    path("ap"),  path("pbnn"),
+        path("nanann"), path("ppapap"), path("anann"), path("pbpap"), path("aaa"), path("pbb"),
+        path("nann"),   path("pp"),     path("ann"),   path("pbp"),
     };
 
     enum Role : uint32_t {
@@ -35,14 +36,22 @@ struct Neighbourhood {
     };
 
     Role role;
-    Vector side;           // the known edge, from the origin's side, that the new edge is expected to repeat backwards
+    uint32_t count;
+    Vector side;           // the known edge that the new one is expected to be parallel to, backwards
     Vector parallelogram;  // where that puts the vertex
     Frame frame;
-    uint32_t corners[count];
-    Vector offsets[count];  // from the origin
-    Vector edges[count];    // that start at each
+    uint32_t corners[capacity];
+    Vector offsets[capacity];  // from the origin
+    Vector edges[near_count];  // that start at each
 
     Neighbourhood(const Front& front, const NewFace& face, const GridPoint& origin) {
+        const uint32_t place = face.low - face.first;
+        const bool is_last = face.low == face.high;
+        role = face.gate == none && place < 3 ? seed
+               : face.degree() == 3           ? tip
+               : place == 2 && !is_last       ? outward
+                                              : closing;
+        count = role == tip ? tip_count : capacity;
         const auto known = [&](uint32_t corner) -> const GridPoint& {
             return corner - face.low <= face.high - face.low ? origin : front.point(corner);
         };
@@ -51,14 +60,8 @@ struct Neighbourhood {
             for (uint32_t steps = paths[i]; steps > 1; steps >>= 2) corner = front.steps[corner].to[steps & 3];
             corners[i] = corner;
             offsets[i] = offset(origin, known(corner));
-            edges[i] = offset(known(corner), known(front.next(corner)));
+            if (i < near_count) edges[i] = offset(known(corner), known(front.next(corner)));
         }
-        const uint32_t place = face.low - face.first;
-        const bool is_last = face.low == face.high;
-        role = face.gate == none && place < 3 ? seed
-               : face.degree() == 3           ? tip
-               : place == 2 && !is_last       ? outward
-                                              : closing;
         side = offsets[role < closing ? behind : second_last];
         parallelogram = is_last ? offsets[far_end] : Vector{};
         move(parallelogram, side, -unit);

@@ -54,7 +54,7 @@ public:
             history.peaks.learn(coded.value, coded.peak_share);
             learn_scale(scale, bell, point_.place[axis] - mean, coded.peak_share);
         }
-        if (learns()) predictor_.learn(around.frame.to_local(point_.place));
+        if (learns()) predictor_.learn(around.frame.to_local(point_.place), nearby_misses_);
         if (has_experts()) experts_.remember(false, offset({}, point));
     }
 
@@ -83,12 +83,11 @@ private:
         const VertexNotes& focus = notes_.vertex_at(notes_.front.next(face.high));
         fullness_ = kind_ == seed ? (face.low == face.first) * 2 * right_angle : clamp(focus.angle - 640, -640, 640);
         nearby_misses_ = farther_misses_ = {};
-        for (uint32_t i = 0; i < 6; i++) {
-            move(i < 2 ? nearby_misses_ : farther_misses_,
-                 notes_.vertex_at(i == 1 ? notes_.front.previous(face.low) : around.corners[i]).misses, unit);
-        }
+        move(nearby_misses_, notes_.vertex_at(notes_.front.previous(face.low)).misses, unit);
+        for (uint32_t i = 0; i < 4; i++)
+            move(i ? farther_misses_ : nearby_misses_, notes_.vertex_at(around.corners[i]).misses, unit);
         size_ = cell;
-        for (const Vector& edge : around.edges) size_ += rough_length(edge) >> 4;
+        for (const Vector& edge : around.edges) size_ += rough_length(edge) >> 3;
         missed_ = peak_share_ = 0;
         corrections_ = {};
         if (!learns()) return;
@@ -99,8 +98,7 @@ private:
     }
 
     void correct(const Neighbourhood& around, uint32_t axis) {
-        const Length4 miss = nearby_misses_[axis] / 2 + recent_misses_[kind_ == near_copy][axis] + size_ / 64 + 4;
-        corrections_[axis] = predictor_.correct(axis, miss);
+        corrections_[axis] = predictor_.correction(axis);
         move(expected_, around.frame.axes[axis], corrections_[axis]);
     }
 
@@ -120,12 +118,12 @@ private:
             across = around.normal();
             if (learns()) {
                 point_.place[axis] = expected_[axis];
-                predictor_.locate(around.frame.to_local(point_.place));
+                if (kind_ != near_copy) predictor_.locate(around.frame.to_local(point_.place));
                 correct(around, 2);
             }
         }
         spread_ = 0;
-        for (const Vector& edge : around.edges) spread_ += absolute(along(edge, across)) >> 4;
+        for (const Vector& edge : around.edges) spread_ += absolute(along(edge, across)) >> 3;
         if (kind_ == near_copy && !learns()) return expected_[axis];
         point_.place[axis] = expected_[axis];
         return expected_[axis] + divide(dot(expected_, across) - dot(point_.place, across), across[axis]);

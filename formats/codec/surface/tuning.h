@@ -23,14 +23,16 @@ constexpr int32_t recency = 8;          // the rank in the dictionary at which a
 constexpr Length4 trapezoid_slack = 40;
 
 // Least squares.
-constexpr int32_t memory_bits = 10;  // it forgets over this power of two samples
+constexpr int32_t memory_bits = 8;  // it forgets over this power of two samples
 constexpr int32_t ridge = 1000000;
-constexpr int32_t outlier = 950;
-constexpr int32_t quadric_core = 2500;
-constexpr int32_t quadric_ridge = 40000;
+constexpr int32_t eager_bits = 9;
+constexpr int32_t sparsest = 5;
+constexpr int32_t quadric_core = 1200;
+constexpr int32_t quadric_ridge = 10000;
 
 // Matches.
 constexpr uint32_t chain_depth = 24;
+constexpr uint32_t mirror_pairs = 8;
 constexpr uint32_t enough_pairs = 10;
 constexpr int32_t mismatch = 2;
 constexpr Length4 least_tolerance = 9;
