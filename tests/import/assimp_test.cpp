@@ -45,10 +45,10 @@ TEST_F(Fbx, PivotsAreFoldedIntoTheRestPoseAndTheKeys) {
 TEST_F(Fbx, ChannelsOnHelperNodesAreMultipliedOut) {
     const Scene scene = import_text("a.x", R"(xof 0303txt 0032
         Frame a_$AssimpFbx$_Translation { Frame a_$AssimpFbx$_RotationPivot {
-            FrameTransformMatrix { 1,0,0,0, 0,1,0,0, 0,0,1,0, 0,2,0,1;; }
+            FrameTransformMatrix { 1.0,0.0,0.0,0.0, 0.0,1.0,0.0,0.0, 0.0,0.0,1.0,0.0, 0.0,2.0,0.0,1.0;; }
             Frame a { } } }
         AnimationSet slide { Animation { { a_$AssimpFbx$_Translation }
-            AnimationKey { 2; 2; 0; 3; 0,0,0;;, 25; 3; 5,0,0;;; } } }
+            AnimationKey { 2; 2; 0; 3; 0.0,0.0,0.0;;, 25; 3; 5.0,0.0,0.0;;; } } }
         )")
                             .scene;
     ASSERT_EQ(scene.nodes.size(), 1);
