@@ -38,7 +38,8 @@ endfunction()
 find_package(meshoptimizer REQUIRED)
 add_fuzzed_library(parsers lib/import/*.cpp lib/import/gltf/*.cpp lib/base/files.cpp lib/base/text.cpp
                    lib/scene/math.cpp lib/scene/sampling.cpp lib/scene/scene.cpp)
-set_source_files_properties(${root}/lib/import/import.cpp PROPERTIES HEADER_FILE_ONLY ON)  # it would need Assimp
+# These would need Assimp.
+set_source_files_properties(${root}/lib/import/import.cpp ${root}/lib/import/find_inputs.cpp PROPERTIES HEADER_FILE_ONLY ON)
 target_link_libraries(parsers PUBLIC meshoptimizer::meshoptimizer)
 
 set(cases ${root}/tests/cases)

@@ -84,6 +84,14 @@ struct NameList {
     }
 };
 
+// Such as "v1.5", or "v" beside a no-break space. Skipping it as unknown would shift every later index.
+bool looks_like_geometry(std::string_view word) {
+    const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || c == '_'; };
+    const auto first = std::ranges::find_if(word, [](unsigned char c) { return c < 128; });
+    const std::string_view letters(first, std::find_if_not(first, word.end(), is_letter));
+    return letters == "v" || letters == "vt" || letters == "vn" || letters == "f";
+}
+
 class ObjReader {
 public:
     ObjReader(std::string_view text, Source& source) : scanner_(text, source.path()), source_(source) {}
@@ -140,6 +148,8 @@ private:
             smooth_ = scanner_.peek() != "off" && scanner_.peek() != "0";
         } else if (const std::string lower = lower_case(keyword); lower != keyword) {
             read_statement(lower);
+        } else if (looks_like_geometry(keyword)) {
+            scanner_.fail(in_quotes(keyword) + " needs a plain space after its keyword, and nothing before it");
         } else {
             source_.not_stored("the OBJ statements " + in_quotes(keyword));
         }

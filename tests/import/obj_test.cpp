@@ -79,6 +79,7 @@ TEST_F(Obj, NamesTheLineAndCauseOfAFault) {
     EXPECT_THAT(refusal("a.obj", triangle + "f 1 2"), HasSubstr("ends in the middle of a face"));
     EXPECT_THAT(refusal("a.obj", "v 0,5 1 2\n"), HasSubstr(":1: \"0,5\" has a comma"));
     EXPECT_THAT(refusal("a.obj", "v 1 2\n"), HasSubstr("a number is missing"));
+    EXPECT_THAT(refusal("a.obj", "v\u00A00 0 0\n" + triangle), HasSubstr("needs a plain space"));
     EXPECT_THAT(refusal("a.obj", "# nothing\n"), HasSubstr("no vertices"));
     for (const std::string number : {"nan", "-inf", "1e999", "-1.#IND00"}) {
         EXPECT_THAT(refusal("a.obj", "v 0 0 " + number), HasSubstr("is not a finite number"));
