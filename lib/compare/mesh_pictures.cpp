@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <numbers>
 
 #include "lib/export/picture.h"
+#include "lib/mesh/regions.h"
 #include "lib/scene/world_space.h"
 
 namespace packer {
@@ -18,7 +21,13 @@ Vec3 error_color(double share) {
     return glm::mix(color_of_hex(error_ramp[span]), color_of_hex(error_ramp[span + 1]), at - double(span));
 }
 
-// `color_at` takes a piece of place_in_world, its number, and the numbers of a face and of one of its vertices.
+// Steps of the golden angle around the hues keep the colours of parts apart.
+Vec3 part_color(size_t part) {
+    const double hue = 0.58 + double(part) * std::numbers::phi;
+    return linear_from_srgb(0.68 + 0.27 * glm::cos(2 * std::numbers::pi * (hue - Vec3(0, 1, 2) / 3.0)));
+}
+
+// `color_at` takes a piece of place_in_world, its number, and one of its vertices.
 template <class ColorAt>
 Bytes draw_colored(const Scene& scene, ColorAt color_at) {
     const std::vector<Placed> pieces = place_in_world(scene);
@@ -26,25 +35,42 @@ Bytes draw_colored(const Scene& scene, ColorAt color_at) {
     colored.meshes.resize(1);
     for (size_t number = 0; number < pieces.size(); number++) {
         const Primitive& source = pieces[number].primitive;
-        Primitive loose{.attributes = {{Semantic::color, 3}}, .face_sizes = source.face_sizes};
-        for (size_t face = 0; face < source.face_sizes.size(); face++) {
-            for (uint32_t corner = 0; corner < source.face_sizes[face]; corner++) {
-                const uint32_t vertex = source.indices[loose.indices.size()];
-                const Vec3 color = color_at(pieces[number], number, face, vertex);
-                loose.indices.push_back(uint32_t(loose.positions.size()));
-                loose.positions.push_back(source.positions[vertex]);
-                loose.attributes[0].values.insert(loose.attributes[0].values.end(), {color.r, color.g, color.b});
-            }
+        Primitive plain{source.positions, {{Semantic::color, 3}}, source.indices, source.face_sizes};
+        for (uint32_t vertex = 0; vertex < source.positions.size(); vertex++) {
+            const Vec3 color = color_at(pieces[number], number, vertex);
+            plain.attributes[0].values.insert(plain.attributes[0].values.end(), {color.r, color.g, color.b});
         }
-        colored.meshes[0].primitives.push_back(std::move(loose));
+        colored.meshes[0].primitives.push_back(std::move(plain));
     }
     return draw_picture(colored, {.width = 600, .height = 420});
 }
 
 }  // namespace
 
+Bytes draw_parts(const Scene& scene, size_t& part_count) {
+    const Selection selection = select_kept(scene, {});
+    const Shapes shapes = find_shapes(selection);
+    std::map<std::pair<int, size_t>, std::vector<size_t>> parts;  // of each vertex, by shape and primitive
+    part_count = 0;
+    for (const std::vector<uint32_t>& shapes_that_touch : shapes.families) {
+        const Family family = weld_family(selection, shapes, shapes_that_touch, false);
+        const Regions regions = find_regions(family);
+        for (const Member& member : family.members) {
+            std::vector<size_t>& of_vertex = parts[{member.shape, member.index}];
+            for (const uint32_t point : member.point_of_vertex) {
+                of_vertex.push_back(point < regions.of_point.size() ? part_count + regions.of_point[point] : 0);
+            }
+        }
+        part_count += regions.list.size();
+    }
+    return draw_colored(selection.scene, [&](const Placed& piece, size_t, uint32_t vertex) {
+        const auto found = parts.find({shapes.of_mesh[piece.instance.mesh], piece.index});
+        return part_color(found == parts.end() ? 0 : found->second[vertex]);
+    });
+}
+
 Bytes draw_errors(const Scene& scene, const VertexError& error, double limit) {
-    return draw_colored(scene, [&](const Placed&, size_t piece, size_t, uint32_t vertex) {
+    return draw_colored(scene, [&](const Placed&, size_t piece, uint32_t vertex) {
         return error_color(error.of_vertices[piece][vertex] / limit);
     });
 }
