@@ -8,10 +8,10 @@ template <class Coder>
 void load_recipe(Coder& coder, pk_item& item) {
     recipe::Program program = {};
     recipe::code_program(coder, program, [&coder](recipe::Command& command) {
-        if (!coder.require(coder.template uses<MeshStage::meshes>())) return;
         const recipe::Temporary temporary(coder);
         pk_item seed = {};
-        load_mesh(coder, seed);
+        if (coder.template uses<MeshStage::meshes>()) load_mesh(coder, seed);
+        coder.require(seed.mesh != nullptr);
         command.seed = seed.mesh;
     });
     if (!coder.failed()) recipe::run_program(coder, program, item);

@@ -106,8 +106,8 @@ inline Shape extrude(Memory& memory, const Shape& shape, uint32_t limit, bool ea
 // Replaces the shape by a strand from each selected vertex. Along it, t and v run from 0 to 1.
 inline Shape grow_hair(Memory& memory, const Shape& shape, uint32_t segments, const Formula& selection,
                        const Formula& offset) {
-    const uint32_t most = shape.vertex_count * segments;
-    Shape result = reserve(memory, shape.layout, most + shape.vertex_count, most, 2 * most);
+    const uint32_t faces = shape.vertex_count * segments;
+    Shape result = reserve(memory, shape.layout, faces + shape.vertex_count, faces, 2 * faces);
     const VertexPlaces places(memory, shape);
     if (memory.failed()) return {};
     for (uint32_t root = 0; root < shape.vertex_count; root++) {

@@ -82,9 +82,6 @@ inline BoxTree build_tree(Memory& memory, const Shape& shape) {
     return tree;
 }
 
-inline float least(float a, float b) { return a < b ? a : b; }
-inline float most(float a, float b) { return a > b ? a : b; }
-
 // The rays of one vertex. `lists` has them all, then those that entered each box on the way down to the current one.
 class RayFan {
 public:

@@ -115,6 +115,8 @@ inline void add_scaled(float* sum, const float* values, float factor, uint32_t c
     for (uint32_t i = 0; i < count; i++) sum[i] += values[i] * factor;
 }
 
+inline float least(float a, float b) { return a < b ? a : b; }
+inline float most(float a, float b) { return a > b ? a : b; }
 inline float real(uint32_t count) { return float(int32_t(count)); }
 
 // At right angles to a face, and as long as twice its area.
@@ -141,8 +143,8 @@ struct Bounds {
 
     void add(const float* point) {
         for (uint32_t axis = 0; axis < 3; axis++) {
-            low[axis] = point[axis] < low[axis] ? point[axis] : low[axis];
-            high[axis] = point[axis] > high[axis] ? point[axis] : high[axis];
+            low[axis] = least(point[axis], low[axis]);
+            high[axis] = most(point[axis], high[axis]);
         }
     }
     float diagonal() const { return length(vector_at(high) - vector_at(low)); }

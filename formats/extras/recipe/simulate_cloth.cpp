@@ -77,7 +77,7 @@ Ball ball_around(const Cloth& cloth, const Carried* carried, const Obstacle& obs
     for (const uint32_t anchor : obstacle.anchors) {
         const float reach = length(carried[anchor].position - ball.centre) + cloth.anchors[anchor].radius +
                             length(carried[anchor].motion) * ahead;
-        if (reach > ball.radius) ball.radius = reach;
+        ball.radius = most(ball.radius, reach);
     }
     return ball;
 }
@@ -89,7 +89,7 @@ void find_contact(const Cloth& cloth, const ClothState& state, Particle& particl
     const float range = 2 * cloth.fabric.margin + length(particle.position - particle.previous) * ahead;
     for (uint32_t i = 0; i < cloth.obstacle_count && search; i++) {
         const Vector away = particle.position - state.balls[i].centre;
-        const float reach = state.balls[i].radius + (nearest.distance < range ? nearest.distance : range);
+        const float reach = state.balls[i].radius + least(nearest.distance, range);
         if (dot(away, away) >= reach * reach || i == particle.obstacle) continue;
         const Touch other = touch(cloth, state.carried, cloth.obstacles[i], particle.position);
         if (other.distance < nearest.distance) nearest = other, particle.obstacle = i;
@@ -160,8 +160,8 @@ void tick(const Loaded& loaded, const ClothState& state, float share, const Vect
             inputs.position = particle.position;
             particle.wind = evaluate(loaded.ending->formulas[2], inputs).vector();
         }
-        if (cloth.obstacle_count)
-            find_contact(cloth, state, particle, ticks == 0 || (ticks + i) % search_period == 0, ahead);
+        const bool its_turn = (ticks + i) % search_period == 0, had_turn = ticks >= search_period;
+        if (cloth.obstacle_count && (its_turn || had_turn)) find_contact(cloth, state, particle, its_turn, ahead);
     }
     for (uint32_t left = substeps; left-- > 0;) substep(cloth, state, wind, real(left));
 }
