@@ -4,66 +4,60 @@
 #include <stdint.h>
 
 #include "formats/codec/mesh/surface.h"
+#include "formats/codec/stages.h"
 
 namespace pk::surface {
 
-// The ways from one corner, or its edge, to another: around its face, and along its loop of the front. An edge that has
-// a twin is in a loop with it alone, so `after` and `before` lead across.
+// The ways from one corner, or its edge, to another: around its face, and along its loop of the front.
 enum Step : uint32_t { to_next, to_previous, to_after, to_before };
 
-// A face starts as a loop of its own. Each corner at an old vertex is then spliced into the front, and an edge that is
-// left in a loop of two has found its twin. That one operation closes fans, splits loops and makes handles.
 struct Front : Surface {
-    struct Steps {
-        uint32_t to[4];
+    struct Neighbours {
+        uint32_t of[2];  // forwards and backwards
     };
-    Steps* steps;  // for each corner
 
-    uint32_t next(uint32_t corner) const { return steps[corner].to[to_next]; }
-    uint32_t previous(uint32_t corner) const { return steps[corner].to[to_previous]; }
-    uint32_t after(uint32_t edge) const { return steps[edge].to[to_after]; }
-    uint32_t before(uint32_t edge) const { return steps[edge].to[to_before]; }
+    // For each corner, those in its face, then those in its loop. Only the `min` profile has the first; there, an edge
+    // and its twin are also a loop, so that `after` leads across.
+    Neighbours* neighbours[2];
+
+    uint32_t& step(uint32_t corner, uint32_t way) const { return neighbours[way / 2][corner].of[way % 2]; }
+    uint32_t next(uint32_t corner) const { return step(corner, to_next); }
+    uint32_t previous(uint32_t corner) const { return step(corner, to_previous); }
+    uint32_t after(uint32_t edge) const { return step(edge, to_after); }
+    uint32_t before(uint32_t edge) const { return step(edge, to_before); }
     const GridPoint& point(uint32_t corner) const { return points[vertices[corner]]; }
     bool is_open(uint32_t edge) const { return twins[edge] == none; }
 
     void chain(uint32_t edge, uint32_t following) const {
-        steps[edge].to[to_after] = following;
-        steps[following].to[to_before] = edge;
-    }
-
-    // Puts a corner of the newest face at the vertex where `edge` starts, into the gap before that edge.
-    void splice(uint32_t corner, uint32_t edge) const {
-        const uint32_t arriving = before(edge);
-        vertices[corner] = vertices[edge];
-        chain(before(corner), edge);
-        chain(arriving, corner);
+        step(edge, to_after) = following;
+        step(following, to_before) = edge;
     }
 };
 
+constexpr bool only_triangles = !built<MeshStage::quads> && !built<MeshStage::polygons>;
+
 // The face being added. It is entered through `gate`, an edge of the front, and its corners `low` to `high` have no
-// vertex yet.
+// vertex yet. `back` and `ahead` are the edges of the front that touch its known corners.
 //
-//               high o . . . o low
-//                    |       |
-//        ahead       |       |       back
-//     o<-------------o<------o<-------------o        the front
-//                  first  gate  first + 1
+//                 high o . . . o low
+//                      :       :
+//     o<---------------o<------o<---------------o
+//           ahead    first   first + 1   back
 struct NewFace {
     uint32_t gate;  // `none` if the face starts a component
     uint32_t first, end;
     uint32_t low, high;
+    uint32_t back, ahead;
 
-    uint32_t degree() const { return end - first; }
-    uint32_t edge_ahead(const Front& front) const { return front.after(front.after(high)); }
-    uint32_t edge_back(const Front& front) const { return front.before(low - 1); }
+    uint32_t degree() const { return only_triangles ? 3 : end - first; }
 };
 
 // Where one more corner of the new face gets its vertex.
 enum class Link : uint32_t {
     fresh,  // `low` is a new vertex
-    ahead,  // `high` is the next vertex along the front
-    back,   // `low` is the previous vertex along the front
-    far,    // `low` is somewhere else on the front
+    ahead,  // the face takes in that edge, and `high` is its end
+    back,   // the face takes in that edge, and `low` is its start
+    far,    // `low` is somewhere else on the front, which splits a loop or joins two
 };
 
 // Coordinates wrap around, so that no input can overflow them.

@@ -147,7 +147,7 @@ private:
     const GridPoint* follow(uint32_t edge, uint32_t mirrored, uint32_t steps) const {
         for (; steps > 1; steps >>= 2) {
             if ((steps & 3) == to_after && front_.is_open(edge)) return nullptr;
-            edge = front_.steps[edge].to[(steps & 3) ^ mirrored];
+            edge = front_.step(edge, (steps & 3) ^ mirrored);
         }
         return &front_.point(mirrored ? front_.next(edge) : edge);
     }

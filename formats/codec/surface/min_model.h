@@ -60,8 +60,8 @@ public:
     uint32_t code_far_edge(const NewFace& face) {
         constexpr uint32_t reach = 256;
         const auto walk = [&](uint32_t place) {
-            uint32_t edge = place % 2 ? face.high : face.low - 1;
-            for (place += 4; place > 2; place -= 2) edge = front_.steps[edge].to[place % 2 ? to_after : to_before];
+            uint32_t edge = place % 2 ? face.ahead : face.back;
+            for (place += 2; place > 2; place -= 2) edge = front_.step(edge, place % 2 ? to_after : to_before);
             return edge;
         };
         uint32_t place = 1;
@@ -120,13 +120,13 @@ private:
     // Whether the face fills the gap at `pivot`, one end of its known corners, by taking in the next edge of the front.
     bool code_closure(const NewFace& face, uint32_t is_back, bool closes) {
         const uint32_t ends[] = {front_.next(face.high), face.low - 1};
-        const uint32_t edges[] = {face.edge_ahead(front_), face.edge_back(front_)};
+        const uint32_t edges[] = {front_.after(face.ahead), face.back};
         const uint32_t pivot = ends[is_back], edge = edges[is_back];
-        const uint32_t inner = front_.steps[pivot].to[is_back ? to_previous : to_next];
+        const uint32_t inner = front_.step(pivot, is_back ? to_previous : to_next);
         const bool fits = matcher_.puts_near(face, is_back ? face.low : face.high, front_.point(edge));
         const VertexNotes& fan = notes_.vertex_at(pivot);
         const int32_t opening = angle_at(front_.point(pivot), front_.point(inner), front_.point(edge));
-        const uint32_t sides[] = {face.gate, edges[1], front_.after(face.high)};
+        const uint32_t sides[] = {face.gate, edges[1], face.ahead};
         Length4 nearby_length = 0;
         for (const uint32_t side : sides) {
             nearby_length += (notes_.corners[side].length + notes_.corners[front_.previous(side)].length +

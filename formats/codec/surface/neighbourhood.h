@@ -20,11 +20,11 @@ struct Neighbourhood {
     static constexpr uint32_t near_count = 10;
     enum Slot : uint32_t { far_end, behind, second_last = 13 };
 
-    // Even slots are reached from the `high` corner, and odd ones from `low`.
     static constexpr Path paths[capacity] = {
-        path("n"),      path("ppap"),   path("aa"),    path("pb"),    path("ap"),  path("pbnn"),
-        path("nanann"), path("ppapap"), path("anann"), path("pbpap"), path("aaa"), path("pbb"),
-        path("nann"),   path("pp"),     path("ann"),   path("pbp"),
+        path(from_ahead, ""),     path(from_gate, "p"),   path(from_ahead, "a"),   path(from_back, ""),
+        path(from_ahead, "p"),    path(from_back, "nn"),  path(from_gate, "nann"), path(from_gate, "pap"),
+        path(from_ahead, "nann"), path(from_back, "pap"), path(from_ahead, "aa"),  path(from_back, "b"),
+        path(from_gate, "nn"),    path(from_low, "pp"),   path(from_ahead, "nn"),  path(from_back, "p"),
     };
 
     enum Role : uint32_t {
@@ -52,12 +52,13 @@ struct Neighbourhood {
                : place == 2 && !is_last       ? outward
                                               : closing;
         count = role == tip ? tip_count : capacity;
+        const uint32_t roots[] = {face.low, face.gate == none ? face.first : face.gate, face.ahead, face.back};
         const auto known = [&](uint32_t corner) -> const GridPoint& {
             return corner - face.low <= face.high - face.low ? origin : front.point(corner);
         };
         for (uint32_t i = 0; i < count; i++) {
-            uint32_t corner = i % 2 ? face.low : face.high;
-            for (uint32_t steps = paths[i]; steps > 1; steps >>= 2) corner = front.steps[corner].to[steps & 3];
+            uint32_t corner = roots[paths[i] & 3];
+            for (uint32_t steps = paths[i] >> 2; steps > 1; steps >>= 2) corner = front.step(corner, steps & 3);
             corners[i] = corner;
             offsets[i] = offset(origin, known(corner));
             if (i < near_count) edges[i] = offset(known(corner), known(front.next(corner)));

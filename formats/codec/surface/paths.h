@@ -17,4 +17,8 @@ constexpr Path path(const char* letters) {
     return Path(path(letters + 1) << 2 | step);
 }
 
+// A path after two bits that say where in a NewFace it starts.
+enum Root : uint32_t { from_low, from_gate, from_ahead, from_back };
+constexpr Path path(Root root, const char* letters) { return Path(path(letters) << 2 | root); }
+
 }  // namespace pk::surface

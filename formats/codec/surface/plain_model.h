@@ -31,10 +31,10 @@ public:
     }
 
     void code_point(const NewFace& face, GridPoint& point) {
-        const GridPoint actual = guide_.point(face.low), predicted = parallelogram(front_, face);
-        if (header_.uses<MeshStage::mirrors>() &&
-            code_image(guide_.image(front_, face.low, predicted, last_image_), point))
-            return;
+        const GridPoint actual = guide_.point(face.low), predicted = predict(face);
+        if (header_.uses<MeshStage::mirrors>()) {
+            if (code_image(guide_.image(front_, face.low, predicted, last_image_), point)) return;
+        }
         for (uint32_t axis = 0; axis < 3; axis++) {
             const int32_t residual = wrapping_difference(actual.axis[axis], predicted.axis[axis]);
             point.axis[axis] =
@@ -49,7 +49,8 @@ public:
             front_.diagonals[front_.face_count - 1] = uint8_t(diagonal);
         }
         for (uint32_t edge = face.first; edge < face.end; edge++) {
-            if (front_.is_open(edge)) gates_[gate_count_++] = edge;
+            gates_[gate_count_] = edge;
+            gate_count_ += front_.is_open(edge);
         }
     }
 
@@ -66,15 +67,24 @@ private:
         return true;
     }
 
-    static GridPoint parallelogram(const Front& front, const NewFace& face) {
+    // The parallelogram rule: the known corner `k` plus the step from `f` to `t`.
+    //
+    //          new                  new            k ----- new
+    //         .   .                  :             |        :
+    //        t --- k          o --- k,t            f ------ t
+    //         '. .'           |      |
+    //           f             o ---- f
+    //
+    //      a triangle      leaving the gate     the last corner
+    GridPoint predict(const NewFace& face) const {
         const uint32_t place = face.low - face.first;
-        if (place < 2 || (place == 2 && face.gate == none))
-            return front.points[front.vertex_count ? front.vertex_count - 1 : 0];
-        const bool is_last = face.low == face.high;
-        const bool looks_behind = place == 2 && (face.degree() == 3 || !is_last);
-        const GridPoint& to = front.point(is_last ? front.next(face.high) : face.low - 1);
-        const GridPoint& from = front.point(looks_behind ? front.previous(face.gate) : face.low - 2);
-        GridPoint result = front.point(face.low - 1);
+        if (face.gate == none && (only_triangles || place < 3))
+            return front_.points[front_.vertex_count - (front_.vertex_count > 0)];
+        const bool is_last = only_triangles || face.low == face.high;
+        const bool looks_behind = only_triangles || (place == 2 && (face.degree() == 3 || !is_last));
+        const GridPoint& to = front_.point(is_last ? face.ahead : face.low - 1);
+        const GridPoint& from = front_.point(looks_behind ? face.gate - (face.gate > 0) : face.low - 2);
+        GridPoint result = front_.point(face.low - 1);
         for (uint32_t axis = 0; axis < 3; axis++) {
             result.axis[axis] = wrapping_sum(result.axis[axis], wrapping_difference(to.axis[axis], from.axis[axis]));
         }

@@ -10,9 +10,9 @@ namespace surface {
 template <class Coder, class Guide>
 Surface code_surface(Coder& coder, Guide& guide) {
     if constexpr (Coder::modelled) {
-        return traverse<MinModel>(coder, guide);
+        return Traversal<MinModel, Coder, Guide>::code(coder, guide);
     } else {
-        return traverse<PlainModel>(coder, guide);
+        return Traversal<PlainModel, Coder, Guide>::code(coder, guide);
     }
 }
 

@@ -29,83 +29,119 @@ struct BlankGuide {
     static uint32_t diagonal() { return 0; }
 };
 
-// Gives a vertex to one more corner of the face.
-template <class Coder, class Model>
-void code_corner(Coder& coder, Model& model, Front& front, NewFace& face, uint32_t vertex_limit) {
-    const Link link = face.gate == none ? Link::fresh : model.code_link(face);
-    if (link == Link::fresh) {
-        if (!coder.require(front.vertex_count < vertex_limit)) return;
-        front.vertices[face.low] = front.vertex_count;
-        model.code_point(face, front.points[front.vertex_count]);
-        front.vertex_count++;
-        face.low++;
-        return;
-    }
-    const uint32_t edge = link == Link::ahead  ? face.edge_ahead(front)
-                          : link == Link::back ? face.edge_back(front)
-                                               : model.code_far_edge(face);
-    if (!coder.require(edge < face.first && front.is_open(edge))) return;
-    front.splice(link == Link::ahead ? face.high-- : face.low++, edge);
-}
-
-template <class Coder, class Model>
-void code_face(Coder& coder, Model& model, Front& front, uint32_t gate, uint32_t degree, uint32_t vertex_limit) {
-    const uint32_t first = front.corner_count, end = first + degree;
-    NewFace face = {gate, first, end, first, end - 1};
-    for (uint32_t corner = first, previous = end - 1; corner < end; previous = corner++) {
-        front.steps[previous].to[to_next] = corner;
-        front.steps[corner].to[to_previous] = previous;
-        front.twins[corner] = none;
-        front.chain(previous, corner);
-    }
-    front.face_starts[++front.face_count] = front.corner_count = end;
-    if (gate != none) {
-        front.splice(first, front.after(gate));
-        front.splice(first + 1, gate);
-        face.low += 2;
-    }
-    while (face.low <= face.high && !coder.failed()) code_corner(coder, model, front, face, vertex_limit);
-    if (coder.failed()) return;
-    for (uint32_t edge = first; edge < end; edge++) {
-        const uint32_t twin = front.after(edge);
-        if (twin >= first || twin != front.before(edge)) continue;
-        front.twins[edge] = twin;
-        front.twins[twin] = edge;
-    }
-    model.finish_face(face);
-}
-
-// The surface is left in scratch memory, and the rest is released.
 template <template <class, class> class Model, class Coder, class Guide>
-Surface traverse(Coder& coder, Guide& guide) {
-    coder.account(Topic::faces);
-    Header header = guide.header();
-    header.corner_count = coder.number(header_stream, header.corner_count);
-    header.options = coder.number(header_stream, header.options, 1);
+class Traversal {
+public:
+    // The surface is left in scratch memory, and the rest is released.
+    static Surface code(Coder& coder, Guide& guide) {
+        coder.account(Topic::faces);
+        Header header = guide.header();
+        header.corner_count = coder.number(header_stream, header.corner_count);
+        header.options = coder.number(header_stream, header.options, 1);
 
-    const uint32_t corner_count = header.corner_count, vertex_limit = header.vertex_limit();
-    Front front = {};
-    front.points = coder.template scratch<GridPoint>(vertex_limit);
-    front.face_starts = coder.template scratch<uint32_t>(corner_count / 3 + 1);
-    front.diagonals = coder.template scratch<uint8_t>(corner_count / 3);
-    front.vertices = coder.template scratch<uint32_t>(corner_count);
-    front.twins = coder.template scratch<uint32_t>(corner_count);
-    if (Coder::modelled && header.uses_matches()) {
-        front.matches = coder.template scratch<uint32_t>(corner_count);
+        const uint32_t count = header.corner_count;
+        Front front = {};
+        front.points = coder.template scratch<GridPoint>(header.vertex_limit());
+        front.face_starts = coder.template scratch<uint32_t>(count / 3 + 1);
+        front.diagonals = coder.template scratch<uint8_t>(count / 3);
+        front.vertices = coder.template scratch<uint32_t>(count);
+        front.twins = coder.template scratch<uint32_t>(count);
+        if (Coder::modelled && header.uses_matches()) front.matches = coder.template scratch<uint32_t>(count);
+        const auto mark = coder.mark();
+        for (uint32_t i = !Coder::modelled; i < 2; i++)
+            front.neighbours[i] = coder.template scratch<Front::Neighbours>(count);
+        Traversal traversal(coder, guide, front, header);
+        while (traversal.front_.corner_count < count && !coder.failed()) traversal.code_face();
+        coder.release(mark);
+        return traversal.front_;
     }
-    const auto mark = coder.mark();
-    front.steps = coder.template scratch<Front::Steps>(corner_count);
-    Model<Coder, Guide> model(coder, guide, front, header);
 
-    while (front.corner_count < corner_count && !coder.failed()) {
-        const uint32_t gate = model.next_gate();
-        const uint32_t degree = model.code_degree(gate);
-        if (degree == 0 && gate != none) continue;
-        if (!coder.require(degree >= 3 && degree <= corner_count - front.corner_count)) break;
-        code_face(coder, model, front, gate, degree, vertex_limit);
+private:
+    Traversal(Coder& coder, Guide& guide, const Front& front, const Header& header)
+        : front_(front), coder_(coder), header_(header), model_(coder, guide, front_, header) {}
+
+    void code_face() {
+        const uint32_t gate = model_.next_gate(), first = front_.corner_count;
+        uint32_t degree = model_.code_degree(gate);
+        if (degree == 0 && gate != none) return;
+        if (!coder_.require(degree >= 3 && degree <= header_.corner_count - first && (!only_triangles || degree == 3)))
+            return;
+        if (only_triangles) degree = 3;
+        NewFace face = {gate, first, first + degree, first, first + degree - 1, first, first};
+        front_.face_starts[++front_.face_count] = front_.corner_count = face.end;
+        for (uint32_t corner = first, previous = face.high; Coder::modelled && corner < face.end; previous = corner++) {
+            front_.step(previous, to_next) = corner;
+            front_.step(corner, to_previous) = previous;
+        }
+        if (gate != none) {
+            face.back = front_.before(gate);
+            face.ahead = front_.after(gate);
+            front_.vertices[face.low++] = front_.vertices[face.ahead];
+            front_.vertices[face.low++] = front_.vertices[gate];
+            glue(face, first, gate);
+        }
+        while (face.low <= face.high && !coder_.failed()) code_corner(face);
+        if (coder_.failed()) return;
+        if (face.ahead == face.back) {
+            glue(face, face.high, face.ahead);
+        } else {
+            add_to_front(face, face.high);
+            front_.chain(face.high, face.ahead);
+        }
+        model_.finish_face(face);
     }
-    coder.release(mark);
-    return front;
-}
+
+    // Gives a vertex to one more corner, and settles the edge between it and the known corners.
+    void code_corner(NewFace& face) {
+        const Link link = face.gate == none ? Link::fresh : model_.code_link(face);
+        if (link == Link::ahead) {
+            const uint32_t edge = face.ahead;
+            face.ahead = front_.after(edge);
+            front_.vertices[face.high] = front_.vertices[face.ahead];
+            glue(face, face.high--, edge);
+            return;
+        }
+        if (link == Link::fresh) {
+            if (!coder_.require(front_.vertex_count < header_.vertex_limit())) return;
+            model_.code_point(face, front_.points[front_.vertex_count]);
+            front_.vertices[face.low] = front_.vertex_count++;
+            if (face.low != face.first) add_to_front(face, face.low - 1);
+        } else {
+            const uint32_t edge = link == Link::back ? face.back : model_.code_far_edge(face);
+            if (!coder_.require(edge < face.first)) return;
+            const uint32_t arriving = front_.before(edge);
+            front_.vertices[face.low] = front_.vertices[edge];
+            if (link == Link::back) {
+                glue(face, face.low - 1, edge);
+            } else {
+                add_to_front(face, face.low - 1);
+                front_.chain(face.low - 1, edge);
+            }
+            face.back = arriving;
+        }
+        face.low++;
+    }
+
+    void add_to_front(NewFace& face, uint32_t edge) {
+        front_.twins[edge] = none;
+        front_.chain(face.back, edge);
+        face.back = edge;
+    }
+
+    void glue(const NewFace& face, uint32_t edge, uint32_t twin) {
+        if (!coder_.require(twin < face.first && front_.is_open(twin))) return;
+        front_.twins[edge] = twin;
+        front_.twins[twin] = edge;
+        if constexpr (Coder::modelled) {
+            front_.chain(edge, twin);
+            front_.chain(twin, edge);
+        }
+    }
+
+    Front front_;
+    Coder& coder_;
+    Header header_;
+    Model<Coder, Guide> model_;
+};
 
 }  // namespace pk::surface

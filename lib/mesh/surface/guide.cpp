@@ -4,6 +4,8 @@
 
 namespace packer {
 
+using pk::surface::Front, pk::surface::Link, pk::surface::NewFace;
+
 Guide::Guide(const Route& route)
     : mesh_(*route.mesh),
       header_{mesh_.corner_count(), route.options},
@@ -13,7 +15,7 @@ Guide::Guide(const Route& route)
     origins_.reserve(mesh_.corner_count());
 }
 
-uint32_t Guide::enter(const pk::surface::Front& /*front*/, uint32_t gate) {
+uint32_t Guide::enter(const Front& /*front*/, uint32_t gate) {
     const uint32_t entry = gate == pk::none ? next_seed() : mesh_.twins[origins_[gate]];
     if (entry == pk::none || decoded_[entry] != pk::none) return 0;
 
@@ -28,14 +30,15 @@ uint32_t Guide::enter(const pk::surface::Front& /*front*/, uint32_t gate) {
     return mesh_.degree(entry);
 }
 
-pk::surface::Link Guide::link(const pk::surface::Front& front, const pk::surface::NewFace& face) {
-    const auto is_usable = [&](uint32_t edge) { return edge < face.first && front.is_open(edge); };
-    if (decoded_twin(face.high) == front.after(face.high) && is_usable(face.edge_ahead(front)))
-        return pk::surface::Link::ahead;
-    if (decoded_twin(face.low - 1) == face.edge_back(front) && is_usable(face.edge_back(front)))
-        return pk::surface::Link::back;
+Link Guide::link(const Front& front, const NewFace& face) {
+    // The last edge of a loop is kept for the face's own last edge.
+    const auto is_twin = [&](uint32_t edge, uint32_t other) {
+        return face.ahead != face.back && other < face.first && decoded_twin(edge) == other;
+    };
+    if (is_twin(face.high, face.ahead)) return Link::ahead;
+    if (is_twin(face.low - 1, face.back)) return Link::back;
     far_edge_ = reached_[mesh_.vertices[origins_[face.low]]] ? find_gap(front, face) : pk::none;
-    return is_usable(far_edge_) ? pk::surface::Link::far : pk::surface::Link::fresh;
+    return far_edge_ < face.first && front.is_open(far_edge_) && far_edge_ != face.ahead ? Link::far : Link::fresh;
 }
 
 // The seeds can run out, as a gap of two edges closes even if there are faces in it.
@@ -51,14 +54,17 @@ uint32_t Guide::decoded_twin(uint32_t corner) const {
 }
 
 // Swings around the vertex of the face's `low` corner, each way in turn, to the nearest face that is already there.
-uint32_t Guide::find_gap(const pk::surface::Front& front, const pk::surface::NewFace& face) const {
+uint32_t Guide::find_gap(const Front& front, const NewFace& face) const {
     const uint32_t start = origins_[face.low];
     for (uint32_t leaving = mesh_.twins[mesh_.previous(start)]; leaving != pk::none && leaving != start;) {
         if (decoded_[leaving] < face.first) return decoded_[leaving];
         leaving = mesh_.twins[mesh_.previous(leaving)];
     }
     for (uint32_t arriving = mesh_.twins[start]; arriving != pk::none && mesh_.next(arriving) != start;) {
-        if (decoded_[arriving] < face.first) return front.after(decoded_[arriving]);
+        if (decoded_[arriving] < face.first)
+            return front.is_open(decoded_[arriving]) && decoded_[arriving] != face.back
+                       ? front.after(decoded_[arriving])
+                       : pk::none;
         arriving = mesh_.twins[mesh_.next(arriving)];
     }
     return pk::none;

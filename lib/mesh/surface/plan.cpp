@@ -53,14 +53,17 @@ void write_plan(Writer& writer, const SurfacePlan& plan) {
 }  // namespace
 
 SurfacePlan plan_surface(const GridPolygons& polygons, const Encoding& encoding) {
-    const SurfaceSettings settings = search_settings(polygons, encoding);
+    return plan_surface(polygons, search_settings(polygons, encoding), encoding.profile);
+}
+
+SurfacePlan plan_surface(const GridPolygons& polygons, const SurfaceSettings& settings, Profile profile) {
     const auto mesh = std::make_shared<HalfEdges>(connect_faces(polygons));
     if (settings.pairing != Pairing::none) *mesh = pair_triangles(*mesh, polygons.corner_keys, settings.pairing);
     const auto choices = std::make_shared<SurfaceChoices>();
     choices->route = make_route(mesh, settings);
 
     SurfacePlan plan = {.choices = choices};
-    (encoding.profile == Profile::min ? rehearse<RangeWriter> : rehearse<StreamWriter>)(plan, *choices);
+    (profile == Profile::min ? rehearse<RangeWriter> : rehearse<StreamWriter>)(plan, *choices);
     choices->route.options |= vertex_shift(plan.surface);
     using enum pk::MeshStage;
     for (const pk::MeshStage stage : {quads, mirrors, dictionaries, patches, neighbour_fit}) {

@@ -22,6 +22,7 @@ struct GridPolygons {
 };
 
 struct SurfaceChoices;
+struct SurfaceSettings;
 
 // A surface with every choice made. Copies are cheap.
 struct SurfacePlan {
@@ -38,7 +39,9 @@ struct SurfacePlan {
     std::shared_ptr<const SurfaceChoices> choices;  // owns the arrays
 };
 
+// Searches for the best settings, or takes those given.
 SurfacePlan plan_surface(const GridPolygons& polygons, const Encoding& encoding);
+SurfacePlan plan_surface(const GridPolygons& polygons, const SurfaceSettings& settings, Profile profile);
 
 // The writer's kind is that of the profile that was planned for, and its stages include the plan's.
 void write_surface(RangeWriter& writer, const SurfacePlan& plan);
