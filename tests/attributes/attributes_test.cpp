@@ -206,7 +206,8 @@ TEST_P(Attributes, DamagedBytesFailOrStayInRange) {
         }
         for (uint32_t corner = 0; corner < trial.surface.corner_count; corner++) {
             ASSERT_LT(trial.vertices.of_corners[corner], trial.vertices.count);
-            for (const double joint : trial.row_at(corner, Semantic::joints)) ASSERT_LT(joint, 65536);
+            const std::vector<double> weights = trial.row_at(corner, Semantic::weights);
+            ASSERT_TRUE(weights.empty() || std::accumulate(weights.begin(), weights.end(), 0.0) == 1);
         }
         for (uint32_t i = 1; i < trial.vertices.attribute_count; i++) {
             ASSERT_LT(trial.vertices.attributes[i].target, int32_t(AttributeTrial::target_count));

@@ -29,7 +29,7 @@ public:
             snapped.push_back(glm::round(position / double(settings.cell)) * double(settings.cell));
         }
         const QuantisedAttributes quantised = quantise_attributes(primitive, snapped, settings.cell, settings.options);
-        const Encoding encoding = {settings.profile, Encoding::default_effort, settings.allowed};
+        const Encoding encoding = {settings.profile, 2, settings.allowed};
         make_surface(primitive, quantised, encoding);
         const AttributePlan plan = plan_attributes(quantised, surface, settings.cell, sources, encoding);
         stages = plan.stages;

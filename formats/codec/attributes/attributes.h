@@ -6,6 +6,7 @@
 #include "formats/codec/attributes/row_model.h"
 #include "formats/codec/attributes/seam_model.h"
 #include "formats/codec/attributes/streams.h"
+#include "formats/codec/attributes/vertices.h"
 
 namespace pk {
 namespace attributes {
@@ -16,140 +17,125 @@ inline Topic topic_of(const Layer& layer) {
     return layer.is_morph() ? Topic::morphs : topics[layer.attribute.semantic];
 }
 
-// The wedges of a surface's layers, one after another.
+// The layers of one surface.
 template <class Coder>
-class WedgeFinder {
+class LayerCoder {
 public:
-    WedgeFinder(Coder& coder, const Corners& corners) : coder_(coder), corners_(corners) {}
+    // `cell` is the length of a unit of the surface's points.
+    LayerCoder(Coder& coder, const Surface& surface, float cell) : coder_(coder), corners_{surface}, cell_(cell) {}
 
-    void code(Layer& layer) {
-        if (layer.seams == Seams::own) {
-            code_own_seams(layer);
-        } else if (layer.seams == Seams::of_all_before && all_seams_) {
-            layer.wedges = of_all_seams();
-        } else {
-            if (!seamless_.end) seamless_ = find_wedges(coder_, corners_, nullptr, Order::by_face);
-            layer.wedges = seamless_;
+    // The first of the layers is a blank one, in the place of the positions.
+    void code(Layer* layers, uint32_t count, uint32_t target_count) {
+        corners_.links = coder_.template scratch<Corner>(corners_.corner_count);
+        seams_so_far_ = coder_.template scratch<uint8_t>(corners_.corner_count);
+        if constexpr (Coder::modelled) prepare_history(coder_, corners_.corner_count);
+        if (!coder_.require(corners_.corner_count > 0)) return;
+        link_corners<Coder::modelled>(corners_);
+        layers->attribute.target = -1;
+        EarlierLayers earlier;
+        for (uint32_t i = 1; i < count; i++) {
+            Layer& layer = layers[i];
+            coder_.account(Topic::header);
+            code_header(coder_, layer, cell_, target_count);
+            if (!coder_.require(layer.wedge_source <= all_seams || layer.wedge_source - all_seams < i)) return;
+            coder_.account(topic_of(layer));
+            code_wedges(layer);
+            if (!coder_.require(layer.wedges.end < none / (layer.width() + 1))) return;
+            code_rows(layer);
+            if constexpr (Coder::reads) restore_layer(coder_, corners_, layer, earlier, cell_);
         }
     }
 
-    bool has_seams() const { return all_seams_; }
-
-    const Wedges& of_all_seams() {
-        if (!of_all_.end) of_all_ = find_wedges(coder_, corners_, all_seams_, Order::by_face);
-        return of_all_;
+    // Splits the surface's vertices along every seam, and gives each the values of its wedges.
+    void fill(const Layer* layers, Vertices& vertices) {
+        Wedges split;
+        find_wedges(coder_, corners_, has_seams_ ? seams_so_far_ : nullptr, Coder::modelled, split);
+        if (coder_.failed()) return;
+        vertices.count = split.end - 1;
+        uint32_t* const firsts = split.firsts + 1;
+        for (uint32_t i = 1; i < vertices.attribute_count; i++)
+            fill_attribute(layers[i], firsts, vertices.count, vertices.attributes[i]);
+        if (!has_seams_) return;
+        for (uint32_t corner = 0; corner < corners_.corner_count; corner++) split.of_corners[corner]--;
+        for (uint32_t vertex = 0; vertex < vertices.count; vertex++) firsts[vertex] = corners_.vertices[firsts[vertex]];
+        vertices.of_corners = split.of_corners;
+        vertices.points = firsts;
     }
 
 private:
-    void code_own_seams(Layer& layer) {
-        if (!all_seams_) all_seams_ = coder_.template scratch<uint8_t>(corners_.corner_count);
-        uint8_t* const seams =
-            Coder::reads ? coder_.template scratch<uint8_t>(corners_.corner_count) : layer.wedges.seams;
-        if (!coder_.require(corners_.twins)) return;
-        if constexpr (Coder::modelled) {
-            model_seams(coder_, corners_, layer, all_seams_, seams);
-        } else {
-            stream_seams(coder_, corners_, layer, seams);
+    void code_wedges(Layer& layer) {
+        if (layer.wedge_source >= layer_before) {
+            layer.wedges = (&layer - (layer.wedge_source - all_seams))->wedges;
+            return;
         }
-        for (uint32_t corner = 0; corner < corners_.corner_count; corner++) all_seams_[corner] |= seams[corner];
-        of_all_.end = 0;
-        layer.wedges = find_wedges(coder_, corners_, seams, layer.order());
+        const uint8_t* seams = layer.wedge_source == all_seams ? seams_so_far_ : nullptr;
+        if (layer.wedge_source == own_seams) {
+            if constexpr (Coder::reads) layer.seams = coder_.template scratch<uint8_t>(corners_.corner_count);
+            if (coder_.failed()) return;
+            if constexpr (Coder::modelled) {
+                model_seams(coder_, corners_, layer, seams_so_far_);
+            } else {
+                stream_seams(coder_, corners_, layer);
+            }
+            seams = layer.seams;
+            for (uint32_t corner = 0; corner < corners_.corner_count; corner++) seams_so_far_[corner] |= seams[corner];
+            has_seams_ = true;
+        }
+        find_wedges(coder_, corners_, seams, layer.floods_islands(Coder::modelled), layer.wedges);
+    }
+
+    void code_rows(Layer& layer) {
+        if constexpr (Coder::reads)
+            layer.rows = coder_.template scratch<int32_t>(layer.wedges.end * (layer.width() + 1));
+        if constexpr (Coder::modelled) {
+            RowModel<Coder>(coder_, corners_, layer).code();
+        } else {
+            stream_rows(coder_, corners_, layer);
+        }
+    }
+
+    // A value is copied as four bytes, whatever its type.
+    void fill_attribute(const Layer& layer, const uint32_t* firsts, uint32_t count, pk_attribute& attribute) {
+        struct Value {
+            uint8_t bytes[4];
+        };
+        const uint32_t width = layer.width();
+        Value* values = coder_.template keep<Value>(count < none / width ? count * width : none);
+        attribute = layer.attribute;
+        attribute.values = values;
+        for (uint32_t vertex = 0; vertex < count && !coder_.failed(); vertex++) {
+            const Value* const row =
+                static_cast<const Value*>(static_cast<const void*>(layer.values_at(firsts[vertex])));
+            for (uint32_t i = 0; i < width; i++) *values++ = row[i];
+        }
     }
 
     Coder& coder_;
-    const Corners& corners_;
-    uint8_t* all_seams_ = nullptr;
-    Wedges seamless_ = {}, of_all_ = {};
+    Corners corners_;
+    float cell_;
+    uint8_t* seams_so_far_ = nullptr;
+    bool has_seams_ = false;
 };
-
-template <class Coder>
-void code_layers(Coder& coder, const Corners& corners, WedgeFinder<Coder>& finder, Layer* layers, uint32_t count,
-                 float cell, uint32_t target_count) {
-    if constexpr (Coder::modelled) prepare_history(coder, corners);
-    for (uint32_t i = 0; i < count && !coder.failed(); i++) {
-        Layer& layer = layers[i];
-        coder.account(Topic::header);
-        code_header(coder, layer, i ? layers[i - 1].attribute.target : -1, cell, target_count);
-        if (coder.failed()) return;
-        coder.account(topic_of(layer));
-        finder.code(layer);
-        if constexpr (Coder::reads) {
-            if (!coder.require(layer.wedges.end <= none / layer.width)) return;
-            layer.rows = coder.template scratch<int32_t>(layer.wedges.end * layer.width);
-        }
-        if (coder.failed()) return;
-        if constexpr (Coder::modelled) {
-            model_rows(coder, corners, layer);
-        } else {
-            stream_rows(coder, corners, layer);
-        }
-    }
-}
-
-template <class Coder>
-void build_directions(Coder& coder, const Corners& corners, Layer& layer, float cell) {
-    layer.directions = coder.template scratch<Real3>(layer.wedges.end);
-    const auto mark = coder.mark();
-    Real3* const guides = coder.template scratch<Real3>(layer.wedges.end);
-    if (!coder.failed()) DirectionBuilder(corners, layer, cell, guides).build();
-    coder.release(mark);
-}
-
-// Splits the surface's vertices along the seams, and returns a corner of each new one.
-template <class Coder>
-const uint32_t* split_vertices(Coder& coder, const Corners& corners, WedgeFinder<Coder>& finder, Vertices& vertices) {
-    if (!finder.has_seams()) {
-        uint32_t* const firsts = coder.template scratch<uint32_t>(corners.vertex_count);
-        for (uint32_t i = 0; i < corners.corner_count && !coder.failed(); i++) firsts[corners.vertices[i]] = i;
-        return firsts;
-    }
-    const Wedges& wedges = finder.of_all_seams();
-    uint32_t* const of_corners = coder.template scratch<uint32_t>(corners.corner_count);
-    uint32_t* const points = coder.template scratch<uint32_t>(wedges.end - 1);
-    if (coder.failed()) return nullptr;
-    for (uint32_t corner = 0; corner < corners.corner_count; corner++) {
-        of_corners[corner] = wedges.of_corners[corner] - 1;
-        points[of_corners[corner]] = corners.vertices[corner];
-    }
-    vertices.count = wedges.end - 1;
-    vertices.of_corners = of_corners;
-    vertices.points = points;
-    return wedges.firsts + 1;
-}
-
-template <class Coder>
-void read_layers(Coder& coder, const Surface& surface, uint32_t count, float cell, uint32_t target_count,
-                 Vertices& vertices) {
-    Layer* const layers = coder.template scratch<Layer>(count);
-    const Corners corners = link_corners(coder, surface);
-    if (!coder.require(surface.corner_count > 0)) return;
-    WedgeFinder<Coder> finder(coder, corners);
-    code_layers(coder, corners, finder, layers, count, cell, target_count);
-    if (coder.failed()) return;
-    const uint32_t* const firsts = split_vertices(coder, corners, finder, vertices);
-    Sources sources;
-    for (uint32_t i = 0; i < count && !coder.failed(); i++) {
-        sources.connect(layers[i]);
-        if (layers[i].is_direction()) build_directions(coder, corners, layers[i], cell);
-        if (layers[i].is_skin()) coder.require(vertices.attribute_count == i + 1);  // there is room for one
-        restore_layer(coder, layers[i], firsts, vertices);
-    }
-}
 
 }  // namespace attributes
 
 // Reads what write_attributes wrote. `cell` is the length of a unit of the surface's points. Each attribute's `target`
-// is below `target_count`, and each joint is below 65536.
+// is below `target_count`; joints are not checked.
 template <class Coder>
 Vertices read_attributes(Coder& coder, const Surface& surface, float cell, uint32_t target_count) {
-    const uint32_t count =
+    const uint32_t stored =
         coder.template uses<MeshStage::attributes>() ? coder.number(attributes::header_stream, 0) : 0;
+    const uint32_t count = (stored & 0xffffff) + 1;
     uint32_t* const points = coder.template scratch<uint32_t>(surface.vertex_count);
     for (uint32_t i = 0; i < surface.vertex_count && !coder.failed(); i++) points[i] = i;
-    Vertices vertices = {surface.vertex_count, surface.vertices, points, nullptr, 1};
-    if (!coder.require(count < none - 1)) return vertices;
-    vertices.attributes = coder.template keep<pk_attribute>(1 + count + coder.template uses<MeshStage::skins>());
-    if (count && !coder.failed()) attributes::read_layers(coder, surface, count, cell, target_count, vertices);
+    Vertices vertices = {surface.vertex_count, surface.vertices, points, coder.template keep<pk_attribute>(count),
+                         count};
+    if (count > 1) {
+        attributes::Layer* const layers = coder.template scratch<attributes::Layer>(count);
+        attributes::LayerCoder<Coder> layer_coder(coder, surface, cell);
+        layer_coder.code(layers, count, target_count);
+        layer_coder.fill(layers, vertices);
+    }
     return vertices;
 }
 

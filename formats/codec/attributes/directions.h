@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/codec/attributes/layer.h"
+#include "formats/codec/real_math.h"
 
 namespace pk::attributes {
 
@@ -14,11 +15,35 @@ enum AxisBit : uint32_t {
     by_area = 1,       // each also weighted by its area
     by_triangles = 2,  // over the source's triangles, where two of them make a quad
     without_angle = 4,
-    weighting_bits = 7,
     from_neighbour = 8,  // instead, the direction of an earlier wedge
-    from_base = 9,       // instead, the direction without the morph target; with no steps, an offset of exactly zero
+    from_base = 9,       // instead, the direction without the morph target
     reversed = 16,
 };
+
+inline float dot(const float* a, const float* b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+
+inline void add_multiple(float* sum, const float* vector, float factor) {
+    sum[0] += vector[0] * factor;
+    sum[1] += vector[1] * factor;
+    sum[2] += vector[2] * factor;
+}
+
+inline void set_multiple(float* result, const float* vector, float factor) {
+    result[0] = vector[0] * factor;
+    result[1] = vector[1] * factor;
+    result[2] = vector[2] * factor;
+}
+
+inline void set_cross(float* result, const float* a, const float* b) {
+    result[0] = a[1] * b[2] - a[2] * b[1];
+    result[1] = a[2] * b[0] - a[0] * b[2];
+    result[2] = a[0] * b[1] - a[1] * b[0];
+}
+
+// Zero stays zero.
+inline void set_unit(float* result, const float* vector) {
+    set_multiple(result, vector, inverse_sqrt(dot(vector, vector)));
+}
 
 // An angle in right angles, from any positive multiple of its sine and cosine; to within 0.0002.
 inline float right_angles(float sine, float cosine) {
@@ -29,164 +54,168 @@ inline float right_angles(float sine, float cosine) {
     return cosine < 0 ? 2 - acute : acute;
 }
 
-// Three unit vectors at right angles.
-struct Frame {
-    Real3 axis, across, along;
+// The two unit vectors in which a direction steps away from its axis.
+struct StepFrame {
+    float across[3], along[3];
 
-    // The constants break ties, so that zero and parallel vectors give a frame too.
-    Frame(const Real3& sum, const Real3& guide) : axis(unit(sum + Real3{0, 0, 1e-12f})) {
-        across = unit(cross(axis, guide + Real3{0.00137f, 0.00071f, 0.00029f}));
-        along = cross(across, axis);
+    explicit StepFrame(const Direction& direction) {
+        static constexpr float tie_breaker[3] = {137, 71, 29};  // so that a zero or parallel guide gives a frame too
+        set_multiple(along, tie_breaker, 1e-8f);
+        add_multiple(along, direction.guide, 1);
+        set_cross(across, direction.vector, along);
+        set_unit(across, across);
+        set_cross(along, across, direction.vector);
     }
 
     // Steps are on a hexagonal lattice, which covers the plane with the fewest points. Stereographic projection wraps
     // it around the sphere, and never widens its cells.
-    Real3 direction(int32_t steps_across, int32_t steps_along, uint32_t divisor) const {
-        const float x = (float(steps_across) + (steps_along & 1 ? 0.5f : 0)) / float(divisor);
+    void step(float* vector, int32_t steps_across, int32_t steps_along, uint32_t divisor) const {
+        const float x = (float(steps_across) + float(steps_along & 1) / 2) / float(divisor);
         const float y = float(steps_along) * 0.8660254f / float(divisor);
-        return unit(axis * (0.5f - 0.5f * (x * x + y * y)) + across * x + along * y);
+        set_multiple(vector, vector, (1 - x * x - y * y) / 2);
+        add_multiple(vector, across, x);
+        add_multiple(vector, along, y);
+        set_unit(vector, vector);
+    }
+};
+
+// The layers so far that directions are rebuilt from, by semantic.
+struct EarlierLayers {
+    const Layer* at_rest[PK_CUSTOM + 1] = {};  // the first without a morph target
+    const Layer* latest[PK_CUSTOM + 1] = {};
+
+    void add(const Layer& layer) {
+        const pk_semantic semantic = layer.attribute.semantic;
+        latest[semantic] = &layer;
+        if (!at_rest[semantic] && !layer.is_morph()) at_rest[semantic] = &layer;
     }
 };
 
 class DirectionBuilder {
 public:
-    // `guides` has zeroed room for each wedge, as has `layer.directions`.
-    DirectionBuilder(const Corners& corners, const Layer& layer, float cell, Real3* guides)
-        : corners_(corners), layer_(layer), cell_(cell), guides_(guides) {}
+    DirectionBuilder(const Corners& corners, const Layer& layer, const EarlierLayers& earlier, float cell)
+        : corners_(corners), layer_(layer), earlier_(earlier), cell_(cell) {}
 
-    void build() {
-        uint32_t weightings = 0;
-        for (uint32_t wedge = 1; wedge < layer_.wedges.end; wedge++) weightings |= 1u << source_of(wedge);
-        for (uint32_t weighting = 0; weighting <= weighting_bits; weighting++) {
-            if (weightings >> weighting & 1) sum_faces(weighting);
-        }
-        find_guides();
-        for (uint32_t wedge = 1; wedge < layer_.wedges.end; wedge++) finish(wedge);
-    }
+    // The same attribute without the morph target, or null.
+    const Layer* base() const { return layer_.is_morph() ? earlier_.at_rest[layer_.attribute.semantic] : nullptr; }
 
-    // Adds each face to the directions of those wedges that have this weighting.
-    void sum_faces(uint32_t weighting) {
-        for (uint32_t face = 0; face < corners_.face_count; face++) {
-            const uint32_t first = corners_.face_starts[face];
-            const uint32_t diagonal = weighting & by_triangles && corners_.diagonals ? corners_.diagonals[face] : 0;
-            const uint32_t left_out = diagonal ? first + diagonal % 2 : none;
-            add_polygon(first, left_out, weighting);
-            if (diagonal) add_polygon(first, left_out + 2, weighting);
-        }
-    }
-
-    // Steps are measured along and across a guide, which for a normal is the wedge's longest edge. Thin faces tilt
-    // about that edge when their points are rounded, and it is the same edge in each copy of a part.
-    void find_guides() {
+    // Fills the layer's zeroed directions, and a row of zeroed `values` for each.
+    void build(float* values) const {
         for (uint32_t corner = 0; corner < corners_.corner_count; corner++) {
-            const uint32_t after = corners_.next[corner];
-            const Real3 edge = at_rest(after) - at_rest(corner);
-            offer_guide(corner, edge);
-            offer_guide(after, edge * -1);
+            const uint32_t wedge = layer_.wedges.of_corners[corner];
+            add_corner(layer_.directions[wedge], axis_of(wedge), corner);
+        }
+        for (uint32_t wedge = 1; wedge < layer_.wedges.end; wedge++) {
+            const int32_t* const row = layer_.row(wedge);
+            Direction& direction = layer_.directions[wedge];
+            settle_axis(direction, axis_of(wedge), wedge);
+            if (row[across_column] | row[along_column]) {
+                StepFrame(direction).step(direction.vector, row[across_column], row[along_column], layer_.divisor);
+            }
+            values += layer_.width();
+            set_multiple(values, direction.vector, 1);
+            if (base()) add_multiple(values, base()->direction_at(layer_.wedges.firsts[wedge]), -1);
+            if (built<MeshStage::tangents> && layer_.width() > handedness_column)
+                values[3] = row[handedness_column] ? -1 : 1;
         }
     }
 
-    Frame frame(uint32_t wedge, uint32_t axis, Real3 sum) const {
-        const Wedges& wedges = layer_.wedges;
-        const uint32_t corner = wedges.firsts[wedge];
+    // Adds the face at a corner to the sum of its wedge.
+    void add_corner(Direction& sum, uint32_t axis, uint32_t corner) const {
+        uint32_t after = corners_[corner].next, opposite = corners_[after].next;
+        const uint32_t before = corners_[corner].previous;
+        if (axis & by_triangles && corners_[corner].split != Split::whole) {
+            if (corners_[corner].split == Split::through_corner) {
+                add_face(sum, axis, corner, after, opposite, opposite);
+                after = opposite;
+            }
+            opposite = before;
+        }
+        add_face(sum, axis, corner, after, opposite, before);
+    }
+
+    // Turns a wedge's sum into its axis.
+    void settle_axis(Direction& direction, uint32_t axis, uint32_t wedge) const {
+        float* const vector = direction.vector;
+        const uint32_t corner = layer_.wedges.firsts[wedge];
+        if (layer_.is_tangent() && earlier_.latest[PK_NORMAL]) {
+            set_multiple(direction.guide, earlier_.latest[PK_NORMAL]->direction_at(corner), 1);
+            add_multiple(vector, direction.guide, -dot(vector, direction.guide));
+        }
+        const float* source = vector;
         if (axis & from_neighbour) {
-            const uint32_t neighbour = wedges.of_corners[corners_.previous[corner]];
-            sum = layer_.directions[neighbour < wedge ? neighbour : wedge - 1];
-            if (layer_.is_morph() && layer_.base && axis & 1) sum = layer_.base->direction_at(corner);
+            const uint32_t neighbour = layer_.wedges.of_corners[corners_[corner].previous];
+            source = axis & 1 && base() ? base()->direction_at(corner)
+                                        : layer_.directions[neighbour < wedge ? neighbour : wedge - 1].vector;
+        } else {
+            set_unit(vector, vector);
         }
-        if (axis & reversed) sum = sum * -1;
-        if (!layer_.is_tangent() || !layer_.normals) return {sum, guides_[wedge]};
-        const Real3& normal = layer_.normals->direction_at(corner);
-        return {axis & from_neighbour ? sum : sum - normal * dot(sum, normal), normal};
-    }
-
-    // Turns a wedge's sum into its direction.
-    void finish(uint32_t wedge) {
-        const int32_t* const row = layer_.row(wedge);
-        const uint32_t axis = uint32_t(row[axis_column]) ^ layer_.usual_axis;
-        const bool stepped = row[across_column] || row[along_column];
-        Real3& direction = layer_.directions[wedge];
-        const Frame around = frame(wedge, axis, direction);
-        direction = stepped ? around.direction(row[across_column], row[along_column], layer_.divisor) : around.axis;
+        static constexpr float fallback[3] = {0, 0, 1};
+        set_multiple(vector, dot(source, source) > 0.999f ? source : fallback, axis & reversed ? -1 : 1);
     }
 
 private:
-    uint32_t source_of(uint32_t wedge) const {
-        return (uint32_t(layer_.row(wedge)[axis_column]) ^ layer_.usual_axis) % reversed;
-    }
+    struct Side {
+        float vector[3];  // in units of 1024 cells, so that the fourth power of any length fits a float
+        float u, v;
+    };
 
-    void offer_guide(uint32_t corner, const Real3& edge) {
-        Real3& guide = guides_[layer_.wedges.of_corners[corner]];
-        if (dot(edge, edge) > dot(guide, guide) * 1.03f) guide = edge;  // of nearly equal edges, the first
-    }
+    uint32_t axis_of(uint32_t wedge) const { return uint32_t(layer_.row(wedge)[axis_column]) ^ layer_.usual_axis; }
 
-    Real3 at_rest(uint32_t corner) const {
-        const int32_t* const axis = corners_.point(corner).axis;
-        return {float(axis[0]), float(axis[1]), float(axis[2])};
-    }
-
-    // In units of 1024 cells, so that the fourth power of any length fits a float.
-    Real3 place(uint32_t corner) const {
-        Real3 point = at_rest(corner);
-        if (layer_.is_morph() && layer_.offsets) {
-            const int32_t* const offset = layer_.offsets->row_at(corner);
-            point =
-                point + Real3{float(offset[0]), float(offset[1]), float(offset[2])} * (layer_.offsets->step / cell_);
+    Side side(uint32_t from, uint32_t to) const {
+        constexpr float unit = 1.0f / 1024;
+        const int32_t *const start = corners_.point(from).axis, *const end = corners_.point(to).axis;
+        Side result = {};
+        for (uint32_t i = 0; i < 3; i++) result.vector[i] = float(wrapping_difference(end[i], start[i])) * unit;
+        if (const Layer* const offsets = earlier_.latest[PK_POSITION]; layer_.is_morph() && offsets) {
+            add_multiple(result.vector, offsets->values_at(to), unit / cell_);
+            add_multiple(result.vector, offsets->values_at(from), -unit / cell_);
         }
-        return point * (1.0f / 1024);
+        if (const Layer* const uvs = earlier_.at_rest[PK_UV]; layer_.is_tangent() && uvs) {
+            const float *const first = uvs->values_at(from), *const second = uvs->values_at(to);
+            result.u = second[0] - first[0];
+            result.v = second[1] - first[1];
+        }
+        return result;
     }
 
-    void add_polygon(uint32_t first, uint32_t left_out, uint32_t weighting) {
-        const auto after = [&](uint32_t corner) {
-            corner = corners_.next[corner];
-            return corner == left_out ? corners_.next[corner] : corner;
-        };
-        if (first == left_out) first = corners_.next[first];
-        const Real3 origin = place(first);
-        Real3 area = {}, tangent = {}, side = {};
-        float uv_area = 0;
-        uint32_t last = first;
-        for (uint32_t corner = after(first); corner != first; last = corner, corner = after(corner)) {
-            const Real3 next_side = place(corner) - origin;
-            area = area + cross(side, next_side);
-            if (layer_.is_tangent() && layer_.uvs) {
-                const Real3 uv = uv_between(first, last), next_uv = uv_between(first, corner);
-                tangent = tangent + side * next_uv.y - next_side * uv.y;
-                uv_area += cross(uv, next_uv).z;
-            }
-            side = next_side;
-        }
-        const Real3 normal = unit(area);
-        Real3 term = weighting & by_area ? area : normal;
+    // A quad's diagonals span it. In a triangle, `opposite` is `before`.
+    //
+    //     before o-------o opposite
+    //            |       |
+    //     corner o-------o after
+    void add_face(Direction& sum, uint32_t axis, uint32_t corner, uint32_t after, uint32_t opposite,
+                  uint32_t before) const {
+        const Side forth = side(corner, after), back = side(corner, before);
+        const Side out = side(corner, opposite), span = side(after, before);
+        float term[3], normal[3], turn[3];
+        set_cross(term, out.vector, span.vector);
+        set_unit(normal, term);
         if (layer_.is_tangent()) {
-            term = weighting & by_area && uv_area != 0 ? tangent * (1 / uv_area) : unit(tangent * uv_area);
+            const float uv_area = out.u * span.v - out.v * span.u, scale = uv_area / (uv_area * uv_area + 1e-24f);
+            set_multiple(term, out.vector, span.v * scale);
+            add_multiple(term, span.vector, -out.v * scale);
+            if (!(axis & by_area)) set_unit(term, term);
         }
-        Real3 here = origin, back = side;
-        uint32_t corner = first;
-        do {
-            const uint32_t wedge = layer_.wedges.of_corners[corner];
-            corner = after(corner);
-            const Real3 there = place(corner), forth = there - here;
-            if (source_of(wedge) == weighting) {
-                const float sine = dot(cross(forth, back), normal);
-                const float weight =
-                    weighting & without_angle ? 1 : right_angles(sine < 0 ? -sine : sine, dot(forth, back));
-                layer_.directions[wedge] = layer_.directions[wedge] + term * weight;
-            }
-            back = here - there;
-            here = there;
-        } while (corner != first);
+        set_cross(turn, forth.vector, back.vector);
+        const float sine = dot(turn, normal);
+        const float weight =
+            axis & without_angle ? 1 : right_angles(sine < 0 ? -sine : sine, dot(forth.vector, back.vector));
+        add_multiple(sum.vector, axis & by_area || layer_.is_tangent() ? term : normal, weight);
+        offer_guide(sum.guide, forth.vector);
+        offer_guide(sum.guide, back.vector);
     }
 
-    Real3 uv_between(uint32_t from, uint32_t to) const {
-        const int32_t *const a = layer_.uvs->row_at(from), *const b = layer_.uvs->row_at(to);
-        return {float(b[0]) - float(a[0]), float(b[1]) - float(a[1]), 0};
+    // A normal's guide is its wedge's longest edge, or the first of nearly equal ones. Thin faces tilt about that edge
+    // when their points are rounded, and it is the same edge in each copy of a part.
+    static void offer_guide(float* guide, const float* edge) {
+        if (dot(edge, edge) > dot(guide, guide) * 1.03f) set_multiple(guide, edge, 1);
     }
 
     const Corners& corners_;
     const Layer& layer_;
+    const EarlierLayers& earlier_;
     float cell_;
-    Real3* guides_;
 };
 
 }  // namespace pk::attributes

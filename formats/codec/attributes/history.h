@@ -1,22 +1,115 @@
-// What the `min` profile has learned about attributes from the meshes of a block so far.
+// What the `min` profile has learned about attributes from the meshes of a block so far, and how it makes a decision.
 #pragma once
 
 #include "formats/codec/attributes/layer.h"
-#include "formats/codec/mixer.h"
+#include "formats/codec/attributes/tuning.h"
+#include "formats/codec/surface/learner.h"
 
 namespace pk {
+namespace attributes {
+
+using surface::absolute, surface::divide, surface::ratio, surface::scaled;
+using surface::feature_unit, surface::Length4, surface::Log8, surface::unit, surface::Vector;
+
+// How often a decision went each way in one context.
+struct Tally {
+    uint8_t counts[2];
+    uint16_t check;  // more bits of the hash, so that a collision starts afresh instead of misleading
+};
+
+// Each semantic has a row of weights for each of these.
+enum Question : uint32_t { is_seam, is_unusual, is_upper_half, question_count };
+
+}  // namespace attributes
 
 struct AttributeHistory {
-    Mixer mixer;
+    surface::Weight rows[(PK_CUSTOM + 1) * attributes::question_count][surface::Sum::capacity];
+    surface::Weight hashed[surface::context_weight_count];
+    attributes::Length4 steps[1 << 16];  // the size of the last step along an edge, by a hash of its length
+
+    attributes::Tally* tallies;
+    uint32_t tally_count;
+    uint32_t corner_count;  // of all the meshes
 };
 
 namespace attributes {
 
+// The table of tallies starts afresh, four times the size, when the meshes outgrow it.
 template <class Coder>
-void prepare_history(Coder& coder, const Corners& /*corners*/) {
-    if (coder.attribute_history) return;
-    coder.attribute_history = coder.template history<AttributeHistory>(1);
-    if (!coder.failed()) coder.attribute_history->mixer.initialise(coder, 20, 256);
+void prepare_history(Coder& coder, uint32_t corner_count) {
+    constexpr uint32_t fewest_tallies = 1 << 18, most_tallies = 1 << 22, tallies_per_corner = 256;
+    if (!coder.attribute_history) coder.attribute_history = coder.template history<AttributeHistory>(1);
+    if (coder.failed()) return;
+    AttributeHistory& history = *coder.attribute_history;
+    history.corner_count += corner_count;
+    uint32_t count = fewest_tallies;
+    while (count < most_tallies && count / tallies_per_corner < history.corner_count) count *= 4;
+    if (count <= history.tally_count) return;
+    history.tallies = coder.template history<Tally>(count);
+    history.tally_count = count;
+}
+
+// One binary decision. Its logit is a fixed share of each piece of evidence, plus what the weights have learned.
+class Decision : public surface::Sum {
+public:
+    Decision(AttributeHistory& history, const Layer& layer, Question question, uint32_t context)
+        : Decision(history, layer.attribute.semantic * uint32_t{question_count} + question, context) {}
+
+    // The evidence has a weight of its own in each `context`.
+    void add_evidence(Logit8 logit, int32_t prior, uint32_t context, int32_t variance) {
+        bias_ += logit * prior;
+        add(logit);
+        add_context(context, logit, variance);
+    }
+
+    // Decisions that share a `hashed` context and have close `node`s lie close in memory.
+    void add_tally(uint32_t hashed, uint32_t node, uint32_t context) {
+        Tally& tally = history_.tallies[((hashed >> 10) + node) & (history_.tally_count - 1)];
+        if (tally.check != uint16_t(hashed)) tally = {{0, 0}, uint16_t(hashed)};
+        tallies_[tally_count_++] = &tally;
+        const int32_t zeros = tally.counts[0], ones = tally.counts[1];
+        const Logit8 logit =
+            zeros == ones ? 0 : odds(ones * 16 + tuning::unseen_count, zeros * 16 + tuning::unseen_count);
+        const uint32_t certainty = zeros && ones ? 0 : 1 + (zeros + ones > 1) + (zeros + ones > 3);
+        add(certainty ? 0 : logit);
+        add_evidence(logit, certainty ? tuning::tally_prior : 0, context * 4 + certainty, tuning::tally_variance);
+    }
+
+    template <class Coder>
+    bool code(Coder& coder, bool bit) const {
+        const int32_t chance = int32_t(coder.logistic->squash(total() + (bias_ >> 8)));
+        bit = coder.bit(bit, Probability16(chance));
+        const int32_t error = bit * unit - chance;
+        if (absolute(error) > tuning::negligible_error) learn(error, scaled(chance, unit - chance));
+        for (uint32_t i = 0; i < tally_count_; i++) {
+            uint8_t* const counts = tallies_[i]->counts;
+            counts[bit] += counts[bit] < tuning::count_limit;
+            counts[!bit] -= counts[!bit] / 4;
+        }
+        return bit;
+    }
+
+    static Logit8 odds(int32_t in_favour, int32_t against) {
+        return surface::logarithm(in_favour) - surface::logarithm(against);
+    }
+
+private:
+    Decision(AttributeHistory& history, uint32_t row, uint32_t context)
+        : Sum(history.rows[row], history.hashed, context * 64 + row, tuning::shared_variance), history_(history) {}
+
+    AttributeHistory& history_;
+    int32_t bias_ = 0;
+    uint32_t tally_count_ = 0;
+    Tally* tallies_[capacity / 3];
+};
+
+inline Vector side_between(const Corners& corners, uint32_t from, uint32_t to) {
+    return surface::offset(corners.point(from), corners.point(to));
+}
+
+// A logarithm of the distance between two corners.
+inline uint32_t size_between(const Corners& corners, uint32_t from, uint32_t to) {
+    return uint32_t(surface::logarithm(length(side_between(corners, from, to))));
 }
 
 }  // namespace attributes

@@ -1,24 +1,169 @@
-// Rows in the `min` profile.
+// Rows in the `min` profile: a flag for whether the row is the usual one, and if not, each of its values.
 #pragma once
 
-#include "formats/codec/attributes/fixed_point.h"
-#include "formats/codec/attributes/history.h"
-#include "formats/codec/attributes/streams.h"
+#include "formats/codec/attributes/value_model.h"
 
 namespace pk::attributes {
 
-template <class Coder>
-void model_rows(Coder& coder, const Corners& corners, const Layer& layer) {
-    for (uint32_t wedge = 1; wedge < layer.wedges.end && !coder.failed(); wedge++) {
-        int32_t* const row = layer.row(wedge);
-        const RowPrediction predict(corners, layer, wedge);
-        for (uint32_t column = 0; column < layer.width; column++) {
-            if (fill_implied(layer, row, column)) continue;
-            const int32_t predicted = predict(layer, row, column);
-            row[column] = wrapping_sum(predicted, code_signed(coder, first_value_stream + uint32_t(layer.kind),
-                                                              wrapping_difference(row[column], predicted), column));
+// What code_value needs to reach each of a layer's values.
+inline uint32_t range_of(const Layer& layer) {
+    int32_t magnitudes = 0;
+    bool has_sign = false;
+    for (uint32_t wedge = 1; wedge < layer.wedges.end; wedge++) {
+        for (uint32_t column = 0; column < layer.width(); column++) {
+            const int32_t value = layer.row(wedge)[column];
+            magnitudes |= value < 0 ? ~value : value;
+            has_sign |= value < 0;
         }
     }
+    uint32_t range = has_sign;
+    for (; magnitudes; magnitudes >>= 1) range += 2;
+    return range;
 }
+
+template <class Coder>
+class RowModel {
+public:
+    RowModel(Coder& coder, const Corners& corners, const Layer& layer)
+        : coder_(coder), corners_(corners), layer_(layer) {}
+
+    void code() {
+        const uint32_t end = layer_.wedges.end;
+        range_ =
+            coder_.number(header_stream, Coder::reads ? 0 : range_of(layer_), 0, layer_.attribute.semantic + 1) % 64;
+        const auto mark = coder_.mark();
+        lists_ = {coder_.template scratch<uint32_t>(end), coder_.template scratch<uint32_t>(corners_.corner_count)};
+        shapes_ = coder_.template scratch<uint32_t>(end);
+        latest_at_points_ = coder_.template scratch<uint32_t>(corners_.vertex_count);
+        misses_ = coder_.template scratch<Misses>(end * (layer_.width() + 1));
+        if (coder_.failed()) return;
+        for (uint32_t corner = 0; corner < corners_.corner_count; corner++) {
+            const uint32_t wedge = layer_.wedges.of_corners[corner], after = corners_[corner].next;
+            lists_.of_corners[corner] = lists_.of_wedges[wedge];
+            lists_.of_wedges[wedge] = corner + 1;
+            const uint32_t edge = hash(size_between(corners_, corner, after) >> tuning::shape_bits, 0);
+            shapes_[wedge] += edge;
+            shapes_[layer_.wedges.of_corners[after]] += edge;
+        }
+        for (wedge_ = 1; wedge_ < end && !coder_.failed(); wedge_++) code_row();
+        coder_.release(mark);
+    }
+
+private:
+    // For each expert, the logarithm of its error at one value, in 16ths.
+    struct Misses {
+        uint8_t of_experts[expert_count];
+    };
+
+    void code_row() {
+        Experts experts(corners_, layer_, wedge_);
+        uint32_t& latest_here = latest_at_points_[corners_.vertices[experts.tip]];
+        sibling_ = latest_here;
+        latest_here = wedge_;
+        row_so_far_ = 0;
+
+        int32_t* const row = layer_.row(wedge_);
+        const int32_t* const usual = layer_.row(layer_.is_usually_zero() ? 0 : experts.near);
+        const int32_t width = int32_t(layer_.width());
+        for (int32_t column = 0; !Coder::reads && column < width; column++)
+            row[flag_column] |= row[column] != usual[column];
+        code_column(experts, flag_column);
+        if (row[flag_column] && !layer_.is_direction())
+            experts.look_around(lists_, coder_.template uses<MeshStage::affine_fit>(), flipped_);
+        for (int32_t column = 0; column < width; column++) {
+            if (!row[flag_column]) {
+                row[column] = usual[column];
+            } else if (!fill_implied(layer_, wedge_, column)) {
+                code_column(experts, column);
+            }
+        }
+    }
+
+    void code_column(const Experts& experts, int32_t column) {
+        const bool is_flag = column == flag_column;
+        const uint32_t place = hash(uint32_t(column) * 8, layer_.attribute.semantic);
+        const uint32_t edge = size_between(corners_, experts.tip, experts.gate.near);
+        Forecast forecast;
+        forecast.question = is_flag ? is_unusual : is_upper_half;
+        forecast.column_context = layer_.is_direction() ? uint32_t(column) : 0;
+        forecast.gate_known = experts.gate.known;
+        forecast.origin = suggestion(layer_, wedge_, column, experts.near);
+        find_contexts(forecast, experts, column, place, edge);
+
+        Length4 predictions[expert_count];
+        experts.predict(column, predictions);
+        Length4& last_step = coder_.attribute_history->steps[hash(place, edge >> tuning::step_edge_bits) >> 16];
+        predictions[repeated] = !experts.gate.known         ? experts.step(column, experts.near, sibling_)
+                                : predictions[unfolded] < 0 ? -last_step
+                                                            : last_step;
+        for (uint32_t i = 0; i < expert_count; i++)
+            forecast.opinions[i] = opinion_of(i, predictions[i], experts, column);
+
+        int32_t& value = layer_.row(wedge_)[column];
+        value = code_value(coder_, layer_, forecast, is_flag ? 2 : range_, value);
+        row_so_far_ = hash(row_so_far_, uint32_t(value));
+        const Length4 step = surface::offset(forecast.origin, value);
+        last_step = absolute(step);
+        for (uint32_t i = 0; i < expert_count; i++) {
+            const Log8 miss = surface::logarithm(absolute(step - predictions[i]) + 2);
+            misses_at(wedge_, column)[i] = uint8_t(clamp(miss / 16, 0, 255));
+        }
+    }
+
+    // Artists repeat themselves: a value often comes back at the same height, at a corner of the same shape, or beside
+    // the same values as before.
+    void find_contexts(Forecast& forecast, const Experts& experts, int32_t column, uint32_t place,
+                       uint32_t edge) const {
+        const auto suggested = [&](uint32_t other) { return uint32_t(suggestion(layer_, wedge_, column, other)); };
+        const int32_t* const point = corners_.point(experts.tip).axis;
+        const uint32_t near = uint32_t(forecast.origin), shape = shapes_[wedge_];
+        const uint32_t contexts[Forecast::context_count] = {
+            uint32_t(point[0]),
+            uint32_t(point[1]),
+            uint32_t(point[2]),
+            shape,
+            shape + row_so_far_,
+            shape + near,
+            row_so_far_ + suggested(sibling_),
+            near * 512 + (edge >> tuning::edge_bits),
+            near + suggested(experts.far),
+            suggested(experts.match),
+        };
+        for (uint32_t i = 0; i < Forecast::context_count; i++)
+            forecast.contexts[i] = hash(place = hash(place, 0), contexts[i]);
+    }
+
+    // A bell is as wide as the expert's misses nearby.
+    Opinion opinion_of(uint32_t expert, Length4 prediction, const Experts& experts, int32_t column) const {
+        const uint32_t known = experts.gate.known;
+        const bool is_silent =
+            expert == copied ? !experts.match : expert != unfolded && expert != repeated && known < 2 && !prediction;
+        const int32_t mass = is_silent ? 0 : Opinion::half_mass;
+        const int32_t at_near = misses_at(experts.near, column)[expert],
+                      at_far = misses_at(experts.far, column)[expert];
+        const int32_t last = column > 0 ? misses_at(wedge_, column - 1)[expert] : misses_at(wedge_ - 1, column)[expert];
+        const Log8 spread = (at_near + at_far) * tuning::neighbour_share + last * tuning::previous_share +
+                            surface::logarithm(absolute(prediction) + surface::cell) * tuning::step_share / 16 +
+                            (known < 3) * tuning::open_gate_bias;
+        const uint32_t record = (at_near < tuning::exact_miss) + (last < tuning::exact_miss) * 2 + (column > 0) * 4;
+        return {prediction, surface::exponential(spread), record, -mass, mass, 0};
+    }
+
+    uint8_t* misses_at(uint32_t wedge, int32_t column) const {
+        return misses_[layer_.row(wedge) + column - layer_.rows].of_experts;
+    }
+
+    Coder& coder_;
+    const Corners& corners_;
+    const Layer& layer_;
+    uint32_t range_;
+    CornerLists lists_;
+    uint32_t* shapes_;            // for each wedge, a hash of its edges' lengths, which is the same in each copy
+    uint32_t* latest_at_points_;  // for each vertex, its latest wedge
+    Misses* misses_;              // for each value and flag
+    uint32_t wedge_, sibling_;    // the one being coded, and the last before it at the same point
+    uint32_t row_so_far_;         // a hash
+    bool flipped_ = false;
+};
 
 }  // namespace pk::attributes

@@ -5,38 +5,34 @@
 
 namespace pk::attributes {
 
-constexpr int32_t wrapping_sum(int32_t a, int32_t b) { return int32_t(uint32_t(a) + uint32_t(b)); }
-constexpr int32_t wrapping_difference(int32_t a, int32_t b) { return int32_t(uint32_t(a) - uint32_t(b)); }
-
-// What the row of `wedge` suggests for `row[column]`, given the columns before. That is its own value there, but skins
-// are compared joint by joint: it suggests its next joint, and its weight for the same joint.
-inline int32_t suggestion(const Layer& layer, uint32_t wedge, const int32_t* row, uint32_t column) {
-    const int32_t* const other = layer.row(wedge);
-    if (!layer.is_skin() || column == 0) return other[column];
-    const uint32_t links = layer.attribute.width;
-    for (uint32_t link = 0; link < links; link++) {
-        if (column < links && other[link] < row[column - 1]) return other[link];
-        if (column >= links && other[link] == row[column - links]) return other[links + link];
+// What the row of `other` suggests for a column of `wedge`, given the columns before. That is its own value there, but
+// skins are compared joint by joint: it suggests its next lower joint, and its weight for the same joint.
+inline int32_t suggestion(const Layer& layer, uint32_t wedge, int32_t column, uint32_t other) {
+    const int32_t* const values = layer.row(other);
+    const bool weights = layer.is_weights();
+    if (!(weights ? column >= 0 : layer.is_joints() && column > 0)) return values[column];
+    const Layer& joints = weights ? layer.joints() : layer;
+    const int32_t joint = joints.row(wedge)[column - !weights];
+    for (uint32_t link = 0; link < layer.width(); link++) {
+        const int32_t others_joint = joints.row(other)[link];
+        if (weights ? others_joint == joint : others_joint < joint) return values[link];
     }
     return 0;
 }
 
-// Sets `row[column]` if the columns before it leave no choice: a skin's joints after the first zero, and the weight of
-// its last joint.
-inline bool fill_implied(const Layer& layer, int32_t* row, uint32_t column) {
-    if (!layer.is_skin() || column == 0) return false;
-    const uint32_t links = layer.attribute.width;
-    if (column < links) return row[column - 1] == 0;
-    if (column + 1 < layer.width && row[column + 1 - links] != 0) return false;
-    int32_t rest = int32_t(layer.divisor);
-    for (uint32_t before = links; before < column; before++) rest = wrapping_difference(rest, row[before]);
-    row[column] = rest;
+// Sets a column if those before it leave no choice, as they do for the weight of a skin's last joint.
+inline bool fill_implied(const Layer& layer, uint32_t wedge, int32_t column) {
+    if (!layer.is_weights() || column < 0) return false;
+    if (uint32_t(column) + 1 < layer.width() && layer.joints().row(wedge)[column + 1]) return false;
+    int32_t* const row = layer.row(wedge);
+    row[column] = int32_t(layer.divisor);
+    for (int32_t before = 0; before < column; before++) row[column] = wrapping_difference(row[column], row[before]);
     return true;
 }
 
 // The wedge that is nearest to `wedge` among those before it.
 inline uint32_t nearest_wedge(const Wedges& wedges, const Gate& gate, uint32_t wedge) {
-    return gate.near == none ? wedge - 1 : wedges.of_corners[gate.near];
+    return gate.known ? wedges.of_corners[gate.near] : wedge - 1;
 }
 
 }  // namespace pk::attributes

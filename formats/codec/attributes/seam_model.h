@@ -1,55 +1,70 @@
-// Seams in the `min` profile: a flag for each inner edge.
+// Seams in the `min` profile: a flag for each inner edge, at the first of its two corners.
 #pragma once
 
-#include "formats/codec/attributes/fixed_point.h"
 #include "formats/codec/attributes/history.h"
 
 namespace pk::attributes {
 
-// How sharply the surface folds at an edge: 0 where it is flat, up to 64.
-inline uint32_t fold_at(const Corners& corners, uint32_t corner, uint32_t twin) {
-    const Whole3 edge = offset_between(corners, corner, twin);
-    const Foot left(edge, offset_between(corners, corner, corners.previous[corner]));
-    const Foot right(edge, offset_between(corners, corner, corners.previous[twin]));
-    const Ratio16 cosine = ratio(-dot(left.rise, right.rise), int64_t(left.height) * right.height);
-    return uint32_t(length_of({0, 0, 0}) + clamp(65536 - cosine, 0, 131072));
+inline Vector face_normal_at(const Corners& corners, uint32_t corner) {
+    return direction(cross(direction(side_between(corners, corner, corners[corner].next)),
+                           side_between(corners, corner, corners[corner].previous)));
 }
 
-// The edges at a point that have been coded.
-struct SeamTally {
-    uint8_t seams, edges_left;
+// 0 where the surface is flat at an edge, and up to 128 where it folds back on itself.
+inline uint32_t fold_at(const Corners& corners, uint32_t corner) {
+    Vector change = face_normal_at(corners, corner);
+    move(change, face_normal_at(corners, corners[corner].twin), -unit);
+    return uint32_t(length(change)) >> 10;
+}
 
-    uint32_t context() const { return (seams < 3 ? seams : 3) * 3 + (edges_left < 3 ? edges_left : 3); }
+// The edges at a point. A seam seldom ends in the open, so the last edge at a point with one seam is another.
+struct EdgeCounts {
+    uint8_t seams, left;
+
+    uint32_t context() const { return (seams < 3 ? seams : 3) * 4 + (left < 3 ? left : 3); }
 };
 
 // `earlier` has the seams of the layers before.
 template <class Coder>
-void model_seams(Coder& coder, const Corners& corners, const Layer& layer, const uint8_t* earlier, uint8_t* seams) {
-    const auto mark = coder.mark();
-    SeamTally* const tallies = coder.template scratch<SeamTally>(corners.vertex_count);
+void model_seams(Coder& coder, const Corners& corners, const Layer& layer, const uint8_t* earlier) {
+    EdgeCounts* const counts = coder.template scratch<EdgeCounts>(corners.vertex_count);
     if (coder.failed()) return;
+    for (uint32_t corner = 0; corner < corners.corner_count; corner++) counts[corners.vertices[corner]].left++;
     for (uint32_t corner = 0; corner < corners.corner_count; corner++) {
-        const bool border = corners.twins[corner] == none;
-        SeamTally& tally = tallies[corners.vertices[corner]];
-        tally.seams += border * 2;
-        tally.edges_left += !border;
-        if (Coder::reads) seams[corner] = 1;
+        const uint32_t twin = corners[corner].twin, after = corners[corner].next;
+        if (twin <= corner || twin == none) continue;
+        const auto flag_of = [&](uint32_t edge) -> uint32_t {
+            return edge != none && (edge < corner || corners[edge].twin < corner) ? 1 + layer.seams[edge] : 0;
+        };
+        const uint32_t match = corners[corner].match, match_after = corners[after].match;
+        const bool mirrored = match_after != none && corners[match_after].next == match;
+        EdgeCounts &start = counts[corners.vertices[corner]], &end = counts[corners.vertices[twin]];
+        const uint32_t fold = fold_at(corners, corner), size = size_between(corners, corner, twin) >> 4;
+        const uint32_t ends = start.context() * end.context() * 32 + start.context() + end.context();
+        const uint32_t sides = size_between(corners, corner, corners[corner].previous) +
+                               size_between(corners, twin, corners[twin].previous);
+        const uint32_t contexts[] = {
+            ends,
+            fold / 8,
+            size * 64 + fold / 4,
+            size / 2 * 1024 + sides / 64,
+            flag_of(mirrored ? match_after : match),
+            flag_of(corners[after].next) * 3 + flag_of(corners[corners[twin].next].next),  // opposite, in quads
+        };
+
+        const uint32_t kind = layer.attribute.semantic * 2 + earlier[corner];
+        Decision decision(*coder.attribute_history, layer, is_seam, kind);
+        decision.add_context(0, surface::logarithm(int32_t(fold) + 2) - 5 * 256, tuning::seam_variance / 4);
+        uint32_t salt = kind << 24;
+        for (const uint32_t context : contexts) {
+            decision.add_context(context, feature_unit, tuning::seam_variance);
+            decision.add_tally(hash(hash(salt++, 0), context), 0, 0);
+        }
+        const bool seam = decision.code(coder, layer.seams[corner]);
+        layer.seams[corner] = layer.seams[twin] = seam;
+        start.seams += seam, start.left--;
+        end.seams += seam, end.left--;
     }
-    const uint32_t kind = layer.attribute.semantic;
-    for (uint32_t corner = 0; corner < corners.corner_count; corner++) {
-        const uint32_t twin = corners.twins[corner];
-        if (twin >= corner) continue;
-        SeamTally &start = tallies[corners.vertices[corner]], &end = tallies[corners.vertices[twin]];
-        const uint32_t a = start.context(), b = end.context(), ends = a < b ? a * 16 + b : b * 16 + a;
-        const uint32_t fold = quarter_octaves(int32_t(fold_at(corners, corner, twin) >> 4));
-        const uint32_t before = kind * 2 + earlier[corner];
-        const uint32_t contexts[] = {hash(before, fold), hash(before, ends), hash(hash(before, ends), fold / 8)};
-        const uint8_t seam = uint8_t(coder.attribute_history->mixer.code(coder, seams[corner], {contexts, 3}, 0, kind));
-        seams[corner] = seams[twin] = seam;
-        start.seams += seam, end.seams += seam;
-        start.edges_left--, end.edges_left--;
-    }
-    coder.release(mark);
 }
 
 }  // namespace pk::attributes

@@ -32,66 +32,66 @@ private:
 };
 
 template <class Coder>
-void stream_seams(Coder& coder, const Corners& corners, const Layer& layer, uint8_t* seams) {
+void stream_seams(Coder& coder, const Corners& corners, const Layer& layer) {
     Gaps<Coder> gaps(coder, first_seam_stream + !layer.is_direction());
+    uint8_t* const seams = layer.seams;
     for (uint32_t corner = 0; corner < corners.corner_count; corner++) {
-        const uint32_t twin = corners.twins[corner];
-        if (twin < corner) {
-            seams[corner] = seams[twin] = gaps.code(seams[corner]);
-        } else if (Coder::reads) {
-            seams[corner] = 1;  // until its twin comes
-        }
+        const uint32_t twin = corners[corner].twin;
+        if (twin < corner) seams[corner] = seams[twin] = gaps.code(seams[corner]);
     }
     gaps.finish();
 }
 
-// Each kind has a stream for the rows that are not as predicted, and one for each of their first columns.
-constexpr uint32_t streams_per_kind = 7;
-static_assert(first_value_stream + uint32_t(Kind::count) * streams_per_kind <= first_clip_stream);
+// Like layers share a group of streams: one for the flags of their rows, then one for each of their first columns.
+constexpr uint32_t column_streams = 4;
+inline Stream first_stream_of(const Layer& layer) {
+    const uint32_t semantic = layer.attribute.semantic;
+    const uint32_t group = layer.is_direction() ? 0 : layer.is_morph() ? 1 : semantic - PK_UV + 2;
+    return first_row_stream + group * (1 + column_streams);
+}
+static_assert(first_row_stream + (PK_CUSTOM - PK_UV + 3) * (1 + column_streams) <= first_clip_stream);
 
 // A row is predicted as plus + also - minus: by a parallelogram, by its nearest neighbour, or as zeros.
 struct RowPrediction {
-    uint32_t plus = 0, also = 0, minus = 0;
+    uint32_t wedge, plus = 0, also = 0, minus = 0;
 
-    RowPrediction(const Corners& corners, const Layer& layer, uint32_t wedge) {
+    RowPrediction(const Corners& corners, const Layer& layer, uint32_t predicted) : wedge(predicted) {
         if (layer.is_direction()) return;
         const Wedges& wedges = layer.wedges;
         const uint32_t tip = wedges.firsts[wedge];
-        const Gate gate = gate_of(corners, wedges, tip, wedge);
+        const Gate gate(corners, wedges, wedge, tip);
         plus = nearest_wedge(wedges, gate, wedge);
-        if (gate.behind == none || layer.kind >= Kind::skin) return;
-        also = gate.far == corners.next[tip] ? wedges.of_corners[gate.far] : plus;
+        if (gate.known < 3 || layer.attribute.semantic > PK_UV) return;
+        also = gate.far == corners[tip].next ? wedges.of_corners[gate.far] : plus;
         minus = wedges.of_corners[gate.behind];
     }
 
-    int32_t operator()(const Layer& layer, const int32_t* row, uint32_t column) const {
-        return wrapping_sum(suggestion(layer, plus, row, column),
+    int32_t operator()(const Layer& layer, int32_t column) const {
+        return wrapping_sum(suggestion(layer, wedge, column, plus),
                             wrapping_difference(layer.row(also)[column], layer.row(minus)[column]));
     }
 };
 
+// Here a row's flag says whether it differs from its prediction.
 template <class Coder>
 void stream_rows(Coder& coder, const Corners& corners, const Layer& layer) {
-    const Stream first_stream = first_value_stream + uint32_t(layer.kind) * streams_per_kind;
+    const Stream first_stream = first_stream_of(layer);
+    const int32_t width = int32_t(layer.width());
     Gaps<Coder> gaps(coder, first_stream);
     for (uint32_t wedge = 1; wedge < layer.wedges.end && !coder.failed(); wedge++) {
         int32_t* const row = layer.row(wedge);
         const RowPrediction predict(corners, layer, wedge);
         bool differs = false;
-        if constexpr (!Coder::reads) {
-            for (uint32_t column = 0; column < layer.width; column++) {
-                differs |= !fill_implied(layer, row, column) && row[column] != predict(layer, row, column);
-            }
+        for (int32_t column = 0; !Coder::reads && column < width; column++) {
+            differs |= !fill_implied(layer, wedge, column) && row[column] != predict(layer, column);
         }
         differs = gaps.code(differs);
         if (!differs && layer.is_direction()) continue;
-        for (uint32_t column = 0; column < layer.width; column++) {
-            if (fill_implied(layer, row, column)) continue;
-            const int32_t predicted = predict(layer, row, column);
-            const uint32_t place = layer.is_skin() ? column >= layer.attribute.width : column % (streams_per_kind - 1);
-            const int32_t residual =
-                differs ? code_signed(coder, first_stream + 1 + place, wrapping_difference(row[column], predicted)) : 0;
-            row[column] = wrapping_sum(predicted, residual);
+        for (int32_t column = 0; column < width; column++) {
+            if (fill_implied(layer, wedge, column)) continue;
+            const int32_t predicted = predict(layer, column), residual = wrapping_difference(row[column], predicted);
+            const Stream stream = first_stream + 1 + uint32_t(column) % column_streams;
+            row[column] = wrapping_sum(predicted, differs ? code_signed(coder, stream, residual) : 0);
         }
     }
     gaps.finish();

@@ -1,40 +1,49 @@
 // A wedge is a fan of corners around one point that share an attribute's value. Seams part one wedge from the next.
 //
-//         o-----o
-//        / \ 0 //\            the point in the middle has two wedges, 0 and 1,
-//       / 0 \ // 1\           between the seams that are drawn double
-//      o=====*-----o
-//       \ 1 / \ 1 /
+//          o-----o
+//         / \   //\            the point in the middle has two wedges, 1 and 2,
+//        / 1 \1// 2\           between the seams that are drawn double
+//       o======*----o
+//        \ 2  / \ 2/
 #pragma once
 
-#include "formats/codec/attributes/triple.h"
 #include "formats/codec/coder.h"
 #include "formats/codec/mesh/surface.h"
 
 namespace pk::attributes {
 
-// A surface with the links to walk around its faces.
-struct Corners : Surface {
-    uint32_t* next;
-    uint32_t* previous;
+// How the source split a corner's quad into triangles.
+enum class Split : uint32_t { whole, through_corner, past_corner };
 
-    const GridPoint& point(uint32_t corner) const { return points[vertices[corner]]; }
-    uint32_t twin(uint32_t corner) const { return twins ? twins[corner] : none; }
+struct Corner {
+    uint32_t next, previous;  // around its face
+    uint32_t twin;
+    uint32_t match;  // in an earlier face if there is one, else in a later one
+    Split split;
 };
 
-template <class Coder>
-Corners link_corners(Coder& coder, const Surface& surface) {
-    const Corners corners = {surface, coder.template scratch<uint32_t>(surface.corner_count),
-                             coder.template scratch<uint32_t>(surface.corner_count)};
-    if (coder.failed()) return corners;
-    for (uint32_t face = 0; face < surface.face_count; face++) {
-        const uint32_t end = surface.face_starts[face + 1];
-        for (uint32_t corner = surface.face_starts[face], before = end - 1; corner < end; before = corner++) {
-            corners.next[before] = corner;
-            corners.previous[corner] = before;
+// A surface with the links to walk over it.
+struct Corners : Surface {
+    Corner* links;
+
+    const Corner& operator[](uint32_t corner) const { return links[corner]; }
+    const GridPoint& point(uint32_t corner) const { return points[vertices[corner]]; }
+};
+
+// `corners.links` has room for each corner. Only the `min` profile looks at matches.
+template <bool with_matches>
+void link_corners(const Corners& corners) {
+    for (uint32_t face = 0; face < corners.face_count; face++) {
+        const uint32_t first = corners.face_starts[face], last = corners.face_starts[face + 1] - 1;
+        uint32_t split = corners.diagonals ? corners.diagonals[face] : 0;
+        for (uint32_t corner = first; corner <= last; corner++) {
+            const uint32_t match = with_matches && corners.matches ? corners.matches[corner] : none;
+            corners.links[corner] = {corner == last ? first : corner + 1, corner == first ? last : corner - 1,
+                                     corners.twins ? corners.twins[corner] : none, match, Split(split)};
+            if (match != none && corners[match].match == none) corners.links[match].match = corner;
+            if (split) split ^= 3;
         }
     }
-    return corners;
 }
 
 // Wedges are numbered from 1 in the order of their coding. Number 0 stands for no wedge, and its values are zeros.
@@ -42,72 +51,73 @@ struct Wedges {
     uint32_t end;          // one more than the last number
     uint32_t* of_corners;  // for each corner
     uint32_t* firsts;      // for each wedge, the corner at which it was found
-    uint8_t* seams;        // for each corner, whether its edge is a seam; null where wedges are the surface's vertices
 };
 
-// Makes a wedge of the corners around `first`, unless it is in one already.
-inline void open_wedge(const Corners& corners, Wedges& wedges, uint32_t first) {
-    uint32_t* const of_corners = wedges.of_corners;
-    if (of_corners[first]) return;
-    const uint32_t wedge = wedges.end++;
-    wedges.firsts[wedge] = first;
-    for (uint32_t corner = first; !of_corners[corner]; corner = corners.next[corners.twins[corner]]) {
-        of_corners[corner] = wedge;
-        if (wedges.seams[corner]) break;
-    }
-    for (uint32_t edge = corners.previous[first]; !wedges.seams[edge];) {
-        const uint32_t corner = corners.twins[edge];
-        if (of_corners[corner]) break;
-        of_corners[corner] = wedge;
-        edge = corners.previous[corner];
-    }
-}
+// Finds the wedges between seams. `seams` has a flag for each corner's edge.
+struct WedgeFinder {
+    const Corners& corners;
+    const uint8_t* seams;
+    Wedges& wedges;
 
-// Floods each island from its first face, so that only its first two wedges lack a triangle to be predicted from.
-template <class Coder>
-void open_wedges_by_island(Coder& coder, const Corners& corners, Wedges& wedges) {
-    const auto mark = coder.mark();
-    uint32_t* const entries = coder.template scratch<uint32_t>(corners.corner_count + 1);
-    uint8_t* const visited = coder.template scratch<uint8_t>(corners.corner_count);
-    for (uint32_t face = 0; face < corners.face_count && !coder.failed(); face++) {
-        entries[0] = corners.face_starts[face];
-        for (uint32_t head = 0, tail = 1; head < tail; head++) {
-            for (uint32_t corner = entries[head]; !visited[corner]; corner = corners.next[corner]) {
-                visited[corner] = 1;
-                open_wedge(corners, wedges, corner);
-                if (!wedges.seams[corner] && !visited[corners.twins[corner]]) entries[tail++] = corners.twins[corner];
+    uint32_t across(uint32_t edge) const { return seams[edge] ? none : corners[edge].twin; }
+
+    // Makes a wedge of the corners around `first`, unless it is in one already.
+    void open(uint32_t first) const {
+        uint32_t* const of_corners = wedges.of_corners;
+        if (of_corners[first]) return;
+        const uint32_t wedge = wedges.end++;
+        wedges.firsts[wedge] = first;
+        for (uint32_t corner = first; !of_corners[corner]; corner = corners[corner].next) {
+            of_corners[corner] = wedge;
+            corner = across(corner);
+            if (corner == none) break;
+        }
+        for (uint32_t corner = first; (corner = across(corners[corner].previous)) != none && !of_corners[corner];) {
+            of_corners[corner] = wedge;
+        }
+    }
+
+    // Floods each island from its first face, so that only its first two wedges have no triangle to be predicted from.
+    // The queue has room for one more than each corner.
+    void open_by_island(uint32_t* queue, uint8_t* visited) const {
+        for (uint32_t seed = 0; seed < corners.corner_count; seed++) {
+            queue[0] = seed;
+            for (uint32_t head = 0, tail = 1; head < tail; head++) {
+                for (uint32_t corner = queue[head]; corner != none && !visited[corner]; corner = corners[corner].next) {
+                    visited[corner] = 1;
+                    open(corner);
+                    queue[tail++] = across(corner);
+                }
             }
         }
+    }
+};
+
+// Without `seams`, the wedges are the surface's vertices.
+template <class Coder>
+void find_wedges(Coder& coder, const Corners& corners, const uint8_t* seams, bool by_island, Wedges& wedges) {
+    const uint32_t count = corners.corner_count;
+    wedges.end = seams ? 1 : corners.vertex_count + 1;
+    wedges.of_corners = coder.template scratch<uint32_t>(count);
+    wedges.firsts = coder.template scratch<uint32_t>(seams ? count + 1 : wedges.end);
+    const auto mark = coder.mark();
+    uint32_t* const queue = coder.template scratch<uint32_t>(by_island ? count + 1 : 0);
+    uint8_t* const visited = coder.template scratch<uint8_t>(by_island ? count : 0);
+    if (coder.failed()) return;
+    const WedgeFinder finder = {corners, seams, wedges};
+    if (!seams) {
+        for (uint32_t corner = count; corner--;)
+            wedges.firsts[wedges.of_corners[corner] = corners.vertices[corner] + 1] = corner;
+    } else if (by_island) {
+        finder.open_by_island(queue, visited);
+    } else {
+        for (uint32_t corner = 0; corner < count; corner++) finder.open(corner);
     }
     coder.release(mark);
 }
 
-enum class Order { by_face, by_island };
-
-// `seams` is null, or is set on every border too.
-template <class Coder>
-Wedges find_wedges(Coder& coder, const Corners& corners, uint8_t* seams, Order order) {
-    Wedges wedges = {1, coder.template scratch<uint32_t>(corners.corner_count),
-                     coder.template scratch<uint32_t>((seams ? corners.corner_count : corners.vertex_count) + 1),
-                     seams};
-    uint32_t* const of_vertices = coder.template scratch<uint32_t>(seams ? 0 : corners.vertex_count);
-    if (coder.failed()) return wedges;
-    if (!seams) {
-        for (uint32_t corner = 0; corner < corners.corner_count; corner++) {
-            uint32_t& wedge = of_vertices[corners.vertices[corner]];
-            if (!wedge) wedges.firsts[wedge = wedges.end++] = corner;
-            wedges.of_corners[corner] = wedge;
-        }
-    } else if (order == Order::by_island) {
-        open_wedges_by_island(coder, corners, wedges);
-    } else {
-        for (uint32_t corner = 0; corner < corners.corner_count; corner++) open_wedge(corners, wedges, corner);
-    }
-    return wedges;
-}
-
-// The corners from which the wedge at `tip` is predicted. Each is `none` unless it and those before it have wedges
-// that come before the tip's.
+// The corners from which a wedge is predicted at its corner `tip`. Only the first `known` of them are in earlier
+// wedges.
 //
 //              tip                     tip o-------o far
 //             /   \                        |       |
@@ -115,20 +125,25 @@ Wedges find_wedges(Coder& coder, const Corners& corners, uint8_t* seams, Order o
 //             \   /
 //             behind
 struct Gate {
-    uint32_t near = none, far = none, behind = none;
-};
+    uint32_t known = 0;
+    uint32_t near, far, behind;
 
-inline Gate gate_of(const Corners& corners, const Wedges& wedges, uint32_t tip, uint32_t wedge) {
-    const auto known = [&](uint32_t corner) { return wedges.of_corners[corner] < wedge; };
-    const uint32_t near = corners.previous[tip], before = corners.previous[near], after = corners.next[tip];
-    if (!known(near)) return {};
-    if (!known(before)) return {near};
-    if (after != before && known(after)) return {near, after, before};
-    const uint32_t twin = corners.twin(before);
-    if (twin == none || wedges.of_corners[twin] != wedges.of_corners[near] || !known(corners.previous[twin])) {
-        return {near, before};
+    Gate(const Corners& corners, const Wedges& wedges, uint32_t wedge, uint32_t tip)
+        : near(corners[tip].previous), far(corners[near].previous), behind(far) {
+        const uint32_t* const of_corners = wedges.of_corners;
+        const uint32_t after = corners[tip].next, twin = corners[far].twin;
+        if (of_corners[near] >= wedge) return;
+        known = 1;
+        if (of_corners[far] >= wedge) return;
+        known = 2;
+        if (after != far && of_corners[after] < wedge) {
+            far = after;
+        } else {
+            if (twin == none || of_corners[twin] != of_corners[near]) return;
+            behind = corners[twin].previous;
+        }
+        known += of_corners[behind] < wedge;
     }
-    return {near, before, corners.previous[twin]};
-}
+};
 
 }  // namespace pk::attributes

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
+#include <utility>
 
-#include "formats/codec/attributes/directions.h"
 #include "lib/base/error.h"
 
 namespace packer {
@@ -16,10 +16,12 @@ namespace {
 using namespace pk::attributes;
 
 constexpr uint32_t axis_count = 2 * reversed;
+// The share of the bits that another axis must save. Streams spend more on the choice than its entropy.
+constexpr double least_saving_of_min = 0.01, least_saving_of_streams = 0.05;
 constexpr double unaffordable = 1e9;
 constexpr double float_noise = 4e-7;  // radians
 
-Vec3 widen(const Real3& vector) { return {vector.x, vector.y, vector.z}; }
+Vec3 widen(const float* vector) { return {vector[0], vector[1], vector[2]}; }
 
 struct DirectionCode {
     uint32_t axis = 0;
@@ -35,29 +37,21 @@ double price_of_steps(int32_t across, int32_t along) {
 
 class DirectionChooser {
 public:
-    DirectionChooser(const Corners& corners, Layer& layer, float cell, std::span<const WantedDirection> wanted,
-                     double degrees)
+    DirectionChooser(const Corners& corners, Layer& layer, const EarlierLayers& earlier, float cell,
+                     std::span<const WantedDirection> wanted, double degrees)
         : layer_(layer),
           wanted_(wanted),
           reach_(2 * std::sin(glm::radians(std::min(degrees, 180.0)) / 2)),
-          on_base_seam_(wanted.size()),
-          guides_(wanted.size()),
-          builder_(corners, layer, cell, guides_.data()) {
-        builder_.find_guides();
-        for (uint32_t corner = 0; corner < corners.corner_count && layer.is_morph(); corner++) {
-            const uint32_t wedge = layer.wedges.of_corners[corner], first = layer.wedges.firsts[wedge];
-            if (!layer.base || layer.base->row_at(corner) != layer.base->row_at(first)) on_base_seam_[wedge] = true;
-        }
-        for (uint32_t weighting = 0; weighting <= weighting_bits; weighting++) {
-            std::fill_n(layer.directions, wanted.size(), Real3{});
-            layer.usual_axis = weighting;
-            builder_.sum_faces(weighting);
-            sums_[weighting].assign(layer.directions, layer.directions + wanted.size());
+          builder_(corners, layer, earlier, cell),
+          first_corners_(wanted.size(), pk::none),
+          next_corners_(corners.corner_count) {
+        for (uint32_t corner = corners.corner_count; corner--;) {
+            next_corners_[corner] = std::exchange(first_corners_[layer.wedges.of_corners[corner]], corner);
         }
         // Until they are chosen, neighbours are taken to be exact.
         for (size_t wedge = 1; wedge < wanted.size(); wedge++) {
             const Vec3& direction = wanted[wedge].direction;
-            layer.directions[wedge] = {float(direction.x), float(direction.y), float(direction.z)};
+            layer.directions[wedge] = {{float(direction.x), float(direction.y), float(direction.z)}};
         }
     }
 
@@ -90,9 +84,10 @@ public:
             row[axis_column] = int32_t(code.axis ^ layer_.usual_axis);
             row[across_column] = code.across;
             row[along_column] = code.along;
-            if (layer_.width > handedness_column) row[handedness_column] = wanted_[wedge].left_handed;
-            layer_.directions[wedge] = sums_[code.axis & weighting_bits][wedge];
-            builder_.finish(wedge);
+            if (layer_.width() > handedness_column) row[handedness_column] = wanted_[wedge].left_handed;
+            Direction& direction = layer_.directions[wedge] = axis_of(wedge, code.axis);
+            if (code.across || code.along)
+                StepFrame(direction).step(direction.vector, code.across, code.along, layer_.divisor);
         }
     }
 
@@ -101,11 +96,11 @@ private:
     static constexpr size_t largest_sample = 1500;
     static constexpr double bits_to_learn_an_axis = 16;
 
-    bool is_unchanged(uint32_t wedge) const { return layer_.is_morph() && wanted_[wedge].direction == Vec3(0); }
+    bool is_unchanged(uint32_t wedge) const { return builder_.base() && wanted_[wedge].direction == Vec3(0); }
 
     std::vector<uint32_t> possible_axes() const {
         std::vector<uint32_t> axes;
-        for (uint32_t axis = 0; axis <= (layer_.is_morph() ? from_base : from_neighbour); axis++) {
+        for (uint32_t axis = 0; axis <= (builder_.base() ? from_base : from_neighbour); axis++) {
             axes.push_back(axis);
             axes.push_back(axis | reversed);
         }
@@ -162,27 +157,40 @@ private:
         throw Error("--normal-error is finer than 32-bit floats can hold");
     }
 
+    // Exactly as the decoder will have it.
+    Direction axis_of(uint32_t wedge, uint32_t axis) const {
+        Direction direction = {};
+        for (uint32_t corner = first_corners_[wedge]; corner != pk::none; corner = next_corners_[corner]) {
+            builder_.add_corner(direction, axis, corner);
+        }
+        builder_.settle_axis(direction, axis, wedge);
+        return direction;
+    }
+
     DirectionCode steps_from(uint32_t wedge, uint32_t axis) const {
-        const Vec3& wanted = wanted_[wedge].direction;
         if (is_unchanged(wedge)) return {axis, 0, 0, axis == from_base ? 0 : unaffordable};
-        const Frame frame = builder_.frame(wedge, axis, sums_[axis & weighting_bits][wedge]);
-        const auto near_enough = [&](const Real3& direction) {
-            return glm::distance(widen(direction), wanted) + float_noise <= reach_;
+        const Vec3& wanted = wanted_[wedge].direction;
+        const auto near_enough = [&](const Direction& direction) {
+            return glm::distance(widen(direction.vector), wanted) + float_noise <= reach_;
         };
-        if (axis == from_base && on_base_seam_[wedge]) return {axis};
-        if (wanted == Vec3(0) || near_enough(frame.axis)) return {axis, 0, 0, 0};
+        const Direction start = axis_of(wedge, axis);
+        if (wanted == Vec3(0) || near_enough(start)) return {axis, 0, 0, 0};
 
         DirectionCode best = {axis};
-        const double height = 1 + glm::dot(wanted, widen(frame.axis));
+        const double height = 1 + glm::dot(wanted, widen(start.vector));
         if (!(height > 0.05)) return best;
+        const StepFrame frame(start);
         const double x = glm::dot(wanted, widen(frame.across)) / height * layer_.divisor;
         const double y = glm::dot(wanted, widen(frame.along)) / height * layer_.divisor / std::sqrt(0.75);
-        for (const double row : {std::floor(y), std::floor(y) + 1}) {
-            const int32_t along = int32_t(row), left = int32_t(std::floor(x - (along & 1 ? 0.5 : 0)));
+        if (!std::isfinite(x + y)) return best;
+        for (const int32_t along : {int32_t(std::floor(y)), int32_t(std::floor(y)) + 1}) {
+            const int32_t left = int32_t(std::floor(x - (along & 1 ? 0.5 : 0)));
             for (const int32_t across : {left, left + 1}) {
-                if (!near_enough(frame.direction(across, along, layer_.divisor)) || (!across && !along)) continue;
                 const double bits = price_of_steps(across, along);
-                if (bits < best.bits) best = {axis, across, along, bits};
+                if (bits == 0 || bits >= best.bits) continue;
+                Direction stepped = start;
+                frame.step(stepped.vector, across, along, layer_.divisor);
+                if (near_enough(stepped)) best = {axis, across, along, bits};
             }
         }
         return best;
@@ -190,11 +198,9 @@ private:
 
     Layer& layer_;
     std::span<const WantedDirection> wanted_;
-    double reach_;                    // the error as a chord
-    std::vector<bool> on_base_seam_;  // so that there is no one direction without the morph target
-    std::vector<Real3> guides_;
+    double reach_;  // the error as a chord
     DirectionBuilder builder_;
-    std::array<std::vector<Real3>, weighting_bits + 1> sums_;
+    std::vector<uint32_t> first_corners_, next_corners_;  // a list of each wedge's corners, in rising order
     AxisCosts prices_ = {};
 };
 
@@ -206,10 +212,10 @@ uint32_t direction_divisor(double degrees) {
     return uint32_t(std::ceil(2 / (std::sqrt(3.0) * radians)));
 }
 
-void choose_directions(const Corners& corners, Layer& layer, float cell, std::span<const WantedDirection> wanted,
-                       double degrees, bool quick) {
-    DirectionChooser chooser(corners, layer, cell, wanted, degrees);
-    chooser.choose_axes(quick ? 0.2 : 0.01);  // each axis is another pass over the faces
+void choose_directions(const Corners& corners, Layer& layer, const EarlierLayers& earlier, float cell,
+                       std::span<const WantedDirection> wanted, double degrees, Profile profile) {
+    DirectionChooser chooser(corners, layer, earlier, cell, wanted, degrees);
+    chooser.choose_axes(profile == Profile::min ? least_saving_of_min : least_saving_of_streams);
     chooser.choose_rows();
 }
 

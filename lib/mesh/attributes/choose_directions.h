@@ -1,6 +1,7 @@
 #pragma once
 
-#include "formats/codec/attributes/layer.h"
+#include "formats/codec/attributes/directions.h"
+#include "lib/container/item.h"
 #include "lib/mesh/attributes/quantise.h"
 
 namespace packer {
@@ -14,8 +15,9 @@ struct WantedDirection {
 uint32_t direction_divisor(double degrees);
 
 // Fills the layer's rows, directions and usual axis with the cheapest that are within `degrees` of what is `wanted` for
-// each wedge. The layer has its wedges, its sources, and zeroed room for the rest. Where `quick`, decoding time counts.
-void choose_directions(const pk::attributes::Corners& corners, pk::attributes::Layer& layer, float cell,
-                       std::span<const WantedDirection> wanted, double degrees, bool quick);
+// each wedge. The layer has its wedges, and zeroed room for the rest.
+void choose_directions(const pk::attributes::Corners& corners, pk::attributes::Layer& layer,
+                       const pk::attributes::EarlierLayers& earlier, float cell,
+                       std::span<const WantedDirection> wanted, double degrees, Profile profile);
 
 }  // namespace packer

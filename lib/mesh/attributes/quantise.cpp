@@ -144,8 +144,7 @@ std::vector<Link> round_links(std::span<const double> joints, std::span<const do
     double sum = 0;
     for (size_t i = 0; i < std::min(joints.size(), weights.size()); i++) {
         if (!(weights[i] > 0 && std::isfinite(weights[i]))) continue;
-        if (!(joints[i] >= 0 && joints[i] < pk::attributes::joint_limit))
-            throw Error("a vertex has a joint above 65535");
+        if (!(joints[i] >= 0 && joints[i] < largest_integer)) throw Error("a vertex has a joint that does not exist");
         const auto same = std::ranges::find(links, int32_t(joints[i]), &Link::joint);
         (same == links.end() ? links.emplace_back(Link{int32_t(joints[i]), 0}) : *same).weight += weights[i];
         sum += weights[i];
@@ -164,27 +163,29 @@ std::vector<Link> round_links(std::span<const double> joints, std::span<const do
     return links;
 }
 
-QuantisedAttribute quantise_skin(const Attribute& joints, const Attribute& weights, size_t vertex_count, int bits) {
+// Appends the joints, then the weights.
+void quantise_skin(const Attribute& joints, const Attribute& weights, size_t vertex_count, int bits,
+                   std::vector<QuantisedAttribute>& list) {
     const int32_t total = (1 << std::min(bits, 20)) - 1;
     std::vector<std::vector<Link>> vertices(vertex_count);
-    size_t most = 1;
+    uint32_t most = 1;
     for (size_t vertex = 0; vertex < vertex_count; vertex++) {
         vertices[vertex] = round_links(joints.row(vertex), weights.row(vertex), total);
-        most = std::max(most, vertices[vertex].size());
+        most = std::max(most, uint32_t(vertices[vertex].size()));
     }
-    if (2 * most > pk::attributes::widest_row) throw Error("a vertex has more than 512 joints");
-    QuantisedAttribute result = shell_of(weights, uint32_t(2 * most));
-    result.divisor = uint32_t(total);
-    result.values.resize(vertex_count * result.width);
-    for (size_t vertex = 0; vertex < vertex_count; vertex++) {
-        int32_t* row = &result.values[vertex * result.width];
-        for (const Link& link : vertices[vertex]) {
-            row[0] = link.joint + 1;
-            row[most] = link.share;
-            row++;
+    if (most > pk::attributes::widest_row) throw Error("a vertex has more than 1,024 joints");
+    QuantisedAttribute rounded_joints = shell_of(joints, most), shares = shell_of(weights, most);
+    rounded_joints.type = PK_UINT32;
+    shares.divisor = uint32_t(total);
+    for (std::vector<Link>& links : vertices) {
+        links.resize(most, {-1, 0});
+        for (const Link& link : links) {
+            rounded_joints.values.push_back(link.joint + 1);
+            shares.values.push_back(link.share);
         }
     }
-    return result;
+    list.push_back(std::move(rounded_joints));
+    list.push_back(std::move(shares));
 }
 
 // For each vertex, the first with the same position and rows.
@@ -251,12 +252,14 @@ Attribute restore_attribute(const QuantisedAttribute& quantised) {
     return result;
 }
 
-void append_skin(const QuantisedAttribute& skin, std::vector<Attribute>& attributes) {
-    const uint32_t links = skin.width / 2;
-    std::vector<uint32_t> joints(skin.values.size() / 2);
+void append_skin(const QuantisedAttribute& joint_rows, const QuantisedAttribute& shares,
+                 std::vector<Attribute>& attributes) {
+    const uint32_t links = shares.width;
+    std::vector<uint32_t> joints(shares.values.size());
     std::vector<float> weights(joints.size());
     for (size_t i = 0; i < joints.size(); i += links) {
-        pk::attributes::restore_links(&skin.values[2 * i], links, skin.divisor, &joints[i], &weights[i]);
+        pk::attributes::restore_links(&joint_rows.values[i], &shares.values[i], links, shares.divisor, &joints[i],
+                                      &weights[i]);
     }
     attributes.push_back({Semantic::joints, links, {joints.begin(), joints.end()}, 0, -1, "", true});
     attributes.push_back({Semantic::weights, links, {weights.begin(), weights.end()}});
@@ -286,7 +289,7 @@ QuantisedAttributes quantise_attributes(const Primitive& primitive, std::span<co
             case Semantic::joints: break;
             case Semantic::weights:
                 if (const Attribute* joints = primitive.find(Semantic::joints)) {
-                    result.list.push_back(quantise_skin(*joints, attribute, snapped.size(), options.skin_bits));
+                    quantise_skin(*joints, attribute, snapped.size(), options.skin_bits, result.list);
                 }
                 break;
             case Semantic::custom: result.list.push_back(quantise_custom(attribute)); break;
@@ -300,10 +303,8 @@ QuantisedAttributes quantise_attributes(const Primitive& primitive, std::span<co
 std::vector<Attribute> snapped_attributes(const QuantisedAttributes& attributes) {
     std::vector<Attribute> result;
     for (const QuantisedAttribute& quantised : attributes.list) {
-        if (quantised.semantic == Semantic::weights) {
-            append_skin(quantised, result);
-            continue;
-        }
+        if (quantised.semantic == Semantic::weights) append_skin(*(&quantised - 1), quantised, result);
+        if (quantised.semantic == Semantic::joints || quantised.semantic == Semantic::weights) continue;
         Attribute& attribute = result.emplace_back(restore_attribute(quantised));
         const Attribute& base = *std::ranges::find(result, quantised.semantic, &Attribute::semantic);
         if (!quantised.is_direction() || attribute.target < 0 || base.target >= 0) continue;

@@ -17,7 +17,7 @@ constexpr uint32_t direction_scale = 1 << 24;
 
 // One attribute as the rows of formats/codec/attributes/layer.h, but with a row for each vertex of the source.
 struct QuantisedAttribute {
-    Semantic semantic = Semantic::custom;  // `weights` stands for a whole skin
+    Semantic semantic = Semantic::custom;
     uint32_t set = 0;
     int target = -1;
     std::string name;
