@@ -31,14 +31,11 @@ public:
     }
 
     void code_point(const NewFace& face, GridPoint& point) {
-        const GridPoint actual = guide_.point(face.low), predicted = predict(face);
-        if (header_.uses<MeshStage::mirrors>()) {
-            if (code_image(guide_.image(front_, face.low, predicted, last_image_), point)) return;
-        }
+        predict(face, point);
+        if (header_.uses<MeshStage::mirrors>() && code_image(guide_.image(front_, face.low, point, last_image_), point)) return;
         for (uint32_t axis = 0; axis < 3; axis++) {
-            const int32_t residual = wrapping_difference(actual.axis[axis], predicted.axis[axis]);
-            point.axis[axis] =
-                wrapping_sum(predicted.axis[axis], code_signed(coder_, first_residual_stream + axis, residual));
+            const int32_t residual = wrapping_difference(guide_.point(face.low).axis[axis], point.axis[axis]);
+            point.axis[axis] = wrapping_sum(point.axis[axis], code_signed(coder_, first_residual_stream + axis, residual));
         }
     }
 
@@ -76,25 +73,26 @@ private:
     //           f             o ---- f
     //
     //      a triangle      leaving the gate     the last corner
-    GridPoint predict(const NewFace& face) const {
+    void predict(const NewFace& face, GridPoint& point) const {
         const uint32_t place = face.low - face.first;
-        if (face.gate == none && (only_triangles || place < 3))
-            return front_.points[front_.vertex_count - (front_.vertex_count > 0)];
+        if (face.gate == none && (only_triangles || place < 3)) {
+            if (front_.vertex_count) point = front_.points[front_.vertex_count - 1];
+            return;
+        }
         const bool is_last = only_triangles || face.low == face.high;
         const bool looks_behind = only_triangles || (place == 2 && (face.degree() == 3 || !is_last));
+        const GridPoint& known = front_.point(face.low - 1);
         const GridPoint& to = front_.point(is_last ? face.ahead : face.low - 1);
         const GridPoint& from = front_.point(looks_behind ? face.gate - (face.gate > 0) : face.low - 2);
-        GridPoint result = front_.point(face.low - 1);
         for (uint32_t axis = 0; axis < 3; axis++) {
-            result.axis[axis] = wrapping_sum(result.axis[axis], wrapping_difference(to.axis[axis], from.axis[axis]));
+            point.axis[axis] = wrapping_sum(known.axis[axis], wrapping_difference(to.axis[axis], from.axis[axis]));
         }
-        return result;
     }
 
     Coder& coder_;
     Guide& guide_;
     Front& front_;
-    Header header_;
+    const Header& header_;
     uint32_t* gates_;  // a stack
     uint32_t gate_count_ = 0;
     uint32_t last_image_ = 0;

@@ -39,26 +39,31 @@ public:
         header.corner_count = coder.number(header_stream, header.corner_count);
         header.options = coder.number(header_stream, header.options, 1);
 
-        const uint32_t count = header.corner_count;
-        Front front = {};
-        front.points = coder.template scratch<GridPoint>(header.vertex_limit());
-        front.face_starts = coder.template scratch<uint32_t>(count / 3 + 1);
-        front.diagonals = coder.template scratch<uint8_t>(count / 3);
-        front.vertices = coder.template scratch<uint32_t>(count);
-        front.twins = coder.template scratch<uint32_t>(count);
-        if (Coder::modelled && header.uses_matches()) front.matches = coder.template scratch<uint32_t>(count);
-        const auto mark = coder.mark();
-        for (uint32_t i = !Coder::modelled; i < 2; i++)
-            front.neighbours[i] = coder.template scratch<Front::Neighbours>(count);
-        Traversal traversal(coder, guide, front, header);
-        while (traversal.front_.corner_count < count && !coder.failed()) traversal.code_face();
-        coder.release(mark);
+        Traversal traversal(coder, guide, header);
+        while (traversal.front_.corner_count < header.corner_count && !coder.failed()) traversal.code_face();
+        coder.release(traversal.mark_);
         return traversal.front_;
     }
 
 private:
-    Traversal(Coder& coder, Guide& guide, const Front& front, const Header& header)
-        : front_(front), coder_(coder), header_(header), model_(coder, guide, front_, header) {}
+    Traversal(Coder& coder, Guide& guide, const Header& header)
+        : front_(make_room(coder, header)), coder_(coder), header_(header), mark_(coder.mark()), model_(coder, guide, front_, header_) {
+        for (uint32_t i = !Coder::modelled; i < 2; i++) {
+            front_.neighbours[i] = coder.template scratch<Front::Neighbours>(header.corner_count);
+        }
+    }
+
+    static Front make_room(Coder& coder, const Header& header) {
+        const uint32_t count = header.corner_count, face_limit = count / 3;
+        Front front = {};
+        front.points = coder.template scratch<GridPoint>(header.vertex_limit());
+        front.face_starts = coder.template scratch<uint32_t>(face_limit + 1);
+        front.diagonals = coder.template scratch<uint8_t>(face_limit);
+        front.vertices = coder.template scratch<uint32_t>(count);
+        front.twins = coder.template scratch<uint32_t>(count);
+        if (Coder::modelled && header.uses_matches()) front.matches = coder.template scratch<uint32_t>(count);
+        return front;
+    }
 
     void code_face() {
         const uint32_t gate = model_.next_gate(), first = front_.corner_count;
@@ -141,6 +146,7 @@ private:
     Front front_;
     Coder& coder_;
     Header header_;
+    typename Coder::Mark mark_;
     Model<Coder, Guide> model_;
 };
 
