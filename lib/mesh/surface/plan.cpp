@@ -57,10 +57,8 @@ SurfacePlan plan_surface(const GridPolygons& polygons, const Encoding& encoding)
 }
 
 SurfacePlan plan_surface(const GridPolygons& polygons, const SurfaceSettings& settings, Profile profile) {
-    const auto mesh = std::make_shared<HalfEdges>(connect_faces(polygons));
-    if (settings.pairing != Pairing::none) *mesh = pair_triangles(*mesh, polygons.corner_keys, settings.pairing);
     const auto choices = std::make_shared<SurfaceChoices>();
-    choices->route = make_route(mesh, settings);
+    choices->route = make_route(polygons, settings);
 
     SurfacePlan plan = {.choices = choices};
     (profile == Profile::min ? rehearse<RangeWriter> : rehearse<StreamWriter>)(plan, *choices);

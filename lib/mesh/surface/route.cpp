@@ -25,6 +25,12 @@ SurfaceSettings SurfaceSettings::toggled(pk::MeshStage stage) const {
     return result;
 }
 
+Route make_route(const GridPolygons& polygons, const SurfaceSettings& settings) {
+    const auto mesh = std::make_shared<HalfEdges>(connect_faces(polygons));
+    if (settings.pairing != Pairing::none) *mesh = pair_triangles(*mesh, polygons.corner_keys, settings.pairing);
+    return make_route(mesh, settings);
+}
+
 Route make_route(std::shared_ptr<const HalfEdges> mesh, const SurfaceSettings& settings) {
     Route route = {std::move(mesh), {}, settings.stages};
     route.seeds = choose_seeds(*route.mesh, find_components(*route.mesh), settings.seed_variant);

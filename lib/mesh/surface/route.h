@@ -24,7 +24,9 @@ struct Route {
     uint32_t options = 0;  // as in pk::surface::Header
 };
 
-// `mesh` is paired as the settings say.
+Route make_route(const GridPolygons& polygons, const SurfaceSettings& settings);
+
+// The same, where `mesh` is already paired as the settings say.
 Route make_route(std::shared_ptr<const HalfEdges> mesh, const SurfaceSettings& settings);
 
 // The surface is left in the writer's scratch memory. `origins`, unless null, gets the mesh's corner for each of its.
