@@ -35,16 +35,17 @@ void add_remark(std::vector<std::string>& remarks, const std::string& remark) {
 
 }  // namespace
 
-Source::Source(const Path& path, const ImportOptions& options) : options_(options), files_{path} {
-    std::error_code error;
-    tree_ = std::filesystem::canonical(path.has_parent_path() ? path.parent_path() : ".", error);
+Path real_path(const Path& path) {
+    std::error_code missing;
+    return std::filesystem::canonical(path, missing);
 }
 
+Source::Source(const Path& path, const ImportOptions& options)
+    : options_(options), tree_(real_path(path.has_parent_path() ? path.parent_path() : ".")), files_{path} {}
+
 bool Source::may_read(const Path& path) const {
-    if (options_.allow_outside) return true;
-    std::error_code error;
-    const Path real = std::filesystem::canonical(path, error);
-    return !error && !tree_.empty() && std::ranges::mismatch(tree_, real).in1 == tree_.end();
+    const Path real = real_path(path);
+    return options_.allow_outside || (!tree_.empty() && std::ranges::mismatch(tree_, real).in1 == tree_.end());
 }
 
 Path Source::locate(const std::string& reference, const Path& referrer) const {
@@ -82,9 +83,10 @@ int Source::add_image(Scene& scene, const std::string& reference, const Path& re
     Image image;
     Path identity = referrer.parent_path() / reference;
     try {
-        identity = locate(reference, referrer).lexically_normal();
+        const Path file = locate(reference, referrer);
+        identity = real_path(file);
         if (images_.contains(identity)) return images_[identity];
-        image.data = read(identity);
+        image.data = read(file);
         if (image.data.empty()) throw Error(in_quotes(reference) + " is empty");
     } catch (const Error& error) {
         warn(std::string("the image ") + error.what());

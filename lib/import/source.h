@@ -45,4 +45,7 @@ private:
     std::vector<std::string> warnings_, not_stored_;
 };
 
+// With links followed, so that each file has one such path. Empty if there is no such file.
+Path real_path(const Path& path);
+
 }  // namespace packer

@@ -115,7 +115,7 @@ TEST_F(Gltf, UndoesMeshoptCompression) {
     const std::string data(text_of(packed));
     EXPECT_EQ(first_primitive(import_file(write(members, data)).scene).positions.at(2), Vec3(0, 1, 2));
     EXPECT_THAT(refusal(write(replaced(members, ":12,", ":13,"), data)), HasSubstr("do not fit together"));
-    EXPECT_THAT(refusal(write(replaced(members, "3,\"mode", "4000000000,\"mode"), data)), HasSubstr("larger than"));
+    EXPECT_THAT(refusal(write(replaced(members, "3,\"mode", "400000000,\"mode"), data)), HasSubstr("larger than"));
 }
 
 TEST_F(Gltf, UndoesDracoCompression) {
@@ -160,6 +160,9 @@ TEST_F(Gltf, DeclaredSizesAreRefusedBeforeDecoding) {
     EXPECT_THAT(points("4000000000"), HasSubstr("limit of 50,000,000 vertices"));
     EXPECT_THAT(points("40000000"), HasSubstr("larger than the data"));
     EXPECT_THAT(refusal(write("\"extras\":" + std::string(100000, '['))), HasSubstr("levels of nested JSON"));
+    std::string viewers = R"("cameras":[{"name":")" + std::string(1 << 20, 'a') + R"("}],"nodes":[)";
+    for (int node = 0; node < 10000; node++) viewers += R"({"camera":0},)";
+    EXPECT_THAT(refusal(write(viewers + "{}]")), HasSubstr("bytes of decoded data"));
     std::string chain = R"("nodes":[)";
     for (int node = 1; node < 5000; node++) chain += R"({"children":[)" + std::to_string(node) + "]},";
     EXPECT_THAT(refusal(write(chain + "{}]")), HasSubstr("limit of 4,096 levels"));

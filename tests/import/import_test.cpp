@@ -53,6 +53,14 @@ TEST_F(References, StayInTheInputsFolderUnlessAllowed) {
                 HasSubstr("outside the input's folder"));
 }
 
+TEST_F(References, AreReadWhereTheyWereChecked) {
+    folder.write("wood.png", "secret");
+    folder.write("in/wood.png", "pixels");
+    folder.write("in/a/b/keep", "");
+    std::filesystem::create_directory_symlink("a/b", folder / "in/deep");
+    EXPECT_EQ(text_of(import_with_image("deep/../../wood.png").scene.images.at(0).data), "pixels");
+}
+
 TEST_F(References, ToAMissingLibraryAreAWarning) {
     const Imported imported = import_text("a.obj", "mtllib gone.mtl\nusemtl m\n" + std::string(obj_triangle));
     EXPECT_THAT(imported.warnings, ElementsAre(HasSubstr("\"gone.mtl\" is missing")));

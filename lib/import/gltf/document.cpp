@@ -114,9 +114,13 @@ ByteView Document::buffer(const Json& index) {
     }
     const auto [place, added] = buffers_.try_emplace(index.count());
     if (!added) return place->second;
-    if (std::optional<Bytes> bytes = embedded_bytes(uri)) return place->second = std::move(*bytes);
+    if (std::optional<Bytes> bytes = embedded_bytes(uri))
+        return place->second = embedded_buffers_[index.count()] = std::move(*bytes);
     try {
-        return place->second = source_.read(source_.locate(path_of(uri, source_), source_.path()));
+        const Path file = source_.locate(path_of(uri, source_), source_.path());
+        const auto [read, is_new] = files_.try_emplace(real_path(file));
+        if (is_new) read->second = source_.read(file);
+        return place->second = read->second;
     } catch (const Error& error) {
         uri.fail(error.what());
     }
@@ -160,8 +164,7 @@ Bytes Document::decompress(const Json& compression) {
 
 ByteView Document::view(const Json& index) {
     const Json spec = follow("bufferViews", index);
-    Json compression = spec["extensions"]["EXT_meshopt_compression"];
-    if (!compression) compression = spec["extensions"]["KHR_meshopt_compression"];
+    const Json compression = meshopt_compression(spec);
     if (!compression) return slice(spec);
     const auto [place, added] = decompressed_views_.try_emplace(index.count());
     if (added) place->second = decompress(compression);
@@ -178,6 +181,11 @@ bool Document::stands_alone(const std::string& extension) const {
     if (extension != "MSFT_lod" && !root_["extensions"][extension.c_str()]) return true;
     source_.not_stored("the extension " + in_quotes(extension));
     return false;
+}
+
+Json meshopt_compression(const Json& view) {
+    const Json compression = view["extensions"]["EXT_meshopt_compression"];
+    return compression ? compression : view["extensions"]["KHR_meshopt_compression"];
 }
 
 std::optional<Bytes> embedded_bytes(const Json& uri) {

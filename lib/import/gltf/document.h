@@ -39,8 +39,13 @@ private:
     Json root_;
     bool is_version_1_ = false;
     std::optional<ByteView> binary_chunk_;
-    std::map<size_t, Bytes> buffers_, decompressed_views_;
+    std::map<size_t, ByteView> buffers_;
+    std::map<size_t, Bytes> embedded_buffers_, decompressed_views_;
+    std::map<Path, Bytes> files_;  // several buffers may name one
 };
+
+// How a buffer view is compressed; absent if it is not.
+Json meshopt_compression(const Json& view);
 
 // The bytes of a `data:` URI, or nothing if it is another kind.
 std::optional<Bytes> embedded_bytes(const Json& uri);

@@ -9,6 +9,7 @@ public:
         : document_(document), position_users_(count_position_users(document)) {}
 
     void add_primitive(const Json& primitive) {
+        most_targets_ = std::max(most_targets_, double(primitive["targets"].size()));
         const Json position = primitive["attributes"]["POSITION"];
         if (!position) return;
         double vertices = rows_of(position);
@@ -41,11 +42,27 @@ public:
             instances = std::max(instances, rows_of(index));
         }
         node.check(limits::nodes, nodes_ += 1 + instances);
+        if (node["camera"] || node["extensions"]) bytes_ += largest_attachment_;
+        if (node["weights"] || instances > 0) bytes_ += (1 + instances) * most_targets_ * sizeof(double);
+        node.check(limits::decoded_size, bytes_);
+    }
+
+    // Each node that uses a camera or light gets a copy of it.
+    void add_attachment(const Json& attachment) {
+        largest_attachment_ = std::max(largest_attachment_, double(attachment.dump().size()));
+    }
+
+    void add_view(const Json& view) {
+        if (const Json compression = meshopt_compression(view)) {
+            view.check(limits::decoded_size,
+                       bytes_ += double(compression["count"].count()) * double(compression["byteStride"].count()));
+        }
     }
 
     void add_image(const Json& image) {
         if (const Json view = image["bufferView"]) {
-            image.check(limits::decoded_size, bytes_ += document_.follow("bufferViews", view)["byteLength"].number());
+            image.check(limits::decoded_size,
+                        bytes_ += double(document_.follow("bufferViews", view)["byteLength"].count()));
         }
     }
 
@@ -73,6 +90,7 @@ private:
     const Document& document_;
     std::vector<size_t> position_users_;
     double vertices_ = 0, corners_ = 0, keys_ = 0, nodes_ = 0, bytes_ = 0;
+    double most_targets_ = 0, largest_attachment_ = 0;
 };
 
 }  // namespace
@@ -92,10 +110,13 @@ void check_declared_sizes(const Document& document) {
     const Json& root = document.root();
     root["nodes"].check(limits::nodes, double(root["nodes"].size()));
     DeclaredSizes sizes(document);
-    for (const Json& node : root["nodes"].items()) sizes.add_node(node);
     for (const Json& mesh : root["meshes"].items()) {
         for (const Json& primitive : mesh["primitives"].items()) sizes.add_primitive(primitive);
     }
+    for (const Json& camera : root["cameras"].items()) sizes.add_attachment(camera);
+    for (const Json& light : root["extensions"][lights_extension]["lights"].items()) sizes.add_attachment(light);
+    for (const Json& node : root["nodes"].items()) sizes.add_node(node);
+    for (const Json& view : root["bufferViews"].items()) sizes.add_view(view);
     for (const Json& animation : root["animations"].items()) sizes.add_animation(animation);
     for (const Json& image : root["images"].items()) sizes.add_image(image);
 }
