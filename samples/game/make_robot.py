@@ -40,7 +40,7 @@ class Surface:
         rings = [(-radii[0] * cos(a), radii[0] * sin(a), -cos(a)) for a in arc]
         rings += [(height * t / 8, radii[0] + (radii[1] - radii[0]) * t / 8, 0) for t in range(1, 8)]
         rings += [(height + radii[1] * sin(a), radii[1] * cos(a), sin(a)) for a in arc]
-        first = len(self.attributes.get("POSITION", []))
+        vertices: list[dict[str, Vector]] = []
         joint_height = JOINTS[joints[1]][1][1]
         direction = 1 if joint_height > JOINTS[joints[0]][1][1] else -1
         for y, radius, rise in rings:
@@ -49,20 +49,29 @@ class Surface:
             for step in range(around + 1):
                 angle = tau * (step % around) / around
                 x, z, level = sin(angle), cos(angle), (1 - rise**2)**0.5
-                vertex = {
+                vertices.append({
                     "POSITION": (bottom[0] + radius * x, bottom[1] + y, bottom[2] + radius * z * depth),
                     "NORMAL": unit((level * x, rise, level * z / depth)),
                     "TEXCOORD_0": (round(max(radii) * 20) * step / around, -3 * (y + rise * max(radii) / 2)),
                     "JOINTS_0": (*places, 0, 0),
                     "WEIGHTS_0": (1 - share, share, 0, 0),
-                }
-                for name, value in vertex.items():
-                    self.attributes.setdefault(name, []).append(value)
+                })
+        corners: list[int] = []
         for ring in range(len(rings) - 1):
-            for corner in range(first + ring * (around + 1), first + ring * (around + 1) + around):
+            for corner in range(ring * (around + 1), ring * (around + 1) + around):
                 above = corner + around + 1
-                self.indices += [corner, corner + 1, above + 1] * (ring > 0)
-                self.indices += [corner, above + 1, above] * (ring < len(rings) - 2)
+                corners += [corner, corner + 1, above + 1] * (ring > 0)
+                corners += [corner, above + 1, above] * (ring < len(rings) - 2)
+        self.add_triangles(vertices, corners)
+
+    def add_triangles(self, vertices: list[dict[str, Vector]], corners: list[int]) -> None:
+        """Leaves out the vertices that no corner uses."""
+        first = len(self.attributes.get("POSITION", []))
+        numbers = {corner: first + index for index, corner in enumerate(sorted(set(corners)))}
+        self.indices += [numbers[corner] for corner in corners]
+        for corner in numbers:
+            for name, value in vertices[corner].items():
+                self.attributes.setdefault(name, []).append(value)
 
 
 def unit(vector: Vector) -> Vector:

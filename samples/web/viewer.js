@@ -35,7 +35,7 @@ function frame({ center, radius }) {
   controls.target.copy(center);
   camera.position
     .set(0.35, 0.25, 1)
-    .setLength(3 * size)
+    .setLength(3.3 * size)
     .add(center);
   Object.assign(camera, { near: size / 100, far: size * 200 });
 }

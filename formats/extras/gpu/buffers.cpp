@@ -122,13 +122,17 @@ void write_vertices(const BufferPlan& plan, const pk_layout& layout, uint8_t* ou
 
 }  // namespace
 
+}  // namespace pk::gpu
+
 extern "C" pk_need pk_buffers_need(const pk_primitive* primitive, const pk_layout* layout) {
+    using namespace pk::gpu;
     BufferPlan plan = {{*primitive}};
     return plan_buffers(*layout, plan) ? plan.need : pk_need{0, 0};
 }
 
 extern "C" pk_status pk_make_buffers(const pk_primitive* primitive, const pk_layout* layout, const pk_memory* memory,
                                      pk_buffers* buffers) {
+    using namespace pk::gpu;
     BufferPlan plan = {{*primitive}};
     if (!plan_buffers(*layout, plan)) return PK_BAD_ARGUMENT;
     if (memory->size < plan.need.kept) return PK_OUT_OF_MEMORY;
@@ -145,5 +149,3 @@ extern "C" pk_status pk_make_buffers(const pk_primitive* primitive, const pk_lay
     buffers->indices = indices;
     return PK_OK;
 }
-
-}  // namespace pk::gpu

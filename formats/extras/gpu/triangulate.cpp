@@ -80,14 +80,16 @@ void triangulate(const Vertices& vertices, uint32_t* triangles, uint32_t* scratc
     });
 }
 
+}  // namespace pk::gpu
+
 extern "C" uint32_t pk_triangle_count(const pk_primitive* primitive) {
+    using namespace pk::gpu;
     uint32_t count = 0;
     for_each_face(*primitive, [&](Face face) { count += face.size < 3 ? 0 : face.size - 2; });
     return count;
 }
 
 extern "C" void pk_triangulate(const pk_primitive* primitive, uint32_t* triangles, uint32_t* scratch) {
+    using namespace pk::gpu;
     triangulate({*primitive, false}, triangles, scratch);
 }
-
-}  // namespace pk::gpu

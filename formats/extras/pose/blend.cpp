@@ -1,10 +1,9 @@
 // Mixing poses in local space: cross-fades, masks and additive layers.
 #include "formats/extras/pose/hierarchy.h"
 
-namespace pk::posing {
-
 extern "C" void pk_blend(pk_transform* pose, const pk_transform* other, float share, const float* mask,
                          uint32_t count) {
+    using namespace pk::posing;
     for (uint32_t index = 0; index < count; index++) {
         const float own_share = mask ? share * mask[index] : share;
         if (own_share == 0) continue;
@@ -25,6 +24,7 @@ extern "C" void pk_mask_branch(const pk_scene* scene, uint32_t node, float value
 }
 
 extern "C" void pk_make_additive(pk_transform* pose, const pk_transform* reference, uint32_t count) {
+    using namespace pk::posing;
     for (uint32_t index = 0; index < count; index++) {
         pk_transform& layer = pose[index];
         const pk_transform& base = reference[index];
@@ -38,6 +38,7 @@ extern "C" void pk_make_additive(pk_transform* pose, const pk_transform* referen
 
 extern "C" void pk_add_layer(pk_transform* pose, const pk_transform* layer, float share, const float* mask,
                              uint32_t count) {
+    using namespace pk::posing;
     for (uint32_t index = 0; index < count; index++) {
         const float own_share = mask ? share * mask[index] : share;
         pk_transform& base = pose[index];
@@ -50,5 +51,3 @@ extern "C" void pk_add_layer(pk_transform* pose, const pk_transform* layer, floa
         }
     }
 }
-
-}  // namespace pk::posing

@@ -27,7 +27,10 @@ struct DualQuaternionBlend {
 
 }  // namespace
 
+}  // namespace pk::posing
+
 extern "C" void pk_dual_quaternions(const float* palette, uint32_t joint_count, pk_dual_quaternion* dual_palette) {
+    using namespace pk::posing;
     for (size_t joint = 0; joint < joint_count; joint++) {
         const Affine map = affine_at(palette + 16 * joint);
         const float sign = determinant(map) < 0 ? -1.0f : 1.0f;
@@ -40,7 +43,6 @@ extern "C" void pk_dual_quaternions(const float* palette, uint32_t joint_count, 
 
 extern "C" void pk_skin_vertices_dual(const pk_primitive* primitive, const pk_dual_quaternion* dual_palette,
                                       uint32_t joint_count, const pk_vertices* input, const pk_vertices* output) {
+    using namespace pk::posing;
     skin_vertices<DualQuaternionBlend>(*primitive, dual_palette, joint_count, input, *output);
 }
-
-}  // namespace pk::posing

@@ -60,8 +60,11 @@ struct LimbSolver {
 
 }  // namespace
 
+}  // namespace pk::posing
+
 extern "C" int pk_two_bone_ik(const pk_scene* scene, const pk_limb* limb, const float* target, const float* pole,
                               float share, pk_transform* pose) {
+    using namespace pk::posing;
     float *upper = pose[limb->upper].rotation, *middle = pose[limb->middle].rotation;
     const Quaternion old_upper = quaternion_at(upper), old_middle = quaternion_at(middle);
 
@@ -77,13 +80,12 @@ extern "C" int pk_two_bone_ik(const pk_scene* scene, const pk_limb* limb, const 
 
 extern "C" void pk_look_at(const pk_scene* scene, uint32_t node, const float* forward, const float* target,
                            float max_angle, float share, pk_transform* pose) {
+    using namespace pk::posing;
     const Affine world = world_map(*scene, pose, node);
     Quaternion rotation = swing(parent_map(*scene, pose, node), map_direction(world, vector_at(forward)),
                                 vector_at(target) - world.origin, {0, 0, 0});
-    if (max_angle < pi && rotation.w < cosine(max_angle / 2)) {
-        rotation = {unit(rotation.v) * sine(max_angle / 2), cosine(max_angle / 2)};
+    if (max_angle < pk::pi && rotation.w < pk::cosine(max_angle / 2)) {
+        rotation = {unit(rotation.v) * pk::sine(max_angle / 2), pk::cosine(max_angle / 2)};
     }
     turn(pose[node], lerp(no_rotation, rotation, share));
 }
-
-}  // namespace pk::posing

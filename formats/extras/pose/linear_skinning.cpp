@@ -15,7 +15,10 @@ struct MatrixBlend {
 
 }  // namespace
 
+}  // namespace pk::posing
+
 extern "C" void pk_skinning_matrices(const pk_skin* skin, const float* world, float* palette) {
+    using namespace pk::posing;
     for (size_t joint = 0; joint < skin->joint_count; joint++) {
         const Affine posed = affine_at(world + 16 * size_t(skin->joints[joint]));
         store(posed * affine_at(skin->inverse_binds + 16 * joint), palette + 16 * joint);
@@ -24,7 +27,6 @@ extern "C" void pk_skinning_matrices(const pk_skin* skin, const float* world, fl
 
 extern "C" void pk_skin_vertices(const pk_primitive* primitive, const float* palette, uint32_t joint_count,
                                  const pk_vertices* input, const pk_vertices* output) {
+    using namespace pk::posing;
     skin_vertices<MatrixBlend>(*primitive, palette, joint_count, input, *output);
 }
-
-}  // namespace pk::posing

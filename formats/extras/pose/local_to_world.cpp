@@ -12,7 +12,10 @@ float rest_weight(const pk_scene& scene, const pk_node& node, uint32_t target) {
 
 }  // namespace
 
+}  // namespace pk::posing
+
 extern "C" void pk_rest_pose(const pk_scene* scene, pk_transform* pose, float* weights) {
+    using namespace pk::posing;
     for (uint32_t index = 0; index < scene->node_count; index++) {
         const pk_node& node = scene->nodes[index];
         pose[index] = node.rest;
@@ -23,6 +26,7 @@ extern "C" void pk_rest_pose(const pk_scene* scene, pk_transform* pose, float* w
 }
 
 extern "C" void pk_local_to_world(const pk_scene* scene, const pk_transform* pose, float* world) {
+    using namespace pk::posing;
     for (uint32_t index = 0; index < scene->node_count; index++) {
         const int32_t parent = scene->nodes[index].parent;
         const Affine local = local_map(*scene, pose, index);
@@ -31,7 +35,6 @@ extern "C" void pk_local_to_world(const pk_scene* scene, const pk_transform* pos
 }
 
 extern "C" void pk_transform_matrix(const pk_transform* transform, float* matrix) {
+    using namespace pk::posing;
     store(affine_of(*transform), matrix);
 }
-
-}  // namespace pk::posing

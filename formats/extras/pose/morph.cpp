@@ -26,11 +26,12 @@ void morph_attribute(const pk_primitive& primitive, pk_semantic semantic, const 
 
 }  // namespace
 
+}  // namespace pk::posing
+
 extern "C" void pk_morph_vertices(const pk_primitive* primitive, const float* weights, uint32_t count,
                                   const pk_vertices* output) {
+    using namespace pk::posing;
     morph_attribute(*primitive, PK_POSITION, weights, count, output->positions);
     morph_attribute(*primitive, PK_NORMAL, weights, count, output->normals);
     morph_attribute(*primitive, PK_TANGENT, weights, count, output->tangents);
 }
-
-}  // namespace pk::posing

@@ -64,12 +64,16 @@ int32_t loops_before(const pk_clip& clip, float time, pk_playback playback) {
 
 }  // namespace
 
+}  // namespace pk::posing
+
 extern "C" pk_transform pk_take_root_motion(const pk_root* root, pk_transform* pose) {
+    using namespace pk::posing;
     return transform_of(take_motion(*root, pose));
 }
 
 extern "C" pk_transform pk_root_step(const pk_root* root, const pk_clip* clip, const pk_link* links, float from,
                                      float to, pk_playback playback, pk_transform* pose) {
+    using namespace pk::posing;
     const auto motion_at = [&](float time, int32_t loops) {
         time -= float(loops) * (clip->end - clip->start);
         if (links) {
@@ -89,8 +93,7 @@ extern "C" pk_transform pk_root_step(const pk_root* root, const pk_clip* clip, c
 }
 
 extern "C" void pk_apply_step(pk_transform* place, const pk_transform* step) {
+    using namespace pk::posing;
     store(map_point(affine_of(*place), vector_at(step->translation)), place->translation);
     store(unit(quaternion_at(place->rotation) * quaternion_at(step->rotation)), place->rotation);
 }
-
-}  // namespace pk::posing
