@@ -4,6 +4,7 @@ project(packer VERSION 0.1.0 DESCRIPTION "Compressor for meshes and animation" L
 option(PACKER_TOOL "Build the packer tool, not only the runtime" ${PROJECT_IS_TOP_LEVEL})
 option(PACKER_TESTS "Build the tests and benchmarks" OFF)
 option(PACKER_WERROR "Treat compiler warnings as errors" OFF)
+option(PACKER_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -20,6 +21,11 @@ if(NOT MSVC)
     # Fused multiply-adds would make floats differ between processors.
     add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                         $<$<BOOL:${PACKER_WERROR}>:-Werror>)
+endif()
+
+if(PACKER_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
 endif()
 
 include(cmake/packer_add_assets.cmake)

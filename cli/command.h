@@ -58,6 +58,7 @@ struct Invocation {
 
 Report run_mesh(Invocation& invocation);
 Report run_anim(Invocation& invocation);
+Report run_pack(Invocation& invocation);
 Report run_unpack(Invocation& invocation);
 Report run_embed(Invocation& invocation);
 Report run_inspect(Invocation& invocation);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "lib/base/error.h"
 #include "lib/base/wording.h"
 
@@ -37,7 +39,10 @@ Options Destination::table() {
              [this](const std::string& text) { depfile = text; }}};
 }
 
-void Destination::write(const Bytes& bytes, const std::vector<Path>& sources, Profile profile, Report& report) const {
+void Destination::write(const Bytes& bytes, const std::vector<Path>& read, Profile profile, Report& report) const {
+    std::vector<Path> sources;
+    std::set<Path> seen;
+    std::ranges::copy_if(read, std::back_inserter(sources), [&](const Path& path) { return seen.insert(path).second; });
     std::vector<OutputFile> files = {{output, bytes}};
     if (!depfile.empty())
         append(files.emplace_back(OutputFile{depfile}).bytes, bytes_of(depfile_text(output, sources)));
@@ -75,13 +80,12 @@ void report_error(Report& report, double asked, double reached, std::optional<do
         fmt::format("error asked {}, reached {}", format_length(asked, unit), format_length(reached, unit)));
 }
 
-void report_reductions(Report& report, const ReductionReport& reductions, std::optional<double> unit) {
-    report.json.update({{"pruned_joints", reductions.pruned_joints},
-                        {"vertices_with_fewer_weights", reductions.vertices_with_fewer_weights},
-                        {"dropped_weight", reductions.dropped_weight},
-                        {"simplify_error", reductions.simplify_error},
-                        {"lod_errors", reductions.lod_errors}});
-    for (const std::string& line : reductions.describe(unit)) report.lines.push_back(line);
+Json reductions_json(const ReductionReport& reductions) {
+    return {{"pruned_joints", reductions.pruned_joints},
+            {"vertices_with_fewer_weights", reductions.vertices_with_fewer_weights},
+            {"dropped_weight", reductions.dropped_weight},
+            {"simplify_error", reductions.simplify_error},
+            {"lod_errors", reductions.lod_errors}};
 }
 
 }  // namespace packer

@@ -14,9 +14,9 @@ struct Destination {
 
     Options table();
 
-    // Writes the file and its depfile, and starts the report with the sizes. `sources` are all the files that were
+    // Writes the file and its depfile, and starts the report with the sizes. `read` has all the files that were
     // read.
-    void write(const Bytes& bytes, const std::vector<Path>& sources, Profile profile, Report& report) const;
+    void write(const Bytes& bytes, const std::vector<Path>& read, Profile profile, Report& report) const;
 };
 
 // Adds the bits for each of `count` things to the first line of the report, and to its JSON.
@@ -25,6 +25,6 @@ void report_rate(Report& report, double count, const std::string& unit, const st
 // Starts the report's second line. `unit` is in metres.
 void report_error(Report& report, double asked, double reached, std::optional<double> unit);
 
-void report_reductions(Report& report, const ReductionReport& reductions, std::optional<double> unit);
+Json reductions_json(const ReductionReport& reductions);
 
 }  // namespace packer

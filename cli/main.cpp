@@ -13,6 +13,8 @@ constexpr Command commands[] = {
     {"mesh", "Compress geometry, with the nodes and skins that it hangs on",
      "packer mesh statue.obj -o statue.pk --error 0.1%", run_mesh},
     {"anim", "Compress nodes and their clips", "packer anim walk.bvh -o walk.pk --unit 0.01 --error 1mm", run_anim},
+    {"pack", "Compress whole assets and recipes into one file, within an error or a budget",
+     "packer pack hero.glb clips/ props/ -o game.pk --error 1mm", run_pack},
     {"unpack", "Decode a .pk file to .glb, .gltf, .obj or .ply", "packer unpack statue.pk -o statue.glb", run_unpack},
     {"inspect", "Show what is in a .pk file, and where its bytes went", "packer inspect statue.pk --depth 2",
      run_inspect},

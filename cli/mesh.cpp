@@ -51,7 +51,8 @@ Report run_mesh(Invocation& invocation) {
     report_error(report, measured.error_asked, measured.error_reached, unit);
     report.json.update({{"finest_error_asked", measured.finest_error_asked}, {"mean_error", measured.mean_error}});
     report_attribute_errors(report, measured);
-    report_reductions(report, measured.reductions, unit);
+    report.json.update(reductions_json(measured.reductions));
+    for (const std::string& line : measured.reductions.describe(unit)) report.lines.push_back(line);
     report.add_not_stored(measured.not_stored);
     return report;
 }

@@ -61,3 +61,8 @@ add_fuzzed_library(triangulation formats/extras/gpu/triangulate.cpp formats/extr
 target_compile_definitions(recipe_compiler PUBLIC PK_METERED=1 PK_MESH_STAGES=0 PK_CLIP_STAGES=0)
 target_link_libraries(recipe_compiler PUBLIC triangulation fmt::fmt TBB::tbb zstd::libzstd_shared)
 add_fuzzer(recipe recipe_compiler ${root}/samples/*.pkr ${root}/tests/*.pkr)
+
+add_fuzzed_library(runtime formats/runtime/*.cpp formats/extras/*.cpp formats/extras/gpu/*.cpp formats/extras/recipe/*.cpp)
+target_compile_definitions(runtime PUBLIC PK_METERED=1)
+target_link_libraries(runtime PUBLIC zstd)
+add_fuzzer(decoder runtime ${root}/tests/golden/*.pk)

@@ -2,9 +2,11 @@ find_package(assimp REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
+find_package(LibLZMA REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+find_package(tomlplusplus REQUIRED)
 find_package(zstd REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
@@ -17,12 +19,23 @@ target_link_libraries(packer_library PUBLIC
     Eigen3::Eigen
     fmt::fmt
     glm::glm
+    LibLZMA::LibLZMA
     meshoptimizer::meshoptimizer
     nlohmann_json::nlohmann_json
     TBB::tbb
+    tomlplusplus::tomlplusplus
     zstd::libzstd_shared
     ${STB_LIBRARY}
 )
+
+# With CMAKE_UNITY_BUILD, each folder compiles as one file.
+set_target_properties(packer_library PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS library_sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 
 # `packer embed` carries the runtime's text.
 file(GLOB_RECURSE embedded_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}

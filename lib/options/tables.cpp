@@ -111,18 +111,18 @@ Options keep_table(KeepSet& keep, const std::string& words) {
 }
 
 Options precision_table(MeshOptions& options) {
-    constexpr int most_bits = 30, precision = 1;
+    constexpr int most_bits = 30;
     constexpr auto once = Option::Use::optional;
     return {
         {"--bits", "N",
          "A grid of cubes with 2^N points along the scene's longest side (default: 12, finer for small parts)",
-         [&](Text text) { options.bits = parse_integer(text, 1, most_bits); }, once, precision},
+         [&](Text text) { options.bits = parse_integer(text, 1, most_bits); }, once, precision_rivals},
         {"--error", "LEN", "The most that a vertex may move: 0.5, 0.05%, 1mm, 2cm or 1m",
-         [&](Text text) { options.error = Length::parse(text); }, once, precision},
+         [&](Text text) { options.error = Length::parse(text); }, once, precision_rivals},
         {"--detail", "PERCENT", "Each part's error as a share of its median edge",
-         [&](Text text) { options.detail = parse_positive(without_percent_sign(text)); }, once, precision},
+         [&](Text text) { options.detail = parse_positive(without_percent_sign(text)); }, once, precision_rivals},
         {"--grid", "LEN", "Cells of this size with a point on the origin, so that tiles meet",
-         [&](Text text) { options.grid = Length::parse(text); }, once, precision},
+         [&](Text text) { options.grid = Length::parse(text); }, once, precision_rivals},
     };
 }
 

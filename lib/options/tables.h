@@ -15,6 +15,8 @@ Options encoding_table(Encoding& encoding);
 // --keep and --drop, in either order: what is dropped is not kept.
 Options keep_table(KeepSet& keep, const std::string& words);
 
+constexpr int precision_rivals = 1;
+
 Options precision_table(MeshOptions& options);  // --bits, --error, --detail and --grid
 Options attribute_table(MeshOptions& options);  // --part, and the precision of all but positions
 Options reduction_table(MeshOptions& options);

@@ -1,0 +1,93 @@
+#include "lib/pack/pack.h"
+
+#include <fmt/format.h>
+
+#include "cli/encode.h"
+#include "cli/watch.h"
+#include "lib/base/parallel.h"
+#include "lib/base/wording.h"
+#include "lib/pack/manifest.h"
+
+namespace packer {
+namespace {
+
+void report_assets(Report& report, const std::vector<AssetResult>& assets) {
+    size_t triangles = 0, clips = 0;
+    Json list = Json::array();
+    for (const AssetResult& asset : assets) {
+        triangles += asset.triangles;
+        clips += asset.clips;
+        list.push_back({{"input", asset.path.string()},
+                        {"triangles", asset.triangles},
+                        {"clips", asset.clips},
+                        {"metres_per_unit", asset.unit ? Json(*asset.unit) : Json()},
+                        {"error_asked", asset.error_asked},
+                        {"error_reached", asset.error_reached},
+                        {"position_share", asset.shares.positions},
+                        {"skin_weight_share", asset.shares.skin_weights}});
+    }
+    report.json.update({{"triangles", triangles}, {"clips", clips}, {"assets", list}});
+    report.lines.back() += fmt::format(", {}, {}", counted(triangles, "triangle"), counted(clips, "clip"));
+    const AssetResult worst = std::ranges::max(
+        assets, {}, [](const AssetResult& asset) { return asset.error_reached * asset.unit.value_or(1); });
+    if (worst.error_asked > 0) report_error(report, worst.error_asked, worst.error_reached, worst.unit);
+}
+
+Report pack_once(const std::vector<Path>& paths, const Layer& command_line, const Destination& destination,
+                 PackNotes& notes) {
+    notes.files = paths;
+    const PackJob job = plan_job(paths, command_line);
+    Packed packed;
+    with_jobs(destination.jobs, [&] { packed = pack(job.inputs, job.options, notes); });
+
+    Report report{.warnings = notes.warnings, .not_stored = notes.not_stored};
+    destination.write(packed.file.bytes, notes.files, packed.encoding.profile, report);
+    report_assets(report, packed.file.assets);
+    if (job.options.budget) {
+        report.json["budget"] = *job.options.budget;
+        report.lines.front() += ", budget " + with_commas(*job.options.budget);
+    }
+    if (packed.total) {
+        report.json.update({{"data_bytes", packed.total->data},
+                            {"decoder_bytes", packed.total->decoder},
+                            {"total_bytes", packed.total->sum()}});
+        report.lines.push_back(fmt::format("profile {}: data {} + decoder about {} = {} bytes after xz",
+                                           name_of(packed.encoding.profile), with_commas(packed.total->data),
+                                           with_commas(packed.total->decoder), with_commas(packed.total->sum())));
+    }
+    report.json.update(reductions_json(notes.reductions));
+    report.json["remarks"] = notes.remarks;
+    report.lines.insert(report.lines.end(), notes.remarks.begin(), notes.remarks.end());
+    return report;
+}
+
+}  // namespace
+
+Report run_pack(Invocation& invocation) {
+    std::vector<Path> paths;
+    Destination destination;
+    Layer command_line;
+    bool watch = false;
+    invocation.parse(
+        Options{inputs_option("Models, clips, recipes (.pkr), folders of them, or a manifest (.toml)", paths)} +
+        destination.table() + recording_table(command_line) +
+        Options{flag_option("--watch", "Pack again whenever an input is saved", watch)});
+
+    std::vector<Path> watched;
+    for (;;) {
+        const auto start = std::filesystem::file_time_type::clock::now();
+        PackNotes notes;
+        if (!watch) return pack_once(paths, command_line, destination, notes);
+        try {
+            invocation.print(pack_once(paths, command_line, destination, notes));
+            watched.clear();
+        } catch (const Error& error) {
+            invocation.print_error(error.what());
+        }
+        // A run that failed may not have come to all the files of the last good one.
+        watched.insert(watched.end(), notes.files.begin(), notes.files.end());
+        wait_for_change(watched, start);
+    }
+}
+
+}  // namespace packer

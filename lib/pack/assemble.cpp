@@ -1,0 +1,129 @@
+#include "lib/pack/assemble.h"
+
+#include "lib/anim/compress.h"
+#include "lib/base/parallel.h"
+
+namespace packer {
+namespace {
+
+MeshPlan plan_geometry(const Asset& asset, const Division& division, const Encoding& encoding) {
+    if (!asset.recipe_items && asset.has_geometry()) return plan_meshes(division.scene, division.mesh, encoding);
+    MeshPlan plan{{.nodes = division.scene.nodes, .skins = division.scene.skins}};
+    for (size_t index = 0; index < plan.scene.nodes.size() && !asset.recipe_items; index++) {
+        Node& node = plan.scene.nodes[index];
+        if (node.mesh >= 0) node.weights.resize(weight_count(asset.scene, node));
+        node.mesh = -1;
+        if (!asset.options.mesh.keep.has(Kept::names)) node.name.clear();
+    }
+    return plan;
+}
+
+void add_geometry(const Asset& asset, Placement& placement, bool needs_nodes, Assembly& assembly) {
+    Scene& file = assembly.scene;
+    const Scene& own = placement.meshes.scene;
+    placement.first_item = assembly.items.size();
+    placement.first_node = int(file.nodes.size());
+    const int first_skin = int(file.skins.size());
+    const auto shift = [](int& index, size_t by) { index += index < 0 ? 0 : int(by); };
+
+    const std::vector<Item> items =
+        asset.recipe_items ? asset.recipe_items({asset.first_material, uint32_t(first_skin)}) : placement.meshes.items;
+    assembly.items.insert(assembly.items.end(), items.begin(), items.end());
+    std::vector<Node> nodes = own.nodes;
+    for (size_t item = 0; needs_nodes && own.nodes.empty() && item < items.size(); item++) {
+        const bool shows = !asset.recipe_items || !asset.scene.meshes[item].primitives.empty();
+        if (shows) nodes.push_back({.name = items[item].name, .mesh = int(item)});
+    }
+    for (Node& node : nodes) {
+        shift(node.parent, placement.first_node);
+        shift(node.mesh, placement.first_item);
+        shift(node.skin, first_skin);
+        file.nodes.push_back(std::move(node));
+    }
+    for (Skin skin : own.skins) {
+        for (int& joint : skin.joints) shift(joint, placement.first_node);
+        shift(skin.skeleton, placement.first_node);
+        file.skins.push_back(std::move(skin));
+    }
+    if (file.name.empty()) file.name = own.name;
+    if (file.extras.empty()) file.extras = own.extras;
+    if (file.gltf.empty()) file.gltf = own.gltf;
+}
+
+// The file's nodes, each with the morph weights that it has at rest.
+std::vector<Node> stored_bare_nodes(const Assembly& assembly) {
+    Scene scene{.nodes = assembly.scene.nodes};
+    for (const Item& item : assembly.items) scene.meshes.push_back({.targets = item.targets});
+    return bare_nodes(scene);
+}
+
+void add_clips(const Production& production, const std::vector<Division>& divisions, const Encoding& encoding,
+               Assembly& assembly) {
+    const std::vector<Node> stored = assembly.source_nodes = stored_bare_nodes(assembly);
+    const std::vector<Asset>& assets = production.assets;
+    for (size_t index = 0; index < assets.size(); index++) {
+        for (size_t node = 0; !assets[index].scene.clips.empty() && node < assets[index].scene.nodes.size(); node++) {
+            assembly.source_nodes[assembly.placements[index].first_node + node].rest =
+                assets[index].scene.nodes[node].rest;
+        }
+    }
+    std::vector<std::vector<Item>> clips(assets.size());
+    parallel_for(assets.size(), [&](size_t index) {
+        if (assets[index].scene.clips.empty()) return;
+        const Placement& placement = assembly.placements[index];
+        clips[index] = about_file(assets[index].path, [&] {
+            return plan_clips(clips_in_file(assets[index], assembly, placement), stored,
+                              limits_in_file(divisions[index].clips, placement), encoding);
+        });
+    });
+    const size_t first_clip_item = assembly.items.size();
+    for (size_t index = 0; index < assets.size(); index++) {
+        // A clip refers to those before it in its block, which must be the ones that it was planned with.
+        if (!clips[index].empty() && assembly.items.size() > first_clip_item) clips[index].front().starts_block = true;
+        assembly.placements[index].first_clip_item = assembly.items.size();
+        for (Item& clip : clips[index]) {
+            if (!assets[index].options.mesh.keep.has(Kept::names)) clip.name.clear();
+            assembly.items.push_back(std::move(clip));
+        }
+    }
+}
+
+}  // namespace
+
+Scene clips_in_file(const Asset& asset, const Assembly& assembly, const Placement& placement) {
+    Scene scene{.nodes = assembly.source_nodes, .clips = asset.scene.clips, .unit = asset.scene.unit};
+    for (size_t node = 0; node < asset.scene.nodes.size(); node++)
+        scene.nodes[placement.first_node + node].name = asset.scene.nodes[node].name;
+    for (Clip& clip : scene.clips) {
+        for (Channel& channel : clip.channels) channel.node += placement.first_node;
+    }
+    return scene;
+}
+
+ClipLimits limits_in_file(ClipLimits limits, const Placement& placement) {
+    for (Probe& probe : limits.probes) probe.node += placement.first_node;
+    limits.weight_errors.insert(limits.weight_errors.begin(), size_t(placement.first_node), {});
+    return limits;
+}
+
+Assembly assemble(const Production& production, const std::vector<Division>& divisions, const Encoding& encoding) {
+    const std::vector<Asset>& assets = production.assets;
+    Assembly assembly{.scene = production.shared, .placements = std::vector<Placement>(assets.size())};
+    parallel_for(assets.size(), [&](size_t index) {
+        assembly.placements[index].meshes =
+            about_file(assets[index].path, [&] { return plan_geometry(assets[index], divisions[index], encoding); });
+    });
+    const bool needs_nodes = std::ranges::any_of(
+        assembly.placements, [](const Placement& placement) { return !placement.meshes.scene.nodes.empty(); });
+    for (size_t index = 0; index < assets.size(); index++)
+        add_geometry(assets[index], assembly.placements[index], needs_nodes, assembly);
+    add_clips(production, divisions, encoding, assembly);
+
+    if (std::ranges::none_of(assets, [](const Asset& asset) { return asset.options.mesh.keep.has(Kept::names); })) {
+        for (Material& material : assembly.scene.materials) material.name.clear();
+        for (Image& image : assembly.scene.images) image.name.clear();
+    }
+    return assembly;
+}
+
+}  // namespace packer

@@ -1,0 +1,206 @@
+#include "lib/pack/gather.h"
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "lib/anim/select.h"
+#include "lib/base/glob.h"
+#include "lib/base/text.h"
+#include "lib/base/wording.h"
+#include "lib/mesh/selection.h"
+#include "lib/pack/bind.h"
+#include "lib/pack/read_inputs.h"
+#include "lib/pack/share.h"
+
+namespace packer {
+namespace {
+
+using Names = std::set<std::string>;
+
+// An option's glob may be meant for only some of the inputs, but it must match in one.
+class GlobCheck {
+public:
+    bool matches(const char* option, const std::string& glob, const Names& names) {
+        const bool found =
+            std::ranges::any_of(names, [&](const std::string& name) { return matches_glob(glob, name); });
+        matched_[option + (" " + in_quotes(glob))] |= found;
+        return found;
+    }
+
+    void require_all_matched() const {
+        for (const auto& [option, matched] : matched_) {
+            if (!matched) throw Error(option + " matches nothing in any input");
+        }
+    }
+
+private:
+    std::map<std::string, bool> matched_;
+};
+
+template <class Named>
+Names names_of(const std::vector<Named>& list) {
+    Names names;
+    for (const Named& named : list) names.insert(named.name);
+    return names;
+}
+
+// For each mesh, its own name and those of the nodes at or above it.
+std::vector<Names> mesh_names(const Scene& scene) {
+    std::vector<Names> names;
+    for (const Mesh& mesh : scene.meshes) names.push_back({mesh.name});
+    for (const Instance& instance : instances_of(scene)) {
+        for (int node = instance.node; node >= 0; node = scene.nodes[node].parent)
+            names[instance.mesh].insert(scene.nodes[node].name);
+    }
+    return names;
+}
+
+Names part_names(const Scene& scene) {
+    Names names;
+    for (Names& of_mesh : mesh_names(scene)) names.merge(of_mesh);
+    for (const Mesh& mesh : scene.meshes) {
+        for (const Primitive& primitive : mesh.primitives) {
+            names.insert(primitive.group);
+            if (primitive.material >= 0) names.insert(scene.materials[primitive.material].name);
+        }
+    }
+    return names;
+}
+
+// The last weight that matches one of the names, or the file's. That of a file with geometry goes to its meshes alone,
+// as the weights of a mesh and a clip multiply.
+double weight_of(const Asset& asset, const Names& names, bool takes_files, GlobCheck& globs) {
+    double weight = 1;
+    for (const NamedWeight& named : asset.options.weights) {
+        const bool names_file =
+            globs.matches("--weight", named.glob, {asset.path.filename().string(), asset.path.string()});
+        if (names_file ? takes_files : globs.matches("--weight", named.glob, names)) weight = named.weight;
+    }
+    return weight;
+}
+
+// Items are found by name, so among several files a lone clip or mesh without a telling name takes its file's.
+void name_lone_items(std::vector<Asset>& assets) {
+    std::map<std::string, int> clips_of_name;
+    for (const Asset& asset : assets) {
+        for (const Clip& clip : asset.scene.clips) clips_of_name[clip.name]++;
+    }
+    for (Asset& asset : assets) {
+        Scene& scene = asset.scene;
+        const std::string& given = asset.options.name;
+        const auto name = [&](std::string& own, bool telling) {
+            if (!given.empty()) own = given;
+            if (given.empty() && !telling && assets.size() > 1) own = to_utf8(asset.path.stem().string());
+        };
+        if (scene.clips.size() == 1)
+            name(scene.clips[0].name, !scene.clips[0].name.empty() && clips_of_name[scene.clips[0].name] == 1);
+        if (scene.meshes.size() == 1 && !asset.recipe_items) name(scene.meshes[0].name, !scene.meshes[0].name.empty());
+        if (!given.empty() && scene.clips.size() != 1 && scene.meshes.size() != 1)
+            throw Error(asset.path, "`name` needs a file with one clip or one mesh");
+    }
+}
+
+void choose_clips(Asset& asset, GlobCheck& globs, PackNotes& notes) {
+    std::vector<Clip>& clips = asset.scene.clips;
+    AnimOptions options = asset.options.anim;
+    const size_t count = clips.size();
+    std::erase_if(options.clips,
+                  [&](const std::string& glob) { return !globs.matches("--clip", glob, names_of(clips)); });
+    if (options.clips.empty() && !asset.options.anim.clips.empty()) clips.clear();
+    if (!clips.empty()) clips = select_clips(clips, options);
+    if (clips.size() < count) notes.not_stored.push_back(counted(count - clips.size(), "clip"));
+    const bool only_clips = !asset.has_geometry();
+    for (const Clip& clip : clips) asset.clip_weights.push_back(weight_of(asset, {clip.name}, only_clips, globs));
+}
+
+void reduce(Asset& asset, PackNotes& notes) {
+    const ReductionReport report = reduce_scene(asset.scene, std::exchange(asset.options.mesh.reductions, {}));
+    for (const std::string& line : report.describe(asset.scene.unit))
+        notes.remarks.push_back(asset.path.string() + ": " + line);
+    ReductionReport& all = notes.reductions;
+    all.pruned_joints.insert(all.pruned_joints.end(), report.pruned_joints.begin(), report.pruned_joints.end());
+    all.vertices_with_fewer_weights += report.vertices_with_fewer_weights;
+    all.dropped_weight = std::max(all.dropped_weight, report.dropped_weight);
+    all.simplify_error = std::max(all.simplify_error, report.simplify_error);
+    all.lod_errors.resize(std::max(all.lod_errors.size(), report.lod_errors.size()));
+    for (size_t level = 0; level < report.lod_errors.size(); level++)
+        all.lod_errors[level] = std::max(all.lod_errors[level], report.lod_errors[level]);
+}
+
+// All but names and nodes, which globs and clips still need.
+void drop_unkept(Asset& asset, PackNotes& notes) {
+    const KeepSet keep = asset.options.mesh.keep;
+    std::vector<Clip> clips = std::exchange(asset.scene.clips, {});
+    Selection selection = select_kept(std::move(asset.scene), {.keep = keep.with(Kept::names).with(Kept::nodes)});
+    add_notes(notes.not_stored, selection.not_stored);
+    asset.scene = std::move(selection.scene);
+    for (Clip& clip : clips) {
+        if (!keep.has(Kept::extras)) clip.extras.clear();
+        for (Channel& channel : clip.channels) {
+            if (channel.property != Property::weights || keep.has(Kept::morph) || clip.channels.size() > 1) continue;
+            // The clip keeps its place and its length.
+            const Vec3 rest = asset.scene.nodes[channel.node].rest.translation;
+            channel = {channel.node,
+                       Property::translation,
+                       Interpolation::linear,
+                       {clip.start(), clip.end()},
+                       {rest.x, rest.y, rest.z, rest.x, rest.y, rest.z}};
+        }
+        std::erase_if(clip.channels, [&](const Channel& channel) {
+            return channel.property == Property::weights && !keep.has(Kept::morph);
+        });
+    }
+    asset.scene.clips = std::move(clips);
+}
+
+void keep_matching_globs(Asset& asset, GlobCheck& globs) {
+    const auto keep_matching = [&](const char* option, std::vector<NamedLength>& list, const Names& names) {
+        std::erase_if(list, [&](const NamedLength& named) { return !globs.matches(option, named.glob, names); });
+    };
+    if (!asset.options.mesh.parts.empty()) keep_matching("--part", asset.options.mesh.parts, part_names(asset.scene));
+    keep_matching("--joint", asset.options.anim.joints, names_of(asset.scene.nodes));
+}
+
+}  // namespace
+
+Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding, PackNotes& notes) {
+    Production production{read_inputs(inputs, encoding, notes)};
+    std::vector<Asset>& assets = production.assets;
+    GlobCheck globs;
+    name_lone_items(assets);
+    for (Asset& asset : assets) about_file(asset.path, [&] { choose_clips(asset, globs, notes); });
+    bind_clips_by_name(assets, notes);
+    std::erase_if(assets, [&](const Asset& asset) {
+        const bool empty = !asset.recipe_items && !asset.has_geometry() && asset.scene.clips.empty();
+        if (empty && assets.size() == 1)
+            throw Error(asset.path, "there is nothing to pack: it has no faces and no clips");
+        if (empty) notes.warnings.push_back(asset.path.string() + ": left out, as it has no faces and no clips");
+        return empty;
+    });
+    if (assets.empty()) throw Error("there is nothing to pack: no input has faces or clips");
+
+    for (Asset& asset : assets) {
+        about_file(asset.path, [&] {
+            if (!asset.recipe_items && asset.has_geometry()) reduce(asset, notes);
+            if (!asset.recipe_items) drop_unkept(asset, notes);
+        });
+        for (const Names& names : mesh_names(asset.scene))
+            asset.mesh_weights.push_back(weight_of(asset, names, true, globs));
+    }
+    std::ranges::stable_partition(assets, [](const Asset& asset) { return bool(asset.recipe_items); });
+    production.shared = share_materials(assets);
+    merge_relatives(assets, notes);
+    for (Asset& asset : assets) {
+        // Names are all that the encoders read of materials.
+        for (const Material& material : production.shared.materials) {
+            if (asset.options.mesh.keep.has(Kept::materials)) asset.scene.materials.push_back({material.name});
+        }
+        keep_matching_globs(asset, globs);
+        if (!asset.recipe_items && !asset.is_static()) show_meshes_by_nodes(asset.scene);
+    }
+    globs.require_all_matched();
+    return production;
+}
+
+}  // namespace packer

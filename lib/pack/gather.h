@@ -1,0 +1,17 @@
+#pragma once
+
+#include "lib/pack/asset.h"
+
+namespace packer {
+
+// The inputs, read and ready to be encoded at any error.
+struct Production {
+    std::vector<Asset> assets;  // recipes first
+    Scene shared;               // the materials and images of all
+};
+
+// Throws an Error for a bad input, a glob that matches nothing in any input, or if there is nothing to pack.
+// `notes.files` grows even then, so that --watch knows what to wait for.
+Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding, PackNotes& notes);
+
+}  // namespace packer

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "lib/anim/options.h"
+#include "lib/container/item.h"
+#include "lib/import/import.h"
+#include "lib/mesh/options.h"
+
+namespace packer {
+
+// GLOB=X: the meshes and clips with a matching name get their error divided by X.
+struct NamedWeight {
+    std::string glob;
+    double weight = 1;
+};
+
+// How one input is packed.
+struct InputOptions {
+    static constexpr int automatic_skin_bits = 0;
+
+    ImportOptions import;
+
+    // `mesh.error` bounds posed vertices, clips included. Without it or a budget, meshes are packed as by `packer mesh`
+    // and clips as by `packer anim`. `mesh.keep` applies to everything.
+    MeshOptions mesh = {.skin_bits = automatic_skin_bits};
+    AnimOptions anim;
+
+    std::vector<NamedWeight> weights;
+    std::string name;  // for its one clip or mesh
+
+    // Inputs that were given the same options for their geometry have the same key, and may share a skeleton.
+    std::string geometry_key;
+
+    bool has_own_precision() const { return mesh.error || mesh.bits || mesh.detail || mesh.grid; }
+};
+
+struct PackInput {
+    Path path;  // a model, a recipe or a folder of them
+    InputOptions options;
+};
+
+struct PackOptions {
+    Encoding encoding;
+    std::optional<size_t> budget;  // it sets the error of the inputs without a precision of their own
+    bool minimize_total = false;   // choose profile and stages for the least decoder and data; a budget counts both
+};
+
+}  // namespace packer

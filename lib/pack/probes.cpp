@@ -1,0 +1,175 @@
+#include "lib/pack/probes.h"
+
+#include <algorithm>
+#include <map>
+#include <numbers>
+
+#include "lib/scene/posing.h"
+
+namespace packer {
+namespace {
+
+// Spread evenly over the sphere, along a spiral of golden angles.
+std::vector<Vec3> spiral_directions(int count) {
+    std::vector<Vec3> directions;
+    for (int i = 0; i < count; i++) {
+        const double height = 1 - (2 * i + 1.0) / count, angle = 2 * std::numbers::pi * i / std::numbers::phi;
+        directions.push_back(Vec3(std::cos(angle), 0, std::sin(angle)) * std::sqrt(1 - height * height) +
+                             Vec3(0, height, 0));
+    }
+    return directions;
+}
+
+const Vec3& farthest_along(const std::vector<Vec3>& points, const Vec3& direction) {
+    return *std::ranges::max_element(points, {}, [&](const Vec3& point) { return glm::dot(point, direction); });
+}
+
+struct Motion {
+    std::vector<bool> moved;    // for each node: a clip changes its world matrix
+    std::vector<bool> morphed;  // a clip changes its weights
+};
+
+Motion find_motion(const Scene& scene) {
+    Motion motion{std::vector<bool>(scene.nodes.size()), std::vector<bool>(scene.nodes.size())};
+    for (const Clip& clip : scene.clips) {
+        for (const Channel& channel : clip.channels)
+            (channel.property == Property::weights ? motion.morphed : motion.moved)[channel.node] = true;
+    }
+    for (size_t node = 0; node < scene.nodes.size(); node++) {
+        if (scene.nodes[node].parent >= 0 && motion.moved[scene.nodes[node].parent]) motion.moved[node] = true;
+    }
+    return motion;
+}
+
+bool instance_moves(const Scene& scene, const Motion& motion, int node) {
+    if (scene.nodes[node].skin < 0) return motion.moved[node];
+    return std::ranges::any_of(scene.skins[scene.nodes[node].skin].joints,
+                               [&](int joint) { return motion.moved[joint]; });
+}
+
+// The points that a node carries, in its own space, for each limit that they have.
+using Carried = std::map<double, std::vector<Vec3>>;
+
+void carry_vertices(const Scene& scene, const Instance& instance, const MovingVertices& vertices, double limit,
+                    std::vector<Carried>& carried) {
+    // A joint's error hardly shows in a vertex that has under this share of the joint's largest weight.
+    constexpr double faint = 0.25;
+    const int skin_index = scene.nodes[instance.node].skin;
+    const Skin* skin = skin_index < 0 ? nullptr : &scene.skins[skin_index];
+    std::map<uint32_t, double> largest_weights;
+    for (const auto& [joint, weight] : vertices.links)
+        largest_weights[joint] = std::max(largest_weights[joint], weight);
+
+    for (size_t vertex = 0; vertex < vertices.positions.size(); vertex++) {
+        const auto carry = [&](int node, const Mat4& into_node) {
+            std::vector<Vec3>& points = carried[node][limit];
+            points.push_back(transform_point(into_node, vertices.positions[vertex]));
+            for (const auto& offset : vertices.offsets_of(vertex))
+                points.push_back(transform_point(into_node, vertices.positions[vertex] + offset.shift));
+        };
+        if (!skin) carry(instance.node, Mat4(1));
+        for (const auto& [joint, weight] : vertices.links_of(vertex)) {
+            if (skin && weight >= faint * largest_weights[joint])
+                carry(skin->joints[joint], skin->inverse_binds[joint]);
+        }
+    }
+}
+
+// The most that a vertex moves in world space when every morph weight changes by 1.
+double morph_leverage(const Scene& scene, const Instance& instance, const MovingVertices& vertices,
+                      const std::vector<Mat4>& world) {
+    const Stance stance = stance_of(scene, instance, world);
+    double stretch = largest_stretch(Mat3(stance.world)), farthest = 0;
+    for (const Mat4& joint : stance.joints) stretch = std::max(stretch, largest_stretch(Mat3(joint)));
+    for (size_t vertex = 0; vertex < vertices.positions.size(); vertex++) {
+        double sum = 0;
+        for (const auto& offset : vertices.offsets_of(vertex)) sum += glm::length(offset.shift);
+        farthest = std::max(farthest, sum);
+    }
+    return stretch * farthest;
+}
+
+}  // namespace
+
+std::vector<Vec3> enclosing_points(const std::vector<Vec3>& points) {
+    // Each probe costs the clip encoder time, and each gap that they leave risks a second round of it.
+    constexpr size_t most_points = 8;
+    constexpr double negligible_gap = 0.03, most_growth = 1.15;
+    static const std::vector<Vec3> directions = spiral_directions(96);
+    std::vector<Vec3> extremes;
+    Box box;
+    for (const Vec3& direction : directions) box.add(extremes.emplace_back(farthest_along(points, direction)));
+    const Vec3 centre = (box.low + box.high) / 2.0;
+
+    // Starting from the longest lever, add the extreme point that lies farthest outside.
+    std::vector<Vec3> chosen = {
+        *std::ranges::max_element(extremes, {}, [](const Vec3& point) { return glm::length(point); })};
+    for (;;) {
+        std::pair widest(0.0, size_t{0});
+        for (size_t i = 0; i < directions.size(); i++) {
+            widest =
+                std::max(widest, {glm::dot(extremes[i] - farthest_along(chosen, directions[i]), directions[i]), i});
+        }
+        if (widest.first <= negligible_gap * box.longest_side()) return chosen;
+        if (chosen.size() < most_points) {
+            chosen.push_back(extremes[widest.second]);
+            continue;
+        }
+        const double growth = std::min(most_growth, 1 + widest.first / box.longest_side());
+        for (Vec3& point : chosen) point = centre + (point - centre) * growth;
+        return chosen;
+    }
+}
+
+std::vector<bool> moving_meshes(const Scene& scene) {
+    const Motion motion = find_motion(scene);
+    std::vector<bool> moving(scene.meshes.size());
+    for (const Instance& instance : instances_of(scene)) {
+        if (instance.node >= 0 && (motion.morphed[instance.node] || instance_moves(scene, motion, instance.node)))
+            moving[instance.mesh] = true;
+    }
+    return moving;
+}
+
+ClipLimits vertex_limits(const Scene& scene, const std::vector<double>& allowances, const ClipLimits& shells,
+                         const std::vector<bool>& wants_shell) {
+    constexpr double morph_share = 0.3;  // of a mesh that both morphs and moves; weights have the fewer curves
+    const Motion motion = find_motion(scene);
+    const std::vector<Mat4> world = world_matrices(scene.nodes);
+    std::vector<MovingVertices> meshes;
+    for (const Mesh& mesh : scene.meshes) meshes.push_back(moving_vertices(mesh));
+
+    ClipLimits limits;
+    limits.weight_errors.resize(scene.nodes.size());
+    std::vector<Carried> carried(scene.nodes.size());
+    for (size_t node = 0; node < scene.nodes.size(); node++) {
+        for (size_t target = 0; target < weight_count(scene, scene.nodes[node]); target++)
+            limits.weight_errors[node].push_back(shells.weight_error(node, target));
+    }
+    for (const Instance& instance : instances_of(scene)) {
+        const double allowance = allowances[instance.mesh];
+        const bool moves = instance_moves(scene, motion, instance.node);
+        const double leverage =
+            motion.morphed[instance.node] ? morph_leverage(scene, instance, meshes[instance.mesh], world) : 0;
+        const double for_weights = leverage == 0 ? 0 : allowance * (moves ? morph_share : 1);
+        for (double& error : limits.weight_errors[instance.node])
+            error = leverage == 0 ? error : std::min(error, for_weights / leverage);
+        if (moves) carry_vertices(scene, instance, meshes[instance.mesh], allowance - for_weights, carried);
+    }
+
+    std::vector<bool> seen(scene.nodes.size());
+    for (size_t node = scene.nodes.size(); node-- > 0;) {
+        for (const auto& [limit, points] : carried[node]) {
+            for (const Vec3& point : enclosing_points(points)) limits.probes.push_back({int(node), point, limit});
+            seen[node] = true;
+        }
+        if (seen[node] && scene.nodes[node].parent >= 0) seen[scene.nodes[node].parent] = true;
+    }
+    for (const Probe& probe : shells.probes) {
+        if (motion.moved[probe.node] && (!seen[probe.node] || wants_shell[probe.node])) limits.probes.push_back(probe);
+    }
+    std::ranges::stable_sort(limits.probes, {}, &Probe::node);
+    return limits;
+}
+
+}  // namespace packer

@@ -1,0 +1,23 @@
+// From a limit on posed vertices to limits on curves.
+//
+// A joint's error is an affine function of the point that it carries, so it is largest on the hull of its vertices. And
+// a skinned vertex's error is a weighted mean of its joints'. So a few probes around each joint's vertices stand for
+// them all. They only steer the clip encoder: every vertex is measured afterwards.
+#pragma once
+
+#include "lib/anim/limits.h"
+
+namespace packer {
+
+// A few points whose hull nearly holds all the given ones.
+std::vector<Vec3> enclosing_points(const std::vector<Vec3>& points);
+
+// Limits under which curves move no vertex of mesh i by more than `allowances[i]`. Nodes with no geometry at or below
+// them keep their probes from `shells`, as do all nodes for which `wants_shell` is true.
+ClipLimits vertex_limits(const Scene& scene, const std::vector<double>& allowances, const ClipLimits& shells,
+                         const std::vector<bool>& wants_shell);
+
+// For each mesh, whether any clip moves or morphs any of its instances.
+std::vector<bool> moving_meshes(const Scene& scene);
+
+}  // namespace packer

@@ -1,0 +1,90 @@
+#include "lib/pack/read_inputs.h"
+
+#include <algorithm>
+#include <set>
+
+#include "lib/base/progress.h"
+
+namespace packer {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Each folder is noted too, as a file that is added to it changes the pack.
+void list_folder(const Path& folder, std::vector<Path>& models, PackNotes& notes) {
+    notes.files.push_back(folder);
+    std::error_code problem;
+    const std::set<fs::directory_entry> entries(fs::directory_iterator(folder, problem), {});
+    if (problem) throw Error(folder, "cannot read: " + problem.message());
+    for (const fs::directory_entry& entry : entries) {
+        if (entry.path().filename().string().starts_with('.')) continue;
+        if (!entry.is_directory()) {
+            if (is_importable(entry.path()) || is_recipe(entry.path())) models.push_back(entry.path());
+        } else if (entry.is_symlink()) {
+            notes.warnings.push_back(entry.path().string() +
+                                     ": a link to a folder is not followed; give it as an input");
+        } else {
+            list_folder(entry.path(), models, notes);
+        }
+    }
+}
+
+// `files` gets those that were read.
+Asset read_asset(const Path& path, const InputOptions& options, const Encoding& encoding, std::vector<Path>& files,
+                 PackNotes& notes) {
+    notes.files.push_back(path);
+    Asset asset{path, options};
+    if (is_recipe(path)) {
+        CompiledRecipe recipe = compile_recipe(path, {encoding, options.import.allow_outside});
+        asset.scene = std::move(recipe.scene);
+        asset.recipe_items = std::move(recipe.items);
+        if (!asset.scene.unit) asset.scene.unit = options.import.unit.value_or(1);
+        files = recipe.files;
+        add_notes(notes.warnings, recipe.warnings);
+        add_notes(notes.remarks, recipe.report);
+    } else {
+        Imported imported = import_file(path, options.import);
+        asset.scene = std::move(imported.scene);
+        files = imported.files;
+        add_notes(notes.warnings, imported.warnings);
+        add_notes(notes.not_stored, imported.not_stored);
+    }
+    notes.files.insert(notes.files.end(), files.begin(), files.end());
+    return asset;
+}
+
+void read_folder(const PackInput& input, const Encoding& encoding, std::vector<Asset>& assets, PackNotes& notes) {
+    std::vector<Path> models;
+    list_folder(input.path, models, notes);
+    if (models.empty()) throw Error(input.path, "the folder has no model or recipe");
+    Progress progress("reading", models.size());
+    std::vector<Asset> found;
+    std::set<Path> referred_to;
+    for (const Path& model : models) {
+        std::vector<Path> files;
+        found.push_back(read_asset(model, input.options, encoding, files, notes));
+        for (size_t i = 1; i < files.size(); i++) referred_to.insert(fs::weakly_canonical(files[i]));
+        progress.advance();
+    }
+    for (Asset& asset : found) {
+        if (!referred_to.contains(fs::weakly_canonical(asset.path))) assets.push_back(std::move(asset));
+    }
+}
+
+}  // namespace
+
+std::vector<Asset> read_inputs(const std::vector<PackInput>& inputs, const Encoding& encoding, PackNotes& notes) {
+    std::vector<Asset> assets;
+    for (const PackInput& input : inputs) {
+        std::vector<Path> files;
+        std::error_code ignored;
+        if (fs::is_directory(input.path, ignored)) {
+            read_folder(input, encoding, assets, notes);
+        } else {
+            assets.push_back(read_asset(input.path, input.options, encoding, files, notes));
+        }
+    }
+    return assets;
+}
+
+}  // namespace packer

@@ -1,0 +1,172 @@
+#include "lib/pack/share.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "lib/import/hierarchy.h"
+
+namespace packer {
+namespace {
+
+// The place in `list` of an element that is the same as `wanted`, which is added if there is none.
+template <class T, class Same = std::equal_to<T>>
+int find_or_add(std::vector<T>& list, T wanted, Same same = {}) {
+    const auto found = std::ranges::find_if(list, [&](const T& element) { return same(element, wanted); });
+    if (found != list.end()) return int(found - list.begin());
+    list.push_back(std::move(wanted));
+    return int(list.size()) - 1;
+}
+
+void remap(int& index, const std::vector<int>& places) {
+    if (index >= 0) index = places[index];
+}
+
+bool same_faces(const Mesh& a, const Mesh& b) { return a.primitives == b.primitives && a.targets == b.targets; }
+
+bool same_skin(const Scene& first, int a, const Scene& second, int b) {
+    if (a < 0 || b < 0) return a == b;
+    const Skin &ours = first.skins[a], &theirs = second.skins[b];
+    return ours.inverse_binds == theirs.inverse_binds &&
+           std::ranges::equal(ours.joints, theirs.joints,
+                              [&](int x, int y) { return first.nodes[x].name == second.nodes[y].name; });
+}
+
+// For each node of `from`, the node of `into` that is the same in all respects and has the same parent, or -1.
+std::vector<int> twin_nodes(const Scene& into, const Scene& from) {
+    std::multimap<std::pair<int, std::string>, int> unpaired;
+    for (size_t node = 0; node < into.nodes.size(); node++)
+        unpaired.insert({{into.nodes[node].parent, into.nodes[node].name}, int(node)});
+    std::vector<int> twins;
+    for (const Node& node : from.nodes) {
+        twins.push_back(-1);
+        if (node.parent >= 0 && twins[node.parent] < 0) continue;
+        const auto [first, last] = unpaired.equal_range({node.parent < 0 ? -1 : twins[node.parent], node.name});
+        const auto twin = std::find_if(first, last, [&](const auto& entry) {
+            const Node& other = into.nodes[entry.second];
+            const bool same_mesh = node.mesh < 0 || other.mesh < 0 ? node.mesh == other.mesh
+                                                                   : from.meshes[node.mesh] == into.meshes[other.mesh];
+            return std::tie(node.rest, node.matrix, node.weights, node.extras, node.gltf) ==
+                       std::tie(other.rest, other.matrix, other.weights, other.extras, other.gltf) &&
+                   same_mesh && same_skin(from, node.skin, into, other.skin);
+        });
+        if (twin == last) continue;
+        twins.back() = twin->second;
+        unpaired.erase(twin);
+    }
+    return twins;
+}
+
+// The nodes that a scene's skins use, or without skins and meshes, that its clips move.
+std::set<int> skeleton_of(const Scene& scene) {
+    std::set<int> joints;
+    for (const Skin& skin : scene.skins) joints.insert(skin.joints.begin(), skin.joints.end());
+    for (size_t clip = 0; scene.meshes.empty() && clip < scene.clips.size(); clip++) {
+        for (const Channel& channel : scene.clips[clip].channels) joints.insert(channel.node);
+    }
+    return joints;
+}
+
+bool have_equal_mesh(const Scene& a, const Scene& b) {
+    return std::ranges::find_first_of(a.meshes, b.meshes, same_faces) != a.meshes.end();
+}
+
+// `places` has the twin of each node of `from`, or -1 where it is to be added.
+void merge(Asset& into, Asset& from, std::vector<int> places) {
+    Scene &scene = into.scene, &added = from.scene;
+    std::vector<int> mesh_places, skin_places;
+    for (size_t mesh = 0; mesh < added.meshes.size(); mesh++) {
+        const size_t place = mesh_places.emplace_back(find_or_add(scene.meshes, std::move(added.meshes[mesh])));
+        into.mesh_weights.resize(scene.meshes.size());
+        into.mesh_weights[place] = std::max(into.mesh_weights[place], from.mesh_weights[mesh]);
+    }
+    const int first_new = int(scene.nodes.size());
+    for (int next = first_new; int& place : places) place = place < 0 ? next++ : place;
+    for (Skin& skin : added.skins) {
+        for (int& joint : skin.joints) remap(joint, places);
+        remap(skin.skeleton, places);
+        skin_places.push_back(find_or_add(scene.skins, std::move(skin)));
+    }
+    for (size_t index = 0; index < added.nodes.size(); index++) {
+        if (places[index] < first_new) continue;
+        Node& node = scene.nodes.emplace_back(std::move(added.nodes[index]));
+        remap(node.parent, places);
+        remap(node.mesh, mesh_places);
+        remap(node.skin, skin_places);
+    }
+    for (Clip& clip : added.clips) {
+        for (Channel& channel : clip.channels) remap(channel.node, places);
+        scene.clips.push_back(std::move(clip));
+    }
+    into.clip_weights.insert(into.clip_weights.end(), from.clip_weights.begin(), from.clip_weights.end());
+    sort_depth_first(scene);
+}
+
+bool try_merge(Asset& into, Asset& from, PackNotes& notes) {
+    if (into.recipe_items || from.recipe_items || into.options.geometry_key != from.options.geometry_key ||
+        into.scene.unit != from.scene.unit)
+        return false;
+    const std::set<int> skeleton = skeleton_of(from.scene);
+    std::vector<int> twins(from.scene.nodes.size(), -1);
+    if (!skeleton.empty()) twins = twin_nodes(into.scene, from.scene);
+    const bool same_skeleton =
+        !skeleton.empty() && std::ranges::all_of(skeleton, [&](int joint) { return twins[joint] >= 0; });
+    if (!same_skeleton && !have_equal_mesh(into.scene, from.scene)) return false;
+    show_meshes_by_nodes(into.scene);
+    show_meshes_by_nodes(from.scene);
+    if (!same_skeleton) twins.assign(from.scene.nodes.size(), -1);
+    notes.remarks.push_back(fmt::format("{}: shares {} with {}", from.path.string(),
+                                        same_skeleton ? "its skeleton" : "a mesh", into.path.string()));
+    merge(into, from, std::move(twins));
+    return true;
+}
+
+}  // namespace
+
+void show_meshes_by_nodes(Scene& scene) {
+    if (!scene.nodes.empty()) return;
+    for (const Mesh& mesh : scene.meshes) scene.nodes.push_back({.name = mesh.name, .mesh = int(scene.nodes.size())});
+}
+
+Scene share_materials(std::vector<Asset>& assets) {
+    const auto same_image = [](const Image& a, const Image& b) {
+        return a.data == b.data && a.uri == b.uri && a.item == b.item;
+    };
+    Scene shared;
+    int first_item = 0;
+    for (Asset& asset : assets) {
+        std::vector<int> image_places, material_places;
+        for (Image& image : std::exchange(asset.scene.images, {})) {
+            if (image.item >= 0) image.item += first_item;
+            image_places.push_back(find_or_add(shared.images, std::move(image), same_image));
+        }
+        if (asset.recipe_items) first_item += int(asset.scene.meshes.size());
+
+        // A recipe's commands count its materials from the first, so they stay together.
+        const auto same_material = [&](const Material& a, const Material& b) { return !asset.recipe_items && a == b; };
+        asset.first_material = uint32_t(shared.materials.size());
+        for (Material& material : std::exchange(asset.scene.materials, {})) {
+            for (Texture& texture : material.textures) remap(texture.image, image_places);
+            material_places.push_back(find_or_add(shared.materials, std::move(material), same_material));
+        }
+        for (Mesh& mesh : asset.scene.meshes) {
+            for (Primitive& primitive : mesh.primitives) remap(primitive.material, material_places);
+        }
+    }
+    return shared;
+}
+
+void merge_relatives(std::vector<Asset>& assets, PackNotes& notes) {
+    std::vector<Asset> merged;
+    for (Asset& asset : assets) {
+        const bool taken =
+            std::ranges::any_of(merged, [&](Asset& earlier) { return try_merge(earlier, asset, notes); });
+        if (!taken) merged.push_back(std::move(asset));
+    }
+    assets = std::move(merged);
+}
+
+}  // namespace packer

@@ -1,0 +1,18 @@
+// What occurs twice among the inputs is stored once.
+#pragma once
+
+#include "lib/pack/asset.h"
+
+namespace packer {
+
+// Gives a scene without nodes one for each mesh, so that it can join a scene that has some.
+void show_meshes_by_nodes(Scene& scene);
+
+// Takes the images and materials out of the assets into one scene, to which their primitives then refer. Recipes'
+// items are taken to come first in the file, in the order of the assets.
+Scene share_materials(std::vector<Asset>& assets);
+
+// Merges each asset into an earlier one that has the very same skeleton, or an equal mesh.
+void merge_relatives(std::vector<Asset>& assets, PackNotes& notes);
+
+}  // namespace packer

@@ -1,0 +1,165 @@
+// Does with a damaged file all that a program might, so that sanitizers see any fault. Only the runtime is needed.
+#pragma once
+
+#include <zstd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "formats/codec/container.h"
+#include "formats/runtime/reader.h"
+#include "packer_recipe.h"
+
+namespace packer {
+
+inline void must(bool promise, const char* what) {
+    if (promise) return;
+    std::fprintf(stderr, "the runtime broke a promise: %s\n", what);
+    std::abort();
+}
+
+template <class T>
+void read_all(const T* values, size_t count) {
+    const std::vector<T> copy(values, values + count);
+    must(count == 0 || std::memcmp(copy.data(), values, count * sizeof(T)) == 0, "arrays can be read");
+}
+
+inline void read_string(const char* text) { read_all(text, std::strlen(text)); }
+
+inline bool is_index(int32_t index, uint32_t count) { return index == -1 || uint32_t(index) < count; }
+
+inline void use_primitive(const pk_scene& scene, const pk_item& item, const pk_primitive& primitive) {
+    size_t corners = size_t(primitive.face_size) * primitive.face_count;
+    for (uint32_t face = 0; primitive.face_size == 0 && face < primitive.face_count; face++)
+        corners += primitive.face_sizes[face];
+    must(corners == primitive.index_count, "faces use all indices");
+    for (const uint32_t index : std::span(primitive.indices, corners))
+        must(index < primitive.vertex_count, "indices are in range");
+    must(is_index(primitive.material, scene.material_count), "materials exist");
+    must(primitive.attribute_count > 0 && primitive.attributes[0].semantic == PK_POSITION &&
+             primitive.attributes[0].width == 3,
+         "positions come first");
+    read_string(primitive.group), read_string(primitive.extras);
+    for (const pk_attribute& attribute : std::span(primitive.attributes, primitive.attribute_count)) {
+        const uint32_t width = attribute.width;
+        const bool fits[] = {width == 3,
+                             width == 3,
+                             width == (attribute.target < 0 ? 4 : 3),
+                             width == 2,
+                             width == 3 || width == 4,
+                             width > 0,
+                             width > 0,
+                             width > 0};
+        must(attribute.semantic <= PK_CUSTOM && fits[attribute.semantic], "attributes have their widths");
+        must(is_index(attribute.target, item.target_count), "morph targets exist");
+        read_string(attribute.name);
+        read_all(static_cast<const uint32_t*>(attribute.values), size_t(width) * primitive.vertex_count);
+    }
+    const pk_element elements[] = {
+        {PK_NORMAL, 3, PK_AS_SNORM8}, {PK_TANGENT, 4, PK_AS_FLOAT}, {PK_WEIGHTS, 4, PK_AS_UNORM8}};
+    const pk_layout layout = {elements, 3, 0};
+    const pk_need need = pk_buffers_need(&primitive, &layout);
+    std::vector<uint64_t> block((need.kept + need.scratch + 7) / 8);
+    const pk_memory memory = {block.data(), 8 * block.size()};
+    pk_buffers buffers;
+    pk_make_buffers(&primitive, &layout, &memory, &buffers);
+}
+
+inline void use_clip(const pk_scene& scene, const pk_clip& clip) {
+    constexpr size_t most_values = 1 << 20;
+    if (pk_first_weight(&scene, scene.node_count) > most_values) return;
+    std::vector<pk_transform> pose(scene.node_count);
+    std::vector<float> weights(pk_first_weight(&scene, scene.node_count));
+    for (const float time : {-1e30f, clip.start, (clip.start + clip.end) / 2, clip.end, 1e9f}) {
+        for (const pk_playback playback : {PK_CLAMP, PK_LOOP})
+            pk_sample(&clip, time, playback, pose.data(), weights.data());
+    }
+    for (uint32_t index = 0; index < clip.track_count; index++) {
+        const pk_track track = pk_clip_track(&clip, index);
+        must(track.node < scene.node_count && track.key_count > 0, "tracks have nodes and keys");
+        if (size_t(track.key_count) * track.width > most_values) continue;
+        std::vector<float> times(track.key_count), values(size_t(track.key_count) * track.width);
+        pk_read_keys(&clip, index, times.data(), values.data());
+    }
+}
+
+// Each call does nothing for a recipe of another kind.
+inline void use_recipe(const pk_recipe& recipe) {
+    std::vector<float> positions(3 * size_t(recipe.vertex_count)), normals(positions.size()),
+        state(recipe.cloth_size / 4 + 1);
+    uint8_t pixels[2 * 2 * 4];
+    pk_camera camera;
+    pk_draw_texture(&recipe, 2, 2, pixels);
+    pk_sample_camera(&recipe, 0.5f, &camera);
+    pk_animate_vertices(&recipe, 0.5f, positions.data(), normals.data());
+    if (pk_cloth_reset(&recipe, state.data(), nullptr) != PK_OK) return;
+    pk_cloth_step(&recipe, state.data(), nullptr, 0.02f, nullptr);
+    pk_cloth_vertices(&recipe, state.data(), positions.data(), normals.data());
+}
+
+inline void use_scene(const pk_scene& scene) {
+    for (uint32_t index = 0; index < scene.node_count; index++) {
+        const pk_node& node = scene.nodes[index];
+        must(is_index(node.parent, index) && is_index(node.item, scene.item_count) &&
+                 is_index(node.skin, scene.skin_count),
+             "nodes refer to what exists");
+        read_string(node.name), read_string(node.extras), read_string(node.gltf);
+    }
+    for (const pk_skin& skin : std::span(scene.skins, scene.skin_count)) {
+        for (const uint32_t joint : std::span(skin.joints, skin.joint_count))
+            must(joint < scene.node_count, "joints exist");
+        read_all(skin.inverse_binds, 16 * size_t(skin.joint_count));
+    }
+    for (const pk_material& material : std::span(scene.materials, scene.material_count)) {
+        for (const pk_texture& texture : std::span(material.textures, material.texture_count))
+            must(is_index(texture.image, scene.image_count), "images exist");
+    }
+    for (const pk_image& image : std::span(scene.images, scene.image_count)) read_all(image.data, image.size);
+    for (const pk_item& item : std::span(scene.items, scene.item_count)) {
+        read_string(item.name), read_string(item.extras);
+        for (uint32_t i = 0; item.mesh && i < item.mesh->primitive_count; i++)
+            use_primitive(scene, item, item.mesh->primitives[i]);
+        if (item.clip) use_clip(scene, *item.clip);
+        if (item.recipe) use_recipe(*item.recipe);
+    }
+}
+
+// Gives each piece of scratch memory an allocation of its own.
+struct SeparateScratch : pk_meter {
+    SeparateScratch() : pk_meter{} {
+        supply = [](pk_meter* meter, size_t bytes) -> void* {
+            return static_cast<SeparateScratch*>(meter)->pieces.emplace_back(new uint8_t[bytes]()).get();
+        };
+    }
+
+    std::vector<std::unique_ptr<uint8_t[]>> pieces;
+};
+
+// Mends the checksum first, so that any damage reaches the decoders. Like a careful program, it refuses a file that
+// declares much memory. Returns whether the file loaded.
+inline bool use_unchecked_file(std::vector<uint8_t> bytes) {
+    constexpr size_t most_memory = 16 << 20;
+    if (bytes.size() > pk::flags_offset) {
+        const uint16_t sum = pk::checksum(bytes.data() + pk::flags_offset, bytes.data() + bytes.size());
+        bytes[pk::checksum_offset] = uint8_t(sum), bytes[pk::checksum_offset + 1] = uint8_t(sum >> 8);
+    }
+    pk_file file;
+    if (pk_open(&file, bytes.data(), bytes.size(), ZSTD_decompress) != PK_OK) return false;
+    if (file.need.kept > most_memory / 8 || file.need.scratch > most_memory) return false;
+    SeparateScratch meter;
+    file.meter = &meter;
+    const std::unique_ptr<uint8_t[]> kept(new uint8_t[file.need.kept]), scratch(new uint8_t[file.need.scratch]);
+    const pk_memory memory = {kept.get(), file.need.kept, scratch.get(), file.need.scratch};
+    const pk_scene* scene = nullptr;
+    if (pk_load(&file, &memory, &scene) != PK_OK) return false;
+    meter.pieces.clear();
+    use_scene(*scene);
+    return true;
+}
+
+}  // namespace packer
