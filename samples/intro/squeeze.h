@@ -10,11 +10,11 @@
 
 namespace squeeze {
 
-// Which of the last eight bytes each context looks at. Tuned on the intro's own x86-64 code.
-constexpr uint8_t context_masks[] = {0x00, 0x01, 0x03, 0x07, 0x0f, 0x3f, 0x02, 0x04, 0x08,
-                                     0x05, 0x06, 0x0c, 0x09, 0x0d, 0x18, 0x88, 0x21, 0x12};
+// Which of the last eight bytes each context looks at. These and the next were tuned on the intro's own x86-64 code.
+constexpr uint8_t context_masks[] = {0x00, 0x01, 0x03, 0x07, 0x0f, 0x3f, 0x02, 0x04, 0x08, 0x05, 0x06,
+                                     0x0c, 0x09, 0x0d, 0x18, 0x88, 0x21, 0x12, 0x11, 0x23, 0x34};
 constexpr size_t context_count = std::size(context_masks);
-constexpr float learning_rate = 0.004f, first_weight = 0.12f;
+constexpr float learning_rate = 0.0015f, first_weight = 0.12f, unseen_count = 0.4f;
 
 // A float's bits are nearly its base-2 logarithm, which is near enough for a model and needs no library.
 inline float log2_ratio(float a, float b) {
@@ -58,7 +58,7 @@ struct Model {
         for (size_t i = 0; i < context_count; i++) {
             const uint8_t* seen = counts[i] = find(context_masks[i], bits_so_far).counts;
             weight[i] = &weights[i][seen[0] < 3 ? seen[0] : 3][seen[1] < 3 ? seen[1] : 3];
-            input[i] = log2_ratio(float(seen[1]) + 0.25f, float(seen[0]) + 0.25f);
+            input[i] = log2_ratio(float(seen[1]) + unseen_count, float(seen[0]) + unseen_count);
             sum += (*weight[i] + first_weight) * input[i];
         }
         const float chance = 1 / (1 + power_of_two(sum < -15 ? 15 : sum > 15 ? -15 : -sum));
