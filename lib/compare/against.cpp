@@ -114,13 +114,9 @@ std::vector<Finding> measure_joints(const Scene& source, const Scene& decoded, c
                                    in_quotes(source.nodes[error.node].name), error.time);
     }
     if (error.worst_weight == 0) return {joints};
-    return {joints,
-            {"morph_weights",
-             "",
-             false,
-             error.worst_weight,
-             {},
-             !options.error || error.worst_weight <= anim.weight_error}};
+    // Weights come first: `share` counts them too, so they may be why the joints fail.
+    const bool weights_hold = !options.error || error.worst_weight <= anim.weight_error;
+    return {{"morph_weights", "", false, error.worst_weight, {}, weights_hold}, joints};
 }
 
 }  // namespace
