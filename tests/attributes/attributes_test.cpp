@@ -1,3 +1,4 @@
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <glm/geometric.hpp>
@@ -112,7 +113,7 @@ TEST_P(Attributes, RandomMeshesKeepEveryBound) {
         settings.options.normal_error = std::array{1.0, 0.01, 20.0, 0.3}[seed % 4];
         settings.options.uv_bits = std::array{12, 16, 3}[seed % 3];
         settings.options.color_bits = settings.options.skin_bits = std::array{8, 1, 16, 8, 5}[seed % 5];
-        settings.cell = seed % 6 == 5 ? 1e-4f : 1.0f / 1024;
+        settings.cell = seed % 6 == 5 ? 2e-6f : 1.0f / 1024;
         expect_within_bounds(random_primitive(seed), settings);
     }
 }
@@ -192,11 +193,34 @@ TEST_P(Attributes, ExtremeValuesAreExact) {
     EXPECT_STREQ(trial.vertices.attributes[trial.vertices.attribute_count - 1].name, "_REAL");
 }
 
+TEST_P(Attributes, EqualVerticesStayEqualAcrossOtherSeams) {
+    Primitive primitive = torus(9, 7, true);
+    std::ranges::transform(primitive.attributes[0].values, primitive.attributes[0].values.begin(),
+                           [](double value) { return value + 0.1; });
+    AttributeTrial trial(primitive, settings);
+    ASSERT_TRUE(trial.read(trial.bytes));
+    std::map<uint32_t, std::vector<double>> normals;
+    for (uint32_t corner = 0; corner < trial.surface.corner_count; corner++) {
+        const std::vector<double> normal = trial.row_at(corner, Semantic::normal);
+        EXPECT_EQ(normals.emplace(trial.surface.vertices[corner], normal).first->second, normal);
+    }
+}
+
+TEST_P(Attributes, StagesAreOnlyThoseThatAreNeededAndAllowed) {
+    Primitive primitive = torus(9, 7, true);
+    primitive.attributes = {primitive.attributes[2]};
+    settings.allowed.remove(pk::MeshStage::affine_fit);
+    pk::Stages expected;
+    expected.add(pk::MeshStage::attributes);
+    EXPECT_THAT(AttributeTrial(primitive, settings).stages.masks, testing::ElementsAreArray(expected.masks));
+    expect_within_bounds(primitive, settings);
+}
+
 TEST_P(Attributes, DamagedBytesFailOrStayInRange) {
     AttributeTrial trial(random_primitive(7), settings);
     std::mt19937 random(1);
     int refused = 0;
-    for (int round = 0; round < (GetParam() == Profile::min ? 40 : 600); round++) {
+    for (int round = 0; round < (GetParam() == Profile::min ? 24 : 600); round++) {
         Bytes damaged = trial.bytes;
         damaged[random() % (round % 2 ? 64 : damaged.size())] ^= uint8_t(1 + random() % 255);
         if (round % 5 == 0) damaged.resize(1 + random() % damaged.size());

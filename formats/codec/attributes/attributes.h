@@ -24,7 +24,7 @@ public:
     // `cell` is the length of a unit of the surface's points.
     LayerCoder(Coder& coder, const Surface& surface, float cell) : coder_(coder), corners_{surface}, cell_(cell) {}
 
-    // The first of the layers is a blank one, in the place of the positions.
+    // The first of the layers is a blank one, in the place of the positions. The last has only wedges: the vertices.
     void code(Layer* layers, uint32_t count, uint32_t target_count) {
         corners_.links = coder_.template scratch<Corner>(corners_.corner_count);
         seams_so_far_ = coder_.template scratch<uint8_t>(corners_.corner_count);
@@ -37,25 +37,26 @@ public:
             Layer& layer = layers[i];
             coder_.account(Topic::header);
             code_header(coder_, layer, cell_, target_count);
-            if (!coder_.require(layer.wedge_source <= all_seams || layer.wedge_source - all_seams < i)) return;
             coder_.account(topic_of(layer));
-            code_wedges(layer);
-            if (!coder_.require(layer.wedges.end < none / (layer.width() + 1))) return;
+            code_wedges(layer, i);
+            if (!coder_.require(uint64_t{layer.wedges.end} * (layer.width() + 1) < none)) return;
             code_rows(layer);
             if constexpr (Coder::reads) restore_layer(coder_, corners_, layer, earlier, cell_);
         }
+        coder_.account(Topic::header);
+        code_wedges(layers[count], count);
     }
 
-    // Splits the surface's vertices along every seam, and gives each the values of its wedges.
+    // Gives each vertex the values of its wedges.
     void fill(const Layer* layers, Vertices& vertices) {
-        Wedges split;
-        find_wedges(coder_, corners_, has_seams_ ? seams_so_far_ : nullptr, Coder::modelled, split);
-        if (coder_.failed()) return;
+        const Layer& last = layers[vertices.attribute_count];
+        const Wedges& split = last.wedges;
         vertices.count = split.end - 1;
         uint32_t* const firsts = split.firsts + 1;
-        for (uint32_t i = 1; i < vertices.attribute_count; i++)
+        for (uint32_t i = 1; i < vertices.attribute_count; i++) {
             fill_attribute(layers[i], firsts, vertices.count, vertices.attributes[i]);
-        if (!has_seams_) return;
+        }
+        if (last.wedge_source == no_seams) return;
         for (uint32_t corner = 0; corner < corners_.corner_count; corner++) split.of_corners[corner]--;
         for (uint32_t vertex = 0; vertex < vertices.count; vertex++) firsts[vertex] = corners_.vertices[firsts[vertex]];
         vertices.of_corners = split.of_corners;
@@ -63,7 +64,12 @@ public:
     }
 
 private:
-    void code_wedges(Layer& layer) {
+    void code_wedges(Layer& layer, uint32_t index) {
+        layer.wedge_source = layer.is_weights()
+                                 ? layer_before
+                                 : coder_.number(header_stream, layer.wedge_source, 0, layer.attribute.semantic + 16);
+        if (!coder_.require(layer.wedge_source < index + all_seams && layer.is_weights() == layer.before().is_joints()))
+            return;
         if (layer.wedge_source >= layer_before) {
             layer.wedges = (&layer - (layer.wedge_source - all_seams))->wedges;
             return;
@@ -78,8 +84,9 @@ private:
                 stream_seams(coder_, corners_, layer);
             }
             seams = layer.seams;
-            for (uint32_t corner = 0; corner < corners_.corner_count; corner++) seams_so_far_[corner] |= seams[corner];
-            has_seams_ = true;
+            uint8_t* const so_far = seams_so_far_;
+            for (uint32_t corner = 0, count = corners_.corner_count; corner < count; corner++)
+                so_far[corner] |= seams[corner];
         }
         find_wedges(coder_, corners_, seams, layer.floods_islands(Coder::modelled), layer.wedges);
     }
@@ -114,7 +121,6 @@ private:
     Corners corners_;
     float cell_;
     uint8_t* seams_so_far_ = nullptr;
-    bool has_seams_ = false;
 };
 
 }  // namespace attributes
@@ -131,10 +137,10 @@ Vertices read_attributes(Coder& coder, const Surface& surface, float cell, uint3
     Vertices vertices = {surface.vertex_count, surface.vertices, points, coder.template keep<pk_attribute>(count),
                          count};
     if (count > 1) {
-        attributes::Layer* const layers = coder.template scratch<attributes::Layer>(count);
+        attributes::Layer* const layers = coder.template scratch<attributes::Layer>(count + 1);
         attributes::LayerCoder<Coder> layer_coder(coder, surface, cell);
         layer_coder.code(layers, count, target_count);
-        layer_coder.fill(layers, vertices);
+        if (!coder.failed()) layer_coder.fill(layers, vertices);
     }
     return vertices;
 }

@@ -45,13 +45,25 @@ inline void set_unit(float* result, const float* vector) {
     set_multiple(result, vector, inverse_sqrt(dot(vector, vector)));
 }
 
-// An angle in right angles, from any positive multiple of its sine and cosine; to within 0.0002.
+// To within 0.2%, which is enough for a weight, in a third of the time of inverse_sqrt.
+inline float rough_inverse_sqrt(float x) {
+    const float root = __builtin_bit_cast(float, 0x5f375a86u - (__builtin_bit_cast(uint32_t, x) >> 1));
+    return root * (1.5f - 0.5f * x * root * root);
+}
+
+// Without a branch, which angles near a right one would defeat.
+inline float with_sign_of(float sign, float size) {
+    constexpr uint32_t sign_bit = 1u << 31;
+    return __builtin_bit_cast(
+        float, (__builtin_bit_cast(uint32_t, sign) & sign_bit) | (__builtin_bit_cast(uint32_t, size) & ~sign_bit));
+}
+
+// An angle of up to two right angles, in right angles, from any multiple of its sine and cosine; to within 0.0003.
 inline float right_angles(float sine, float cosine) {
-    const float side = cosine < 0 ? -cosine : cosine;
-    const float tangent = (sine - side) / (sine + side + 1e-20f);  // of the angle less 45 degrees
+    const float rise = with_sign_of(1, sine), run = with_sign_of(1, cosine);
+    const float tangent = (rise - run) / (rise + run + 1e-20f);  // of the acute angle less 45 degrees
     const float square = tangent * tangent;
-    const float acute = 0.5f + tangent * (0.63362f + square * (-0.18252f + square * 0.0489f));
-    return cosine < 0 ? 2 - acute : acute;
+    return 1 - with_sign_of(cosine, 0.5f - tangent * (0.63362f + square * (square * 0.0489f - 0.18252f)));
 }
 
 // The two unit vectors in which a direction steps away from its axis.
@@ -94,22 +106,28 @@ struct EarlierLayers {
 class DirectionBuilder {
 public:
     DirectionBuilder(const Corners& corners, const Layer& layer, const EarlierLayers& earlier, float cell)
-        : corners_(corners), layer_(layer), earlier_(earlier), cell_(cell) {}
+        : corners_(corners),
+          layer_(layer),
+          base_(layer.is_morph() ? earlier.at_rest[layer.attribute.semantic] : nullptr),
+          offsets_(layer.is_morph() ? earlier.latest[PK_POSITION] : nullptr),
+          normals_(layer.is_tangent() ? earlier.latest[PK_NORMAL] : nullptr),
+          uvs_(layer.is_tangent() ? earlier.at_rest[PK_UV] : nullptr),
+          cell_(cell) {}
 
     // The same attribute without the morph target, or null.
-    const Layer* base() const { return layer_.is_morph() ? earlier_.at_rest[layer_.attribute.semantic] : nullptr; }
+    const Layer* base() const { return built<MeshStage::morphs> ? base_ : nullptr; }
 
     // Fills the layer's zeroed directions, and a row of zeroed `values` for each.
     void build(float* values) const {
         for (uint32_t corner = 0; corner < corners_.corner_count; corner++) {
             const uint32_t wedge = layer_.wedges.of_corners[corner];
-            add_corner(layer_.directions[wedge], axis_of(wedge), corner);
+            add_corner(layer_.directions[wedge], axis_of(wedge), corner, has_steps(wedge));
         }
         for (uint32_t wedge = 1; wedge < layer_.wedges.end; wedge++) {
             const int32_t* const row = layer_.row(wedge);
             Direction& direction = layer_.directions[wedge];
             settle_axis(direction, axis_of(wedge), wedge);
-            if (row[across_column] | row[along_column]) {
+            if (has_steps(wedge)) {
                 StepFrame(direction).step(direction.vector, row[across_column], row[along_column], layer_.divisor);
             }
             values += layer_.width();
@@ -121,25 +139,32 @@ public:
     }
 
     // Adds the face at a corner to the sum of its wedge.
-    void add_corner(Direction& sum, uint32_t axis, uint32_t corner) const {
-        uint32_t after = corners_[corner].next, opposite = corners_[after].next;
-        const uint32_t before = corners_[corner].previous;
-        if (axis & by_triangles && corners_[corner].split != Split::whole) {
-            if (corners_[corner].split == Split::through_corner) {
-                add_face(sum, axis, corner, after, opposite, opposite);
-                after = opposite;
-            }
-            opposite = before;
+    void add_corner(Direction& sum, uint32_t axis, uint32_t corner, bool needs_guide) const {
+        const Corner& links = corners_[corner];
+        const uint32_t ends[3] = {links.next, corners_[links.next].next, links.previous};
+        Side sides[3];
+        for (uint32_t i = 0; i < 3; i++) measure(sides[i], corner, ends[i]);
+        const Side *forth = &sides[0], *out = &sides[1], *back = &sides[2];
+        if (needs_guide) {
+            offer_guide(sum.guide, forth->vector);
+            offer_guide(sum.guide, back->vector);
         }
-        add_face(sum, axis, corner, after, opposite, before);
+        if (axis & by_triangles && links.split != Split::whole) {
+            if (links.split == Split::through_corner) {
+                add_face(sum.vector, axis, *forth, *out, *out);
+                forth = out;
+            }
+            out = back;
+        }
+        add_face(sum.vector, axis, *forth, *out, *back);
     }
 
     // Turns a wedge's sum into its axis.
     void settle_axis(Direction& direction, uint32_t axis, uint32_t wedge) const {
         float* const vector = direction.vector;
         const uint32_t corner = layer_.wedges.firsts[wedge];
-        if (layer_.is_tangent() && earlier_.latest[PK_NORMAL]) {
-            set_multiple(direction.guide, earlier_.latest[PK_NORMAL]->direction_at(corner), 1);
+        if (built<MeshStage::tangents> && normals_) {
+            set_multiple(direction.guide, normals_->direction_at(corner), 1);
             add_multiple(vector, direction.guide, -dot(vector, direction.guide));
         }
         const float* source = vector;
@@ -161,49 +186,51 @@ private:
     };
 
     uint32_t axis_of(uint32_t wedge) const { return uint32_t(layer_.row(wedge)[axis_column]) ^ layer_.usual_axis; }
+    bool has_steps(uint32_t wedge) const { return layer_.row(wedge)[across_column] | layer_.row(wedge)[along_column]; }
 
-    Side side(uint32_t from, uint32_t to) const {
+    void measure(Side& side, uint32_t from, uint32_t to) const {
         constexpr float unit = 1.0f / 1024;
         const int32_t *const start = corners_.point(from).axis, *const end = corners_.point(to).axis;
-        Side result = {};
-        for (uint32_t i = 0; i < 3; i++) result.vector[i] = float(wrapping_difference(end[i], start[i])) * unit;
-        if (const Layer* const offsets = earlier_.latest[PK_POSITION]; layer_.is_morph() && offsets) {
-            add_multiple(result.vector, offsets->values_at(to), unit / cell_);
-            add_multiple(result.vector, offsets->values_at(from), -unit / cell_);
+        side = {
+            {float(wrapping_difference(end[0], start[0])) * unit, float(wrapping_difference(end[1], start[1])) * unit,
+             float(wrapping_difference(end[2], start[2])) * unit},
+            0,
+            0};
+        if (built<MeshStage::morphs> && offsets_) {
+            add_multiple(side.vector, offsets_->values_at(to), unit / cell_);
+            add_multiple(side.vector, offsets_->values_at(from), -unit / cell_);
         }
-        if (const Layer* const uvs = earlier_.at_rest[PK_UV]; layer_.is_tangent() && uvs) {
-            const float *const first = uvs->values_at(from), *const second = uvs->values_at(to);
-            result.u = second[0] - first[0];
-            result.v = second[1] - first[1];
+        if (built<MeshStage::tangents> && uvs_) {
+            const float *const first = uvs_->values_at(from), *const second = uvs_->values_at(to);
+            side.u = second[0] - first[0];
+            side.v = second[1] - first[1];
         }
-        return result;
     }
 
-    // A quad's diagonals span it. In a triangle, `opposite` is `before`.
+    // A quad's diagonals span it. In a triangle, `out` is `back`.
     //
-    //     before o-------o opposite
-    //            |       |
-    //     corner o-------o after
-    void add_face(Direction& sum, uint32_t axis, uint32_t corner, uint32_t after, uint32_t opposite,
-                  uint32_t before) const {
-        const Side forth = side(corner, after), back = side(corner, before);
-        const Side out = side(corner, opposite), span = side(after, before);
-        float term[3], normal[3], turn[3];
-        set_cross(term, out.vector, span.vector);
-        set_unit(normal, term);
-        if (layer_.is_tangent()) {
-            const float uv_area = out.u * span.v - out.v * span.u, scale = uv_area / (uv_area * uv_area + 1e-24f);
-            set_multiple(term, out.vector, span.v * scale);
-            add_multiple(term, span.vector, -out.v * scale);
-            if (!(axis & by_area)) set_unit(term, term);
-        }
+    //         o-------o
+    //    back |  out / |
+    //         |    /   |
+    //  corner o-------o
+    //           forth
+    void add_face(float* sum, uint32_t axis, const Side& forth, const Side& out, const Side& back) const {
+        float span[3], term[3], turn[3];
+        set_multiple(span, back.vector, 1);
+        add_multiple(span, forth.vector, -1);
+        set_cross(term, out.vector, span);
         set_cross(turn, forth.vector, back.vector);
-        const float sine = dot(turn, normal);
-        const float weight =
-            axis & without_angle ? 1 : right_angles(sine < 0 ? -sine : sine, dot(forth.vector, back.vector));
-        add_multiple(sum.vector, axis & by_area || layer_.is_tangent() ? term : normal, weight);
-        offer_guide(sum.guide, forth.vector);
-        offer_guide(sum.guide, back.vector);
+        float scale = rough_inverse_sqrt(dot(term, term));
+        const float angle =
+            axis & without_angle ? 1 : right_angles(dot(turn, term) * scale, dot(forth.vector, back.vector));
+        if (layer_.is_tangent()) {
+            const float span_v = back.v - forth.v, uv_area = out.u * span_v - out.v * (back.u - forth.u);
+            const float reciprocal = uv_area / (uv_area * uv_area + 1e-24f);
+            set_multiple(term, out.vector, span_v * reciprocal);
+            add_multiple(term, span, -out.v * reciprocal);
+            scale = rough_inverse_sqrt(dot(term, term));
+        }
+        add_multiple(sum, term, axis & by_area ? angle : angle * scale);
     }
 
     // A normal's guide is its wedge's longest edge, or the first of nearly equal ones. Thin faces tilt about that edge
@@ -214,7 +241,7 @@ private:
 
     const Corners& corners_;
     const Layer& layer_;
-    const EarlierLayers& earlier_;
+    const Layer *base_, *offsets_, *normals_, *uvs_;  // each may be null
     float cell_;
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/codec/attributes/affine_fit.h"
+#include "formats/codec/attributes/directions.h"
 #include "formats/codec/attributes/rows.h"
 
 namespace pk::attributes {
@@ -26,25 +27,33 @@ struct CornerLists {
     uint32_t *of_wedges, *of_corners;
 };
 
+// How the last wedge that could tell was laid out, for the wedges that cannot.
+struct Habits {
+    bool flipped;       // its UVs went the other way round
+    bool reflected[4];  // by column: it stepped against its match
+};
+
 class Experts {
 public:
-    Experts(const Corners& corners, const Layer& layer, uint32_t wedge)
+    Experts(const Corners& corners, const Layer& layer, uint32_t wedge, Habits& habits)
         : tip(layer.wedges.firsts[wedge]),
           gate(corners, layer.wedges, wedge, tip),
           near(nearest_wedge(layer.wedges, gate, wedge)),
           corners_(corners),
           layer_(layer),
+          habits_(habits),
           wedge_(wedge) {
         far = gate.known > 1 ? earlier_wedge(gate.far) : near;
         match = earlier_wedge(corners[tip].match);
         add(copied, match, unit);
     }
 
-    // Adds the experts that need geometry. `flipped` remembers which way round the last triangle's UVs went.
-    void look_around(const CornerLists& lists, bool with_fit, bool& flipped) {
+    // Adds the experts that need geometry.
+    void look_around(const CornerLists& lists, bool with_fit) {
         const uint32_t matched_near = earlier_wedge(corners_[gate.near].match),
                        matched_far = earlier_wedge(corners_[gate.far].match);
         if (gate.known && matched_near && layer_.attribute.semantic <= PK_UV) {
+            follows_match_ = true;
             add(copied, matched_near, -unit);
             add(along_gate, far, unit);
             if (matched_far) add_between(along_matched_gate, matched_near, matched_far, unit, 0);
@@ -54,7 +63,7 @@ public:
         for (uint32_t i = 0; i < count && count < tuning::enough_neighbours; i++) {
             uint32_t link = lists.of_wedges[layer_.wedges.of_corners[nearby[i]]];
             for (uint32_t steps = 0; link && steps < longest_walk; steps++, link = lists.of_corners[link - 1]) {
-                if (i == 0) add_gate(link - 1, flipped);
+                if (i == 0) add_gate(link - 1);
                 if (!with_fit) continue;
                 count = add_if_new(nearby, count, corners_[link - 1].previous);
                 count = add_if_new(nearby, count, corners_[link - 1].next);
@@ -75,8 +84,12 @@ public:
         }
         sums[similar] += column ? -sums[turned] : sums[turned];
         if (gate.known < 3) sums[unfolded] = sums[similar];
-        if (sums[along_gate] && sums[along_matched_gate] && (sums[along_gate] ^ sums[along_matched_gate]) < 0)
-            sums[copied] = -sums[copied];
+        bool& reflected = habits_.reflected[column & 3];
+        if (sums[along_gate] && sums[along_matched_gate]) reflected = (sums[along_gate] ^ sums[along_matched_gate]) < 0;
+        if (reflected && follows_match_) sums[copied] = -sums[copied];
+        if (layer_.is_direction() && column == int32_t{across_column} && corners_.is_mirrored(tip)) {
+            sums[copied] = int64_t(step(column, near, 0) - step(column, 0, match)) * unit;
+        }
         for (uint32_t i = 0; i < expert_count; i++) predictions[i] = divide(sums[i], i < fitted ? gate_weight_ : unit);
         if (layer_.is_usually_zero()) predictions[similar] = step(column, near, 0);
     }
@@ -135,7 +148,7 @@ private:
     }
 
     // A gate counts for less the further it reaches.
-    void add_gate(uint32_t corner, bool& flipped) {
+    void add_gate(uint32_t corner) {
         const Gate edge(corners_, layer_.wedges, wedge_, corner);
         if (edge.known < 2) return;
         const uint32_t from = earlier_wedge(edge.near), to = earlier_wedge(edge.far),
@@ -151,13 +164,15 @@ private:
         if (layer_.attribute.semantic != PK_UV) return;
         const int64_t turn =
             int64_t(step(0, from, to)) * step(1, from, behind) - int64_t(step(1, from, to)) * step(0, from, behind);
-        if (edge.known == 3 && turn) flipped = turn < 0;
-        add_between(turned, from, to, scaled(ahead.height, flipped ? -weight : weight), 0);
+        if (edge.known == 3 && turn) habits_.flipped = turn < 0;
+        add_between(turned, from, to, scaled(ahead.height, habits_.flipped ? -weight : weight), 0);
     }
 
     const Corners& corners_;
     const Layer& layer_;
+    Habits& habits_;
     uint32_t wedge_;
+    bool follows_match_ = false;  // `copied` is the match's step, not its value
     int32_t gate_weight_ = 0;
     uint32_t term_count_ = 0;
     Term terms_[5 + 8 * longest_walk + most_fitted];

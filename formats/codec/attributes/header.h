@@ -14,7 +14,7 @@ struct Usual {
 constexpr Usual usuals[PK_CUSTOM + 1] = {
     {1, 3, built<MeshStage::morphs>},
     {67, 3, built<MeshStage::normals>},
-    {67, 4, built<MeshStage::normals>&& built<MeshStage::tangents>},
+    {67, 4, built<MeshStage::normals> ? built<MeshStage::tangents> : false},
     {4095, 2, 1},
     {255, 3, 2},
     {1, 1, built<MeshStage::skins> ? widest_row : 0},
@@ -45,31 +45,30 @@ struct HeaderFields {
     }
 };
 
-// The layer before it is in memory; for the first, that is a blank one.
 template <class Coder>
 void code_header(Coder& coder, Layer& layer, float cell, uint32_t target_count) {
     pk_attribute& attribute = layer.attribute;
-    const pk_attribute& before = layer.joints().attribute;
+    const pk_attribute& before = layer.before().attribute;
     HeaderFields<Coder> code = {coder};
     const uint32_t semantic = code.semantic = code(attribute.semantic) % (PK_CUSTOM + 1);
     const Usual& usual = usuals[semantic];
     attribute.semantic = pk_semantic(semantic);
 
     uint32_t target = 0;
-    layer.step = Coder::reads ? 1 : layer.step;
+    float step = 1;
     if (coder.template uses<MeshStage::morphs>()) {
         target = code(uint32_t(attribute.target + 1), uint32_t(before.target + 1));
         const uint32_t usual_step = __builtin_bit_cast(uint32_t, semantic == PK_POSITION ? cell : 1.0f);
-        layer.step = __builtin_bit_cast(float, code(__builtin_bit_cast(uint32_t, layer.step), usual_step));
+        step = __builtin_bit_cast(float, code(__builtin_bit_cast(uint32_t, layer.step), usual_step));
     }
     attribute.target = int32_t(target - 1);
+    layer.step = step;
     const uint32_t least_width = usual.width - (layer.is_tangent() && layer.is_morph());
     const uint32_t more_width = code(attribute.width - least_width);
     attribute.width = least_width + more_width;
     attribute.set = code(attribute.set);
     layer.divisor = code(layer.divisor, usual.divisor);
     layer.usual_axis = code(layer.usual_axis);
-    layer.wedge_source = code(layer.wedge_source);
     coder.require(more_width < usual.width_choices && target <= target_count && (target || semantic != PK_POSITION));
 
     if (built<MeshStage::custom_attributes> && semantic == PK_CUSTOM) {
@@ -80,8 +79,8 @@ void code_header(Coder& coder, Layer& layer, float cell, uint32_t target_count) 
         attribute.name = "";
     }
     coder.require(layer.divisor || !(layer.is_direction() || layer.is_weights()));
-    coder.require(!layer.is_weights() || (before.semantic == PK_JOINTS && before.width == attribute.width &&
-                                          layer.wedge_source == layer_before));
+    coder.require(!layer.is_weights() ||
+                  (before.width == attribute.width && before.target < 0 && !(before.set | attribute.set | target)));
 }
 
 }  // namespace pk::attributes

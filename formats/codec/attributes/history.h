@@ -34,7 +34,7 @@ struct AttributeHistory {
 
 namespace attributes {
 
-// The table of tallies starts afresh, four times the size, when the meshes outgrow it.
+// When the meshes outgrow the table of tallies, a larger one starts as copies of it, so each is still found.
 template <class Coder>
 void prepare_history(Coder& coder, uint32_t corner_count) {
     constexpr uint32_t fewest_tallies = 1 << 18, most_tallies = 1 << 22, tallies_per_corner = 256;
@@ -45,7 +45,10 @@ void prepare_history(Coder& coder, uint32_t corner_count) {
     uint32_t count = fewest_tallies;
     while (count < most_tallies && count / tallies_per_corner < history.corner_count) count *= 4;
     if (count <= history.tally_count) return;
-    history.tallies = coder.template history<Tally>(count);
+    Tally* const tallies = coder.template history<Tally>(count);
+    for (uint32_t i = 0; i < count && history.tally_count && !coder.failed(); i++)
+        tallies[i] = history.tallies[i & (history.tally_count - 1)];
+    history.tallies = tallies;
     history.tally_count = count;
 }
 

@@ -64,7 +64,9 @@ struct Layer {
 
     bool is_usually_zero() const { return is_direction() || is_morph(); }
     bool floods_islands(bool modelled) const { return modelled || attribute.semantic == PK_UV; }
-    const Layer& joints() const { return this[-1]; }
+
+    // Layers are in an array that starts with a blank one.
+    const Layer& before() const { return this[-1]; }
 };
 
 // Exact floats are stored as integers that sort as they do. This turns either into the other's bits.

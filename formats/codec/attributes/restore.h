@@ -45,8 +45,8 @@ void restore_layer(Coder& coder, const Corners& corners, Layer& layer, EarlierLa
             const int32_t* const row = layer.row(wedge);
             values += width;
             if (layer.is_weights()) {
-                uint32_t* const joints = static_cast<uint32_t*>(const_cast<void*>(layer.joints().attribute.values));
-                coder.require(restore_links(layer.joints().row(wedge), row, width, layer.divisor,
+                uint32_t* const joints = static_cast<uint32_t*>(const_cast<void*>(layer.before().attribute.values));
+                coder.require(restore_links(layer.before().row(wedge), row, width, layer.divisor,
                                             joints + wedge * width, values));
             } else if (built<MeshStage::custom_attributes> && layer.attribute.type != PK_FLOAT) {
                 for (uint32_t i = 0; i < width; i++) static_cast<int32_t*>(static_cast<void*>(values))[i] = row[i];

@@ -56,7 +56,7 @@ private:
     };
 
     void code_row() {
-        Experts experts(corners_, layer_, wedge_);
+        Experts experts(corners_, layer_, wedge_, habits_);
         uint32_t& latest_here = latest_at_points_[corners_.vertices[experts.tip]];
         sibling_ = latest_here;
         latest_here = wedge_;
@@ -69,7 +69,7 @@ private:
             row[flag_column] |= row[column] != usual[column];
         code_column(experts, flag_column);
         if (row[flag_column] && !layer_.is_direction())
-            experts.look_around(lists_, coder_.template uses<MeshStage::affine_fit>(), flipped_);
+            experts.look_around(lists_, coder_.template uses<MeshStage::affine_fit>());
         for (int32_t column = 0; column < width; column++) {
             if (!row[flag_column]) {
                 row[column] = usual[column];
@@ -85,7 +85,7 @@ private:
         const uint32_t edge = size_between(corners_, experts.tip, experts.gate.near);
         Forecast forecast;
         forecast.question = is_flag ? is_unusual : is_upper_half;
-        forecast.column_context = layer_.is_direction() ? uint32_t(column) : 0;
+        forecast.column_context = uint32_t(column < 3 ? column : 3);
         forecast.gate_known = experts.gate.known;
         forecast.origin = suggestion(layer_, wedge_, column, experts.near);
         find_contexts(forecast, experts, column, place, edge);
@@ -163,7 +163,7 @@ private:
     Misses* misses_;              // for each value and flag
     uint32_t wedge_, sibling_;    // the one being coded, and the last before it at the same point
     uint32_t row_so_far_;         // a hash
-    bool flipped_ = false;
+    Habits habits_ = {};
 };
 
 }  // namespace pk::attributes

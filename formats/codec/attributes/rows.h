@@ -11,7 +11,7 @@ inline int32_t suggestion(const Layer& layer, uint32_t wedge, int32_t column, ui
     const int32_t* const values = layer.row(other);
     const bool weights = layer.is_weights();
     if (!(weights ? column >= 0 : layer.is_joints() && column > 0)) return values[column];
-    const Layer& joints = weights ? layer.joints() : layer;
+    const Layer& joints = weights ? layer.before() : layer;
     const int32_t joint = joints.row(wedge)[column - !weights];
     for (uint32_t link = 0; link < layer.width(); link++) {
         const int32_t others_joint = joints.row(other)[link];
@@ -23,7 +23,7 @@ inline int32_t suggestion(const Layer& layer, uint32_t wedge, int32_t column, ui
 // Sets a column if those before it leave no choice, as they do for the weight of a skin's last joint.
 inline bool fill_implied(const Layer& layer, uint32_t wedge, int32_t column) {
     if (!layer.is_weights() || column < 0) return false;
-    if (uint32_t(column) + 1 < layer.width() && layer.joints().row(wedge)[column + 1]) return false;
+    if (uint32_t(column) + 1 < layer.width() && layer.before().row(wedge)[column + 1]) return false;
     int32_t* const row = layer.row(wedge);
     row[column] = int32_t(layer.divisor);
     for (int32_t before = 0; before < column; before++) row[column] = wrapping_difference(row[column], row[before]);

@@ -36,8 +36,6 @@ void model_seams(Coder& coder, const Corners& corners, const Layer& layer, const
         const auto flag_of = [&](uint32_t edge) -> uint32_t {
             return edge != none && (edge < corner || corners[edge].twin < corner) ? 1 + layer.seams[edge] : 0;
         };
-        const uint32_t match = corners[corner].match, match_after = corners[after].match;
-        const bool mirrored = match_after != none && corners[match_after].next == match;
         EdgeCounts &start = counts[corners.vertices[corner]], &end = counts[corners.vertices[twin]];
         const uint32_t fold = fold_at(corners, corner), size = size_between(corners, corner, twin) >> 4;
         const uint32_t ends = start.context() * end.context() * 32 + start.context() + end.context();
@@ -48,7 +46,7 @@ void model_seams(Coder& coder, const Corners& corners, const Layer& layer, const
             fold / 8,
             size * 64 + fold / 4,
             size / 2 * 1024 + sides / 64,
-            flag_of(mirrored ? match_after : match),
+            flag_of(corners[corners.is_mirrored(corner) ? after : corner].match),
             flag_of(corners[after].next) * 3 + flag_of(corners[corners[twin].next].next),  // opposite, in quads
         };
 

@@ -35,8 +35,9 @@ template <class Coder>
 void stream_seams(Coder& coder, const Corners& corners, const Layer& layer) {
     Gaps<Coder> gaps(coder, first_seam_stream + !layer.is_direction());
     uint8_t* const seams = layer.seams;
-    for (uint32_t corner = 0; corner < corners.corner_count; corner++) {
-        const uint32_t twin = corners[corner].twin;
+    const Corner* const links = corners.links;
+    for (uint32_t corner = 0, count = corners.corner_count; corner < count; corner++) {
+        const uint32_t twin = links[corner].twin;
         if (twin < corner) seams[corner] = seams[twin] = gaps.code(seams[corner]);
     }
     gaps.finish();

@@ -28,6 +28,12 @@ struct Corners : Surface {
 
     const Corner& operator[](uint32_t corner) const { return links[corner]; }
     const GridPoint& point(uint32_t corner) const { return points[vertices[corner]]; }
+
+    // Whether the edge at a corner matches one that runs the other way.
+    bool is_mirrored(uint32_t corner) const {
+        const uint32_t end = links[links[corner].next].match;
+        return end != none && links[end].next == links[corner].match;
+    }
 };
 
 // `corners.links` has room for each corner. Only the `min` profile looks at matches.
@@ -55,14 +61,15 @@ struct Wedges {
 
 // Finds the wedges between seams. `seams` has a flag for each corner's edge.
 struct WedgeFinder {
-    const Corners& corners;
+    const Corner* corners;
+    uint32_t corner_count;
     const uint8_t* seams;
-    Wedges& wedges;
+    Wedges wedges;
 
     uint32_t across(uint32_t edge) const { return seams[edge] ? none : corners[edge].twin; }
 
     // Makes a wedge of the corners around `first`, unless it is in one already.
-    void open(uint32_t first) const {
+    void open(uint32_t first) {
         uint32_t* const of_corners = wedges.of_corners;
         if (of_corners[first]) return;
         const uint32_t wedge = wedges.end++;
@@ -79,14 +86,16 @@ struct WedgeFinder {
 
     // Floods each island from its first face, so that only its first two wedges have no triangle to be predicted from.
     // The queue has room for one more than each corner.
-    void open_by_island(uint32_t* queue, uint8_t* visited) const {
-        for (uint32_t seed = 0; seed < corners.corner_count; seed++) {
+    void open_by_island(uint32_t* queue, uint8_t* visited) {
+        for (uint32_t seed = 0; seed < corner_count; seed++) {
+            if (visited[seed]) continue;
             queue[0] = seed;
             for (uint32_t head = 0, tail = 1; head < tail; head++) {
-                for (uint32_t corner = queue[head]; corner != none && !visited[corner]; corner = corners[corner].next) {
+                for (uint32_t corner = queue[head]; !visited[corner]; corner = corners[corner].next) {
                     visited[corner] = 1;
                     open(corner);
-                    queue[tail++] = across(corner);
+                    queue[tail] = across(corner);
+                    tail += queue[tail] != none;
                 }
             }
         }
@@ -104,7 +113,7 @@ void find_wedges(Coder& coder, const Corners& corners, const uint8_t* seams, boo
     uint32_t* const queue = coder.template scratch<uint32_t>(by_island ? count + 1 : 0);
     uint8_t* const visited = coder.template scratch<uint8_t>(by_island ? count : 0);
     if (coder.failed()) return;
-    const WedgeFinder finder = {corners, seams, wedges};
+    WedgeFinder finder = {corners.links, count, seams, wedges};
     if (!seams) {
         for (uint32_t corner = count; corner--;)
             wedges.firsts[wedges.of_corners[corner] = corners.vertices[corner] + 1] = corner;
@@ -113,6 +122,7 @@ void find_wedges(Coder& coder, const Corners& corners, const uint8_t* seams, boo
     } else {
         for (uint32_t corner = 0; corner < count; corner++) finder.open(corner);
     }
+    wedges.end = finder.wedges.end;
     coder.release(mark);
 }
 

@@ -67,7 +67,8 @@ public:
                 if (prices_[axis] < unaffordable) continue;
                 AxisCosts prices = prices_;
                 prices[axis] = first ? 0 : 2;
-                const double trial = settle_prices(sample, prices);
+                const double trial =
+                    settle_prices(sample, prices) * (axis & by_triangles ? 1 + least_saving : 1);  // slower
                 if (trial < best_bits) best_bits = trial, best_prices = prices;
             }
             if (best_prices == prices_) break;
@@ -161,7 +162,7 @@ private:
     Direction axis_of(uint32_t wedge, uint32_t axis) const {
         Direction direction = {};
         for (uint32_t corner = first_corners_[wedge]; corner != pk::none; corner = next_corners_[corner]) {
-            builder_.add_corner(direction, axis, corner);
+            builder_.add_corner(direction, axis, corner, true);
         }
         builder_.settle_axis(direction, axis, wedge);
         return direction;

@@ -1,9 +1,11 @@
 #include "lib/mesh/attributes/plan.h"
 
 #include <algorithm>
+#include <deque>
 
 #include "formats/codec/attributes/attributes.h"
 #include "lib/mesh/attributes/choose_directions.h"
+#include "lib/mesh/attributes/choose_wedges.h"
 
 namespace packer {
 
@@ -16,134 +18,77 @@ struct PlannedLayer {
 
 struct PlannedLayers {
     std::vector<PlannedLayer> list;
+    uint32_t vertex_source = pk::attributes::no_seams;
     float cell = 1;
 };
 
 namespace {
 
 using namespace pk::attributes;
-using Seams = std::vector<uint8_t>;
 
 // Goes through the decoder's steps, as directions are rebuilt from what the decoder will have.
 class LayerPlanner {
 public:
-    LayerPlanner(const QuantisedAttributes& attributes, const pk::Surface& surface, float cell,
+    LayerPlanner(const QuantisedAttributes& attributes, const Corners& corners, float cell,
                  std::span<const uint32_t> corner_sources, Profile profile)
         : attributes_(attributes),
-          memory_(pk::all_stages),
-          corners_{surface, memory_.keep<Corner>(surface.corner_count)},
+          corners_(corners),
           cell_(cell),
           sources_(corner_sources),
           profile_(profile),
-          seams_so_far_(surface.corner_count) {
-        link_corners<false>(corners_);
-        layers_.reserve(attributes.list.size());
-    }
+          wedges_(corners, corner_sources) {}
 
-    PlannedLayer plan(const QuantisedAttribute& attribute) {
-        Layer& layer = layers_.emplace_back();
-        layer.attribute = {
-            nullptr,         "", pk_semantic(attribute.semantic), attribute.type, attribute.width, attribute.set,
-            attribute.target};
-        layer.divisor = attribute.is_direction() ? direction_divisor(attributes_.normal_error) : attribute.divisor;
-        layer.step = attribute.step;
-        PlannedLayer planned;
-        choose_wedges(layer, planned.seams);
-
-        planned.rows.resize(size_t(layer.wedges.end) * (layer.width() + 1));
-        layer.rows = planned.rows.data();
-        if (attribute.is_direction()) {
-            layer.directions = memory_.keep<Direction>(layer.wedges.end);
-            choose_directions(corners_, layer, earlier_, cell_, wanted_directions(attribute, layer.wedges),
-                              attributes_.normal_error, profile_);
-            earlier_.add(layer);
-        } else {
-            for (uint32_t wedge = 1; wedge < layer.wedges.end; wedge++) {
-                std::ranges::copy(attribute.row(sources_[layer.wedges.firsts[wedge]]), layer.row(wedge));
-            }
-            if (attribute.semantic <= Semantic::uv) restore_layer(memory_, corners_, layer, earlier_, cell_);
-        }
-        planned.header = {layer.attribute, layer.divisor, layer.step, layer.usual_axis, layer.wedge_source};
-        planned.name = attribute.name;
+    PlannedLayers plan() {
+        PlannedLayers planned;
+        for (const QuantisedAttribute& attribute : attributes_.list) planned.list.push_back(plan_layer(attribute));
+        planned.vertex_source = wedges_.vertex_source();
+        planned.cell = cell_;
         return planned;
     }
 
 private:
-    // The attributes that must not change within a wedge of the latest layer. Joints go with their weights, and an
-    // offset from a direction needs that direction.
-    std::vector<const QuantisedAttribute*> tied_attributes() const {
-        const QuantisedAttribute* attribute = &attributes_.list[layers_.size() - 1];
-        if (attribute->semantic == Semantic::joints) return {attribute, attribute + 1};
-        if (!attribute->is_direction()) return {attribute};
-        return {attribute, &*std::ranges::find(attributes_.list, attribute->semantic, &QuantisedAttribute::semantic)};
-    }
+    PlannedLayer plan_layer(const QuantisedAttribute& attribute) {
+        Layer& layer = layers_.emplace_back(header_of(attribute));
+        WedgeChoice choice = wedges_.choose(tied_to(attribute), layer.floods_islands(profile_ == Profile::min));
+        layer.wedge_source = choice.source;
+        PlannedLayer planned = {layer, attribute.name, std::move(choice.seams)};
+        layer.wedges = choice.wedges;
+        planned.rows.resize(size_t(layer.wedges.end) * (layer.width() + 1));
+        layer.rows = planned.rows.data();
 
-    bool same_at(uint32_t a, uint32_t b) const {
-        return sources_[a] == sources_[b] || std::ranges::all_of(tied_, [&](const QuantisedAttribute* attribute) {
-                   return std::ranges::equal(attribute->row(sources_[a]), attribute->row(sources_[b]));
-               });
-    }
-
-    bool is_constant_on(const Wedges& wedges) const {
-        for (uint32_t corner = 0; corner < corners_.corner_count; corner++) {
-            if (!same_at(corner, wedges.firsts[wedges.of_corners[corner]])) return false;
+        if (attribute.is_direction()) {
+            layer.directions = memory_.keep<Direction>(layer.wedges.end);
+            choose_directions(corners_, layer, earlier_, cell_, wanted_directions(attribute, layer.wedges),
+                              attributes_.normal_error, profile_);
+            planned.header.usual_axis = layer.usual_axis;
+            earlier_.add(layer);
+            return planned;
         }
-        return true;
+        for (uint32_t wedge = 1; wedge < layer.wedges.end; wedge++) {
+            std::ranges::copy(attribute.row(sources_[layer.wedges.firsts[wedge]]), layer.row(wedge));
+        }
+        const bool shapes_directions = attribute.semantic == Semantic::position || attribute.semantic == Semantic::uv;
+        if (shapes_directions) restore_layer(memory_, corners_, layer, earlier_, cell_);
+        return planned;
     }
 
-    Seams find_seams() const {
-        Seams seams(corners_.corner_count);
-        for (uint32_t corner = 0; corner < corners_.corner_count; corner++) {
-            const uint32_t twin = corners_[corner].twin;
-            seams[corner] =
-                twin != pk::none && !(same_at(corner, corners_[twin].next) && same_at(twin, corners_[corner].next));
-        }
-        return seams;
+    Layer header_of(const QuantisedAttribute& attribute) const {
+        Layer layer = {};
+        layer.attribute.semantic = pk_semantic(attribute.semantic);
+        layer.attribute.type = attribute.type;
+        layer.attribute.width = attribute.width;
+        layer.attribute.set = attribute.set;
+        layer.attribute.target = attribute.target;
+        layer.divisor = attribute.is_direction() ? direction_divisor(attributes_.normal_error) : attribute.divisor;
+        layer.step = attribute.step;
+        return layer;
     }
 
-    // Seams cost bits, and finding wedges costs time, so those of earlier layers serve if they are hardly more.
-    void choose_wedges(Layer& layer, Seams& own) {
-        tied_ = tied_attributes();
-        const bool floods = layer.floods_islands(profile_ == Profile::min);
-        if (layer.is_weights()) return borrow_wedges(layer, 1);
-        if (!seamless_.end) find_wedges(memory_, corners_, nullptr, false, seamless_);
-        const bool seamless = !corners_.twins || is_constant_on(seamless_);
-        const auto mark = memory_.mark();
-        Wedges needed = seamless_;
-        if (!seamless) own = find_seams(), find_wedges(memory_, corners_, own.data(), floods, needed);
-        const auto serves = [&](const Wedges& wedges) {
-            const uint32_t spare = layer.is_morph() && layer.is_direction() ? needed.end : needed.end / needless_wedges;
-            return wedges.end <= needed.end + (seamless ? 0 : spare) && (!corners_.twins || is_constant_on(wedges));
-        };
-
-        const size_t most_back = std::min(layers_.size() - 1, farthest_borrowed);
-        for (size_t back = 1; back <= most_back; back++) {
-            const Layer& earlier = *(&layer - back);
-            if (seamless && earlier.wedges.of_corners != seamless_.of_corners) continue;
-            if (!serves(earlier.wedges)) continue;
-            own.clear();
-            memory_.release(mark);
-            return borrow_wedges(layer, back);
-        }
-        layer.wedges = needed;
-        layer.wedge_source = seamless ? no_seams : own_seams;
-        if (seamless) return;
-        if (std::ranges::equal(own, seams_so_far_, std::less_equal())) {
-            Wedges of_all = {};
-            find_wedges(memory_, corners_, seams_so_far_.data(), floods, of_all);
-            if (serves(of_all)) {
-                layer.wedges = of_all;
-                layer.wedge_source = all_seams;
-                own.clear();
-                return;
-            }
-        }
-        std::ranges::transform(seams_so_far_, own, seams_so_far_.begin(), std::bit_or());
-    }
-
-    static void borrow_wedges(Layer& layer, size_t back) {
-        layer.wedges = (&layer - back)->wedges;
-        layer.wedge_source = all_seams + uint32_t(back);
+    // Joints share their wedges with the weights after them, and an offset from a direction needs that direction.
+    WedgeChooser::Tied tied_to(const QuantisedAttribute& attribute) const {
+        if (attribute.semantic == Semantic::joints) return {&attribute, &attribute + 1};
+        if (!attribute.is_direction() || attribute.target < 0) return {&attribute};
+        return {&attribute, &*std::ranges::find(attributes_.list, attribute.semantic, &QuantisedAttribute::semantic)};
     }
 
     std::vector<WantedDirection> wanted_directions(const QuantisedAttribute& attribute, const Wedges& wedges) const {
@@ -151,34 +96,35 @@ private:
         for (uint32_t wedge = 1; wedge < wedges.end; wedge++) {
             const uint32_t vertex = sources_[wedges.firsts[wedge]];
             wanted[wedge] = {attribute.vector(vertex) / double(direction_scale),
-                             attribute.width > 3 && attribute.row(vertex)[3] != 0};
+                             attribute.width > handedness_column && attribute.row(vertex)[handedness_column] != 0};
         }
         return wanted;
     }
 
-    static constexpr size_t farthest_borrowed = 6;
-    static constexpr uint32_t needless_wedges = 100;  // one in so many costs less than seams do
-
     const QuantisedAttributes& attributes_;
-    Writer memory_;
-    Corners corners_;
+    const Corners& corners_;
     float cell_;
     std::span<const uint32_t> sources_;
     Profile profile_;
-    Wedges seamless_ = {};
-    Seams seams_so_far_;
-    std::vector<Layer> layers_;
+    WedgeChooser wedges_;
+    Writer memory_{pk::all_stages};
+    std::deque<Layer> layers_;
     EarlierLayers earlier_;
-    std::vector<const QuantisedAttribute*> tied_;
 };
 
-void add_stages(const QuantisedAttribute& attribute, pk::Stages& stages) {
-    stages.add(pk::MeshStage::attributes);
-    if (attribute.is_direction()) stages.add(pk::MeshStage::normals);
-    if (attribute.semantic == Semantic::tangent) stages.add(pk::MeshStage::tangents);
-    if (attribute.semantic == Semantic::weights) stages.add(pk::MeshStage::skins);
-    if (attribute.semantic == Semantic::custom) stages.add(pk::MeshStage::custom_attributes);
-    if (attribute.target >= 0) stages.add(pk::MeshStage::morphs);
+pk::Stages stages_for(const QuantisedAttributes& attributes, const Encoding& encoding) {
+    const bool may_fit = encoding.profile == Profile::min && encoding.allowed.has(pk::MeshStage::affine_fit);
+    pk::Stages stages;
+    for (const QuantisedAttribute& attribute : attributes.list) {
+        stages.add(pk::MeshStage::attributes);
+        if (attribute.is_direction()) stages.add(pk::MeshStage::normals);
+        if (attribute.semantic == Semantic::tangent) stages.add(pk::MeshStage::tangents);
+        if (attribute.semantic == Semantic::weights) stages.add(pk::MeshStage::skins);
+        if (attribute.semantic == Semantic::custom) stages.add(pk::MeshStage::custom_attributes);
+        if (attribute.target >= 0) stages.add(pk::MeshStage::morphs);
+        if (may_fit && !attribute.is_direction() && attribute.type == PK_FLOAT) stages.add(pk::MeshStage::affine_fit);
+    }
+    return stages;
 }
 
 template <class Coder>
@@ -194,6 +140,7 @@ void write_layers(Coder& writer, const PlannedLayers& planned, const pk::Surface
         layer.seams = copy.seams.data();
         layer.rows = copy.rows.data();
     }
+    layers.emplace_back().wedge_source = planned.vertex_source;
     const auto mark = writer.mark();
     LayerCoder<Coder>(writer, surface, planned.cell).code(layers.data(), count + 1, INT32_MAX);
     writer.release(mark);
@@ -203,19 +150,12 @@ void write_layers(Coder& writer, const PlannedLayers& planned, const pk::Surface
 
 AttributePlan plan_attributes(const QuantisedAttributes& attributes, const pk::Surface& surface, float cell,
                               std::span<const uint32_t> corner_sources, const Encoding& encoding) {
-    const auto layers = std::make_shared<PlannedLayers>();
-    layers->cell = cell;
-    AttributePlan plan = {{}, layers};
-    if (attributes.list.empty() || surface.corner_count == 0) return plan;
-    LayerPlanner planner(attributes, surface, cell, corner_sources, encoding.profile);
-    for (const QuantisedAttribute& attribute : attributes.list) {
-        layers->list.push_back(planner.plan(attribute));
-        add_stages(attribute, plan.stages);
-    }
-    const bool has_values = !std::ranges::all_of(attributes.list, &QuantisedAttribute::is_direction);
-    if (has_values && encoding.profile == Profile::min && encoding.allowed.has(pk::MeshStage::affine_fit))
-        plan.stages.add(pk::MeshStage::affine_fit);
-    return plan;
+    if (attributes.list.empty() || surface.corner_count == 0) return {{}, std::make_shared<PlannedLayers>()};
+    std::vector<Corner> links(surface.corner_count);
+    const Corners corners = {surface, links.data()};
+    link_corners<false>(corners);
+    LayerPlanner planner(attributes, corners, cell, corner_sources, encoding.profile);
+    return {stages_for(attributes, encoding), std::make_shared<PlannedLayers>(planner.plan())};
 }
 
 void write_attributes(RangeWriter& writer, const AttributePlan& plan, const pk::Surface& surface) {

@@ -5,12 +5,13 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
-#include <numeric>
 #include <tuple>
 #include <utility>
 
 #include "formats/codec/attributes/restore.h"
+#include "formats/codec/mixer.h"
 #include "lib/base/error.h"
+#include "lib/mesh/attributes/quantise_skin.h"
 
 namespace packer {
 namespace {
@@ -132,78 +133,30 @@ QuantisedAttribute quantise_directions(const Primitive& primitive, const Attribu
     return result;
 }
 
-struct Link {
-    int32_t joint;
-    double weight;
-    int32_t share = 0;
-};
-
-// Shares out `total` by the largest remainders, so that each weight is within a step and they sum to exactly 1.
-std::vector<Link> round_links(std::span<const double> joints, std::span<const double> weights, int32_t total) {
-    std::vector<Link> links;
-    double sum = 0;
-    for (size_t i = 0; i < std::min(joints.size(), weights.size()); i++) {
-        if (!(weights[i] > 0 && std::isfinite(weights[i]))) continue;
-        if (!(joints[i] >= 0 && joints[i] < largest_integer)) throw Error("a vertex has a joint that does not exist");
-        const auto same = std::ranges::find(links, int32_t(joints[i]), &Link::joint);
-        (same == links.end() ? links.emplace_back(Link{int32_t(joints[i]), 0}) : *same).weight += weights[i];
-        sum += weights[i];
-    }
-    if (links.empty()) return {{0, 1, total}};
-    int32_t left = total;
-    for (Link& link : links) {
-        link.weight *= total / sum;
-        link.share = int32_t(link.weight);
-        left -= link.share;
-    }
-    std::ranges::sort(links, {}, [](const Link& link) { return std::pair(link.share - link.weight, link.joint); });
-    for (int32_t i = 0; i < left; i++) links[size_t(i) % links.size()].share++;
-    std::erase_if(links, [](const Link& link) { return link.share == 0; });
-    std::ranges::sort(links, std::greater(), &Link::joint);
-    return links;
-}
-
-// Appends the joints, then the weights.
-void quantise_skin(const Attribute& joints, const Attribute& weights, size_t vertex_count, int bits,
-                   std::vector<QuantisedAttribute>& list) {
-    const int32_t total = (1 << std::min(bits, 20)) - 1;
-    std::vector<std::vector<Link>> vertices(vertex_count);
-    uint32_t most = 1;
-    for (size_t vertex = 0; vertex < vertex_count; vertex++) {
-        vertices[vertex] = round_links(joints.row(vertex), weights.row(vertex), total);
-        most = std::max(most, uint32_t(vertices[vertex].size()));
-    }
-    if (most > pk::attributes::widest_row) throw Error("a vertex has more than 1,024 joints");
-    QuantisedAttribute rounded_joints = shell_of(joints, most), shares = shell_of(weights, most);
-    rounded_joints.type = PK_UINT32;
-    shares.divisor = uint32_t(total);
-    for (std::vector<Link>& links : vertices) {
-        links.resize(most, {-1, 0});
-        for (const Link& link : links) {
-            rounded_joints.values.push_back(link.joint + 1);
-            shares.values.push_back(link.share);
-        }
-    }
-    list.push_back(std::move(rounded_joints));
-    list.push_back(std::move(shares));
-}
-
 // For each vertex, the first with the same position and rows.
-std::vector<uint32_t> find_equal_vertices(std::span<const Vec3> positions, const QuantisedAttributes& attributes) {
-    std::vector<uint32_t> order(positions.size()), first_equal(positions.size());
-    std::iota(order.begin(), order.end(), 0);
-    const auto compare = [&](uint32_t a, uint32_t b) -> std::partial_ordering {
-        const Vec3 &p = positions[a], &q = positions[b];
-        if (p != q) return std::tie(p.x, p.y, p.z) <=> std::tie(q.x, q.y, q.z);
-        for (const QuantisedAttribute& attribute : attributes.list) {
-            const auto [x, y] = std::ranges::mismatch(attribute.row(a), attribute.row(b));
-            if (x != attribute.row(a).end()) return *x <=> *y;
+std::vector<uint32_t> find_equal_vertices(std::span<const Vec3> positions, std::span<const QuantisedAttribute> list) {
+    const auto hash_of = [&](uint32_t vertex) {
+        uint32_t hash = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            const uint64_t bits = std::bit_cast<uint64_t>(positions[vertex][axis] + 0.0);  // -0 becomes 0
+            hash = pk::hash(pk::hash(hash, uint32_t(bits >> 32)), uint32_t(bits));
         }
-        return std::partial_ordering::equivalent;
+        for (const QuantisedAttribute& attribute : list) {
+            for (const int32_t value : attribute.row(vertex)) hash = pk::hash(hash, uint32_t(value));
+        }
+        return hash;
     };
-    std::ranges::stable_sort(order, [&](uint32_t a, uint32_t b) { return compare(a, b) < 0; });
-    for (size_t i = 0; i < order.size(); i++) {
-        first_equal[order[i]] = i > 0 && compare(order[i - 1], order[i]) == 0 ? first_equal[order[i - 1]] : order[i];
+    const auto are_equal = [&](uint32_t a, uint32_t b) {
+        return positions[a] == positions[b] && std::ranges::all_of(list, [&](const QuantisedAttribute& attribute) {
+                   return std::ranges::equal(attribute.row(a), attribute.row(b));
+               });
+    };
+    std::vector<uint32_t> table(2 * positions.size(), pk::none), first_equal;
+    for (uint32_t vertex = 0; vertex < positions.size(); vertex++) {
+        size_t slot = uint64_t(hash_of(vertex)) * table.size() >> 32;
+        while (table[slot] != pk::none && !are_equal(table[slot], vertex)) slot = (slot + 1) % table.size();
+        if (table[slot] == pk::none) table[slot] = vertex;
+        first_equal.push_back(table[slot]);
     }
     return first_equal;
 }
@@ -252,26 +205,13 @@ Attribute restore_attribute(const QuantisedAttribute& quantised) {
     return result;
 }
 
-void append_skin(const QuantisedAttribute& joint_rows, const QuantisedAttribute& shares,
-                 std::vector<Attribute>& attributes) {
-    const uint32_t links = shares.width;
-    std::vector<uint32_t> joints(shares.values.size());
-    std::vector<float> weights(joints.size());
-    for (size_t i = 0; i < joints.size(); i += links) {
-        pk::attributes::restore_links(&joint_rows.values[i], &shares.values[i], links, shares.divisor, &joints[i],
-                                      &weights[i]);
-    }
-    attributes.push_back({Semantic::joints, links, {joints.begin(), joints.end()}, 0, -1, "", true});
-    attributes.push_back({Semantic::weights, links, {weights.begin(), weights.end()}});
-}
-
 }  // namespace
 
 QuantisedAttributes quantise_attributes(const Primitive& primitive, std::span<const Vec3> snapped, double morph_step,
                                         const MeshOptions& options) {
     QuantisedAttributes result;
     if (snapped.empty()) return result;
-    const std::vector<uint32_t> first_at_point = find_equal_vertices(snapped, result);
+    const std::vector<uint32_t> first_at_point = find_equal_vertices(snapped, {});
     const double merged_within = options.normal_error * merged_share_of_error;
     result.normal_error = options.normal_error - merged_within;
     for (const Attribute& attribute : primitive.attributes) {
@@ -296,14 +236,14 @@ QuantisedAttributes quantise_attributes(const Primitive& primitive, std::span<co
         }
     }
     std::ranges::stable_sort(result.list, {}, coding_rank);
-    result.first_equal = result.list.empty() ? first_at_point : find_equal_vertices(snapped, result);
+    result.first_equal = result.list.empty() ? first_at_point : find_equal_vertices(snapped, result.list);
     return result;
 }
 
 std::vector<Attribute> snapped_attributes(const QuantisedAttributes& attributes) {
     std::vector<Attribute> result;
     for (const QuantisedAttribute& quantised : attributes.list) {
-        if (quantised.semantic == Semantic::weights) append_skin(*(&quantised - 1), quantised, result);
+        if (quantised.semantic == Semantic::weights) append_snapped_skin(*(&quantised - 1), quantised, result);
         if (quantised.semantic == Semantic::joints || quantised.semantic == Semantic::weights) continue;
         Attribute& attribute = result.emplace_back(restore_attribute(quantised));
         const Attribute& base = *std::ranges::find(result, quantised.semantic, &Attribute::semantic);
