@@ -188,7 +188,7 @@ Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding
         for (const Names& names : mesh_names(asset.scene))
             asset.mesh_weights.push_back(weight_of(asset, names, true, globs));
     }
-    std::ranges::stable_partition(assets, [](const Asset& asset) { return bool(asset.recipe_items); });
+    std::stable_partition(assets.begin(), assets.end(), [](const Asset& asset) { return bool(asset.recipe_items); });
     production.shared = share_materials(assets);
     merge_relatives(assets, notes);
     for (Asset& asset : assets) {
