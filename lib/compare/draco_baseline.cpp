@@ -8,6 +8,7 @@
 
 #include <cmath>
 
+#include "lib/base/timing.h"
 #include "lib/compare/byte_codecs.h"
 #include "lib/compare/vertex_streams.h"
 
@@ -101,12 +102,18 @@ CodedMesh draco_mesh(const Primitive& mesh, const BaselinePrecision& precision) 
     fill_draco_mesh(geometry, mesh, streams);
     draco::Encoder encoder;
     set_draco_grids(encoder, streams, precision);
-    const std::vector<char> usual = encode_with_draco(encoder, geometry, 7),
-                            strongest = encode_with_draco(encoder, geometry, 10);
-    const std::vector<char>& bytes = strongest.size() < usual.size() ? strongest : usual;
+    std::vector<char> bytes;
+    double encode_seconds = 0;
+    for (const int level : {7, 10}) {
+        const double start = processor_seconds();
+        std::vector<char> tried = encode_with_draco(encoder, geometry, level);
+        if (!bytes.empty() && bytes.size() <= tried.size()) continue;
+        encode_seconds = processor_seconds() - start;
+        bytes = std::move(tried);
+    }
     std::unique_ptr<draco::Mesh> decoded;
     const double seconds = time_decoding([&] { decoded = decode_with_draco(bytes, mesh.has_polygons()); });
-    return {bytes.size(), seconds, read_draco_mesh(*decoded, std::move(streams))};
+    return {bytes.size(), seconds, read_draco_mesh(*decoded, std::move(streams)), encode_seconds};
 }
 
 bool has_draco() { return true; }

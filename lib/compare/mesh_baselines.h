@@ -30,6 +30,7 @@ struct CodedMesh {
     size_t bytes = 0;
     double decode_seconds = 0;  // to arrays that a GPU can read, be they floats or integers
     Primitive decoded;
+    double encode_seconds = 0;  // of Draco alone: at the level that it kept
 };
 
 CodedMesh raw_mesh(const Primitive& mesh, const BaselinePrecision& precision);   // floats and 32-bit indices

@@ -30,7 +30,7 @@ void append_member(Batch& batch, const Member& member) {
                                         attribute.integer});
         }
     }
-    batch.sources.push_back({uint32_t(whole.positions.size()), member.traits.frame});
+    batch.sources.push_back({uint32_t(whole.positions.size()), member.traits});
     std::vector<uint32_t> renumbered(source.positions.size());
     for (size_t vertex = 0; vertex < source.positions.size(); vertex++) {
         if (member.point_of_vertex[vertex] == pk::none) continue;

@@ -21,7 +21,7 @@ struct Batch {
     // For each primitive of the source that is in it.
     struct Source {
         uint32_t first_vertex;
-        Mat3 frame;
+        PrimitiveTraits traits;
     };
     std::vector<Source> sources;
 

@@ -8,8 +8,9 @@
 namespace packer {
 namespace {
 
-// Up to this many corners for each step of effort, a batch is planned both with and without its instances.
-constexpr size_t tried_corners_per_effort = 15'000;
+// A batch up to this size is also planned without its instances; each step of effort doubles it. In the corpus, larger
+// ones always gained from them.
+constexpr size_t most_tried_corners = 12'000;
 
 QuantisedAttributes quantise_batch(const Batch& batch, const Lattice& lattice, const MeshOptions& options) {
     std::vector<Vec3> snapped;
@@ -29,7 +30,7 @@ std::vector<uint32_t> corner_keys_of(const Batch& batch, const QuantisedAttribut
 
 // Morph offsets are counted from the rounded position, so their vertices must stay on the grid.
 bool may_have_instances(const Batch& batch, const Lattice& lattice, const Encoding& encoding) {
-    return encoding.allowed.has(pk::MeshStage::instances) && encoding.effort > 0 && !lattice.is_binding &&
+    return encoding.allowed.has(pk::MeshStage::instances) && !lattice.is_binding &&
            std::ranges::none_of(batch.whole.attributes,
                                 [](const Attribute& attribute) { return attribute.semantic == Semantic::position; });
 }
@@ -63,25 +64,22 @@ double price_of(const BatchPlan& plan, Profile profile) {
 
 BatchPlan plan_batch(const Batch& batch, const Lattice& lattice, const MeshOptions& options, const Encoding& encoding) {
     const QuantisedAttributes attributes = quantise_batch(batch, lattice, options);
-    const auto finish = [&](GeometryPlan geometry) {
-        return finish_plan(batch, std::move(geometry), attributes, lattice.grid.cell(), encoding);
-    };
-    if (batch.is_list) return finish(plan_list(batch, attributes.first_equal));
+    const double cell = lattice.grid.cell();
+    if (batch.is_list) return finish_plan(batch, plan_list(batch, attributes.first_equal), attributes, cell, encoding);
 
     const std::vector<uint32_t> keys = corner_keys_of(batch, attributes);
-    std::optional<BatchPlan> instanced;
-    if (may_have_instances(batch, lattice, encoding)) {
-        const Instancing instancing = find_instances(batch, keys, encoding.profile);
-        std::optional<GeometryPlan> geometry =
-            instancing.actions.empty() ? std::nullopt : plan_polygons(batch, keys, instancing, encoding);
-        if (geometry) instanced = finish(std::move(*geometry));
-    }
-    if (instanced && batch.whole.indices.size() > tried_corners_per_effort * size_t(encoding.effort))
-        return std::move(*instanced);
-    BatchPlan plain = finish(plan_polygons(batch, keys, {}, encoding).value());
-    return instanced && price_of(*instanced, encoding.profile) < price_of(plain, encoding.profile)
-               ? std::move(*instanced)
-               : std::move(plain);
+    const auto plan_with = [&](const Instancing& instancing) {
+        std::optional<GeometryPlan> geometry = plan_polygons(batch, keys, instancing, encoding);
+        if (!geometry) geometry = plan_polygons(batch, keys, {}, encoding);
+        return finish_plan(batch, std::move(geometry.value()), attributes, cell, encoding);
+    };
+    Instancing instancing;
+    if (may_have_instances(batch, lattice, encoding)) instancing = find_instances(batch, keys, encoding.profile);
+    BatchPlan plan = plan_with(instancing);
+    const size_t most_tried = (most_tried_corners << encoding.effort) >> Encoding::default_effort;
+    if (instancing.actions.empty() || batch.whole.indices.size() > most_tried) return plan;
+    BatchPlan plain = plan_with({});
+    return price_of(plain, encoding.profile) <= price_of(plan, encoding.profile) ? std::move(plain) : std::move(plan);
 }
 
 template <class Coder>

@@ -35,6 +35,10 @@ inline Vec3 vector_of(const Attribute& attribute, size_t vertex) {
     return {row[0], row[1], row[2]};
 }
 
+// How far a point is along a line that follows no axis or diagonal, so that few points of a regular shape tie. Points
+// are never closer in space than they are along it.
+inline double along_skew_line(const Vec3& point) { return glm::dot(point, Vec3(0.4531, 0.5527, 0.6994)); }
+
 // What a matrix does to normals, up to their length. It exists even where the inverse does not.
 inline Mat3 normal_matrix(const Mat3& matrix) {
     const Mat3 cofactors(glm::cross(matrix[1], matrix[2]), glm::cross(matrix[2], matrix[0]),

@@ -1,5 +1,6 @@
 #include "lib/mesh/family.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "lib/base/error.h"
@@ -10,23 +11,29 @@ namespace packer {
 namespace {
 
 void weld_points(Family& family, bool keeps_unused) {
-    std::vector<std::pair<const Vec3*, uint32_t*>> vertices;
+    struct Vertex {
+        Member* member;
+        uint32_t index;
+
+        const Vec3& position() const { return member->primitive->positions[index]; }
+    };
+    std::vector<Vertex> vertices;
     for (Member& member : family.members) {
-        const std::vector<Vec3>& positions = member.primitive->positions;
         const std::vector<bool> used = vertices_in_faces(*member.primitive);
-        member.point_of_vertex.assign(positions.size(), pk::none);
-        for (size_t vertex = 0; vertex < positions.size(); vertex++) {
-            if (used[vertex] || keeps_unused)
-                vertices.emplace_back(&positions[vertex], &member.point_of_vertex[vertex]);
+        member.point_of_vertex.assign(used.size(), pk::none);
+        for (uint32_t vertex = 0; vertex < used.size(); vertex++) {
+            if (!used[vertex] && !keeps_unused) continue;
+            const Vec3& position = vertices.emplace_back(Vertex{&member, vertex}).position();
+            if (!std::isfinite(position.x + position.y + position.z)) throw Error("a vertex's position is not finite");
         }
     }
-    for (const auto& [position, point] : vertices) {
-        if (!std::isfinite(position->x + position->y + position->z)) throw Error("a vertex's position is not finite");
-    }
-    const Numbering points = number_distinct(vertices.size(), [&](uint32_t i) { return *vertices[i].first; });
-    for (size_t i = 0; i < vertices.size(); i++) *vertices[i].second = points.numbers[i];
+    const Numbering points = number_distinct(vertices.size(), [&](uint32_t i) {
+        return Vec4(vertices[i].position(), vertices[i].member->traits.transform);
+    });
+    for (size_t i = 0; i < vertices.size(); i++)
+        vertices[i].member->point_of_vertex[vertices[i].index] = points.numbers[i];
     family.points.reserve(points.count());
-    for (const uint32_t first : points.firsts) family.box.add(family.points.emplace_back(*vertices[first].first));
+    for (const uint32_t first : points.firsts) family.box.add(family.points.emplace_back(vertices[first].position()));
 }
 
 }  // namespace
@@ -57,6 +64,9 @@ Family weld_family(const Selection& selection, const Shapes& shapes, std::span<c
         }
     }
     weld_points(result, keeps_unused);
+    result.exact_as_floats = result.morph_reach == 0 && std::ranges::all_of(result.points, [](const Vec3& point) {
+                                 return Vec3(glm::vec3(point)) == point;
+                             });
     return result;
 }
 

@@ -1,11 +1,11 @@
 #include "lib/mesh/flatten.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "lib/base/wording.h"
 #include "lib/mesh/faces.h"
+#include "lib/mesh/numbering.h"
 
 namespace packer {
 namespace {
@@ -74,8 +74,10 @@ bool can_flatten(const Selection& selection) {
 
 void flatten(Selection& selection) {
     Scene& scene = selection.scene;
-    std::vector<std::vector<Mat4>> worlds(scene.meshes.size());
-    for (const Instance& instance : instances_of(scene)) worlds[instance.mesh].push_back(instance.world);
+    const std::vector<Instance> instances = instances_of(scene);
+    const Numbering transforms = number_distinct(instances.size(), [&](uint32_t i) { return instances[i].world; });
+    std::vector<std::vector<uint32_t>> uses(scene.meshes.size());
+    for (uint32_t i = 0; i < instances.size(); i++) uses[instances[i].mesh].push_back(i);
     std::vector<Mesh> sources = std::exchange(scene.meshes, {});
     const auto source_traits = std::exchange(selection.traits, {});
 
@@ -84,30 +86,33 @@ void flatten(Selection& selection) {
     for (size_t index = 0; index < sources.size(); index++) {
         Mesh& source = sources[index];
         int& destination = selection.mesh_of_source[index] = -1;
-        unshown += worlds[index].empty();
-        if (worlds[index].empty()) continue;
+        unshown += uses[index].empty();
+        if (uses[index].empty()) continue;
         const bool apart = !source.name.empty() || !source.extras.empty() || !source.targets.empty();
         if (apart || merged < 0 || merged_corners > most_merged_corners) {
             scene.meshes.push_back({source.name, {}, source.targets, source.extras});
             selection.traits.emplace_back();
-            if (!apart) std::tie(merged, merged_corners) = std::pair(int(scene.meshes.size()) - 1, 0);
+            if (!apart) {
+                merged = int(scene.meshes.size()) - 1;
+                merged_corners = 0;
+            }
         }
         destination = apart ? int(scene.meshes.size()) - 1 : merged;
         merged_corners += apart ? 0 : corner_count(source);
-        for (const Mat4& world : worlds[index]) {
+        for (const uint32_t use : uses[index]) {
+            const Mat4& world = instances[use].world;
             const Mat3 frame = glm::mat3_cast(nearest_transform(world).rotation);
-            const bool last = &world == &worlds[index].back();
+            const bool last = use == uses[index].back();
             for (size_t i = 0; i < source.primitives.size(); i++) {
                 Primitive& primitive = source.primitives[i];
                 scene.meshes[destination].primitives.push_back(
                     bake_primitive(last ? std::move(primitive) : Primitive(primitive), world));
-                selection.traits[destination].push_back({source_traits[index][i].error, frame});
+                selection.traits[destination].push_back(
+                    {source_traits[index][i].error, frame, transforms.numbers[use]});
             }
         }
     }
-    if (unshown)
-        selection.not_stored.push_back(with_commas(unshown) + (unshown == 1 ? " mesh" : " meshes") +
-                                       " that no node shows");
+    if (unshown) selection.not_stored.push_back(counted(unshown, "mesh", "meshes") + " that no node shows");
     if (!scene.skins.empty()) selection.not_stored.push_back(counted(scene.skins.size(), "unused skin"));
     selection.detailed_mesh.assign(scene.meshes.size(), -1);
     scene.nodes.clear();

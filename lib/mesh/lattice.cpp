@@ -22,11 +22,7 @@ Vec3 centre_of(const Box& box) { return (box.low + box.high) / 2.0; }
 // Turns an error in world space into the distance that rounding to the grid may move a point.
 class Allowance {
 public:
-    Allowance(const Family& family, double node_shift) : family_(family), node_shift_(node_shift) {
-        exact_as_floats_ = family.morph_reach == 0 && std::ranges::all_of(family.points, [](const Vec3& point) {
-                               return Vec3(glm::vec3(point)) == point;
-                           });
-    }
+    Allowance(const Family& family, double spent) : family_(family), spent_(spent) {}
 
     // How far the runtime's floats can move a point that they hold relative to `origin`.
     double float_error(const Vec3& origin) const {
@@ -36,8 +32,8 @@ public:
     }
 
     double reach(double error, const Vec3& origin) const {
-        const double whole = (error - node_shift_) / family_.stretch;
-        if (!exact_as_floats_) return whole - float_error(origin);
+        const double whole = (error - spent_) / family_.stretch;
+        if (!family_.exact_as_floats) return whole - float_error(origin);
         // The source's float is itself a candidate, so the nearest one is at most twice as far as the grid point.
         return std::max(whole - float_error(Vec3(0)), whole / 2) - (origin == Vec3(0) ? 0 : float_error(origin));
     }
@@ -45,16 +41,15 @@ public:
     // Whether the points are too far from zero for floats, or for the grid's integers.
     bool needs_origin(double least_error) const {
         constexpr double largest_float_share = 1.0 / 16;
-        const double whole = (least_error - node_shift_) / family_.stretch;
+        const double whole = (least_error - spent_) / family_.stretch;
         if (largest_coordinate(family_.box, Vec3(0)) > whole * pk::grid_limit / 4) return true;
-        return !exact_as_floats_ && float_error(Vec3(0)) > whole * largest_float_share &&
+        return !family_.exact_as_floats && float_error(Vec3(0)) > whole * largest_float_share &&
                (float_error(Vec3(0)) > whole / 2 || float_error(Vec3(0)) > 4 * float_error(centre_of(family_.box)));
     }
 
 private:
     const Family& family_;
-    double node_shift_;
-    bool exact_as_floats_;
+    double spent_;
 };
 
 // For each error that some point has, the step of its grid in cells.
@@ -164,11 +159,11 @@ Rounding place_binding_grid(pk::MeshGrid& grid, const Family& family, const Ladd
 }
 
 Rounding place_free_grid(pk::MeshGrid& grid, const Family& family, const Ladder& ladder, const Vec3& origin,
-                         bool may_anchor) {
-    set_cell(grid, ladder.cell, family.points.size());
+                         const LatticeRequest& request) {
+    set_cell(grid, ladder.cell, request.file_points);
     set_origin(grid, origin);
     const double cell = std::ldexp(grid.mantissa, grid.exponent);
-    if (may_anchor) set_anchor(grid, (find_mirror_planes(family.points, cell, origin) - origin) / cell);
+    if (request.may_anchor) set_anchor(grid, (find_mirror_planes(family.points, cell, origin) - origin) / cell);
     return {origin + anchor_of(grid) * cell, cell};
 }
 
@@ -193,7 +188,7 @@ Lattice choose_lattice(const Family& family, std::span<const double> errors, con
     const double least_error = counts.begin()->first;
     if (least_error == 0 && family.box.longest_side() == 0) return single_point_lattice(family, least_error);
 
-    const Allowance allowance(family, request.node_shift);
+    const Allowance allowance(family, request.spent);
     const bool is_far = allowance.needs_origin(least_error);
     const Vec3 origin = is_far ? round_centre(family.box) : Vec3(0);
     std::map<double, double> reaches, wanted;
@@ -211,9 +206,8 @@ Lattice choose_lattice(const Family& family, std::span<const double> errors, con
 
     Lattice lattice{.is_binding = request.grid_cell.has_value()};
     if (largest_coordinate(family.box, origin) > ladder.cell * pk::grid_limit / 2) throw too_fine(least_error);
-    const Rounding rounding = lattice.is_binding
-                                  ? place_binding_grid(lattice.grid, family, ladder, is_far)
-                                  : place_free_grid(lattice.grid, family, ladder, origin, request.may_anchor);
+    const Rounding rounding = lattice.is_binding ? place_binding_grid(lattice.grid, family, ladder, is_far)
+                                                 : place_free_grid(lattice.grid, family, ladder, origin, request);
     if (std::abs(lattice.grid.exponent) > pk::MeshGrid::exponent_limit)
         throw Error("the coordinates are too large or too small for 32-bit floats");
     lattice.points.reserve(errors.size());

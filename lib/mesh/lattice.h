@@ -29,9 +29,10 @@ struct Lattice {
 };
 
 struct LatticeRequest {
-    double node_shift = 0;            // what the nodes take of each error
+    double spent = 0;                 // of each error, by the nodes and by welding
     std::optional<double> grid_cell;  // of --grid
     bool may_anchor = true;
+    size_t file_points = 0;  // in all the meshes, which should have one size of cell so that they learn from each other
 };
 
 // `errors` are from point_errors. Throws an Error if floats cannot hold them.

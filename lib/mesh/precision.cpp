@@ -17,13 +17,19 @@ constexpr int default_bits = 12;
 // across its longest side. Ordinary models have more at 12 bits.
 constexpr double cells_per_edge = 8, cells_per_part = 64;
 
-// An error that the encoder picks itself is no less than this share of the scene, which floats can still hold.
-constexpr double least_share_of_scene = 1.0 / (1 << 21);
+// An error that the encoder picks itself is never finer than this, which floats can still hold.
+double least_own_error(const Family& family, double node_noise) {
+    constexpr double float_step = std::numeric_limits<float>::epsilon(), room = 8;
+    const double farthest = glm::length(glm::max(-family.box.low, family.box.high));
+    const double span = family.exact_as_floats ? farthest / 4 : family.box.longest_side() + room * family.morph_reach;
+    return span * family.stretch * float_step + room * node_noise;
+}
 
 double error_of_bits(int bits, double side) { return side / (std::exp2(bits) - 1) * half_diagonal; }
 
 // The error of each point if no primitive has one of its own.
-std::vector<double> general_errors(const Family& family, const Selection& selection, const MeshOptions& options) {
+std::vector<double> general_errors(const Family& family, const Selection& selection, const MeshOptions& options,
+                                   double node_noise) {
     const double side = selection.longest_side;
     double error = error_of_bits(options.bits.value_or(default_bits), side);
     if (options.error) error = options.error->resolve(side, selection.scene.unit);
@@ -32,13 +38,14 @@ std::vector<double> general_errors(const Family& family, const Selection& select
     if (options.bits || options.error || options.grid || !options.mesh_errors.empty()) return errors;
 
     const Regions regions = find_regions(family);
-    const double least = std::max(side, family.box.longest_side() * family.stretch) * least_share_of_scene;
+    const double least = least_own_error(family, node_noise);
     for (size_t point = 0; point < errors.size(); point++) {
         const Region& region = regions.list[regions.of_point[point]];
         if (region.median_edge == 0) continue;
-        const double cell = std::min(region.median_edge / cells_per_edge, region.size / cells_per_part);
-        const double own = options.detail ? region.median_edge * *options.detail / 100 : cell * half_diagonal;
-        errors[point] = std::max(options.detail ? own * family.stretch : std::min(own * family.stretch, error), least);
+        const double shapely_cell = std::min(region.median_edge / cells_per_edge, region.size / cells_per_part);
+        const double local = options.detail ? region.median_edge * *options.detail / 100 : shapely_cell * half_diagonal;
+        const double own = std::max(local * family.stretch, least);
+        errors[point] = options.detail ? own : std::min(own, error);
     }
     return errors;
 }
@@ -53,8 +60,9 @@ double share_of_nodes(const std::vector<Node>& nodes, size_t point_count) {
 
 }  // namespace
 
-std::vector<double> point_errors(const Family& family, const Selection& selection, const MeshOptions& options) {
-    const std::vector<double> general = general_errors(family, selection, options);
+std::vector<double> point_errors(const Family& family, const Selection& selection, const MeshOptions& options,
+                                 double node_noise) {
+    const std::vector<double> general = general_errors(family, selection, options, node_noise);
     std::vector<double> errors(general.size(), std::numeric_limits<double>::infinity());
     for (const Member& member : family.members) {
         for (const uint32_t point : member.point_of_vertex) {

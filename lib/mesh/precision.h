@@ -9,7 +9,9 @@ namespace packer {
 constexpr double half_diagonal = 0.8660254037844386;
 
 // For each point of the family, how far it may move in world space: the least that any primitive at it allows.
-std::vector<double> point_errors(const Family& family, const Selection& selection, const MeshOptions& options);
+// `node_noise` is the shift that floats in the nodes cause by themselves.
+std::vector<double> point_errors(const Family& family, const Selection& selection, const MeshOptions& options,
+                                 double node_noise);
 
 // False for an instance that is squashed nearly flat: its normals are then only kept within their error in the mesh's
 // own space.

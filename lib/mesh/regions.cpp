@@ -15,21 +15,6 @@ constexpr double band_octaves = 2;
 constexpr int smoothing_rounds = 3;
 constexpr size_t fewest_region_points = 48;
 
-// Calls `visit` with the two points of each edge of each face, where they differ.
-template <class Visit>
-void for_each_edge(const Family& family, Visit visit) {
-    for (const Member& member : family.members) {
-        for_each_face(*member.primitive, [&](std::span<const uint32_t> face) {
-            uint32_t from = member.point_of_vertex[face.back()];
-            for (const uint32_t vertex : face) {
-                const uint32_t to = member.point_of_vertex[vertex];
-                if (from != to) visit(from, to);
-                from = to;
-            }
-        });
-    }
-}
-
 // The lower median of the values of each class; 0 for a class without any.
 std::vector<double> medians_of(std::vector<std::vector<float>> classes) {
     std::vector<double> medians;

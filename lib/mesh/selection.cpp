@@ -11,6 +11,7 @@
 #include "lib/mesh/drop_images.h"
 #include "lib/mesh/faces.h"
 #include "lib/mesh/flatten.h"
+#include "lib/mesh/stitches.h"
 
 namespace packer {
 namespace {
@@ -160,22 +161,21 @@ bool drop_extras(Scene& scene) {
     return any;
 }
 
-void note_unused_geometry(Selection& selection, KeepSet keep) {
-    size_t vertices = 0, meshes = 0;
-    for (const Mesh& mesh : selection.scene.meshes) {
+void drop_unseen_geometry(Selection& selection, KeepSet keep) {
+    size_t stitches = 0, vertices = 0, meshes = 0;
+    for (Mesh& mesh : selection.scene.meshes) {
         meshes +=
             std::ranges::all_of(mesh.primitives, [](const Primitive& primitive) { return primitive.indices.empty(); });
-        for (const Primitive& primitive : mesh.primitives) {
+        for (Primitive& primitive : mesh.primitives) {
             if (keep.has(Kept::order) && !primitive.indices.empty()) continue;
+            stitches += drop_stitches(primitive);
             const std::vector<bool> used = vertices_in_faces(primitive);
             vertices += size_t(std::count(used.begin(), used.end(), false));
         }
     }
-    if (vertices)
-        selection.not_stored.push_back(with_commas(vertices) + (vertices == 1 ? " vertex" : " vertices") +
-                                       " in no face");
-    if (meshes)
-        selection.not_stored.push_back(with_commas(meshes) + (meshes == 1 ? " mesh" : " meshes") + " without faces");
+    if (stitches) selection.not_stored.push_back(counted(stitches, "triangle") + " with two corners at one place");
+    if (vertices) selection.not_stored.push_back(counted(vertices, "vertex", "vertices") + " in no face");
+    if (meshes) selection.not_stored.push_back(counted(meshes, "mesh", "meshes") + " without faces");
 }
 
 }  // namespace
@@ -191,7 +191,7 @@ Selection select_kept(Scene source, const MeshOptions& options) {
     give_own_errors(selection, options);
 
     drop_attributes(selection, keep);
-    note_unused_geometry(selection, keep);
+    drop_unseen_geometry(selection, keep);
     if (!keep.has(Kept::materials)) drop_materials(selection);
     if (!keep.has(Kept::images) && !scene.images.empty()) {
         selection.not_stored.push_back(counted(scene.images.size(), "image"));

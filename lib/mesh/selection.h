@@ -14,6 +14,7 @@ namespace packer {
 struct PrimitiveTraits {
     std::optional<double> error;  // its own, from --part or `mesh_errors`
     Mat3 frame{1};                // the rotation that flattening baked into it
+    uint32_t transform = 0;       // a number for the whole transform; only primitives with the same one are welded
 
     bool operator==(const PrimitiveTraits&) const = default;
 };

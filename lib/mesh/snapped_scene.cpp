@@ -5,19 +5,18 @@
 #include "lib/base/parallel.h"
 #include "lib/mesh/attributes/quantise.h"
 #include "lib/mesh/compress.h"
+#include "lib/mesh/near_weld.h"
 
 namespace packer {
 namespace {
 
-// Nodes are rounded with a share of the least error, unless they are to stay as they are.
-RoundedNodes round_for(Scene& scene, const std::vector<std::vector<double>>& errors, const MeshOptions& options) {
-    double least = errors.empty() ? 0 : std::numeric_limits<double>::infinity();
-    size_t point_count = 0;
-    for (const std::vector<double>& of_family : errors) {
-        least = std::min(least, std::ranges::min(of_family));
-        point_count += of_family.size();
-    }
-    return {scene, options.fixed_nodes || options.grid ? 0 : least, point_count, options.normal_error};
+// A scene with fixed nodes is one of several in a file, whose size is not known here.
+constexpr size_t points_of_a_shared_file = 10'000;
+
+double least_of(const std::vector<std::vector<double>>& errors) {
+    double least = errors.empty() ? 0 : errors.front().front();
+    for (const std::vector<double>& of_family : errors) least = std::min(least, std::ranges::min(of_family));
+    return least;
 }
 
 void snap_member(Primitive& primitive, const Member& member, const SnappedFamily& snapped) {
@@ -39,17 +38,24 @@ SnappedScene snap_scene(Scene source, const MeshOptions& options, const pk::Stag
     result.shapes = find_shapes(selection);
     result.families.resize(result.shapes.families.size());
     std::vector<std::vector<double>> errors(result.families.size());
+    const RoundedNodes unrounded(selection.scene, 0, 0, options.normal_error);
     parallel_for(errors.size(), [&](size_t index) {
         Family& family = result.families[index].family;
         family = weld_family(selection, result.shapes, result.shapes.families[index], options.keep.has(Kept::order));
-        errors[index] = point_errors(family, selection, options);
+        errors[index] = point_errors(family, selection, options, unrounded.drift_of(family).shift);
+        if (!options.grid) weld_near_points(family, errors[index]);
     });
 
-    const RoundedNodes nodes = round_for(selection.scene, errors, options);
+    size_t point_count = 0;
+    for (const std::vector<double>& of_family : errors) point_count += of_family.size();
+    const RoundedNodes nodes(selection.scene, options.fixed_nodes || options.grid ? 0 : least_of(errors), point_count,
+                             options.normal_error);
     parallel_for(errors.size(), [&](size_t index) {
         SnappedFamily& snapped = result.families[index];
         const NodeDrift drift = nodes.drift_of(snapped.family);
-        LatticeRequest request{drift.shift, std::nullopt, allowed.has(pk::MeshStage::anchors)};
+        LatticeRequest request{drift.shift + snapped.family.weld_shift * snapped.family.stretch, std::nullopt,
+                               allowed.has(pk::MeshStage::anchors),
+                               options.fixed_nodes ? points_of_a_shared_file : point_count};
         if (options.grid && options.mesh_errors.empty())
             request.grid_cell = options.grid->resolve(selection.longest_side, selection.scene.unit);
         snapped.lattice = choose_lattice(snapped.family, errors[index], request);

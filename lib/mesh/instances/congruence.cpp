@@ -4,13 +4,11 @@
 #include <cmath>
 #include <tuple>
 
+#include "lib/mesh/faces.h"
 #include "lib/mesh/numbering.h"
 
 namespace packer {
 namespace {
-
-// Of unit length, and along no axis or diagonal, so that few points of a regular shape tie.
-const Vec3 sweep_direction(0.4531, 0.5527, 0.6994);
 
 // Limits that keep the search linear on very symmetric shapes.
 constexpr size_t most_first_points = 64, most_candidates = 128, most_tried = 12;
@@ -92,7 +90,7 @@ double oddness(const Similarity& motion) {
 CopyMatcher::CopyMatcher(const Piece& copy, std::span<const uint32_t> corner_keys)
     : copy_(copy), corner_keys_(corner_keys), tolerance_(congruence_tolerance * copy.step) {
     for (uint32_t point = 0; point < copy.points.size(); point++)
-        sweep_.emplace_back(glm::dot(copy.points[point], sweep_direction), point);
+        sweep_.emplace_back(along_skew_line(copy.points[point]), point);
     std::ranges::sort(sweep_);
 }
 
@@ -102,7 +100,7 @@ std::optional<std::vector<uint32_t>> CopyMatcher::match_points(const Piece& orig
     std::vector<bool> taken(copy_.points.size());
     for (const Vec3& point : original.points) {
         const Vec3 moved = motion(point);
-        const double along = glm::dot(moved, sweep_direction);
+        const double along = along_skew_line(moved);
 
         // The point of the same number wins a near tie, as points that all but coincide cannot be told apart.
         uint32_t best = uint32_t(points.size());

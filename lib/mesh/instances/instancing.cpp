@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <tuple>
 
@@ -26,13 +27,13 @@ constexpr uint32_t companion_window = 96;  // how far apart in the source's orde
 struct Prices {
     double per_piece, per_point, per_turned_point, per_scaled_point, per_coordinate;
 };
-double tune(const char* name, double value) {
-    const char* text = getenv(name);
-    return text ? atof(text) : value;
-}
-const Prices modelled_prices = {tune("P0", 40), tune("P1", 1.5), tune("P2", 4), tune("P3", 10), tune("P4", 4)},
-             stream_prices = {40, tune("S1", 8), tune("S2", 20), 20, tune("S4", 2)};
+constexpr Prices modelled_prices = {40, 1.5, 4, 10, 8}, stream_prices = {40, 8, 20, 20, 2};
 constexpr double bits_per_target = 5;
+
+// A piece this large, whose node placed little of the batch, is centred in its frame even if no coordinate then
+// repeats. That brings its mirror planes onto the grid, and lays its near twins over it.
+constexpr size_t fewest_centred_points = 300;
+constexpr double largest_centred_share = 1.0 / 3;
 
 Vec3 vector_of(const pk::GridPoint& point) { return {point.axis[0], point.axis[1], point.axis[2]}; }
 pk::GridPoint grid_point_of(const Vec3& point) { return {{int32_t(point.x), int32_t(point.y), int32_t(point.z)}}; }
@@ -87,6 +88,8 @@ public:
           group_of_(pieces_.size()) {}
 
     void run() {
+        for (const Piece& piece : pieces_)
+            nodes_[piece.traits.transform].share += double(piece.points.size()) / double(result_.coded.size());
         const std::vector<std::vector<uint32_t>> groups = group_lookalikes(pieces_);
         for (uint32_t group = 0; group < groups.size(); group++) {
             for (const uint32_t piece : groups[group]) group_of_[piece] = group;
@@ -109,6 +112,11 @@ private:
     struct Frame {
         Similarity exact;  // from where its pieces are coded to where they belong
         Instancing::Action action;
+    };
+    // The pieces that one transform of the source placed.
+    struct NodeGroup {
+        double share = 0;  // of the batch's points
+        std::optional<size_t> frame;
     };
     struct Copy {
         uint32_t original, piece;
@@ -166,17 +174,27 @@ private:
             return (as_it_is - double(distinct_coordinates(piece, axes))) * prices_.per_coordinate;
         };
 
-        Mat3 axes = piece.frame * glm::transpose(nearest_axis_swap(piece.frame));
+        Mat3 axes = piece.traits.frame * glm::transpose(nearest_axis_swap(piece.traits.frame));
         double saving = axes == Mat3(1) ? 0 : saving_in(axes);
         if (const std::optional<Mat3> natural = natural_frame(piece)) {
             if (const double own = saving_in(*natural); own > saving) std::tie(axes, saving) = std::pair(*natural, own);
         }
-        if (saving <= bits_per_target) return;
         constexpr double good_enough = 0.75;
-        for (size_t i = frames_.size(); i-- > frames_.size() - std::min(frames_.size(), most_frames);) {
-            if (saving_in(frames_[i].exact.axes) >= good_enough * saving && move_with(frames_[i], index)) return;
+        const auto joins = [&](Frame& frame) {
+            return saving_in(frame.exact.axes) >= good_enough * saving && move_with(frame, index);
+        };
+
+        NodeGroup& node = nodes_[piece.traits.transform];
+        if (node.frame && joins(frames_[*node.frame])) return;
+        if (!node.frame && nodes_.size() > 1 && node.share <= largest_centred_share &&
+            piece.points.size() >= fewest_centred_points) {
+            const double any_price = std::numeric_limits<double>::infinity();
+            if (move_with_new_frame(saving > 0 ? axes : Mat3(1), index, any_price)) node.frame = frames_.size() - 1;
+            return;
         }
-        move_with_new_frame(axes, index, saving);
+        if (saving <= bits_per_target) return;
+        const auto oldest = frames_.rbegin() + std::ptrdiff_t(std::min(frames_.size(), most_frames));
+        if (std::none_of(frames_.rbegin(), oldest, joins)) move_with_new_frame(axes, index, saving);
     }
 
     bool copy_from_any(const std::vector<uint32_t>& originals, uint32_t piece) {
@@ -273,6 +291,7 @@ private:
     double fraction_;  // of the placed points, in a cell
     std::vector<bool> settled_;
     std::vector<uint32_t> group_of_;
+    std::map<uint32_t, NodeGroup> nodes_;
     std::vector<Frame> frames_;
     std::vector<Instancing::Action> copies_;
 };

@@ -77,7 +77,7 @@ std::vector<Piece> find_pieces(const Batch& batch) {
         if (place == pk::none) return;
         Piece& piece = pieces[place];
         if (piece.points.empty()) {
-            piece.frame = batch.sources[batch.source_of(face.front())].frame;
+            piece.traits = batch.sources[batch.source_of(face.front())].traits;
             piece.step = batch.points[batch.point_of_vertex[face.front()]].step;
             piece.reach = std::numeric_limits<double>::infinity();
         }

@@ -18,7 +18,7 @@ struct Piece {
 
     uint32_t step = 1;  // of all its points
     double reach = 0;   // the least of any of its points
-    Mat3 frame{1};      // the rotation that its node gave it
+    PrimitiveTraits traits;
 
     Vec3 centre{0};     // the mean of the points
     double radius = 0;  // their root mean square distance from it
