@@ -7,11 +7,17 @@ namespace pk::surface {
 
 class Chains {
 public:
-    template <class Coder>
-    Chains(Coder& coder, uint32_t expected_count) {
-        while (mask_ < expected_count && mask_ < 1u << 21) mask_ = mask_ * 2 + 1;
-        slots_ = coder.template scratch<Slot>(mask_ + 1);
+    struct Slot {
+        uint32_t head;  // of a bucket; the rest is an entry
+        uint32_t key, value, older;
+    };
+
+    // The slots are zeroed, and their number is a power of two.
+    void use(Slot* slots, uint32_t slot_count) {
+        slots_ = slots;
+        mask_ = slot_count - 1;
     }
+    bool has_slots() const { return slots_; }
 
     void add(uint32_t key, uint32_t value) {
         Slot& slot = slots_[++count_ & mask_];
@@ -34,15 +40,10 @@ public:
     }
 
 private:
-    struct Slot {
-        uint32_t head;  // of a bucket; the rest is an entry
-        uint32_t key, value, older;
-    };
-
     uint32_t& head(uint32_t key) const { return slots_[key >> 8 & mask_].head; }
 
     Slot* slots_ = nullptr;
-    uint32_t mask_ = 255;
+    uint32_t mask_ = 0;
     uint32_t count_ = 0;
 };
 

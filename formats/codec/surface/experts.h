@@ -20,8 +20,12 @@ struct PartialPoint {
 // filed under each set of the other two in any order. So it serves for mirror images and quarter turns too.
 class Experts {
 public:
+    // Starts as zeroed memory, and takes more when the first surface needs it.
     template <class Coder>
-    Experts(Coder& coder, uint32_t corner_count) : dictionary_(coder, corner_count * 4) {}
+    void prepare(Coder& coder) {
+        constexpr uint32_t slot_count = 1 << 17;  // the last five thousand vertices or so
+        if (!dictionary_.has_slots()) dictionary_.use(coder.template history<Chains::Slot>(slot_count), slot_count);
+    }
 
     void remember(bool is_edge, const Vector& vector) {
         for (uint32_t i = 0, j = 1, k = 2; i < 3; j = k, k = i++) {

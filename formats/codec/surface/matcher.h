@@ -14,10 +14,12 @@ namespace pk::surface {
 class Matcher {
 public:
     template <class Coder>
-    Matcher(Coder& coder, const Notes& notes)
-        : front_(notes.front),
-          notes_(notes),
-          edges_(coder, notes.header.uses_matches() ? notes.header.corner_count : 0) {}
+    Matcher(Coder& coder, const Notes& notes) : front_(notes.front), notes_(notes) {
+        if (!notes.header.uses_matches()) return;
+        uint32_t slot_count = 256;
+        while (slot_count < notes.header.corner_count && slot_count < 1u << 22) slot_count *= 2;
+        edges_.use(coder.template scratch<Chains::Slot>(slot_count), slot_count);
+    }
 
     bool found() const { return matching_built && score_ > 0; }
     bool mirrored() const { return match_ & 1; }

@@ -18,11 +18,7 @@ public:
           notes_{front, coder.template scratch<VertexNotes>(header.vertex_limit() + 1),
                  coder.template scratch<CornerNotes>(header.corner_count), header},
           matcher_(coder, notes_),
-          points_(coder, notes_) {
-        if (coder.surface_history) return;
-        coder.surface_history = coder.template history<SurfaceHistory>(1);
-        if (!coder.failed()) coder.surface_history->weights.initialise();
-    }
+          points_(coder, notes_) {}
 
     uint32_t next_gate() { return gates_.pop(notes_); }
 

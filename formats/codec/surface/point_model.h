@@ -14,6 +14,7 @@ struct SurfaceHistory {
     // By role, by whether there is a match, by the faces around the gate's end, and by axis.
     surface::LearnedPredictor::Fit
         fits[built<MeshStage::neighbour_fit> ? uint32_t(surface::Neighbourhood::role_count) : 1][2][3][3];
+    surface::Experts experts;
     surface::Weights weights;
     surface::Peaks peaks;
 };
@@ -29,8 +30,15 @@ struct Copy {
 class PointModel {
 public:
     template <class Coder>
-    PointModel(Coder& coder, const Notes& notes)
-        : notes_(notes), experts_(coder, has_experts() ? notes.header.corner_count : 0) {}
+    PointModel(Coder& coder, const Notes& notes) : notes_(notes) {
+        if (!coder.surface_history) {
+            coder.surface_history = coder.template history<SurfaceHistory>(1);
+            if (!coder.failed()) coder.surface_history->weights.initialise();
+        }
+        if (coder.failed()) return;
+        experts_ = &coder.surface_history->experts;
+        if (has_experts()) experts_->prepare(coder);
+    }
 
     template <class Coder>
     void code(Coder& coder, const NewFace& face, const GridPoint& origin, const Copy& copy, GridPoint& point) {
@@ -44,7 +52,7 @@ public:
             const Bell bell = {mean & (cell - 1), predict_scale(scale, copy, around.normal()[axis])};
             history.peaks.start(history.weights, peak_rows + (copy.errors ? 3 : point_.known), bell.scale, mean);
             if (has_experts())
-                experts_.vote(history.peaks, point_, around, offset(origin, {}), copy.place, copy.errors);
+                experts_->vote(history.peaks, point_, around, offset(origin, {}), copy.place, copy.errors);
 
             const int32_t middle = wrapping_sum(origin.axis[axis], mean >> 4);
             const Coded coded = code_coordinate(coder, history.weights, kind_ * 3 + point_.known, bell, history.peaks,
@@ -55,11 +63,11 @@ public:
             learn_scale(scale, bell, point_.place[axis] - mean, coded.peak_share);
         }
         if (learns()) predictor_.learn(around.frame.to_local(point_.place), nearby_misses_);
-        if (has_experts()) experts_.remember(false, offset({}, point));
+        if (has_experts()) experts_->remember(false, offset({}, point));
     }
 
     void remember_edge(const Vector& edge) {
-        if (has_experts()) experts_.remember(true, edge);
+        if (has_experts()) experts_->remember(true, edge);
     }
 
 private:
@@ -179,7 +187,7 @@ private:
     int32_t fullness_, peak_share_;
 
     Vector recent_misses_[2] = {};  // without a match and with one
-    Experts experts_;
+    Experts* experts_ = nullptr;
     LearnedPredictor predictor_;
 };
 
