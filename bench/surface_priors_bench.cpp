@@ -8,7 +8,7 @@
 #include <cmath>
 #include <map>
 
-#include "formats/codec/surface/point_model.h"
+#include "formats/codec/surface/history.h"
 #include "lib/import/import.h"
 #include "lib/mesh/mirror_plane.h"
 #include "lib/mesh/surface/search.h"

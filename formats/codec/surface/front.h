@@ -34,6 +34,12 @@ struct Front : Surface {
     }
 };
 
+// Zeroed memory that lasts until the end of the block, or is scratch.
+template <class T, class Coder>
+T* take_memory(Coder& coder, bool lasts, uint32_t count) {
+    return Coder::modelled && lasts ? coder.template history<T>(count) : coder.template scratch<T>(count);
+}
+
 constexpr bool only_triangles = !built<MeshStage::quads> && !built<MeshStage::polygons>;
 
 // The face being added. It is entered through `gate`, an edge of the front, and its corners `low` to `high` have no

@@ -3,10 +3,8 @@
 // stored: the decoder makes the same search.
 #pragma once
 
-#include "formats/codec/surface/chains.h"
-#include "formats/codec/surface/learner.h"
+#include "formats/codec/surface/history.h"
 #include "formats/codec/surface/motion.h"
-#include "formats/codec/surface/notes.h"
 #include "formats/codec/surface/paths.h"
 
 namespace pk::surface {
@@ -15,7 +13,8 @@ class Matcher {
 public:
     template <class Coder>
     Matcher(Coder& coder, const Notes& notes) : front_(notes.front), notes_(notes) {
-        if (!notes.header.uses_matches()) return;
+        if (!notes.header.uses_matches() || coder.failed()) return;
+        shelf_ = &coder.surface_history->shelf;
         uint32_t slot_count = 256;
         while (slot_count < notes.header.corner_count && slot_count < 1u << 22) slot_count *= 2;
         edges_.use(coder.template scratch<Chains::Slot>(slot_count), slot_count);
@@ -23,30 +22,30 @@ public:
 
     bool found() const { return matching_built && score_ > 0; }
     bool mirrored() const { return match_ & 1; }
+    bool is_own() const { return !is_shelved(match_); }
     const Vector& errors() const { return motion_.errors; }
 
     // Of the face beyond the matched edge; 0 if that is a border.
-    uint32_t degree() const { return found() && !front_.is_open(edge_of(match_)) ? notes_.corners[entry()].degree : 0; }
+    uint32_t degree() const { return found() && entry() != none ? source_->corners[entry()].degree : 0; }
+    uint32_t diagonal(const NewFace& face) const { return source_->corners[source(face, face.first)].diagonal; }
 
     // The candidates are the edge that the gate's face left it, those at its mirror images, and those of its shape.
+    // Earlier surfaces are the last resort, so that Surface::matches does not depend on them.
     void search(uint32_t gate) {
         score_ = 0;
         is_settled_ = false;
+        if (gate == none) own_ = {front_, notes_.corners};
         if (gate == none || !notes_.header.uses_matches()) return;
         gate_ = gate;
-        if (notes_.corners[gate].heir) consider(notes_.corners[gate].heir);
-        for (uint32_t probe = 0; probe < 5 && !is_settled_; probe++) {
-            const bool by_place = probe < 3;
-            if (!(by_place ? notes_.header.uses<MeshStage::mirrors>() : notes_.header.uses<MeshStage::patches>()))
-                continue;
-            const uint32_t key =
-                by_place ? place_key(gate, probe) : shape_key(gate, probe == 3 ? -shape_step / 2 : shape_step / 2);
-            uint32_t edges[128];
-            const uint32_t count = edges_.find(key, tuning::chain_depth, edges);
-            for (uint32_t i = 0; i < count; i++) {
-                consider(match_of(edges[i], true));
-                if (!by_place) consider(match_of(edges[i], false));
-            }
+        const uint32_t heir = notes_.corners[gate].heir;
+        if (heir && !is_shelved(heir)) consider(heir);
+        for (uint32_t axis = 0; axis < 3 && notes_.header.uses<MeshStage::mirrors>() && !is_settled_; axis++) {
+            consider_all(edges_, place_key(gate, axis), false);
+        }
+        if (may_turn()) consider_shapes(edges_);
+        if (may_turn() && !found() && shelf_->count) {
+            if (is_shelved(heir)) consider(heir);
+            consider_shapes(shelf_->edges);
         }
         if (!found()) return;
         if (may_turn()) {
@@ -58,14 +57,14 @@ public:
 
     // The corner that matches one of the new face.
     uint32_t source(const NewFace& face, uint32_t corner) const {
-        const uint32_t place = notes_.corners[entry()].place;
+        const uint32_t place = source_->corners[entry()].place;
         const uint32_t steps = mirrored() ? face.end + 1 - corner : corner - face.first;
         return entry() - place + (place + steps) % face.degree();
     }
 
     // Where the match puts a corner of the new face, as seen from `origin`.
     Vector predict(const NewFace& face, uint32_t corner, const GridPoint& origin) const {
-        Vector place = motion_.apply(offset(*start_, front_.point(source(face, corner))));
+        Vector place = motion_.apply(offset(*start_, source_->front.point(source(face, corner))));
         move(place, offset(origin, front_.point(gate_)), unit);
         return place;
     }
@@ -96,10 +95,13 @@ public:
     void add_corner(const NewFace& face, uint32_t corner) {
         front_.matches[corner] = none;
         if (found()) {
-            uint32_t theirs = front_.matches[corner] = source(face, corner);
-            if (mirrored()) theirs = front_.previous(theirs);
-            notes_.corners[corner].heir = match_of(theirs, mirrored());
-            notes_.corners[theirs].heir = match_of(corner, mirrored());
+            const uint32_t their_corner = source(face, corner);
+            const uint32_t theirs = mirrored() ? source_->front.previous(their_corner) : their_corner;
+            notes_.corners[corner].heir = match_ + 2 * (theirs - edge_of(match_));
+            if (is_own()) {
+                front_.matches[corner] = their_corner;
+                notes_.corners[theirs].heir = match_of(corner) + mirrored();
+            }
         }
         if (front_.is_open(corner)) return;
         offer(corner);
@@ -108,8 +110,18 @@ public:
 
     // Makes an edge a candidate, now that what lies beyond it is known.
     void offer(uint32_t edge) {
-        if (notes_.header.uses<MeshStage::mirrors>()) edges_.add(place_key(edge, none), edge);
-        if (notes_.header.uses<MeshStage::patches>()) edges_.add(shape_key(edge, 0), edge);
+        if (notes_.header.uses<MeshStage::mirrors>()) edges_.add(place_key(edge, none), match_of(edge));
+        if (notes_.header.uses<MeshStage::patches>()) edges_.add(shape_key(edge, 0), match_of(edge));
+    }
+
+    // Offers the finished surface to later ones.
+    void shelve() const {
+        shelf_->edges.use(shelf_->slots, Shelf::slot_count);
+        for (uint32_t edge = 0; edge < front_.corner_count; edge++) {
+            shelf_->edges.add(shape_key(edge, 0), shelved | shelf_->count << place_shift | match_of(edge));
+        }
+        shelf_->corner_count += front_.corner_count;
+        shelf_->sources[shelf_->count++] = own_;
     }
 
 private:
@@ -122,11 +134,15 @@ private:
         path("nann"), path("nnap"), path("ppann"), path("nanap"), path("papann"), path("napann"), path("panap"),
     };
 
-    // A match is an edge and whether it is mirrored, so that it runs backwards. 0 is no match.
-    static uint32_t match_of(uint32_t edge, bool mirrored) { return edge * 2 + 2 + mirrored; }
-    static uint32_t edge_of(uint32_t match) { return match / 2 - 1; }
+    // A match is a number for an edge, plus 1 if it is mirrored and so runs backwards. 0 is no match. In an earlier
+    // surface it also has the `shelved` bit, and that surface's place on the shelf.
+    static constexpr uint32_t shelved = 1u << 31, place_shift = Shelf::corner_bits + 1;
+    static bool is_shelved(uint32_t match) { return built<MeshStage::patches> && match & shelved; }
+    static uint32_t match_of(uint32_t edge) { return edge * 2 + 2; }
+    static uint32_t edge_of(uint32_t match) { return (is_shelved(match) ? match % (1u << place_shift) : match) / 2 - 1; }
+
     bool may_turn() const { return notes_.header.uses<MeshStage::patches>(); }
-    uint32_t entry() const { return front_.twins[edge_of(match_)]; }
+    uint32_t entry() const { return source_->front.twins[edge_of(match_)]; }
 
     // The middle of the edge, with one axis flipped, and rounded to about the edge's length.
     uint32_t place_key(uint32_t edge, uint32_t flipped) const {
@@ -146,12 +162,12 @@ private:
     }
 
     // The vertex at the end of a path, or null if the path leaves the faces that are known.
-    const GridPoint* follow(uint32_t edge, uint32_t mirrored, uint32_t steps) const {
+    static const GridPoint* follow(const Front& front, uint32_t edge, uint32_t mirrored, uint32_t steps) {
         for (; steps > 1; steps >>= 2) {
-            if ((steps & 3) == to_after && front_.is_open(edge)) return nullptr;
-            edge = front_.step(edge, (steps & 3) ^ mirrored);
+            if ((steps & 3) == to_after && front.is_open(edge)) return nullptr;
+            edge = front.step(edge, (steps & 3) ^ mirrored);
         }
-        return &front_.point(mirrored ? front_.next(edge) : edge);
+        return &front.point(mirrored ? front.next(edge) : edge);
     }
 
     // How far two points are from being mirror images in the planes of the axes.
@@ -162,19 +178,36 @@ private:
         return rough_length(gap);
     }
 
+    void consider_all(const Chains& chains, uint32_t key, bool also_unmirrored) {
+        uint32_t matches[tuning::chain_depth];
+        const uint32_t count = chains.find(key, tuning::chain_depth, matches);
+        for (uint32_t i = 0; i < count; i++) {
+            consider(matches[i] + 1);
+            if (also_unmirrored) consider(matches[i]);
+        }
+    }
+
+    // Rounding may have put the gate's shape on either side of a step.
+    void consider_shapes(const Chains& chains) {
+        for (Length4 nudge = -shape_step / 2; nudge < shape_step && !is_settled_; nudge += shape_step) {
+            consider_all(chains, shape_key(gate_, nudge), true);
+        }
+    }
+
     void consider(uint32_t match) {
+        const Source& source = is_shelved(match) ? shelf_->sources[(match ^ shelved) >> place_shift] : own_;
         const uint32_t edge = edge_of(match);
-        const CornerNotes &ours = notes_.corners[gate_], &theirs = notes_.corners[edge];
+        const CornerNotes &ours = notes_.corners[gate_], &theirs = source.corners[edge];
         const Length4 tolerance =
             (tuning::least_tolerance << notes_.header.tolerance()) + (ours.length >> tuning::tolerance_bits);
         if (is_settled_ || ours.degree != theirs.degree || absolute(ours.length - theirs.length) > tolerance) return;
-        if (edge == gate_ || (front_.is_open(edge) && !theirs.was_gate)) return;
-        const GridPoint* start = follow(edge, match & 1, paths[0]);
+        if (match / 2 == match_of(gate_) / 2 || (source.front.is_open(edge) && !theirs.was_gate)) return;
+        const GridPoint* start = follow(source.front, edge, match & 1, paths[0]);
         Pairs pairs;
         pairs.count = 0;
         int32_t score = 0, mismatches = 0;
         for (uint32_t i = 0; i < (may_turn() ? Pairs::capacity : tuning::mirror_pairs); i++) {
-            const GridPoint *our_point = follow(gate_, 0, paths[i]), *their_point = follow(edge, match & 1, paths[i]);
+            const GridPoint *our_point = follow(front_, gate_, 0, paths[i]), *their_point = follow(source.front, edge, match & 1, paths[i]);
             if (!our_point || !their_point) continue;
             pairs.ours[pairs.count] = offset(front_.point(gate_), *our_point);
             pairs.theirs[pairs.count] = offset(*start, *their_point);
@@ -191,6 +224,7 @@ private:
         if (score <= score_) return;
         score_ = score;
         match_ = match;
+        source_ = &source;
         start_ = start;
         pairs_ = pairs;
         is_settled_ = !may_turn() || (!mismatches && pairs.count >= tuning::enough_pairs);
@@ -204,6 +238,9 @@ private:
     int32_t score_ = 0;
     int32_t trust_ = 0;        // how matches have fared lately
     bool is_settled_ = false;  // the match is good enough to end the search
+    const Source* source_ = nullptr;
+    Shelf* shelf_ = nullptr;
+    Source own_;
     Chains edges_;
     Motion motion_;
     Pairs pairs_;

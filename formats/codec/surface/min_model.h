@@ -11,14 +11,27 @@ namespace pk::surface {
 template <class Coder, class Guide>
 class MinModel {
 public:
+    // Comes before the constructor.
+    static void prepare(Coder& coder, Header& header) {
+        if (!coder.surface_history) {
+            coder.surface_history = coder.template history<SurfaceHistory>(1);
+            if (!coder.failed()) coder.surface_history->weights.initialise();
+        }
+        header.lasts = !coder.failed() && coder.surface_history->shelf.takes(header);
+    }
+
     MinModel(Coder& coder, Guide& guide, Front& front, const Header& header)
         : coder_(coder),
           guide_(guide),
           front_(front),
           notes_{front, coder.template scratch<VertexNotes>(header.vertex_limit() + 1),
-                 coder.template scratch<CornerNotes>(header.corner_count), header},
+                 take_memory<CornerNotes>(coder, header.lasts, header.corner_count), header},
           matcher_(coder, notes_),
           points_(coder, notes_) {}
+
+    void finish() {
+        if (built<MeshStage::patches> && notes_.header.lasts && !coder_.failed()) matcher_.shelve();
+    }
 
     uint32_t next_gate() { return gates_.pop(notes_); }
 
@@ -74,7 +87,9 @@ public:
         Copy copy = {};
         if (matcher_.found()) {
             copy.place = matcher_.predict(face, face.low, origin);
-            notes_.vertices[front_.vertex_count].misses = notes_.vertex_at(matcher_.source(face, face.low)).misses;
+            if (matcher_.is_own()) {
+notes_.vertices[front_.vertex_count].misses = notes_.vertex_at(matcher_.source(face, face.low)).misses;
+}
             matcher_.judge(
                 flag(near_row, true).code(coder_, !Coder::reads && matcher_.puts_near(face, face.low, point)));
             if (matcher_.found()) copy.errors = &matcher_.errors();
@@ -163,7 +178,7 @@ private:
         if (!flag(split_row, true).code(coder_, diagonal != 0)) return 0;
         const auto beyond = [&](uint32_t edge) -> uint32_t { return notes_.corners[front_.after(edge)].diagonal; };
         const uint32_t neighbours = beyond(face.first) * 4 + beyond(face.end - 1);
-        const uint32_t matched = matcher_.found() ? notes_.corners[matcher_.source(face, face.first)].diagonal : 3;
+        const uint32_t matched = matcher_.found() ? matcher_.diagonal(face) : 3;
         Log8 excess = 0;  // of the second diagonal's length over the first's
         for (uint32_t corner = face.first; corner < face.first + 2; corner++) {
             excess = logarithm(distance(front_.point(corner), front_.point(corner + 2))) - excess;

@@ -3,23 +3,10 @@
 #pragma once
 
 #include "formats/codec/surface/coordinate.h"
-#include "formats/codec/surface/experts.h"
-#include "formats/codec/surface/learned_predictor.h"
-#include "formats/codec/surface/notes.h"
+#include "formats/codec/surface/history.h"
 
-namespace pk {
+namespace pk::surface {
 
-// What the surfaces of a block learn from each other.
-struct SurfaceHistory {
-    // By role, by whether there is a match, by the faces around the gate's end, and by axis.
-    surface::LearnedPredictor::Fit
-        fits[built<MeshStage::neighbour_fit> ? uint32_t(surface::Neighbourhood::role_count) : 1][2][3][3];
-    surface::Experts experts;
-    surface::Weights weights;
-    surface::Peaks peaks;
-};
-
-namespace surface {
 
 // What a match, or the last component, says of a vertex.
 struct Copy {
@@ -31,10 +18,6 @@ class PointModel {
 public:
     template <class Coder>
     PointModel(Coder& coder, const Notes& notes) : notes_(notes) {
-        if (!coder.surface_history) {
-            coder.surface_history = coder.template history<SurfaceHistory>(1);
-            if (!coder.failed()) coder.surface_history->weights.initialise();
-        }
         if (coder.failed()) return;
         experts_ = &coder.surface_history->experts;
         if (has_experts()) experts_->prepare(coder);
@@ -191,5 +174,4 @@ private:
     LearnedPredictor predictor_;
 };
 
-}  // namespace surface
-}  // namespace pk
+}  // namespace pk::surface

@@ -19,7 +19,7 @@ Surface code_surface(Coder& coder, Guide& guide) {
 }  // namespace surface
 
 // Reads what write_surface wrote, into scratch memory. Unless the coder has failed, each face has three or more
-// corners, each index is in range, and twins are mutual.
+// corners, each index is in range, and twins are mutual. The model may keep the arrays, so they must not be changed.
 template <class Coder>
 Surface read_surface(Coder& coder) {
     surface::BlankGuide guide;

@@ -38,9 +38,12 @@ public:
         Header header = guide.header();
         header.corner_count = coder.number(header_stream, header.corner_count);
         header.options = coder.number(header_stream, header.options, 1);
+        coder.require(header.corner_count < 1u << 30);
 
+        if constexpr (Coder::modelled) Model<Coder, Guide>::prepare(coder, header);
         Traversal traversal(coder, guide, header);
         while (traversal.front_.corner_count < header.corner_count && !coder.failed()) traversal.code_face();
+        if constexpr (Coder::modelled) traversal.model_.finish();
         coder.release(traversal.mark_);
         return traversal.front_;
     }
@@ -49,18 +52,18 @@ private:
     Traversal(Coder& coder, Guide& guide, const Header& header)
         : front_(make_room(coder, header)), coder_(coder), header_(header), mark_(coder.mark()), model_(coder, guide, front_, header_) {
         for (uint32_t i = !Coder::modelled; i < 2; i++) {
-            front_.neighbours[i] = coder.template scratch<Front::Neighbours>(header.corner_count);
+            front_.neighbours[i] = take_memory<Front::Neighbours>(coder, header.lasts, header.corner_count);
         }
     }
 
     static Front make_room(Coder& coder, const Header& header) {
         const uint32_t count = header.corner_count, face_limit = count / 3;
         Front front = {};
-        front.points = coder.template scratch<GridPoint>(header.vertex_limit());
+        front.points = take_memory<GridPoint>(coder, header.lasts, header.vertex_limit());
         front.face_starts = coder.template scratch<uint32_t>(face_limit + 1);
         front.diagonals = coder.template scratch<uint8_t>(face_limit);
-        front.vertices = coder.template scratch<uint32_t>(count);
-        front.twins = coder.template scratch<uint32_t>(count);
+        front.vertices = take_memory<uint32_t>(coder, header.lasts, count);
+        front.twins = take_memory<uint32_t>(coder, header.lasts, count);
         if (Coder::modelled && header.uses_matches()) front.matches = coder.template scratch<uint32_t>(count);
         return front;
     }
