@@ -1,5 +1,7 @@
 #include "lib/container/write.h"
 
+#include <algorithm>
+
 #include "formats/codec/container.h"
 #include "formats/codec/scene/scene.h"
 #include "lib/base/parallel.h"
@@ -54,6 +56,9 @@ pk::Stages choose_stages(const Contents& contents) {
         if (item.kind == PK_CLIP) stages.add(pk::ClipStage::clips);
         if (item.kind == PK_RECIPE) stages.add(pk::RecipeStage::recipes);
     }
+    const auto has_patches = [](const Item& item) { return item.stages.has(pk::MeshStage::patches); };
+    if (std::ranges::count_if(contents.items, has_patches) > 1 && contents.encoding.allowed.has(pk::MeshStage::repeats))
+        stages.add(pk::MeshStage::repeats);  // so that they can copy from each other
     return stages;
 }
 

@@ -63,7 +63,7 @@ protected:
         return bytes.size();
     }
 
-    Bytes memory = Bytes(8 << 20);
+    Bytes memory = Bytes(10 << 20);
 };
 
 TEST_P(Surfaces, AwkwardFacesSurviveWithEverySetting) {
@@ -135,16 +135,17 @@ TEST_P(Surfaces, StagesThatAreNotAllowedStayOff) {
 }
 
 TEST_P(Surfaces, SurfacesOfOneBlockComeBackAsPlanned) {
-    const std::vector<GridPolygons> sources = {torus(6, false, 9), tangle(4), torus(7, true, 2)};
+    const std::vector<GridPolygons> sources = {torus(6, false, 9), tangle(4), torus(7, true, 2), torus(7, true, 2)};
     std::vector<SurfacePlan> plans;
     for (const GridPolygons& source : sources) plans.push_back(plan(source));
+    plans[0].stages = pk::all_stages;
     const auto read = read_block(write_block(plans, GetParam()), GetParam(), pk::all_stages, sources.size(), memory);
     ASSERT_EQ(read.size(), sources.size());
     for (size_t i = 0; i < read.size(); i++) expect_as_planned(read[i], plans[i], sources[i]);
 }
 
 TEST_P(Surfaces, DamagedBytesGiveASoundSurfaceOrNone) {
-    memory.resize(4 << 20);
+    memory.resize(6 << 20);
     std::mt19937 random(1);
     size_t refused = 0;
     for (unsigned seed = 0; seed < 4; seed++) {
@@ -180,6 +181,12 @@ TEST(SurfaceModel, TurnedCopyIsPredicted) {
                              int32_t(std::lround(0.6 * x + 0.8 * z))};
     });
     EXPECT_LT(min_bits(both, {MeshStage::patches}), 1.3 * min_bits(piece, {MeshStage::patches}));
+}
+
+TEST(SurfaceModel, EarlierSurfaceIsCopied) {
+    SurfacePlan plan = plan_surface(torus(10, true, 200), SurfaceSettings().toggled(MeshStage::patches), Profile::min);
+    plan.stages.add(MeshStage::repeats);
+    EXPECT_LT(double(write_block({plan, plan}, Profile::min).size()), 1.1 * plan.bits / 8);
 }
 
 TEST(SurfaceModel, NearMirrorImageIsPredicted) {

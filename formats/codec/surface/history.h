@@ -14,7 +14,7 @@ struct SurfaceHistory {
     surface::Experts experts;
     surface::Weights weights;
     surface::Peaks peaks;
-    surface::Shelf shelf;
+    surface::Shelf* shelf;  // null unless the file has MeshStage::repeats
 };
 
 }  // namespace pk

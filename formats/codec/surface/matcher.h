@@ -14,7 +14,7 @@ public:
     template <class Coder>
     Matcher(Coder& coder, const Notes& notes) : front_(notes.front), notes_(notes) {
         if (!notes.header.uses_matches() || coder.failed()) return;
-        shelf_ = &coder.surface_history->shelf;
+        shelf_ = coder.surface_history->shelf;
         uint32_t slot_count = 256;
         while (slot_count < notes.header.corner_count && slot_count < 1u << 22) slot_count *= 2;
         edges_.use(coder.template scratch<Chains::Slot>(slot_count), slot_count);
@@ -43,7 +43,7 @@ public:
             consider_all(edges_, place_key(gate, axis), false);
         }
         if (may_turn()) consider_shapes(edges_);
-        if (may_turn() && !found() && shelf_->count) {
+        if (shelf_built && may_turn() && !found() && shelf_ && shelf_->count) {
             if (is_shelved(heir)) consider(heir);
             consider_shapes(shelf_->edges);
         }
@@ -137,9 +137,11 @@ private:
     // A match is a number for an edge, plus 1 if it is mirrored and so runs backwards. 0 is no match. In an earlier
     // surface it also has the `shelved` bit, and that surface's place on the shelf.
     static constexpr uint32_t shelved = 1u << 31, place_shift = Shelf::corner_bits + 1;
-    static bool is_shelved(uint32_t match) { return built<MeshStage::patches> && match & shelved; }
+    static bool is_shelved(uint32_t match) { return shelf_built && match & shelved; }
     static uint32_t match_of(uint32_t edge) { return edge * 2 + 2; }
-    static uint32_t edge_of(uint32_t match) { return (is_shelved(match) ? match % (1u << place_shift) : match) / 2 - 1; }
+    static uint32_t edge_of(uint32_t match) {
+        return (is_shelved(match) ? match % (1u << place_shift) : match) / 2 - 1;
+    }
 
     bool may_turn() const { return notes_.header.uses<MeshStage::patches>(); }
     uint32_t entry() const { return source_->front.twins[edge_of(match_)]; }
@@ -207,7 +209,8 @@ private:
         pairs.count = 0;
         int32_t score = 0, mismatches = 0;
         for (uint32_t i = 0; i < (may_turn() ? Pairs::capacity : tuning::mirror_pairs); i++) {
-            const GridPoint *our_point = follow(front_, gate_, 0, paths[i]), *their_point = follow(source.front, edge, match & 1, paths[i]);
+            const GridPoint *our_point = follow(front_, gate_, 0, paths[i]),
+                            *their_point = follow(source.front, edge, match & 1, paths[i]);
             if (!our_point || !their_point) continue;
             pairs.ours[pairs.count] = offset(front_.point(gate_), *our_point);
             pairs.theirs[pairs.count] = offset(*start, *their_point);

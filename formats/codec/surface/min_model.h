@@ -13,11 +13,15 @@ class MinModel {
 public:
     // Comes before the constructor.
     static void prepare(Coder& coder, Header& header) {
-        if (!coder.surface_history) {
-            coder.surface_history = coder.template history<SurfaceHistory>(1);
-            if (!coder.failed()) coder.surface_history->weights.initialise();
+        SurfaceHistory*& history = coder.surface_history;
+        if (!history) {
+            history = coder.template history<SurfaceHistory>(1);
+            if (coder.failed()) return;
+            history->weights.initialise();
+            if (shelf_built && coder.template uses<MeshStage::repeats>())
+                history->shelf = coder.template history<Shelf>(1);
         }
-        header.lasts = !coder.failed() && coder.surface_history->shelf.takes(header);
+        header.lasts = shelf_built && history->shelf && history->shelf->takes(header);
     }
 
     MinModel(Coder& coder, Guide& guide, Front& front, const Header& header)
@@ -30,7 +34,7 @@ public:
           points_(coder, notes_) {}
 
     void finish() {
-        if (built<MeshStage::patches> && notes_.header.lasts && !coder_.failed()) matcher_.shelve();
+        if (shelf_built && notes_.header.lasts && !coder_.failed()) matcher_.shelve();
     }
 
     uint32_t next_gate() { return gates_.pop(notes_); }
@@ -88,8 +92,8 @@ public:
         if (matcher_.found()) {
             copy.place = matcher_.predict(face, face.low, origin);
             if (matcher_.is_own()) {
-notes_.vertices[front_.vertex_count].misses = notes_.vertex_at(matcher_.source(face, face.low)).misses;
-}
+                notes_.vertices[front_.vertex_count].misses = notes_.vertex_at(matcher_.source(face, face.low)).misses;
+            }
             matcher_.judge(
                 flag(near_row, true).code(coder_, !Coder::reads && matcher_.puts_near(face, face.low, point)));
             if (matcher_.found()) copy.errors = &matcher_.errors();

@@ -12,6 +12,8 @@ struct Source {
     const CornerNotes* corners;
 };
 
+constexpr bool shelf_built = built<MeshStage::patches> && built<MeshStage::repeats>;
+
 // Starts as zeroed memory.
 struct Shelf {
     static constexpr uint32_t capacity = 256;
