@@ -32,6 +32,11 @@ Scene showing_only(Scene scene, const std::vector<InstancePair>& pairs, Instance
     return scene;
 }
 
+std::string clip_label(const Scene& scene, size_t clip) {
+    const std::string& name = scene.clips[clip].name;
+    return "clip " + (name.empty() ? std::to_string(clip) : in_quotes(name));
+}
+
 Finding finding_of(const char* what, const Deviation& deviation, bool is_length = true) {
     return {what, "", is_length, deviation.worst, deviation.mean};
 }
@@ -82,8 +87,7 @@ std::vector<Finding> measure_posed(const Scene& source, const Scene& decoded, co
     });
     const size_t worst = size_t(std::ranges::max_element(errors) - errors.begin());
     std::vector<Finding> findings = {
-        {"posed", worst < players.size() ? "clip " + in_quotes(source.clips[worst].name) : "at rest", true,
-         errors[worst]}};
+        {"posed", worst < players.size() ? clip_label(source, worst) : "at rest", true, errors[worst]}};
 
     // Bind space may have any scale, so the faces of skinned meshes cannot be held to the same error.
     std::erase_if(pairs, [&](const InstancePair& pair) {
@@ -110,7 +114,7 @@ std::vector<Finding> measure_joints(const Scene& source, const Scene& decoded, c
     for (size_t clip = 0; clip < players.size(); clip++) error.add(measure_clip(source, clip, players[clip], limits));
     Finding joints{"joints", "", true, error.worst, error.mean, !options.error || error.share <= 1};
     if (error.node >= 0) {
-        joints.where = fmt::format("clip {}, node {}, {:.3f} s", in_quotes(source.clips[error.clip].name),
+        joints.where = fmt::format("{}, node {}, {:.3f} s", clip_label(source, error.clip),
                                    in_quotes(source.nodes[error.node].name), error.time);
     }
     if (error.worst_weight == 0) return {joints};

@@ -3,6 +3,7 @@
 #include <meshoptimizer.h>
 
 #include <cmath>
+#include <cstring>
 #include <map>
 
 #include "lib/compare/byte_codecs.h"
@@ -35,7 +36,7 @@ constexpr KeyCodec float_keys = {[](const std::vector<float>& values, const KeyL
                                      return Bytes(bytes.begin(), bytes.end());
                                  },
                                  [](ByteView bytes, const KeyLayout&, std::vector<float>& values) {
-                                     std::ranges::copy(bytes, writable_bytes(values));
+                                     std::memcpy(values.data(), bytes.data(), bytes.size());
                                  },
                                  false};
 

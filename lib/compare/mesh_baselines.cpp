@@ -72,7 +72,7 @@ Bytes meshopt_encode_triangles(const std::vector<uint32_t>& triangles, size_t ve
 CodedMesh raw_mesh(const Primitive& mesh, const BaselinePrecision& /*precision*/) {
     const Bytes bytes = float_mesh_bytes(mesh);
     Bytes copy(bytes.size());
-    const double seconds = time_decoding([&] { std::ranges::copy(bytes, copy.begin()); });
+    const double seconds = time_decoding([&] { std::memcpy(copy.data(), bytes.data(), bytes.size()); });
     return {bytes.size(), seconds, read_float_mesh(copy, mesh)};
 }
 

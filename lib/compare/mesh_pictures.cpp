@@ -27,16 +27,26 @@ Vec3 part_color(size_t part) {
     return linear_from_srgb(0.68 + 0.27 * glm::cos(2 * std::numbers::pi * (hue - Vec3(0, 1, 2) / 3.0)));
 }
 
+// Bind space may lie on its side, so a skinned mesh is shown as its first joint holds it.
+Mat4 standing_matrix(const Scene& scene, const std::vector<Mat4>& world, int node) {
+    if (node < 0 || scene.nodes[node].skin < 0) return Mat4{1};
+    const Skin& skin = scene.skins[scene.nodes[node].skin];
+    return skin.joints.empty() ? Mat4(1) : world[skin.joints.front()] * skin.inverse_binds.front();
+}
+
 // `color_at` takes a piece of place_in_world, its number, and one of its vertices.
 template <class ColorAt>
 Bytes draw_colored(const Scene& scene, ColorAt color_at) {
     const std::vector<Placed> pieces = place_in_world(scene);
+    const std::vector<Mat4> world = world_matrices(scene.nodes);
     Scene colored;
     colored.meshes.resize(1);
     for (size_t number = 0; number < pieces.size(); number++) {
         const Primitive& source = pieces[number].primitive;
         Primitive plain{source.positions, {{Semantic::color, 3}}, source.indices, source.face_sizes};
+        const Mat4 standing = standing_matrix(scene, world, pieces[number].instance.node);
         for (uint32_t vertex = 0; vertex < source.positions.size(); vertex++) {
+            plain.positions[vertex] = transform_point(standing, source.positions[vertex]);
             const Vec3 color = color_at(pieces[number], number, vertex);
             plain.attributes[0].values.insert(plain.attributes[0].values.end(), {color.r, color.g, color.b});
         }

@@ -31,12 +31,16 @@ public:
     }
 
     void code_point(const NewFace& face, GridPoint& point) {
+        coder_.account(Topic::positions);
         predict(face, point);
-        if (header_.uses<MeshStage::mirrors>() && code_image(guide_.image(front_, face.low, point, last_image_), point)) return;
-        for (uint32_t axis = 0; axis < 3; axis++) {
+        const bool is_image =
+            header_.uses<MeshStage::mirrors>() && code_image(guide_.image(front_, face.low, point, last_image_), point);
+        for (uint32_t axis = 0; axis < 3 && !is_image; axis++) {
             const int32_t residual = wrapping_difference(guide_.point(face.low).axis[axis], point.axis[axis]);
-            point.axis[axis] = wrapping_sum(point.axis[axis], code_signed(coder_, first_residual_stream + axis, residual));
+            point.axis[axis] =
+                wrapping_sum(point.axis[axis], code_signed(coder_, first_residual_stream + axis, residual));
         }
+        coder_.account(Topic::faces);
     }
 
     void finish_face(const NewFace& face) {

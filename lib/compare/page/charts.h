@@ -21,6 +21,9 @@ struct LineChart {
 
 std::string draw_line_chart(const LineChart& chart);
 
+// The colour of the leaves of one kind.
+const char* treemap_color(const std::string& kind);
+
 // A rectangle for each leaf, with an area in proportion to its bytes, inside those of its holders.
 std::string draw_treemap(const ByteShare& tree, Vec2 size);
 

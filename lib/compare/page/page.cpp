@@ -120,6 +120,18 @@ std::string curves_figure(const Comparison& comparison) {
     return chart.series.empty() ? "" : figure("Size against error", legend_of(chart.series), draw_line_chart(chart));
 }
 
+std::string treemap_figure(const Comparison& comparison) {
+    using Kinds = std::array<const char*, 3>;
+    std::vector<Series> keys;
+    for (const char* kind : comparison.subject == Subject::mesh ? Kinds{"positions", "faces", "normals"}
+                                                                : Kinds{"rotation", "translation", "scale"}) {
+        keys.push_back({kind, treemap_color(kind)});
+    }
+    const Illustrations& shown = comparison.illustrations;
+    return figure("Where the bytes of " + shown.method + " went", legend_of(keys),
+                  draw_treemap(shown.tree, large_figure));
+}
+
 std::string mesh_figures(const Comparison& comparison) {
     const Illustrations& shown = comparison.illustrations;
     const auto image = [](ByteView png) { return fmt::format(R"(<img alt="The mesh" src="{}">)", png_data_uri(png)); };
@@ -165,10 +177,7 @@ std::string clip_figures(const Comparison& comparison) {
 std::string page_section(const Comparison& comparison, size_t number) {
     const Illustrations& shown = comparison.illustrations;
     std::string figures = curves_figure(comparison);
-    if (!shown.method.empty()) {
-        figures += figure("Where the bytes went", shown.method + "; point at a tile for its bytes",
-                          draw_treemap(shown.tree, large_figure));
-    }
+    if (!shown.method.empty()) figures += treemap_figure(comparison);
     if (!shown.error_picture.empty()) figures += mesh_figures(comparison);
     if (!figures.empty()) figures = R"(<div class="figures">)" + figures + "</div>\n";
     if (!shown.clips.empty()) figures += "<br>" + clip_figures(comparison);

@@ -21,11 +21,7 @@ struct Tile {
 
 const char* tile_color(const ByteShare& share) {
     if (!share.children.empty()) return tile_color(*std::ranges::max_element(share.children, {}, &ByteShare::bytes));
-    const std::map<std::string, const char*> colors = {
-        {"positions", "#8fb8f0"}, {"faces", "#f4c078"},    {"normals", "#94d6b4"},
-        {"uvs", "#d3aee8"},       {"colors", "#f2a3a3"},   {"translation", "#f4c078"},
-        {"scale", "#94d6b4"},     {"rotation", "#8fb8f0"}, {"morph_weights", "#d3aee8"}};
-    return colors.contains(share.kind) ? colors.at(share.kind) : "#cfd4dc";
+    return treemap_color(share.kind);
 }
 
 // How far from square the worst tile of a row would be. `areas` are in falling order.
@@ -109,6 +105,14 @@ std::string draw_tiles(const ByteShare& share, const Tile& tile, const std::stri
 }
 
 }  // namespace
+
+const char* treemap_color(const std::string& kind) {
+    const std::map<std::string, const char*> colors = {
+        {"positions", "#8fb8f0"}, {"faces", "#f4c078"},    {"normals", "#94d6b4"},
+        {"uvs", "#d3aee8"},       {"colors", "#f2a3a3"},   {"translation", "#f4c078"},
+        {"scale", "#94d6b4"},     {"rotation", "#8fb8f0"}, {"morph_weights", "#d3aee8"}};
+    return colors.contains(kind) ? colors.at(kind) : "#cfd4dc";
+}
 
 std::string draw_treemap(const ByteShare& tree, Vec2 size) {
     const std::string svg = draw_child_tiles(tree, {Vec2(0), size}, "");
