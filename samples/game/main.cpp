@@ -2,6 +2,8 @@
 //
 //     game robot.pk                play
 //     game robot.pk picture.ppm    play two scripted seconds, save the last frame and print where the robot got to
+#define GLFW_INCLUDE_GLCOREARB
+#define GL_GLEXT_PROTOTYPES
 #include <GLFW/glfw3.h>
 
 #include <cstdio>

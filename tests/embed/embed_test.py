@@ -56,9 +56,9 @@ class Embed(FolderTest):
             run("g++", "-O1", *FREESTANDING, self.embed(packed, *options), "-o", self.folder / "decoder.o")
             return int(run("size", self.folder / "decoder.o").splitlines()[1].split()[0])
 
-        gear = self.pack("pack", RECIPES / "gear.pkr", "gear.pk", "--profile", "raw")
+        creature = self.pack("pack", RECIPES / "creature.pkr", "creature.pk", "--profile", "raw")
         self.assertLess(code_bytes(self.shape(), "--trusted"), checked := code_bytes(self.shape()))
-        self.assertLess(checked, code_bytes(gear))
+        self.assertLess(checked, code_bytes(creature))
 
     def test_other_data_is_refused_by_the_name_of_its_stage(self) -> None:
         self.embed(self.shape())

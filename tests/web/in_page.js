@@ -8,7 +8,7 @@ import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 /** @param {string} url @returns {Promise<Model>} */
 const load = (url) => (url.endsWith('.pk') ? new PackerLoader() : new GLTFLoader()).loadAsync(url);
 
-/** The world-space vertices at a share of a clip, or at rest. @param {Model} model @param {number} index @param {number} share */
+/** The world-space vertices, or else a point on each node, at a share of a clip, or at rest. @param {Model} model @param {number} index @param {number} share */
 function posedVertices({ scene, animations }, index, share) {
   const mixer = new THREE.AnimationMixer(scene);
   const clip = animations[index];
@@ -29,6 +29,7 @@ function posedVertices({ scene, animations }, index, share) {
       vertices.push(place.applyMatrix4(object.matrixWorld));
     }
   });
+  if (!vertices.length) scene.traverse((node) => vertices.push(node.localToWorld(new THREE.Vector3(1, 2, 3))));
   mixer.stopAllAction();
   return vertices;
 }

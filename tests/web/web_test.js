@@ -67,8 +67,8 @@ test('bad files are refused with their cause', async () => {
 });
 
 test('recipes give meshes and textures', async () => {
-  const gear = await decodeFile(pack(path.join(root, 'samples/recipes/gear.pkr'), 'gear.pk'));
-  assert.ok(Number(gear.items[0].mesh?.primitives[0].triangles.length) > 1000);
+  const creature = await decodeFile(pack(path.join(root, 'samples/recipes/creature.pkr'), 'creature.pk'));
+  assert.ok(Number(creature.items[0].mesh?.primitives[0].triangles.length) > 1000);
   const wing = await decodeFile(pack(path.join(root, 'samples/recipes/butterfly.pkr'), 'wing.pk'));
   const pixels = wing.items.find((item) => item.recipe?.kind === 'texture')?.recipe?.drawTexture(32, 16);
   assert.equal(pixels?.length, 32 * 16 * 4);

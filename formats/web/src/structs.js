@@ -171,6 +171,7 @@ export const file = struct({ need, sceneNeed: need, profile: oneOf('min', 'raw',
 export const recipe = struct({
   kind: oneOf('stillMesh', 'animatedMesh', 'cloth', 'texture', 'cameraPath'),
   vertexCount: unsigned,
+  jointCount: unsigned,
   width: unsigned,
   height: unsigned,
   duration: float,
