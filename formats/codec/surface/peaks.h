@@ -75,11 +75,11 @@ public:
             Peak& peak = peaks_[i];
             peak.mass = (peak.value == value ? share : 0) - divide(int64_t(peak.mass) * mass_unit * unit, total);
         }
-        int32_t slopes[row_size] = {};
+        int64_t slopes[row_size] = {};
         for (uint32_t i = 0; i < term_count_; i++)
-            slopes[terms_[i].feature] += peaks_[terms_[i].peak].mass * terms_[i].size;
+            slopes[terms_[i].feature] += int64_t(peaks_[terms_[i].peak].mass) * terms_[i].size;
         Sum sum(weights_, nullptr, 0, tuning::peak_variance, tuning::least_variance);
-        for (const int32_t slope : slopes) sum.add(slope / unit);
+        for (const int64_t slope : slopes) sum.add(int32_t(slope / unit));
         sum.learn(unit, unit / 2);
     }
 

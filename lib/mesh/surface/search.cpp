@@ -14,13 +14,13 @@ using pk::MeshStage;
 
 // At the default effort; each step of effort doubles or halves them.
 constexpr size_t sampled_faces = 3000;
-constexpr size_t whole_faces = 4000;    // the most to search in full, where a sample cannot stand for the rest
-constexpr size_t budget_faces = 20000;  // that one descent may price
+constexpr size_t whole_faces = 12000;   // the most to search in full, where a sample cannot stand for the rest
+constexpr size_t budget_faces = 24000;  // that one descent may price
 constexpr size_t seed_budget_faces = 2000;
 
 // On a large surface, a stage must save this share of the bytes to be worth the decoder's time.
 constexpr std::pair<MeshStage, double> tolls[] = {
-    {MeshStage::dictionaries, 0.1}, {MeshStage::patches, 0.02}, {MeshStage::mirrors, 0.005}};
+    {MeshStage::dictionaries, 0.1}, {MeshStage::patches, 0.04}, {MeshStage::mirrors, 0.005}};
 
 // Small surfaces are mostly made by hand, and gain from these.
 constexpr MeshStage hand_made_stages[] = {MeshStage::mirrors, MeshStage::dictionaries, MeshStage::patches};
@@ -136,14 +136,17 @@ SurfaceSettings search_whole(const GridPolygons& polygons, const Encoding& encod
     return descent.best();
 }
 
+bool is_hand_made(const SurfaceSettings& settings) {
+    return settings.has(MeshStage::dictionaries) || settings.has(MeshStage::patches);
+}
+
 // Starts from what suits a scan, which is also the quickest to try.
 SurfaceSettings search_sample(const GridPolygons& sample, const Encoding& encoding) {
     Descent descent(sample, encoding, with_stages({}, {{MeshStage::neighbour_fit}}, encoding), true);
     descent.try_pairings();
     descent.try_stage(MeshStage::mirrors);
-    descent.try_stage(MeshStage::patches);
-    descent.try_tolerances();
-    if (descent.try_stage(MeshStage::dictionaries)) descent.try_stage(MeshStage::neighbour_fit);
+    if (!descent.try_stage(MeshStage::patches)) descent.try_stage(MeshStage::dictionaries);
+    if (!is_hand_made(descent.best())) descent.try_tolerances();
     return descent.best();
 }
 
@@ -166,15 +169,17 @@ SurfaceSettings search_settings(const GridPolygons& polygons, const Encoding& en
         return fits_whole ? search_streams(polygons, encoding, true)
                           : search_streams(sample_faces(polygons, 2 * sample_size), encoding, false);
     }
-    if (face_count(polygons) <= sample_size) {
-        const SurfaceSettings start = with_stages({}, hand_made_stages, encoding);
-        return search_whole(polygons, encoding, start);
+    SurfaceSettings settings;
+    if (face_count(polygons) > sample_size) {
+        settings = search_sample(sample_faces(polygons, sample_size), encoding);
+        if (!is_hand_made(settings)) {
+            return may_have_copies(polygons) ? with_stages(settings, {{MeshStage::patches}}, encoding) : settings;
+        }
     }
-    SurfaceSettings settings = search_sample(sample_faces(polygons, sample_size), encoding);
-    const bool is_hand_made = settings.has(MeshStage::dictionaries);
-    if (is_hand_made || may_have_copies(polygons))
-        settings = with_stages(settings, {{MeshStage::mirrors, MeshStage::patches}}, encoding);
-    return is_hand_made && fits_whole ? search_whole(polygons, encoding, settings) : settings;
+    settings = with_stages(settings, hand_made_stages, encoding);
+    const bool all_triangles = polygons.vertices.size() == 3 * face_count(polygons);
+    if (fits_whole && all_triangles && encoding.allowed.has(MeshStage::quads)) settings.pairing = Pairing::by_order;
+    return fits_whole ? search_whole(polygons, encoding, settings) : settings;
 }
 
 }  // namespace packer
