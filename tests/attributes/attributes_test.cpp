@@ -176,6 +176,21 @@ TEST_P(Attributes, TargetsThatMoveNothingAreNearlyFree) {
     EXPECT_LT(expect_within_bounds(primitive, settings), without + 40);
 }
 
+TEST(MinAttributes, GreyCostsLittleMoreThanOneColumn) {
+    const auto size_with = [&](uint32_t noisy_columns) {
+        Primitive primitive = torus(16, 12, false);
+        primitive.attributes.clear();
+        add_attribute(primitive, {Semantic::color, 3}, [&](size_t vertex, uint32_t column) {
+            return column < noisy_columns
+                       ? std::abs(std::sin(1000 * primitive.positions[vertex].x + 77 * primitive.positions[vertex].y +
+                                           31 * primitive.positions[vertex].z))
+                       : 0;
+        });
+        return expect_within_bounds(primitive, {});
+    };
+    EXPECT_LT(size_with(3), size_with(1) * 4 / 3);
+}
+
 TEST_P(Attributes, ExtremeValuesAreExact) {
     Primitive primitive = torus(4, 3, false);
     const auto cycle = [](std::vector<double> values) {

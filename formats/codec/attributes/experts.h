@@ -3,7 +3,6 @@
 #pragma once
 
 #include "formats/codec/attributes/affine_fit.h"
-#include "formats/codec/attributes/directions.h"
 #include "formats/codec/attributes/rows.h"
 
 namespace pk::attributes {
@@ -87,9 +86,6 @@ public:
         bool& reflected = habits_.reflected[column & 3];
         if (sums[along_gate] && sums[along_matched_gate]) reflected = (sums[along_gate] ^ sums[along_matched_gate]) < 0;
         if (reflected && follows_match_) sums[copied] = -sums[copied];
-        if (layer_.is_direction() && column == int32_t{across_column} && corners_.is_mirrored(tip)) {
-            sums[copied] = int64_t(step(column, near, 0) - step(column, 0, match)) * unit;
-        }
         for (uint32_t i = 0; i < expert_count; i++) predictions[i] = divide(sums[i], i < fitted ? gate_weight_ : unit);
         if (layer_.is_usually_zero()) predictions[similar] = step(column, near, 0);
     }

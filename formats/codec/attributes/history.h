@@ -65,17 +65,22 @@ public:
         add_context(context, logit, variance);
     }
 
-    // Decisions that share a `hashed` context and have close `node`s lie close in memory.
-    void add_tally(uint32_t hashed, uint32_t node, uint32_t context) {
-        Tally& tally = history_.tallies[((hashed >> 10) + node) & (history_.tally_count - 1)];
-        if (tally.check != uint16_t(hashed)) tally = {{0, 0}, uint16_t(hashed)};
-        tallies_[tally_count_++] = &tally;
-        const int32_t zeros = tally.counts[0], ones = tally.counts[1];
-        const Logit8 logit =
-            zeros == ones ? 0 : odds(ones * 16 + tuning::unseen_count, zeros * 16 + tuning::unseen_count);
-        const uint32_t certainty = zeros && ones ? 0 : 1 + (zeros + ones > 1) + (zeros + ones > 3);
-        add(certainty ? 0 : logit);
-        add_evidence(logit, certainty ? tuning::tally_prior : 0, context * 4 + certainty, tuning::tally_variance);
+    // Adds the tallies of some hashed contexts. Those of one context at close `node`s lie close in memory.
+    void add_tallies(const uint32_t* hashes, uint32_t count, uint32_t node, uint32_t context) {
+        tally_count_ = count;
+        for (uint32_t i = 0; i < count; i++) {  // without a branch, so that the cache misses overlap
+            Tally& tally = history_.tallies[((hashes[i] >> 10) + node) & (history_.tally_count - 1)];
+            const bool is_ours = tally.check == uint16_t(hashes[i]);
+            tally = {{uint8_t(tally.counts[0] * is_ours), uint8_t(tally.counts[1] * is_ours)}, uint16_t(hashes[i])};
+            tallies_[i] = &tally;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            const int32_t zeros = tallies_[i]->counts[0], ones = tallies_[i]->counts[1];
+            const Logit8 logit = odds(ones * 16 + tuning::unseen_count, zeros * 16 + tuning::unseen_count);
+            const uint32_t certainty = zeros * ones != 0 ? 0 : 1 + (zeros + ones > 1) + (zeros + ones > 3);
+            add(certainty ? 0 : logit);
+            add_evidence(logit, certainty ? tuning::tally_prior : 0, context * 4 + certainty, tuning::tally_variance);
+        }
     }
 
     template <class Coder>

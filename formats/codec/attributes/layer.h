@@ -62,6 +62,11 @@ struct Layer {
     bool is_weights() const { return built<MeshStage::skins> && attribute.semantic == PK_WEIGHTS; }
     bool is_morph() const { return built<MeshStage::morphs> && attribute.target >= 0; }
 
+    // Green and blue tend to miss their predictions as the column before did.
+    bool follows_last_column(int32_t column) const {
+        return attribute.semantic == PK_COLOR && (column == 1 || column == 2);
+    }
+
     bool is_usually_zero() const { return is_direction() || is_morph(); }
     bool floods_islands(bool modelled) const { return modelled || attribute.semantic == PK_UV; }
 

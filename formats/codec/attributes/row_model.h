@@ -96,8 +96,10 @@ private:
         predictions[repeated] = !experts.gate.known         ? experts.step(column, experts.near, sibling_)
                                 : predictions[unfolded] < 0 ? -last_step
                                                             : last_step;
-        for (uint32_t i = 0; i < expert_count; i++)
-            forecast.opinions[i] = opinion_of(i, predictions[i], experts, column);
+        for (uint32_t i = 0; i < expert_count; i++) {
+            const bool follows = (i == similar || i == fitted) && layer_.follows_last_column(column);
+            forecast.opinions[i] = opinion_of(i, predictions[i] + (follows ? last_errors_[i] : 0), experts, column);
+        }
 
         int32_t& value = layer_.row(wedge_)[column];
         value = code_value(coder_, layer_, forecast, is_flag ? 2 : range_, value);
@@ -105,7 +107,8 @@ private:
         const Length4 step = surface::offset(forecast.origin, value);
         last_step = absolute(step);
         for (uint32_t i = 0; i < expert_count; i++) {
-            const Log8 miss = surface::logarithm(absolute(step - predictions[i]) + 2);
+            last_errors_[i] = step - predictions[i];
+            const Log8 miss = surface::logarithm(absolute(step - forecast.opinions[i].middle) + 2);
             misses_at(wedge_, column)[i] = uint8_t(clamp(miss / 16, 0, 255));
         }
     }
@@ -158,11 +161,12 @@ private:
     const Layer& layer_;
     uint32_t range_;
     CornerLists lists_;
-    uint32_t* shapes_;            // for each wedge, a hash of its edges' lengths, which is the same in each copy
-    uint32_t* latest_at_points_;  // for each vertex, its latest wedge
-    Misses* misses_;              // for each value and flag
-    uint32_t wedge_, sibling_;    // the one being coded, and the last before it at the same point
-    uint32_t row_so_far_;         // a hash
+    uint32_t* shapes_;                   // for each wedge, a hash of its edges' lengths, which is the same in each copy
+    uint32_t* latest_at_points_;         // for each vertex, its latest wedge
+    Misses* misses_;                     // for each value and flag
+    uint32_t wedge_, sibling_;           // the one being coded, and the last before it at the same point
+    uint32_t row_so_far_;                // a hash
+    Length4 last_errors_[expert_count];  // in the column before
     Habits habits_ = {};
 };
 

@@ -41,7 +41,8 @@ void model_seams(Coder& coder, const Corners& corners, const Layer& layer, const
         const uint32_t ends = start.context() * end.context() * 32 + start.context() + end.context();
         const uint32_t sides = size_between(corners, corner, corners[corner].previous) +
                                size_between(corners, twin, corners[twin].previous);
-        const uint32_t contexts[] = {
+        constexpr uint32_t context_count = 6;
+        uint32_t contexts[context_count] = {
             ends,
             fold / 8,
             size * 64 + fold / 4,
@@ -54,10 +55,11 @@ void model_seams(Coder& coder, const Corners& corners, const Layer& layer, const
         Decision decision(*coder.attribute_history, layer, is_seam, kind);
         decision.add_context(0, surface::logarithm(int32_t(fold) + 2) - 5 * 256, tuning::seam_variance / 4);
         uint32_t salt = kind << 24;
-        for (const uint32_t context : contexts) {
+        for (uint32_t& context : contexts) {
             decision.add_context(context, feature_unit, tuning::seam_variance);
-            decision.add_tally(hash(hash(salt++, 0), context), 0, 0);
+            context = hash(hash(salt++, 0), context);
         }
+        decision.add_tallies(contexts, context_count, 0, 0);
         const bool seam = decision.code(coder, layer.seams[corner]);
         layer.seams[corner] = layer.seams[twin] = seam;
         start.seams += seam, start.left--;

@@ -88,11 +88,14 @@ void stream_rows(Coder& coder, const Corners& corners, const Layer& layer) {
         }
         differs = gaps.code(differs);
         if (!differs && layer.is_direction()) continue;
-        for (int32_t column = 0; column < width; column++) {
+        for (int32_t column = 0, last_error = 0; column < width; column++) {
             if (fill_implied(layer, wedge, column)) continue;
-            const int32_t predicted = predict(layer, column), residual = wrapping_difference(row[column], predicted);
+            const int32_t plain = predict(layer, column);
+            const int32_t predicted = wrapping_sum(plain, layer.follows_last_column(column) ? last_error : 0);
+            const int32_t residual = wrapping_difference(row[column], predicted);
             const Stream stream = first_stream + 1 + uint32_t(column) % column_streams;
             row[column] = wrapping_sum(predicted, differs ? code_signed(coder, stream, residual) : 0);
+            last_error = wrapping_difference(row[column], plain);
         }
     }
     gaps.finish();

@@ -52,7 +52,7 @@ int32_t code_value(Coder& coder, const Layer& layer, Forecast& forecast, uint32_
             decision.add_evidence(logit, tuning::expert_prior, forecast.gate_known * 2 + !peak,
                                   tuning::expert_variance);
         }
-        for (const uint32_t context : forecast.contexts) decision.add_tally(context, split, depth);
+        decision.add_tallies(forecast.contexts, Forecast::context_count, split, depth);
         const bool upper = decision.code(coder, value >= int32_t(split));
         if (upper) low = split;
         for (Opinion& opinion : forecast.opinions) (upper ? opinion.below : opinion.above) = opinion.at_split;
