@@ -83,6 +83,7 @@ std::unique_ptr<aiScene> load(Source& source, const LoadOptions& options) {
     const aiScene* scene = importer.ReadFile(source.path().filename().string(), 0);
     if (scene && scene->mRootNode) return std::unique_ptr<aiScene>(importer.GetOrphanedScene());
 
+    if (scene) throw Error(nothing_found_cause);
     if (!files->refusal().empty()) throw Error(files->refusal());
     const std::string_view reason = trimmed(importer.GetErrorString());
     if (reason.find("bad_alloc") != std::string_view::npos) throw std::bad_alloc();

@@ -8,6 +8,8 @@
 
 namespace packer::assimp {
 
+constexpr const char* nothing_found_cause = "Assimp finds no geometry, nodes or animation in it";
+
 struct LoadOptions {
     int frame = 0;              // of formats that store each frame's vertices
     bool collada_names = true;  // not ids, which are unique but mean less to people

@@ -34,7 +34,7 @@ Scene convert_file(Source& source) {
     Conversion conversion{*input, source};
     convert_nodes(conversion);
     if (conversion.scene.nodes.size() == 1 && !input->HasMeshes() && !input->HasAnimations()) {
-        throw Error("Assimp finds no geometry, nodes or animation in it");
+        throw Error(nothing_found_cause);
     }
     const std::string extension = extension_of(source.path());
     if ((extension != ".dae" && extension != ".zae") || !names_are_ambiguous(conversion)) {
