@@ -9,7 +9,8 @@ struct BoundPose {
     pk_transform* pose;
     float* all_weights;
 
-    pk_transform* transform(uint32_t node) const { return links[node].node < 0 ? nullptr : pose + links[node].node; }
+    bool has(uint32_t node) const { return links[node].node >= 0; }
+    pk_transform& transform(uint32_t node) const { return pose[links[node].node]; }
     float* weights(uint32_t node, uint32_t /*first*/) const {
         return all_weights && links[node].first_weight >= 0 ? all_weights + links[node].first_weight : nullptr;
     }

@@ -28,21 +28,19 @@ public:
           to_(batch.rows + moment.next_key * batch.row_size) {}
 
     ValuePair next() {
-        const ValuePair pair = {value_in(from_), value_in(to_)};
+        const PackedCurve& curve = *curve_;
+        const uint32_t byte = bit_ / 8, shift = bit_ % 8, mask = (1u << curve.width()) - 1;
+        const auto value_in = [&](const uint8_t* bytes) {
+            const uint32_t word = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | uint32_t(bytes[3]) << 24;
+            return float(wrapping_sum(curve.low(), int32_t(word >> shift & mask))) * curve.unit();
+        };
         skip();
-        return pair;
+        return {value_in(from_ + byte), value_in(to_ + byte)};
     }
     void skip() { bit_ += curve_++->width(); }
     void advance(uint32_t row_bytes) { from_ += row_bytes, to_ += row_bytes; }
 
 private:
-    float value_in(const uint8_t* row) const {
-        const uint8_t* bytes = row + bit_ / 8;
-        const uint32_t word = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | uint32_t(bytes[3]) << 24;
-        const uint32_t bits = word >> bit_ % 8 & ((1u << curve_->width()) - 1);
-        return float(wrapping_sum(curve_->low(), int32_t(bits))) * curve_->unit();
-    }
-
     const PackedCurve* curve_;
     const uint8_t *from_, *to_;
     uint32_t bit_ = 0;
@@ -51,16 +49,25 @@ private:
 // Turns a stereographic projection, in the first three components, into its unit quaternion.
 template <class Number>
 inline void unproject(Number (&q)[4]) {
-    const Number factor = 2.0f / (1.0f + q[0] * q[0] + q[1] * q[1] + q[2] * q[2]);
-    q[0] = q[0] * factor, q[1] = q[1] * factor, q[2] = q[2] * factor, q[3] = factor - 1.0f;
+    Number square = 1.0f;
+    PK_UNROLLED for (uint32_t i = 0; i < 3; i++) square = square + q[i] * q[i];
+    const Number factor = 2.0f / square;
+    PK_UNROLLED for (uint32_t i = 0; i < 3; i++) q[i] = q[i] * factor;
+    q[3] = factor - 1.0f;
 }
 
+// Component i of a product of quaternions is the sum over j of a[3 - j] * b[i ^ j], with some terms negated.
 template <class Number>
 inline void multiply(const Number (&a)[4], const Number (&b)[4], Number (&product)[4]) {
-    product[0] = a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1];
-    product[1] = a[3] * b[1] + a[1] * b[3] + a[2] * b[0] - a[0] * b[2];
-    product[2] = a[3] * b[2] + a[2] * b[3] + a[0] * b[1] - a[1] * b[0];
-    product[3] = a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2];
+    constexpr uint32_t negated = 0xe482;  // bit 4 i + j
+    PK_UNROLLED for (uint32_t i = 0; i < 4; i++) {
+        Number sum = a[3] * b[i];
+        PK_UNROLLED for (uint32_t j = 1; j < 4; j++) {
+            const Number term = a[3 - j] * b[i ^ j];
+            sum = negated >> (4 * i + j) & 1 ? sum - term : sum + term;
+        }
+        product[i] = sum;
+    }
 }
 
 }  // namespace pk::clips

@@ -20,6 +20,13 @@
 #include <arm_neon.h>
 #endif
 
+// Vectors stay in registers only if the short loops over them are unrolled.
+#if PK_SIMD && defined(__GNUC__)
+#define PK_UNROLLED _Pragma("GCC unroll 4")
+#else
+#define PK_UNROLLED
+#endif
+
 namespace pk::clips {
 
 #if defined(PK_SSE2)
@@ -92,12 +99,12 @@ inline void transpose(Lanes (&/*rows*/)[4]) {}
 
 // Between a quaternion for each lane, and its four components as lanes.
 inline void load_quaternions(const float* const (&from)[lane_count], Lanes (&components)[4]) {
-    for (uint32_t i = 0; i < 4; i++) components[i] = load_lanes(from[i % lane_count] + i / lane_count);
+    PK_UNROLLED for (uint32_t i = 0; i < 4; i++) components[i] = load_lanes(from[i % lane_count] + i / lane_count);
     transpose(components);
 }
 inline void store_quaternions(Lanes (&components)[4], float* const (&to)[lane_count]) {
     transpose(components);
-    for (uint32_t i = 0; i < 4; i++) store_lanes(components[i], to[i % lane_count] + i / lane_count);
+    PK_UNROLLED for (uint32_t i = 0; i < 4; i++) store_lanes(components[i], to[i % lane_count] + i / lane_count);
 }
 
 }  // namespace pk::clips

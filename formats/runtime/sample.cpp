@@ -7,7 +7,8 @@ struct OwnPose {
     pk_transform* pose;
     float* all_weights;
 
-    pk_transform* transform(uint32_t node) const { return pose + node; }
+    static bool has(uint32_t /*node*/) { return true; }
+    pk_transform& transform(uint32_t node) const { return pose[node]; }
     float* weights(uint32_t /*node*/, uint32_t first) const { return all_weights ? all_weights + first : nullptr; }
 };
 

@@ -1,4 +1,4 @@
-// The sampler. A `Target` says where each node's transform and weights go, or null to leave them out.
+// The sampler. A `Target` says whether and where each node's transform and weights go.
 #pragma once
 
 #include "formats/codec/real_math.h"
@@ -31,50 +31,57 @@ inline Moment locate(const LoadedClip& clip, const PackedBatch& batch, float tim
     return {low, high, (time - from) / (clip.key_time(batch, high) - from)};
 }
 
-// Leaves the result in `from`. The weights sin(t a) / sin(a) are a power series in 1 - cos(a), after Eberly, "A fast
-// and accurate algorithm for computing SLERP". Keys of one clip are close, so it ends after a few terms.
-inline void slerp(Lanes (&from)[4], const Lanes (&to)[4], float share) {
+// Leaves the result in the first end. The weights sin(t a) / sin(a) are a power series in 1 - cos(a), after Eberly, "A
+// fast and accurate algorithm for computing SLERP". Keys of one clip are close, so it ends after a few terms.
+inline void slerp(Lanes (&ends)[2][4], float share) {
     constexpr float negligible = 1.0f / (1 << 26);  // such a term changes no sum, so lanes do not affect each other
-    const Lanes cosine = from[0] * to[0] + from[1] * to[1] + from[2] * to[2] + from[3] * to[3];
+    Lanes cosine = ends[0][0] * ends[1][0];
+    PK_UNROLLED for (uint32_t i = 1; i < 4; i++) cosine = cosine + ends[0][i] * ends[1][i];
     const Lanes versine = 1.0f - negate_where_negative(cosine, cosine);
     const float rest = 1 - share;
-    Lanes from_term = 1.0f, to_term = 1.0f, from_sum = 1.0f, to_sum = 1.0f, bound = 1.0f;
-    for (float n = 1; n < 3 || any_above(bound * versine, negligible); n++) {
-        const float divisor = n * (2 * n + 1);
-        from_term = from_term * (versine * ((n * n - rest * rest) / divisor));
-        to_term = to_term * (versine * ((n * n - share * share) / divisor));
+    Lanes from_term = 1.0f, to_term = 1.0f, from_sum = 1.0f, to_sum = 1.0f;
+    float n = 1;
+    do {
+        const Lanes factor = versine * (1 / (n * (2 * n + 1)));
+        from_term = from_term * (factor * (n * n - rest * rest));
+        to_term = to_term * (factor * (n * n - share * share));
         from_sum = from_sum + from_term, to_sum = to_sum + to_term;
-        bound = from_term + to_term;
-    }
+    } while (++n < 3 || any_above((from_term + to_term) * versine, negligible));
     const Lanes from_weight = from_sum * rest, to_weight = negate_where_negative(to_sum * share, cosine);
-    for (uint32_t i = 0; i < 4; i++) from[i] = from[i] * from_weight + to[i] * to_weight;
+    PK_UNROLLED for (uint32_t i = 0; i < 4; i++) ends[0][i] = ends[0][i] * from_weight + ends[1][i] * to_weight;
 }
+
+// Reading the rows well ahead of the arithmetic keeps a processor from waiting on either.
+constexpr uint32_t rotations_read_ahead = lane_count > 1 ? 64 : 1;
 
 template <class Target>
 void sample_rotations(const pk_node* nodes, const PackedBatch& batch, const Moment& moment, const Target& target) {
     RowReader reader(batch, moment);
+    float values[2][3][rotations_read_ahead], unwanted[4];
     for (uint32_t first = 0; first < batch.track_count; first += lane_count) {
-        float from_values[3][lane_count] = {}, to_values[3][lane_count] = {}, unwanted[4];
-        const float* rests[lane_count];
-        float* results[lane_count];
-        for (uint32_t lane = 0; lane < lane_count; lane++) {
-            const bool filled = first + lane < batch.track_count;
-            const uint32_t node = batch.nodes[filled ? first + lane : first];
-            pk_transform* transform = filled ? target.transform(node) : nullptr;
-            rests[lane] = nodes[node].rest.rotation;
-            results[lane] = transform ? transform->rotation : unwanted;
-            for (uint32_t i = 0; filled && i < 3; i++) {
-                const ValuePair pair = reader.next();
-                from_values[i][lane] = pair.from, to_values[i][lane] = pair.to;
+        const uint32_t left = batch.track_count - first, place = first % rotations_read_ahead;
+        for (uint32_t track = 0; place == 0 && track < rotations_read_ahead && (track < left || track % lane_count);
+             track++) {
+            PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
+                const ValuePair pair = track < left ? reader.next() : ValuePair{0, 0};
+                values[0][i][track] = pair.from, values[1][i][track] = pair.to;
             }
         }
-        Lanes from[4], to[4], rest[4], rotation[4];
-        for (uint32_t i = 0; i < 3; i++) from[i] = load_lanes(from_values[i]), to[i] = load_lanes(to_values[i]);
-        unproject(from);
-        unproject(to);
-        slerp(from, to, moment.share);
+        const float* rests[lane_count];
+        float* results[lane_count];
+        PK_UNROLLED for (uint32_t lane = 0; lane < lane_count; lane++) {
+            const uint32_t node = batch.nodes[first + (lane < left ? lane : 0)];
+            rests[lane] = nodes[node].rest.rotation;
+            results[lane] = lane < left && target.has(node) ? target.transform(node).rotation : unwanted;
+        }
+        Lanes ends[2][4], rest[4], rotation[4];
+        PK_UNROLLED for (uint32_t end = 0; end < 2; end++) {
+            PK_UNROLLED for (uint32_t i = 0; i < 3; i++) ends[end][i] = load_lanes(&values[end][i][place]);
+            unproject(ends[end]);
+        }
+        slerp(ends, moment.share);
         load_quaternions(rests, rest);
-        multiply(rest, from, rotation);
+        multiply(rest, ends[0], rotation);
         store_quaternions(rotation, results);
     }
 }
@@ -84,14 +91,14 @@ template <class Target>
 void sample_vectors(const PackedBatch& batch, const Moment& moment, const Target& target) {
     RowReader reader(batch, moment);
     for (uint32_t track = 0; track < batch.track_count; track++) {
-        pk_transform* transform = target.transform(batch.nodes[track]);
-        for (uint32_t i = 0; i < 3; i++) {
+        const uint32_t node = batch.nodes[track];
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
             const float value = reader.next().at(moment.share);
-            if (!transform) continue;
+            if (!target.has(node)) continue;
             if (batch.property == PK_SCALE) {
-                transform->scale[i] = value;
+                target.transform(node).scale[i] = value;
             } else {
-                transform->translation[i] += value;
+                target.transform(node).translation[i] += value;
             }
         }
     }
@@ -121,7 +128,7 @@ void write_rest_pose(const pk_scene& scene, const Target& target) {
     const pk_node* nodes = scene.nodes;
     const uint32_t node_count = scene.node_count;
     for (uint32_t node = 0; node < node_count; node++) {
-        if (pk_transform* transform = target.transform(node)) *transform = nodes[node].rest;
+        if (target.has(node)) target.transform(node) = nodes[node].rest;
     }
     if (!(built<SceneStage::morphs> || built<ClipStage::morph_weights>) || !target.all_weights) return;
     for (uint32_t node = 0, first = 0; node < node_count; first += nodes[node++].weight_count) {

@@ -137,12 +137,23 @@ void tidy_curve(CurvePlan& curve) {
         curve.closed = false;
         curve.holds.clear();
     }
+    // A hold that the curve keeps anyway need not be stored.
+    if (curve.holds.empty()) return;
+    CurvePlan unheld = curve;
+    unheld.holds.clear();
+    unheld.synthesise(frame_count);
+    std::erase_if(curve.holds, [&](const FrameValue& hold) {
+        const auto held = [&](const CurvePlan& plan) {
+            return std::span(plan.shape).subspan(hold.frame, hold.value + 1);
+        };
+        return std::ranges::equal(held(curve), held(unheld));
+    });
 }
 
 }  // namespace
 
 pk::clips::Curve CurvePlan::decoded() const {
-    return {shape.empty() ? nullptr : shape.data(), uint32_t(shape.size()), id, step, level, model};
+    return {shape.empty() ? nullptr : shape.data(), uint32_t(shape.size()), id, step, level};
 }
 
 std::vector<uint32_t> CurvePlan::repeated_frames(size_t frame_count) const {
@@ -179,6 +190,20 @@ const CurvePlan* ClipPlan::offered(uint32_t id) const {
     const std::span main(curves.data(), others == tracks.end() ? curves.size() : others->first_curve);
     const auto found = std::ranges::lower_bound(main, id, {}, &CurvePlan::id);
     return found != main.end() && found->id == id ? &*found : nullptr;
+}
+
+ModelPricer::ModelPricer(size_t frame_count)
+    : frame_count_(uint32_t(frame_count)), notes_(writer_.history<pk::clips::FrameNote>(frame_count)) {
+    pk::clips::start_history(writer_);
+}
+
+float ModelPricer::bits(const ModelPlan& model, const CurvePlan& curve) {
+    const double before = writer_.bits();
+    const auto mark = writer_.mark();
+    pk::clips::CurveCode written = {.model = model.model, .closed = curve.closed};
+    pk::clips::code_body(writer_, view_of(model), written, {curve.id, frame_count_, notes_});
+    writer_.release(mark);
+    return float(writer_.bits() - before);
 }
 
 void tidy(ClipPlan& plan) {

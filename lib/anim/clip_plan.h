@@ -6,6 +6,10 @@
 #include "formats/codec/clip/clip.h"
 #include "lib/container/item.h"
 
+namespace pk::clips {
+struct FrameNote;
+}
+
 namespace packer::anim {
 
 using pk::clips::FrameValue;
@@ -50,6 +54,11 @@ struct CurvePlan : ModelPlan {
 
     pk::clips::Curve decoded() const;
 
+    // Whether it starts from another clip's curve, which has been searched already.
+    bool is_a_copy() const {
+        return !links.empty() && links[0].clips_back && links[0].gain == pk::clips::Link::unit_gain;
+    }
+
     // For each frame, the one that it repeats: itself, unless it is held or closes a loop.
     std::vector<uint32_t> repeated_frames(size_t frame_count) const;
 
@@ -82,6 +91,19 @@ struct ClipPlan {
 
     // The curve of this id that a later clip may refer to, or null.
     const CurvePlan* offered(uint32_t id) const;
+};
+
+// Prices the models of one timeline's curves by writing them with the `min` profile's coder, which learns as it goes.
+class ModelPricer {
+public:
+    explicit ModelPricer(size_t frame_count);
+
+    float bits(const ModelPlan& model, const CurvePlan& curve);
+
+private:
+    RangeWriter writer_;
+    uint32_t frame_count_;
+    pk::clips::FrameNote* notes_;
 };
 
 // Takes out what has no effect, such as links to curves that ended up still. The decoded values stay as they are.

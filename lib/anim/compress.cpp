@@ -5,7 +5,6 @@
 #include <set>
 
 #include "lib/anim/select.h"
-#include "lib/anim/tune.h"
 #include "lib/base/parallel.h"
 #include "lib/container/loaded_file.h"
 #include "lib/container/round_nodes.h"
@@ -13,6 +12,9 @@
 
 namespace packer {
 namespace {
+
+// Of the error, what rounding the rest pose may take. Tuned on motion capture and game characters.
+constexpr double rest_pose_share = 0.15;
 
 // Nodes and clips, with the morph weights that the meshes gave to the nodes.
 Scene without_geometry(const Scene& scene, const AnimOptions& options) {
@@ -30,7 +32,7 @@ Scene without_geometry(const Scene& scene, const AnimOptions& options) {
 }
 
 // What write_pk stores of a scene without geometry.
-Scene stored_part(const Scene& bare, const ClipLimits& limits, const AnimOptions& options, double rounding_share) {
+Scene stored_part(const Scene& bare, const ClipLimits& limits, const AnimOptions& options) {
     Scene stored = {bare.name, bare.nodes};
     stored.gltf = bare.gltf;
     if (options.keep.has(Kept::extras)) stored.extras = bare.extras;
@@ -42,7 +44,7 @@ Scene stored_part(const Scene& bare, const ClipLimits& limits, const AnimOptions
     double limit = std::numeric_limits<double>::infinity(), shell = 0;
     for (const Probe& probe : limits.probes)
         limit = std::min(limit, probe.limit), shell = std::max(shell, glm::length(probe.position));
-    round_nodes(stored, limit * rounding_share, shell);
+    round_nodes(stored, limit * rest_pose_share, shell);
     return stored;
 }
 
@@ -84,7 +86,7 @@ PackedAnim compress_anim(const Scene& scene, const AnimOptions& options, const E
     if (scene.clips.empty()) throw Error("there is no animation in it");
     const ClipLimits limits = shell_limits(scene, options);
     const Scene bare = without_geometry(scene, options);
-    const Scene stored = stored_part(bare, limits, options, TUNE(rest, 0.1));
+    const Scene stored = stored_part(bare, limits, options);
     PackedAnim packed = {write_pk(stored, plan_clips(bare, stored.nodes, limits, encoding), encoding)};
 
     AnimReport& report = packed.report;

@@ -19,7 +19,7 @@ public:
     ModelPlan fit(const CurvePlan& curve, std::span<const double> wanted, int32_t usual_level, bool free);
 
     // One pass over a curve's numbers.
-    void improve(CurvePlan& curve, bool free, FrameCosts& costs);
+    void improve(CurvePlan& curve, bool free, bool repairs, FrameCosts& costs);
 
     // Tries the nearest levels, and the usual one.
     void improve_level(CurvePlan& curve, int32_t usual_level, FrameCosts& costs) const;
@@ -28,13 +28,14 @@ private:
     void start_costs(const CurvePlan& curve, const ModelPlan& model, std::span<const double> wanted, float weight);
     ModelPlan fit_wavelet(std::span<const double> wanted) const;
     ModelPlan fit_keys(Model model, const CurvePlan& curve, std::span<const double> wanted, int32_t level);
-    float own_bits(const ModelPlan& model) const;
+
     void count_keys(const ModelPlan& model, float change);
-    void price_keys(const CurvePlan& curve);
+    void price_keys();
 
     const Job& job_;
     size_t frame_count_;
     WaveletBasis wavelet_;
+    ModelPricer pricer_;
     FrameCosts squares_;
     std::vector<float> ones_;
     std::vector<float> key_counts_;  // at each frame, over the curves

@@ -7,7 +7,6 @@
 #include "formats/runtime/loaded_clip.h"
 #include "lib/anim/motion.h"
 #include "lib/anim/timelines.h"
-#include "lib/anim/tune.h"
 #include "lib/scene/sampling.h"
 
 namespace packer::anim {
@@ -20,17 +19,20 @@ using Values = std::vector<double>;
 // rest pose needs no track, and straight lines may stray this far from a cubic.
 constexpr double still_steps = 0.02, closed_steps = 0.05, resting_steps = 0.2, straying_steps = 0.3;
 
-// Rounding alone needs finer steps than a search does.
-constexpr double unsearched_fineness = 0.4;
+// Rounding alone needs finer steps than a search does, and so does a search that cannot correct single frames.
+constexpr double unsearched_fineness = 0.5, uncorrected_fineness = 0.65;
 
 // Below this fineness the rest pose's own rounding is mended by constant tracks, and no key moves onto a grid.
 constexpr double desperate_fineness = 0.1;
 
 // A source that repeats a value to within float precision for so many more frames is holding it.
-constexpr size_t shortest_hold = 3;
+constexpr size_t shortest_hold = 4;
 constexpr double held_precision = 2e-7;
 
 constexpr double most_steps_from_zero = 1 << 23;
+
+// `fast` keeps its frames to half a step, which takes a third off their memory for a few percent of the file.
+constexpr uint32_t fast_dropped_bits = 5;
 
 // The projection of a turn grows without bound near a full turn, where its quaternion's w nears -1. So where w falls
 // below this, the curves jump to the projection of the negated quaternion, which is the same rotation.
@@ -106,7 +108,7 @@ std::vector<FrameValue> find_holds(const Values& rows, size_t width, size_t firs
     for (size_t held = 0, frame_count = rows.size() / width; held < frame_count;) {
         size_t next = held + 1;
         while (next < frame_count && repeats(next, held)) next++;
-        if (next - held > TUNE(hold, shortest_hold)) holds.push_back({uint32_t(held), int32_t(next - held - 1)});
+        if (next - held > shortest_hold) holds.push_back({uint32_t(held), int32_t(next - held - 1)});
         held = next;
     }
     return holds;
@@ -163,7 +165,7 @@ public:
             return std::tuple(track.timeline, track.channel->property, track.channel->node);
         });
 
-        draft_.plan->dropped_bits = job_.encoding.profile == Profile::fast ? TUNE(dropped, 5) : 2;
+        draft_.plan->dropped_bits = job_.encoding.profile == Profile::fast ? fast_dropped_bits : 0;
         for (const Track& track : tracks_) add_track(track);
         draft_.plan->grid = timelines_.grid;
         draft_.plan->timelines = std::move(timelines_.plans);
@@ -261,6 +263,7 @@ private:
         const bool is_delicate = property == Property::scale && std::ranges::min(values) < tiny_scale;
         const bool searched = attempt_.searches && track.timeline == 0 && !is_delicate;
         if (!searched) step *= unsearched_fineness;
+        if (searched && !job_.allows(pk::ClipStage::corrections)) step *= uncorrected_fineness;
         double least = 1;
         for (const double value : values) least = is_delicate && value != 0 ? std::min(least, std::abs(value)) : least;
 

@@ -6,7 +6,6 @@
 #include <deque>
 
 #include "lib/anim/sample_fit.h"
-#include "lib/anim/tune.h"
 #include "lib/measure/clip_error.h"
 
 namespace packer::anim {
@@ -18,8 +17,8 @@ constexpr size_t most_bodies_in_section = 48;
 // A result passes with this share of the limits, as the loader's rest pose may differ from ours in the last bit.
 constexpr double passing_share = 0.999;
 
-// How often a search that holds at its own frames, but not between them, is made stricter there.
-constexpr int most_tightenings = 4;
+// A search that holds at its own frames, but not between them, is made stricter there by more each time.
+constexpr double tightening_margins[] = {1.05, 1.2, 1.5, 2};
 
 // Most clips need only the first. After these the steps are halved, with no search, until floats run out.
 constexpr double searched_finenesses[] = {1, 0.71, 0.5, 0.25};
@@ -62,8 +61,7 @@ private:
     }
 
     // Makes the frames around each time that failed stricter.
-    void tighten(const std::vector<float>& times, std::vector<float>& strictness) const {
-        constexpr double margin = 1.03;
+    void tighten(const std::vector<float>& times, double margin, std::vector<float>& strictness) const {
         const std::vector<float> before = strictness;
         for (const ErrorAtTime& row : over_time_) {
             if (row.share <= passing_share) continue;
@@ -101,10 +99,9 @@ private:
             sections.back().optimise();
             if (!sections.back().repair()) return false;
         }
-        for (int round = 0; !verify(*draft.plan); round++) {
-            if (TUNE(verbose, 0)) fprintf(stderr, "[tighten %zu %.3f] ", clip_, error_.share);
-            if (round == most_tightenings || error_.share > hopeless_share) return false;
-            tighten(draft.plan->timelines.front().times, strictness);
+        for (size_t round = 0; !verify(*draft.plan); round++) {
+            if (round == std::size(tightening_margins) || error_.share > hopeless_share) return false;
+            tighten(draft.plan->timelines.front().times, tightening_margins[round], strictness);
             if (!std::ranges::all_of(sections, &SectionSearch::repair)) return false;
         }
         return true;
@@ -125,11 +122,9 @@ std::shared_ptr<const ClipPlan> encode_clip(const Job& job, const pk_scene& stor
     ClipEncoder encoder(job, stored_scene, clip, earlier);
     for (const double fineness : searched_finenesses) {
         if (fineness < 1) draft = draft_clip(job, clip, {fineness});
-        if (fineness < 1 && TUNE(verbose, 0)) fprintf(stderr, "[retry %zu %g] ", clip, fineness);
         if (encoder.finish(draft)) return draft.plan;
     }
     for (double fineness = 0.5; fineness >= finest; fineness /= 2) {
-        if (TUNE(verbose, 0)) fprintf(stderr, "[plain %zu %g] ", clip, fineness);
         draft = draft_clip(job, clip, {fineness, false});
         if (encoder.finish(draft)) return draft.plan;
     }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "lib/anim/tune.h"
+#include "lib/measure/clip_error.h"
 
 namespace packer::anim {
 namespace {
@@ -15,10 +15,22 @@ constexpr double aim = 0.996;
 constexpr size_t most_probes_below = 64;
 constexpr double share_for_probes_below = 0.7;
 
-// The squares of errors: over the first a weight rises, and under the second it falls.
+// The squares of errors: over the first a probe is watched, and under the second its weight falls.
 constexpr float nearly_over = 0.97f, well_under = 0.8f;
 
-constexpr float heaviest_weight = 1e7f;
+// A planted probe jitters by at most twice this share of its limit. It costs game characters about 4%.
+constexpr double share_when_planted = 0.5;
+
+constexpr int first_watched_per_body = 4;
+
+// A move is fined if it takes the square of an error past the fence, and up by more than the leeway.
+constexpr float fence = 0.99f, leeway = 0.002f;
+
+// Where a joint may be off by this many radians, velocities go stale from one pass to the next.
+constexpr double coarse_angle = 0.15;
+
+// What an error at its limit costs, in bits. The first was tuned on motion capture and game characters.
+constexpr float first_weight = 0.3f, lightest_weight = 0.15f, heaviest_weight = 1e7f;
 
 }  // namespace
 
@@ -35,12 +47,19 @@ ErrorField::ErrorField(Rig& rig, size_t first_body, size_t end_body, const std::
       block_count_((rig.frame_count() + 3) / 4),
       strictness_(strictness) {
     add_candidates();
+    for (Candidate& candidate : candidates_) find_planted(candidate);
     for (size_t first = 0, end = 0; first < candidates_.size(); first = end) {
         while (end < candidates_.size() && candidates_[end].body == candidates_[first].body) end++;
         watch_spread({first, end});
     }
+    for (const Body& body : std::span(rig.bodies()).subspan(first_body, end_body - first_body)) {
+        velocities_.resize(std::max(velocities_.size(), std::ranges::max(body.curves) + 1));
+        for (const size_t curve : body.curves) velocities_[curve].resize(block_count_);
+    }
+    rig_.pose(first_body_, end_body_);
     lay_out();
-    find_velocities();
+    linearise();
+    measure_watched();
 }
 
 void ErrorField::add_candidates() {
@@ -55,6 +74,8 @@ void ErrorField::add_candidates() {
             is_below ? nearest[bodies[body].parent - first_body_] : body;
         for (size_t probe = bodies[body].first_probe; probe < bodies[body].end_probe; probe++) {
             (is_below ? below : candidates_).push_back({carrier, body, probe});
+            const Probe& source = rig_.probes()[probe].probe;
+            is_coarse_ |= source.position != Vec3(0) && source.limit > coarse_angle * glm::length(source.position);
         }
     }
     const size_t looked_at = std::min(below.size(), most_probes_below);
@@ -72,7 +93,7 @@ void ErrorField::watch_spread(Range candidates) {
         positions.push_back(place(candidates_[i], frame).truth - rig_.true_world(candidates_[i].body, frame).offset);
         distances.push_back(glm::length(positions.back()));
     }
-    for (int round = 0; round < TUNE(spread, 3); round++) {
+    for (int round = 0; round < first_watched_per_body; round++) {
         const size_t farthest = size_t(std::ranges::max_element(distances) - distances.begin());
         candidates_[candidates.first + farthest].watched = true;
         for (size_t i = 0; i < positions.size(); i++) {
@@ -89,42 +110,36 @@ void ErrorField::lay_out() {
     for (size_t i = 0; i < candidates_.size(); i++) {
         if (!candidates_[i].watched) continue;
         watched_.push_back(i);
-        std::fill(first_watched_.begin() + ptrdiff_t(candidates_[i].body - first_body_ + 1), first_watched_.end(),
-                  watched_.size());
+        std::ranges::fill(std::span(first_watched_).subspan(candidates_[i].body - first_body_ + 1), watched_.size());
     }
     const std::vector<Cell> old_cells = std::exchange(cells_, std::vector<Cell>(block_count_ * watched_.size()));
-    const std::vector<ProbePlace> old_places =
-        std::exchange(places_, std::vector<ProbePlace>(rig_.frame_count() * watched_.size()));
+    places_.resize(rig_.frame_count() * watched_.size());
     for (size_t frame = 0; frame < rig_.frame_count(); frame++) {
+        const size_t block = frame / 4, lane = frame % 4;
         for (size_t i = 0, old = 0; i < watched_.size(); i++) {
+            places_[frame * watched_.size() + i] = place(candidates_[watched_[i]], frame);
             const bool is_old = old < old_watched.size() && old_watched[old] == watched_[i];
-            const ProbePlace& where = places_[frame * watched_.size() + i] =
-                is_old ? old_places[frame * old_watched.size() + old] : place(candidates_[watched_[i]], frame);
-            const Vec3 position = where.truth - centre(frame);
-            Cell& cell = cells(frame / 4)[i];
-            const size_t lane = frame % 4;
-            cell.position.x[lane] = float(position.x), cell.position.y[lane] = float(position.y),
-            cell.position.z[lane] = float(position.z);
-            cell.weight[lane] = is_old ? old_cells[frame / 4 * old_watched.size() + old].weight[lane] : TUNE(w0, 0.6);
-            old += is_old;
+            cells(block)[i].weight[lane] =
+                is_old ? old_cells[block * old_watched.size() + old++].weight[lane] : first_weight;
         }
     }
 }
 
-void ErrorField::find_velocities() {
-    for (size_t body = first_body_; body < end_body_; body++) {
-        const std::vector<size_t>& curves = rig_.bodies()[body].curves;
-        velocities_.resize(std::max(velocities_.size(), std::ranges::max(curves) + 1));
-        for (const size_t curve : curves) velocities_[curve].resize(block_count_);
-        for (size_t frame = 0; frame < rig_.frame_count(); frame++) {
+void ErrorField::linearise() {
+    for (size_t frame = 0; frame < rig_.frame_count(); frame++) {
+        const size_t block = frame / 4, lane = frame % 4;
+        for (size_t i = 0; i < watched_.size(); i++) {
+            const Vec3 position =
+                rig_.stored_world(candidates_[watched_[i]].body, frame) * places_[frame * watched_.size() + i].local;
+            cells(block)[i].position.set(lane, position - centre(frame));
+        }
+        for (size_t body = first_body_; body < end_body_; body++) {
+            const std::vector<size_t>& curves = rig_.bodies()[body].curves;
             const std::vector<Affine> moves = rig_.velocities_of(body, frame);
-            const auto set = [lane = frame % 4](Vec3x4& to, const Vec3& from) {
-                to.x[lane] = float(from.x), to.y[lane] = float(from.y), to.z[lane] = float(from.z);
-            };
             for (size_t i = 0; i < curves.size(); i++) {
-                Velocity& velocity = velocities_[curves[i]][frame / 4];
-                for (int column = 0; column < 3; column++) set(velocity.columns[column], moves[i].linear[column]);
-                set(velocity.offset, moves[i] * centre(frame));
+                Velocity& velocity = velocities_[curves[i]][block];
+                for (int column = 0; column < 3; column++) velocity.columns[column].set(lane, moves[i].linear[column]);
+                velocity.offset.set(lane, moves[i] * centre(frame));
             }
         }
     }
@@ -142,7 +157,22 @@ ProbePlace ErrorField::place(const Candidate& candidate, size_t frame) const {
 
 double ErrorField::per_limit(const Candidate& candidate, size_t frame) const {
     const double share = candidate.own_body == candidate.body ? aim : share_for_probes_below;
-    return strictness_[frame] / (rig_.probes()[candidate.probe].probe.limit * share);
+
+    return strictness_[frame] / (rig_.probes()[candidate.probe].probe.limit *
+                                 (holds_planted_ && candidate.planted[frame] ? share_when_planted : share));
+}
+
+// A probe is planted where it stays in place although some joint above it moves, as a foot on the ground does.
+void ErrorField::find_planted(Candidate& candidate) const {
+    candidate.planted.assign(rig_.frame_count(), false);
+    const double still = still_share * rig_.probes()[candidate.probe].probe.limit;
+    Vec3 before = place(candidate, 0).truth;
+    for (size_t frame = 1; frame < rig_.frame_count(); frame++) {
+        const Vec3 now = place(candidate, frame).truth;
+        if (glm::distance(now, std::exchange(before, now)) < still && rig_.is_stirred(candidate.own_body, frame)) {
+            candidate.planted[frame - 1] = candidate.planted[frame] = true;
+        }
+    }
 }
 
 ErrorField::Range ErrorField::watched_under(size_t curve) const {
@@ -161,8 +191,7 @@ void ErrorField::measure_watched() {
             const double factor = per_limit(candidate, frame);
             const Vec3 error = (rig_.stored_world(candidate.body, frame) * where.local - where.truth) * factor;
             Cell& cell = cells(frame / 4)[i];
-            cell.error.x[lane] = float(error.x), cell.error.y[lane] = float(error.y),
-            cell.error.z[lane] = float(error.z);
+            cell.error.set(lane, error);
             cell.per_limit[lane] = float(factor);
             if (!(glm::dot(error, error) <= 1)) broken_[i] = true;
         }
@@ -171,6 +200,7 @@ void ErrorField::measure_watched() {
 
 void ErrorField::measure() {
     rig_.pose(first_body_, end_body_);
+    if (is_coarse_) linearise();
     measure_watched();
 }
 
@@ -193,6 +223,7 @@ void ErrorField::measure_all() {
         }
     }
     if (watches_more) lay_out();
+    if (watches_more || is_coarse_) linearise();
     measure_watched();
 }
 
@@ -203,13 +234,13 @@ bool ErrorField::is_broken_under(size_t curve) const {
     return std::any_of(broken_.begin() + ptrdiff_t(first), broken_.begin() + ptrdiff_t(end), std::identity());
 }
 
-void ErrorField::reweigh(float rise, float fall) {
+void ErrorField::reweigh(float rise, float fall, float rising_square) {
     for (Cell& cell : cells_) {
-        const Float4 square = cell.error.x * cell.error.x + cell.error.y * cell.error.y + cell.error.z * cell.error.z;
-        const Float4 risen = cell.weight * rise * (square * square < 2 ? square * square : 2);
-        const Float4 fallen =
-            square < well_under ? larger(cell.weight * fall, Float4{} + TUNE(w0, 0.6) * TUNE(wfloor, 1)) : cell.weight;
-        cell.weight = square > nearly_over ? (risen < heaviest_weight ? risen : heaviest_weight) : fallen;
+        const Float4 square = cell.error.dot(cell.error);
+        const Float4 risen =
+            smaller(cell.weight * rise * smaller(square * square, Float4{} + 2), Float4{} + heaviest_weight);
+        const Float4 fallen = larger(cell.weight * fall, Float4{} + lightest_weight);
+        cell.weight = square > rising_square ? risen : square < well_under ? fallen : cell.weight;
     }
 }
 
@@ -234,14 +265,14 @@ void ErrorField::find_costs(std::span<const Influence> influences, FrameCosts& c
                 speeds[i].x += speed.x * gain, speeds[i].y += speed.y * gain, speeds[i].z += speed.z * gain;
             }
         }
-        Float4 terms[FrameCosts::degree] = {}, worst = {};
+        Float4 terms[FrameCosts::degree] = {}, worst = {}, lowest = Float4{} - 1e9f, highest = -lowest;
         for (const size_t i : moved) {
             const Vec3x4 &error = row[i].error, speed = std::exchange(speeds[i], Vec3x4{});
             // The squared error is a + b x + c x^2. Its square has the terms u, and the penalty is that squared again.
             const Float4 per_limit = row[i].per_limit, weight = row[i].weight;
-            const Float4 a = error.x * error.x + error.y * error.y + error.z * error.z;
-            const Float4 b = (error.x * speed.x + error.y * speed.y + error.z * speed.z) * (per_limit + per_limit);
-            const Float4 c = (speed.x * speed.x + speed.y * speed.y + speed.z * speed.z) * (per_limit * per_limit);
+            const Float4 a = error.dot(error);
+            const Float4 b = error.dot(speed) * (per_limit + per_limit);
+            const Float4 c = speed.dot(speed) * (per_limit * per_limit);
             const Float4 u0 = a * a, u1 = 2 * a * b, u2 = b * b + 2 * a * c, u3 = 2 * b * c, u4 = c * c;
             const Float4 w0 = 2 * weight * u0, w1 = weight * u1, w2 = weight * u2, w3 = weight * u3;
             terms[0] += w0 * u1;
@@ -253,9 +284,14 @@ void ErrorField::find_costs(std::span<const Influence> influences, FrameCosts& c
             terms[6] += 2 * w3 * u4;
             terms[7] += weight * u4 * u4;
             worst = larger(worst, a);
+            const Float4 root = square_root(b * b + 4 * c * larger(fence - a, Float4{} + leeway)) + 1e-12f,
+                         per_c = 1 / (2 * c + 1e-20f);
+            lowest = larger(lowest, (-b - root) * per_c), highest = smaller(highest, (root - b) * per_c);
         }
         for (size_t i = 0; i < FrameCosts::degree; i++) store4(terms[i], &costs.terms[i][4 * block]);
         store4(worst, &costs.worst[4 * block]);
+        store4(lowest, &costs.lowest[4 * block]);
+        store4(highest, &costs.highest[4 * block]);
     }
 }
 
@@ -263,12 +299,13 @@ std::vector<float> ErrorField::best_shifts(size_t curve) {
     const Range range = watched_under(curve);
     std::vector<float> shifts(4 * block_count_);
     for (size_t block = 0; block < block_count_; block++) {
-        // The constant keeps a curve from straying far for the sake of probes that it hardly moves.
-        Float4 along = {}, square = Float4{} + TUNE(stray, 0.05);
+        // This keeps a curve from straying far for the sake of probes that it hardly moves.
+        constexpr float reluctance = 0.05f;
+        Float4 along = {}, square = Float4{} + reluctance;
         for (const Cell& cell : cells(block).subspan(range.first, range.end - range.first)) {
             const Vec3x4 speed = velocities_[curve][block].at(cell.position);
-            along += (cell.error.x * speed.x + cell.error.y * speed.y + cell.error.z * speed.z) * cell.per_limit;
-            square += (speed.x * speed.x + speed.y * speed.y + speed.z * speed.z) * cell.per_limit * cell.per_limit;
+            along += cell.error.dot(speed) * cell.per_limit;
+            square += speed.dot(speed) * cell.per_limit * cell.per_limit;
         }
         store4(-along / square, &shifts[4 * block]);
     }

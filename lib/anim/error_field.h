@@ -26,10 +26,14 @@ public:
     // The same, after it has started to watch any other probe that is near its limit.
     void measure_all();
 
+    // Planted probes are held to a share of their limits, so that they do not shimmer. This gives them all of it.
+    void release_planted() { holds_planted_ = false; }
+
     bool holds() const;
 
-    // Multiplies the weight of each error near or over its limit by `rise` or more, and that of the rest by `fall`.
-    void reweigh(float rise, float fall);
+    // Multiplies the weight of each error whose square is over `rising_square` by about `rise`, and that of each small
+    // one by `fall`.
+    void reweigh(float rise, float fall, float rising_square);
 
     // Fills in the terms and `worst` for the first of the curves, which moves the others.
     void find_costs(std::span<const Influence> influences, FrameCosts& costs);
@@ -46,6 +50,9 @@ public:
 private:
     struct Vec3x4 {
         Float4 x, y, z;
+
+        Float4 dot(const Vec3x4& other) const { return x * other.x + y * other.y + z * other.z; }
+        void set(size_t lane, const Vec3& to) { x[lane] = float(to.x), y[lane] = float(to.y), z[lane] = float(to.z); }
     };
     struct Velocity {
         Vec3x4 columns[3], offset;
@@ -61,6 +68,7 @@ private:
         size_t body;  // the nearest in the section
         size_t own_body, probe;
         bool watched = false;
+        std::vector<bool> planted;  // at each frame
     };
     struct Range {
         size_t first = 0, end = 0;
@@ -69,9 +77,10 @@ private:
     void add_candidates();
     void watch_spread(Range candidates);
     void lay_out();
-    void find_velocities();
+    void linearise();
     ProbePlace place(const Candidate& candidate, size_t frame) const;
     double per_limit(const Candidate& candidate, size_t frame) const;
+    void find_planted(Candidate& candidate) const;
     Vec3 centre(size_t frame) const { return rig_.true_world(first_body_, frame).offset; }
     Range watched_under(size_t curve) const;
     std::span<Cell> cells(size_t block) { return {&cells_[block * watched_.size()], watched_.size()}; }
@@ -80,6 +89,7 @@ private:
     Rig& rig_;
     size_t first_body_, end_body_, block_count_;
     const std::vector<float>& strictness_;
+    bool is_coarse_ = false, holds_planted_ = true;
     std::vector<Candidate> candidates_;              // by body
     std::vector<size_t> watched_;                    // candidates
     std::vector<size_t> first_watched_;              // for each body, and one beyond

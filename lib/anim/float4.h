@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -17,6 +18,17 @@ inline Float4 load4(const float* from) {
 inline void store4(Float4 values, float* to) { std::memcpy(to, &values, sizeof values); }
 inline float sum_of(Float4 values) { return (values[0] + values[2]) + (values[1] + values[3]); }
 inline Float4 larger(Float4 a, Float4 b) { return a > b ? a : b; }
+
+inline Float4 smaller(Float4 a, Float4 b) { return a < b ? a : b; }
+
+// Of numbers that are not negative.
+inline Float4 square_root(Float4 values) {
+#ifdef __SSE__
+    return __builtin_ia32_sqrtps(values);
+#else
+    return Float4{std::sqrt(values[0]), std::sqrt(values[1]), std::sqrt(values[2]), std::sqrt(values[3])};
+#endif
+}
 
 // For magnitudes below 2^22.
 template <class Number>

@@ -19,6 +19,9 @@ struct Move {
     float factor = 1;
 };
 
+// A cost is convex, and a move seldom gains more than its slope and this share of its curvature promise.
+constexpr float curvature_share = 0.15f;
+
 class FrameCosts {
 public:
     static constexpr size_t degree = 8, padding = 4;
@@ -30,6 +33,10 @@ public:
     // Set these, then call `start`. `terms[i]` multiplies shift^(i + 1).
     std::array<std::vector<float>, degree> terms;
     std::vector<float> worst;  // the largest (error / limit)^2 among the probes
+
+    // A shift outside these takes some probe over its limit, or further over, and costs a fine.
+    std::vector<float> lowest, highest;
+    float fine = 0;
 
     // A loaded clip has each frame on a grid of this many steps, and the frame is `residues` off it; 0 ignores that.
     float grid = 0;
@@ -55,11 +62,13 @@ public:
 
 private:
     Float4 on_grid(size_t frame, Float4 shift) const;
+    Float4 fine_at(size_t frame, Float4 shift) const;
     Float4 cost_at(size_t frame, Float4 shift) const;
     void settle(size_t frame, Float4 shift);
     void fold(std::span<const uint32_t> repeated_frames);
 
     size_t frame_count_;
+    float least_bits_ = 0;
     std::vector<float> shifts_, costs_, slopes_, curvatures_;
     std::vector<uint32_t> interest_;  // how many frames of interest come before each
 };

@@ -3,10 +3,22 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lib/anim/tune.h"
-
 namespace packer::anim {
 namespace {
+
+// In bits for each step: where the cost is less steep, no new key would pay.
+constexpr float least_steepness = 3;
+
+// An estimate for all the keys but the first, tuned on game characters.
+float key_bits(std::span<const FrameValue> keys, KeyPrices prices) {
+    float bits = 0;
+    for (size_t i = 1; i < keys.size(); i++) {
+        const float gap = float(int32_t(keys[i].frame - keys[i - 1].frame)),
+                    change = float(keys[i].value - keys[i - 1].value);
+        bits += 2.2f + 1.1f * rough_log2(gap) + 1.1f * rough_log2(1 + std::abs(change)) + prices[keys[i].frame];
+    }
+    return bits;
+}
 
 // The keys around one that changes: all that the spans which it touches depend on.
 struct KeyWindow {
@@ -147,12 +159,12 @@ private:
         return try_refit(changed, key - reach_, key + reach_);
     }
 
-    // In the gap before the key, where the cost is steepest, if it is steep enough to pay for a key.
+    // In the gap before the key, where the cost is steepest.
     void try_insertion() {
         KeyWindow changed = window_;
         const int key = changed.centre;
         uint32_t steepest = 0;
-        float steepness = TUNE(steep, 3);
+        float steepness = least_steepness;
         for (uint32_t frame = changed.keys[key - 1].frame + 1; frame < changed.keys[key].frame; frame++) {
             if (std::abs(costs_.slope(frame)) > steepness) steepest = frame, steepness = std::abs(costs_.slope(frame));
         }
@@ -298,17 +310,6 @@ ModelPlan key_every_frame(Model model, std::span<const double> wanted, int32_t l
 void improve_keys(ModelPlan& curve, std::span<const Steps6> own_shape, bool closed, KeyPrices prices, KeyMoves moves,
                   FrameCosts& costs) {
     curve.keys = KeyWalk(curve, own_shape, closed, prices, costs).walk(moves);
-}
-
-float key_bits(std::span<const FrameValue> keys, KeyPrices prices) {
-    float bits = 0;
-    for (size_t i = 1; i < keys.size(); i++) {
-        const float gap = float(int32_t(keys[i].frame - keys[i - 1].frame)),
-                    change = float(keys[i].value - keys[i - 1].value);
-        bits += TUNE(k0, 2.2) + TUNE(kg, 1.2) * rough_log2(gap) + TUNE(kv, 1.35) * rough_log2(1 + std::abs(change)) +
-                prices[keys[i].frame];
-    }
-    return bits;
 }
 
 }  // namespace packer::anim

@@ -18,6 +18,4 @@ enum class KeyMoves { remove, remove_and_shift, all };
 void improve_keys(ModelPlan& curve, std::span<const Steps6> own_shape, bool closed, KeyPrices prices, KeyMoves moves,
                   FrameCosts& costs);
 
-float key_bits(std::span<const FrameValue> keys, KeyPrices prices);
-
 }  // namespace packer::anim

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "formats/codec/clip/synthesis.h"
-#include "lib/anim/tune.h"
 #include "lib/anim/wavelet_fit.h"
 
 namespace packer::anim {
@@ -12,6 +11,15 @@ namespace {
 
 using pk::clips::Link;
 using Floats = std::vector<float>;  // a multiple of four
+
+// What a link must save: bits, fewer for a plain copy from another clip, and a share of the curve's.
+// Tuned on motion capture and game characters.
+constexpr float link_price = 22, copy_bits = 12, least_share_saved = 0.007f;
+
+// A leader in the same clip brings along its own error, which the spectra do not show.
+constexpr float noise_share = 0.05f;
+
+constexpr size_t shortlist_length = 6;
 
 float inner_product(const Floats& a, const Floats& b) {
     Float4 sum = {};
@@ -31,7 +39,7 @@ float bits_left(const Floats& wanted, const Floats& leader, float gain) {
     float bits = 0;
     for (size_t i = 0; i < wanted.size(); i++) {
         const float left = wanted[i] - gain * leader[i];
-        bits += rough_log2(1 + TUNE(lk, 3) * left * left);
+        bits += rough_log2(1 + 3 * left * left);
     }
     return bits / 2;
 }
@@ -58,7 +66,7 @@ std::vector<const Leader*> most_alike(const Floats& wanted, std::span<const Lead
         ranked.emplace_back(-std::abs(inner_product(outline, leader.spectrum->outline)), &leader);
     std::ranges::sort(ranked);
     std::vector<const Leader*> best;
-    for (size_t i = 0; i < std::min<size_t>(ranked.size(), TUNE(shortlist, 6)); i++) best.push_back(ranked[i].second);
+    for (size_t i = 0; i < std::min<size_t>(ranked.size(), shortlist_length); i++) best.push_back(ranked[i].second);
     return best;
 }
 
@@ -76,8 +84,8 @@ std::vector<LinkPlan> choose_links(const Spectrum& wanted, std::span<const Leade
     Floats left = wanted.coefficients;
     while (links.size() < Link::most_per_curve) {
         const float bits = bits_left(left, left, 0);
-        float fewest = bits * TUNE(lshare, 0.99);
-        if (fewest < TUNE(cprice, 12)) break;
+        float fewest = bits * (1 - least_share_saved);
+        if (fewest < copy_bits) break;
         const Leader* best = nullptr;
         int32_t best_link_gain = 0;
         for (const Leader* leader : most_alike(left, leaders)) {
@@ -87,11 +95,10 @@ std::vector<LinkPlan> choose_links(const Spectrum& wanted, std::span<const Leade
                 if (gain && total < fewest) fewest = total, best = leader, best_link_gain = gain;
             };
             const float gain = std::clamp(best_gain(left, coefficients), -largest_gain, largest_gain);
-            // A leader in this clip brings along its own error, which the spectra do not show.
-            const float noise = TUNE(lnoise, 0.1) * std::min(bits, float(left.size())) * rough_log2(1 + gain * gain);
-            consider(int32_t(std::lround(gain * Link::unit_gain)),
-                     TUNE(price, 20) + (leader->link.clips_back ? 0 : noise));
-            if (leader->link.clips_back) consider(Link::unit_gain, TUNE(cprice, 12));
+
+            const float noise = noise_share * std::min(bits, float(left.size())) * rough_log2(1 + gain * gain);
+            consider(int32_t(std::lround(gain * Link::unit_gain)), link_price + (leader->link.clips_back ? 0 : noise));
+            if (leader->link.clips_back) consider(Link::unit_gain, copy_bits);
         }
         if (!best) break;
         links.push_back({best->link.clips_back, best->link.leader, best_link_gain});

@@ -51,16 +51,15 @@ private:
     std::vector<std::vector<float>> arrays_;
 };
 
-// `fast` loads its clips one by one. `raw` is for the least decoder, so it has no model but the samples.
+// `fast` loads its clips one by one, and links would upset the rounding of its frames.
+// `raw` is for the least decoder, so it has no model but the samples.
 Encoding with_profile_stages(Encoding encoding) {
     if (encoding.profile == Profile::min) return encoding;
     encoding.allowed.remove(ClipStage::clip_links);
-    if (encoding.profile == Profile::fast) {
-        if (!getenv("fastlinks")) encoding.allowed.remove(ClipStage::curve_links);
-        return encoding;
-    }
-    for (const ClipStage stage : {ClipStage::curve_keys, ClipStage::wavelet, ClipStage::corrections, ClipStage::holds,
-                                  ClipStage::curve_links}) {
+    encoding.allowed.remove(ClipStage::curve_links);
+    if (encoding.profile == Profile::fast) return encoding;
+    for (const ClipStage stage :
+         {ClipStage::curve_keys, ClipStage::wavelet, ClipStage::corrections, ClipStage::holds}) {
         encoding.allowed.remove(stage);
     }
     return encoding;

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "lib/anim/float4.h"
-#include "lib/anim/tune.h"
 #include "lib/base/parallel.h"
 
 namespace packer::anim {
@@ -12,6 +11,12 @@ namespace {
 
 // What it takes to name a clip, and to link one curve to it.
 constexpr float reference_bits = 24, link_bits = 14;
+
+// A link is taken to save all of a curve's bits if it leaves 2^-this of its energy.
+constexpr float octaves_in_a_curve = 12;
+
+// More would save little, and leave fewer clips to encode at once.
+constexpr size_t most_references = 3;
 
 // Enough of a curve to tell whether another is like it, whatever their lengths.
 struct Sketch {
@@ -69,7 +74,7 @@ Savings savings_from(std::span<const Sketch> earlier, std::span<const Sketch> cl
         const float likeness =
             std::inner_product(clip[i].slopes.begin(), clip[i].slopes.end(), other->slopes.begin(), 0.0f);
         const float unexplained = std::max(1 - likeness * likeness, 1e-6f);
-        const float share = std::min(1.0f, -rough_log2(unexplained) / TUNE(oct, 12));
+        const float share = std::min(1.0f, -rough_log2(unexplained) / octaves_in_a_curve);
         savings.on_shapes[i] = std::max(0.0f, clip[i].bits * share - link_bits);
     }
     return savings;
@@ -83,7 +88,7 @@ References references_of(std::span<const std::vector<Sketch>> sketches, size_t c
         if (savings[back].on_levels > savings[references.base].on_levels) references.base = back;
     }
     std::vector<float> saved(sketches[clip].size());
-    while (references.shapes.size() < TUNE(refs, 3)) {
+    while (references.shapes.size() < most_references) {
         uint32_t best = 0;
         float most = reference_bits;
         for (uint32_t back = 1; back < savings.size(); back++) {

@@ -29,6 +29,25 @@ Rig::Rig(const Job& job, size_t clip, const Draft& draft)
     add_bodies(job, clip);
     add_weight_bodies(job, clip);
     find_truth(job, clip);
+    find_stirred();
+}
+
+void Rig::find_stirred() {
+    stirred_.resize(world_.size());
+    for (const TrackPlan& track : plan_.tracks) {
+        for (size_t index = track.first_curve; track.timeline == 0 && index < track.first_curve + track.width;
+             index++) {
+            const std::vector<uint32_t> repeated = plan_.curves[index].repeated_frames(curves_[index].values.size());
+            for (size_t frame = 1; frame < repeated.size(); frame++) {
+                if (repeated[frame] != repeated[frame - 1])
+                    stirred_[frame * bodies_.size() + curves_[index].body] = true;
+            }
+        }
+    }
+    for (size_t cell = 0; cell < stirred_.size(); cell++) {
+        const size_t body = cell % bodies_.size();
+        if (bodies_[body].parent >= 0 && stirred_[cell - body + bodies_[body].parent]) stirred_[cell] = true;
+    }
 }
 
 void Rig::add_bodies(const Job& job, size_t clip) {
@@ -189,7 +208,8 @@ ProbePlace Rig::place(size_t body, size_t probe, size_t frame) const {
 std::vector<Affine> Rig::velocities_of(size_t body, size_t frame) const {
     const Body& moved = bodies_[body];
     Posture posture = stored_posture(moved, frame);
-    posture.parent = moved.parent < 0 ? moved.mounting.truth : true_world(moved.parent, frame) * moved.mounting.truth;
+    posture.parent =
+        moved.parent < 0 ? moved.mounting.stored : stored_world(moved.parent, frame) * moved.mounting.stored;
     std::vector<Affine> result;
     result.reserve(moved.curves.size());
     for (size_t first = 0; first < moved.curves.size(); first += 3) {

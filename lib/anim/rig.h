@@ -57,10 +57,12 @@ public:
 
     const Affine& true_world(size_t body, size_t frame) const { return world_[frame * bodies_.size() + body].truth; }
     const Affine& stored_world(size_t body, size_t frame) const { return world_[frame * bodies_.size() + body].stored; }
+    // Whether a curve of this body, or of one above it, changes between the frame before and this one.
+    bool is_stirred(size_t body, size_t frame) const { return stirred_[frame * bodies_.size() + body]; }
+
     ProbePlace place(size_t body, size_t probe, size_t frame) const;
 
-    // For each of a body's curves, how one step of it moves the points under the body. The values must be the wanted
-    // ones.
+    // For each of a body's curves, how one step of it moves the points under the body. It must have been posed.
     std::vector<Affine> velocities_of(size_t body, size_t frame) const;
 
 private:
@@ -76,6 +78,7 @@ private:
     void add_bodies(const Job& job, size_t clip);
     void add_weight_bodies(const Job& job, size_t clip);
     void find_truth(const Job& job, size_t clip);
+    void find_stirred();
     Posture stored_posture(const Body& body, size_t frame) const;
 
     const ClipPlan& plan_;
@@ -85,6 +88,7 @@ private:
     std::vector<Body> bodies_;
     std::vector<BodyProbe> probes_;
     std::vector<TrueAndStored<Affine>> world_;  // by frame, then by body
+    std::vector<bool> stirred_;                 // the same
 };
 
 // What the runtime will have at each key of a finished curve, in its property's units; just one value if it is still.

@@ -4,12 +4,14 @@
 #include <cmath>
 
 #include "formats/codec/clip/code_body.h"
-#include "lib/anim/tune.h"
 
 namespace packer::anim {
 namespace {
 
 constexpr size_t longest_run = 3;
+
+// What a residual of zero costs.
+constexpr float zero_bits = 0.7f;
 
 // A move of `count` frames by one step each.
 Move level_run(size_t first, size_t count, float factor) {
@@ -17,13 +19,13 @@ Move level_run(size_t first, size_t count, float factor) {
     return {first, count, ones_then_zeros + longest_run - count, factor};
 }
 
-// Of the residuals of frames `first` to `end`.
+// An estimate for the residuals of frames `first` to `end`.
 float residual_bits(const ModelPlan& curve, size_t first, size_t end) {
     float bits = 0;
     for (size_t frame = first; frame < std::min(end, curve.numbers.size()); frame++) {
         const int32_t guess = pk::clips::predict_sample(curve.numbers.data(), uint32_t(frame), curve.taps.data());
         const float size = std::abs(float(curve.numbers[frame]) - float(guess));
-        bits += size > 0 ? TUNE(s1, 1.6) + TUNE(s2, 1.3) * rough_log2(1 + size) : TUNE(s0, 0.7);
+        bits += size > 0 ? 1.6f + 1.3f * rough_log2(1 + size) : zero_bits;
     }
     return bits;
 }
@@ -61,7 +63,7 @@ void improve_samples(ModelPlan& curve, FrameCosts& costs) {
                 for (int32_t& number : std::span(numbers).subspan(first, count)) number += change;
             };
             for (const int32_t change : {-1, 1}) {
-                if (slope * float(change) + 0.15f * curvature > before - TUNE(s0, 0.7) * float(count)) continue;
+                if (slope * float(change) + curvature_share * curvature > before - zero_bits * float(count)) continue;
                 shift(change);
                 if (costs.try_move(level_run(first, count, float(change)), residual_bits(curve, first, end) - before))
                     break;
@@ -71,11 +73,7 @@ void improve_samples(ModelPlan& curve, FrameCosts& costs) {
     }
 }
 
-float sample_bits(const ModelPlan& curve) { return residual_bits(curve, 1, curve.numbers.size()); }
-
-float correction_bits(int32_t amount) {
-    return amount ? TUNE(fixbits, 13) + 1.5f * rough_log2(std::abs(float(amount))) : 0;
-}
+float correction_bits(int32_t amount) { return amount ? 16 + 1.5f * rough_log2(std::abs(float(amount))) : 0; }
 
 void improve_corrections(ModelPlan& curve, FrameCosts& costs) {
     constexpr float unit = float(pk::clips::correction_unit) / pk::clips::whole_step;

@@ -12,11 +12,10 @@ ModelPlan fit_samples(std::span<const double> wanted, bool predicts);
 // Tries each sample, and each short run of them, one up and one down.
 void improve_samples(ModelPlan& curve, FrameCosts& costs);
 
-float sample_bits(const ModelPlan& curve);
-
 // Adds, changes and removes corrections of single frames.
 void improve_corrections(ModelPlan& curve, FrameCosts& costs);
 
+// An estimate.
 float correction_bits(int32_t amount);
 
 }  // namespace packer::anim

@@ -1,10 +1,8 @@
 #include "lib/anim/search.h"
 
 #include <algorithm>
-#include <map>
 
 #include "lib/anim/links.h"
-#include "lib/anim/tune.h"
 
 namespace packer::anim {
 namespace {
@@ -16,8 +14,24 @@ constexpr int passes_by_effort[Encoding::max_effort + 1] = {1, 3, 5, 8, 12, 16, 
 // Every probe is measured in one pass of so many, and only the watched ones in the others.
 constexpr int passes_per_full_measure = 4;
 
+// Tuned on motion capture and game characters. Fines are in bits.
+constexpr double cancelled_share = 0.7;
+constexpr float weight_rise = 1.5f, weight_fall = 0.95f, rising_square = 0.97f, last_fine = 0.4f;
+constexpr float repair_weight_rise = 3, first_repair_fine = 6, repair_fine_rise = 1.7f;
+
+// A repair that has not ended by then first lets planted probes move, and at last gives up.
+constexpr int repairs_with_planted = 8, most_repairs = 24;
+
 // The decoder's stretching of another clip's curve counts frames in 16 bits.
 constexpr size_t longest_stretched_leader = 1 << 16;
+
+// Only if a leader repeats every frame that its follower does, do the two move together at each frame.
+bool repeats_all(std::span<const uint32_t> leader, std::span<const uint32_t> follower) {
+    for (size_t frame = 0; frame < leader.size(); frame++) {
+        if (leader[frame] != leader[follower[frame]]) return false;
+    }
+    return true;
+}
 
 }  // namespace
 
@@ -41,14 +55,14 @@ SectionSearch::SectionSearch(const ClipSearch& clip, size_t first_body, size_t e
 
 void SectionSearch::choose_all_links() {
     const size_t frame_count = clip_.rig.frame_count();
-    // A curve follows only one that repeats the same frames.
-    std::map<std::vector<uint32_t>, std::vector<Leader>> leaders_by_repeats;
+    std::vector<std::pair<const SearchedCurve*, Leader>> before;
     for (const SearchedCurve& curve : curves_) {
         if (!curve.moves || !curve.free) continue;
         CurvePlan& plan = plan_.curves[curve.index];
-        std::vector<Leader>& own_clip =
-            leaders_by_repeats[TUNE(anyrep, 0) ? std::vector<uint32_t>() : curve.repeated_frames];
-        std::vector<Leader> leaders = own_clip;
+        std::vector<Leader> leaders;
+        for (const auto& [other, leader] : before) {
+            if (repeats_all(other->repeated_frames, curve.repeated_frames)) leaders.push_back(leader);
+        }
         for (const auto& [clips_back, earlier] : clip_.earlier.shapes) {
             const CurvePlan* leader = earlier->offered(plan.id);
             if (!leader || leader->shape.empty() || leader->shape.size() > longest_stretched_leader) continue;
@@ -58,7 +72,7 @@ void SectionSearch::choose_all_links() {
         }
         const auto spectrum = std::make_shared<Spectrum>(clip_.draft.wanted[curve.index].values);
         plan.links = choose_links(*spectrum, leaders);
-        if (clip_.job.allows(ClipStage::curve_links)) own_clip.push_back({{0, &plan}, spectrum});
+        if (clip_.job.allows(ClipStage::curve_links)) before.emplace_back(&curve, Leader{{0, &plan}, spectrum});
     }
 }
 
@@ -89,7 +103,7 @@ void SectionSearch::fit(const SearchedCurve& curve) {
     CurvePlan& plan = plan_.curves[curve.index];
     std::vector<double> wanted = clip_.draft.wanted[curve.index].values;
     const std::vector<float> shifts = field_.best_shifts(curve.index);
-    const double share = TUNE(cancel, 0.7) / (curve.moves ? 1 : double(shifts.size()));
+    const double share = (plan.is_a_copy() ? 0 : cancelled_share) / (curve.moves ? 1 : double(shifts.size()));
     for (size_t frame = 0; frame < shifts.size(); frame++) {
         if (std::isfinite(shifts[frame]))
             wanted[curve.moves ? frame : 0] += share * std::clamp(shifts[frame], -8.0f, 8.0f);
@@ -125,7 +139,7 @@ void SectionSearch::improve(const SearchedCurve& curve, bool only_broken) {
     CurvePlan& plan = plan_.curves[curve.index];
     start_costs(curve, curve.influences, only_broken);
     if (!costs_.is_of_interest(0, costs_.frame_count())) return;
-    if (curve.moves) clip_.fitter.improve(plan, curve.free, costs_);
+    if (curve.moves) clip_.fitter.improve(plan, curve.free, only_broken, costs_);
     // Links carry a curve's shape but not its level.
     if (curve.influences.size() > 1) {
         const std::vector<Steps6> before = plan.shape;
@@ -141,24 +155,25 @@ void SectionSearch::improve(const SearchedCurve& curve, bool only_broken) {
 void SectionSearch::optimise() {
     choose_all_links();
     find_influences();
-    field_.measure();
     for (const SearchedCurve& curve : curves_) fit(curve);
-    for (int pass = 0; pass < passes_by_effort[clip_.job.encoding.effort]; pass++) {
+    const int passes = passes_by_effort[clip_.job.encoding.effort];
+    for (int pass = 0; pass < passes; pass++) {
         pass % passes_per_full_measure == 2 ? field_.measure_all() : field_.measure();
-        if (pass > 0) field_.reweigh(TUNE(up, 1.25), TUNE(down, 0.95));
+        if (pass > 0) field_.reweigh(weight_rise, weight_fall, rising_square);
+        const float progress = float(pass + 1) / float(passes);
+        costs_.fine = last_fine * progress * progress;
         for (const SearchedCurve& curve : curves_) improve(curve, false);
     }
 }
 
 bool SectionSearch::repair() {
-    for (int pass = 0; pass < TUNE(repairs, 40); pass++) {
-        pass > 0 ? field_.measure() : field_.measure_all();
-        if (pass > 0 && field_.holds()) field_.measure_all();
-        if (field_.holds()) {
-            if (TUNE(verbose, 0) > 1) fprintf(stderr, "%d ", pass);
-            return true;
-        }
-        field_.reweigh(TUNE(rup, 2), 1);
+    costs_.fine = first_repair_fine;
+    for (int pass = 0; pass < most_repairs; pass++, costs_.fine *= repair_fine_rise) {
+        if (pass == repairs_with_planted) field_.release_planted();
+        if (pass > 0) field_.measure();
+        if (pass == 0 || field_.holds()) field_.measure_all();
+        if (field_.holds()) return true;
+        field_.reweigh(repair_weight_rise, 1, 1);
         for (const SearchedCurve& curve : curves_) improve(curve, true);
     }
     return false;

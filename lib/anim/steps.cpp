@@ -3,12 +3,18 @@
 #include <algorithm>
 
 #include "lib/anim/motion.h"
-#include "lib/anim/tune.h"
 #include "lib/measure/clip_error.h"
 #include "lib/scene/sampling.h"
 
 namespace packer::anim {
 namespace {
+
+// A step moves the average probe below it by this share of its limit, over the count of nodes there to this power.
+// Tuned on motion capture and game characters.
+constexpr double step_share = 0.75, subtree_exponent = 0.15, translation_factor = 1.15;
+
+// A morph weight has its error to itself.
+constexpr double weight_step_share = 1.2;
 
 // Poses are sampled evenly from each clip: about this many in all, and at least three a clip.
 constexpr size_t sampled_poses = 96;
@@ -69,7 +75,6 @@ public:
         pose_count_++;
     }
 
-    // A step moves the average probe below it by a share of its limit, which shrinks as the subtree grows.
     std::vector<NodeSteps> steps() const {
         std::vector<double> probed_nodes(sums_.size());
         std::vector<NodeSteps> result(sums_.size(), {Vec3(0), Vec3(0), Vec3(0)});
@@ -78,12 +83,12 @@ public:
             const double count = probed_nodes[node] += own_probes_[node] > 0;
             if (const int parent = source_.nodes[node].parent; parent >= 0) probed_nodes[parent] += count;
             if (count == 0) continue;
-            const double share = TUNE(share, 1.2) / std::pow(count, TUNE(gamma_, 0.25));
+            const double share = step_share / std::pow(count, subtree_exponent);
             const double coarsest[] = {finest_limit * 1e6, coarsest_rotation_step, coarsest_scale_step};
             for (int property = 0; property < 3; property++) {
                 const Vec3 speed = glm::sqrt(glm::max(sums_[node][property], 0.0) / (count * double(pose_count_)));
                 result[node][property] =
-                    glm::min(share * (property == 0 ? TUNE(tshare, 1) : 1) / speed, coarsest[property]);
+                    glm::min(share * (property == 0 ? translation_factor : 1) / speed, coarsest[property]);
                 // A node that has collapsed in all the sampled poses may not have in the others.
                 if (glm::length(speed) == 0) result[node][property] = Vec3(property == 0 ? finest_limit : 1e-3);
             }
@@ -129,6 +134,6 @@ std::vector<NodeSteps> choose_steps(const Scene& source, const std::vector<Node>
     return sensitivities.steps();
 }
 
-double weight_step(double error) { return error * TUNE(wshare, 1.2); }
+double weight_step(double error) { return error * weight_step_share; }
 
 }  // namespace packer::anim

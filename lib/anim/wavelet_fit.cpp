@@ -4,28 +4,30 @@
 #include <cmath>
 
 #include "formats/codec/clip/synthesis.h"
-#include "lib/anim/tune.h"
 
 namespace packer::anim {
 namespace {
 
+// The first fit rounds a coefficient up only from 1 - this.
+constexpr float rounding = 0.35f;
+
 // An atom reaches this many strides to each side, so one that is farther from both ends has its band's usual shape.
 constexpr size_t atom_reach = 7;
 
-// The mean magnitude around a coefficient. Both sides count, as it is their context just as they are its.
+// The mean magnitude around a coefficient, with weights tuned on motion capture. Both sides count, as it is their
+// context just as they are its.
 float size_around(std::span<const int32_t> numbers, size_t frame, size_t stride) {
     const auto at = [&](size_t index) { return index < numbers.size() ? float(std::abs(numbers[index])) : 0; };
     const size_t parent = (frame + stride) & 2 * stride ? frame + stride : frame - stride;
     const float children = stride > 1 ? at(frame - stride / 2) + at(frame + stride / 2) : 0;
-    return TUNE(near, 0.25) * (at(frame - 2 * stride) + at(frame + 2 * stride)) +
-           TUNE(far, 0.1) * (at(frame - 4 * stride) + at(frame + 4 * stride)) +
-           TUNE(par, 0.05) * std::min(at(parent), 8.f) + TUNE(chi, 0.15) * children;
+    return 0.25f * (at(frame - 2 * stride) + at(frame + 2 * stride)) +
+           0.1f * (at(frame - 4 * stride) + at(frame + 4 * stride)) + 0.05f * std::min(at(parent), 8.f) +
+           0.15f * children;
 }
 
 // What a magnitude of `size + 1` costs more than one of `size`: a geometric distribution with a heavy tail, and a sign.
 float bits_to_grow(int32_t size, float around) {
-    return rough_log2(1 + 1 / (TUNE(floor_, 0.03) + TUNE(aro, .8) * around + TUNE(tail, 0.3) * float(size))) +
-           (size == 0 ? TUNE(sgn, 1) : 0);
+    return rough_log2(1 + 1 / (0.03f + 0.8f * around + 0.15f * float(size))) + (size == 0 ? 1.0f : 0);
 }
 
 }  // namespace
@@ -84,7 +86,7 @@ ModelPlan WaveletBasis::fit(std::span<const double> wanted) const {
     const std::vector<float> coefficients = analyse_wavelet({wanted.begin(), wanted.end()});
     ModelPlan curve = {Model::wavelet, int32_t(std::lround(coefficients[0] * 2)), {0}};
     for (const float coefficient : std::span(coefficients).subspan(1)) {
-        curve.numbers.push_back(int32_t(coefficient + std::copysign(TUNE(dead, 0.35), coefficient)));
+        curve.numbers.push_back(int32_t(coefficient + std::copysign(rounding, coefficient)));
     }
     return curve;
 }
@@ -98,8 +100,7 @@ void WaveletBasis::improve(ModelPlan& curve, FrameCosts& costs) const {
             const auto [slope, curvature] = costs.derivatives(move);
             int32_t& number = curve.numbers[frame];
             for (const int32_t change : {-1, 1}) {
-                // The cost is convex, and seldom falls by more than this.
-                const float hope = slope * float(change) + TUNE(hope, 0.15) * curvature;
+                const float hope = slope * float(change) + curvature_share * curvature;
                 const bool grows = number * change >= 0;
                 if (grows && hope > (number ? 0 : -1)) continue;
                 const float growth = bits_to_grow(std::abs(number) - !grows, size_around(curve.numbers, frame, stride));
@@ -111,19 +112,6 @@ void WaveletBasis::improve(ModelPlan& curve, FrameCosts& costs) const {
             }
         }
     }
-}
-
-float WaveletBasis::bits(const ModelPlan& curve) {
-    const std::vector<int32_t>& numbers = curve.numbers;
-    float total = 0;
-    for (size_t stride = 1; stride < numbers.size(); stride *= 2) {
-        for (size_t frame = stride; frame < numbers.size(); frame += 2 * stride) {
-            const float size = float(std::abs(numbers[frame])), around = size_around(numbers, frame, stride);
-            const float mean = 0.03f + 0.6f * around + 0.3f * size;
-            total += rough_log2(1 + mean) + (size > 0 ? 1.5f + size * rough_log2(1 + 1 / mean) : 0);
-        }
-    }
-    return total;
 }
 
 }  // namespace packer::anim

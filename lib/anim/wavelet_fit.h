@@ -20,8 +20,6 @@ public:
     // Tries each coefficient one up and one down.
     void improve(ModelPlan& curve, FrameCosts& costs) const;
 
-    static float bits(const ModelPlan& curve);
-
 private:
     struct Atom {
         uint32_t first, count;

@@ -10,9 +10,6 @@ namespace {
 
 constexpr double longest_unfilled_gap = 0.0501, fill_rate = 60, shortest_halved_gap = 1e-3;
 
-// A probe whose source moves by less than this share of its limit from one checked time to the next is still.
-constexpr double still_share = 0.01;
-
 Transform widen(const pk_transform& transform, const float* fine_translation) {
     const auto vector = [](const float* values) { return Vec3(values[0], values[1], values[2]); };
     const float* q = transform.rotation;

@@ -42,6 +42,9 @@ std::vector<double> largest_stretches(const std::vector<Node>& nodes, const Clip
 // The first float that is not before `time`, so that a step key is not missed.
 float float_time(double time);
 
+// A probe whose source moves by less than this share of its limit from one checked time to the next is still.
+constexpr double still_share = 0.01;
+
 struct ClipError {
     double worst = 0;         // the farthest that a probe is off at a checked time
     double mean = 0;          // of each node's farthest probe, over nodes and checked times

@@ -8,12 +8,9 @@ namespace pk::clips {
 
 // What the earlier curves of a timeline did at one frame. Joints move together, so it says much about the next curve.
 struct FrameNote {
-    static constexpr uint32_t remembered = 3;
-
-    uint8_t keyed;                     // a bit for each of the last curves with keys
-    uint16_t key_share;                // of curves with a key here, in 4096ths, the later ones counting more
-    uint16_t activity;                 // a running mean of log_of(4 * the coefficient's magnitude), in 256ths
-    int16_t coefficients[remembered];  // of the last curves, the latest first
+    uint8_t keyed;       // a bit for each of the last curves with keys
+    uint16_t key_share;  // of curves with a key here, in 4096ths, the later ones counting more
+    uint16_t activity;   // a running mean of log_of(4 times the coefficient's magnitude), in 256ths
 };
 
 // A curve in its place. `notes` is only there in `min`.
@@ -21,14 +18,10 @@ struct Place {
     uint32_t id;
     uint32_t frame_count;
     FrameNote* notes;
-    const Steps6* peer;  // the shape of the last curve that moved on this timeline, or null
 };
 
-// A running mean of magnitudes, in 16ths, that gives the newest the share 2^-inertia.
-inline uint32_t update_mean(uint32_t mean, int32_t value, uint32_t inertia) {
-    const uint32_t size = magnitude(value) < 1 << 16 ? magnitude(value) : 1 << 16;
-    return mean - (mean >> inertia) + (size << 4 >> inertia);
-}
+// A running mean of magnitudes, in 16ths, to which the newest gives a half.
+inline uint32_t update_mean(uint32_t mean, int32_t value) { return mean / 2 + magnitude(value) * 8; }
 
 // The last sample, and a share of each of the last two differences.
 inline int32_t predict_sample(const int32_t* samples, uint32_t frame, const int32_t* taps) {
@@ -46,21 +39,14 @@ void code_samples(Coder& coder, const CurveCode& given, CurveCode& code, const P
     for (uint32_t tap = 0; fitted && tap < tap_count; tap++) {
         code.taps[tap] = unzigzag(code_setting(coder, Setting::tap, zigzag(given.taps[tap]), tap));
     }
-    uint32_t quick_mean = 32, slow_mean = 32, signs = 0;
+    uint32_t mean = 0;
+    int32_t residual = 0;
     for (uint32_t frame = 1; frame < place.frame_count && !coder.failed(); frame++) {
         const int32_t guess = fitted ? predict_sample(code.numbers, frame, code.taps) : code.numbers[frame - 1];
-        const Log4 quick = log_of(quick_mean), slow = log_of(slow_mean);
-        const Forecast forecast = {
-            3,
-            {uint32_t(quick + slow) / 12, hash(quick / 8, signs & 15), hash(place.id, slow / 16)},
-            {signs & 15, hash(place.id, signs & 63), hash(code.taps[0], signs & 255)},
-            (quick + slow) / 2 + 1};
-        const int32_t residual =
-            code_amount(coder, Field::sample, wrapping_difference(given.numbers[frame], guess), forecast);
+        const Forecast forecast = {place.id, octaves_of(mean), sign_of(residual), log_of(mean)};
+        residual = code_amount(coder, Field::sample, wrapping_difference(given.numbers[frame], guess), forecast);
         code.numbers[frame] = wrapping_sum(guess, residual);
-        quick_mean = update_mean(quick_mean, residual, 1);
-        slow_mean = update_mean(slow_mean, residual, 3);
-        signs = signs << 2 | sign_of(residual);
+        mean = update_mean(mean, residual);
     }
 }
 
@@ -68,20 +54,20 @@ void code_samples(Coder& coder, const CurveCode& given, CurveCode& code, const P
 template <class Coder>
 void code_frame_values(Coder& coder, const FrameValues& given, FrameValues& list, uint32_t frame_count,
                        bool are_holds) {
-    list.count = code_count(coder, Field::extra, given.count, {1, {are_holds + 2u}});
-    if (!coder.require(list.count <= frame_count)) return;
+    list.count = code_setting(coder, Setting::list_length, given.count, are_holds);
     list.items = coder.template scratch<FrameValue>(list.count);
     uint32_t next = 0;  // the first frame that the next item may have
     for (uint32_t i = 0; i < list.count && !coder.failed(); i++) {
         FrameValue& item = list.items[i];
-        const Forecast where = {2, {are_holds, hash(are_holds, frame_count << 12 ^ next)}};
-        const uint32_t gap = code_count(coder, Field::frame, given.items[i].frame - next, where);
-        item.frame = next + gap;
-        item.value = code_amount(coder, Field::extra, given.items[i].value,
-                                 {2, {are_holds, hash(are_holds, item.frame)}, {are_holds}});
+        Forecast forecast = {are_holds, facts(are_holds, next, frame_count), are_holds};
+        const uint32_t gap = code_count(coder, Field::frame, given.items[i].frame - next, forecast);
+        coder.require(gap < frame_count - next);
+        item.frame = next += gap;
+        forecast.second += gap << 3;
+        item.value = code_amount(coder, Field::extra, given.items[i].value, forecast);
         const uint32_t length = are_holds ? uint32_t(item.value) : 0;
-        coder.require(gap < frame_count - next && length < frame_count - item.frame);
-        next = item.frame + length + 1;
+        coder.require(length < frame_count - next);
+        next += length + 1;
     }
 }
 

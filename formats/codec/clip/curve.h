@@ -58,7 +58,6 @@ struct Curve {
     uint32_t id;
     StepCode step;
     int32_t level;
-    Model model;
 };
 
 // Adds a multiple of an earlier curve's shape.

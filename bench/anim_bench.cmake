@@ -1,0 +1,3 @@
+find_package(LibLZMA)
+set(available ${LIBLZMA_FOUND})
+set(libraries LibLZMA::LibLZMA)
