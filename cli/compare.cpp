@@ -87,7 +87,8 @@ std::vector<Comparison> compare_scene(const Scene& scene, const CompareRequest& 
         if (request.only.value_or(subject) != subject) continue;
         std::optional<Comparison> comparison =
             (subject == Subject::mesh ? compare_mesh : compare_clips)(scene, request.options);
-        if (comparison && !comparison->trials.empty()) comparisons.push_back(std::move(*comparison));
+        if (comparison && !(comparison->trials.empty() && comparison->refusals.empty()))
+            comparisons.push_back(std::move(*comparison));
     }
     return comparisons;
 }
@@ -98,6 +99,7 @@ Json comparison_json(const Comparison& comparison, bool is_total) {
                  {"raw_bytes", comparison.raw_bytes}};
     if (!is_total) json.update({{"file", comparison.name}, {"error_asked", comparison.error_asked}});
     if (comparison.unit) json["unit"] = *comparison.unit;
+    json["methods"] = Json::array();
     for (const Trial& trial : comparison.trials) {
         Json row = {{"method", trial.method},
                     {"bytes", trial.bytes},
@@ -136,6 +138,8 @@ Report compare_files(const CompareRequest& request) {
             report.add_warnings(source.warnings);
             for (Comparison& comparison : about_file(file, [&] { return compare_scene(source.scene, request); })) {
                 comparison.name = file.string();
+                for (const std::string& refusal : comparison.refusals)
+                    report.warnings.push_back(comparison.name + ": " + refusal);
                 comparisons.push_back(std::move(comparison));
             }
         } catch (const Error& error) {

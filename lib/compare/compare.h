@@ -55,6 +55,7 @@ struct Comparison {
     size_t raw_bytes = 0;  // as floats and 32-bit indices, which ratios and speeds refer to
     double error_asked = 0;
     std::vector<Trial> trials;
+    std::vector<std::string> refusals;  // why each other method that has no trial could not code it
     Illustrations illustrations;
 };
 
@@ -65,7 +66,8 @@ std::vector<std::string> method_names();
 std::optional<Comparison> compare_mesh(Scene scene, const CompareOptions& options);
 std::optional<Comparison> compare_clips(Scene scene, const CompareOptions& options);
 
-// For each subject of which there are several, the sums of their bytes and times. Errors are left at zero.
+// For each subject of which there are several, the sums of the bytes and times of each method that coded them all.
+// Errors are left at zero.
 std::vector<Comparison> totals_of(const std::vector<Comparison>& comparisons);
 
 inline const char* name_of(Subject subject) { return subject == Subject::mesh ? "mesh" : "clips"; }

@@ -30,6 +30,22 @@ bool is_chosen(const Method& method, Subject subject, const std::vector<std::str
     return applies && (globs.empty() || std::ranges::any_of(globs, matches));
 }
 
+void add_to_total(const Comparison& comparison, Comparison& total) {
+    std::vector<Trial> sums;
+    for (const Trial& trial : comparison.trials) {
+        const auto before = std::ranges::find(total.trials, trial.method, &Trial::method);
+        if (total.count == 0) {
+            sums.push_back({trial.method, trial.bytes, {}, trial.decode_seconds});
+        } else if (before != total.trials.end()) {
+            sums.push_back(
+                {trial.method, before->bytes + trial.bytes, {}, before->decode_seconds + trial.decode_seconds});
+        }
+    }
+    total.trials = std::move(sums);
+    total.raw_bytes += comparison.raw_bytes;
+    total.count++;
+}
+
 void add_curve(const Method& method, const Trial& asked, const RunMethod& run, std::vector<Trial>& curves) {
     for (const double coarseness : curve_coarseness) {
         try {
@@ -54,7 +70,13 @@ void run_methods(Comparison& comparison, const CompareOptions& options, const Ru
         if (!is_chosen(method, comparison.subject, options.methods)) continue;
         const bool is_shown = options.illustrated && method.profile && illustrations.method.empty();
         if (is_shown) illustrations.method = method.name;
-        comparison.trials.push_back(run(method, 1, is_shown ? &illustrations : nullptr));
+        try {
+            comparison.trials.push_back(run(method, 1, is_shown ? &illustrations : nullptr));
+        } catch (const Error& error) {
+            if (method.profile) throw;
+            comparison.refusals.push_back(std::string(method.name) + " is left out: " + error.what());
+            continue;
+        }
         if (options.illustrated && method.has_curve)
             add_curve(method, comparison.trials.back(), run, illustrations.curves);
     }
@@ -77,15 +99,7 @@ std::vector<Comparison> totals_of(const std::vector<Comparison>& comparisons) {
     for (const Subject subject : {Subject::mesh, Subject::clips}) {
         Comparison total{.name = "total", .subject = subject, .counted_noun = "file"};
         for (const Comparison& comparison : comparisons) {
-            if (comparison.subject != subject) continue;
-            total.count++;
-            total.raw_bytes += comparison.raw_bytes;
-            total.trials.resize(comparison.trials.size());
-            for (size_t index = 0; index < total.trials.size(); index++) {
-                total.trials[index].method = comparison.trials[index].method;
-                total.trials[index].bytes += comparison.trials[index].bytes;
-                total.trials[index].decode_seconds += comparison.trials[index].decode_seconds;
-            }
+            if (comparison.subject == subject) add_to_total(comparison, total);
         }
         if (total.count > 1) totals.push_back(std::move(total));
     }

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "lib/compare/mesh_baselines.h"
 #include "lib/compare/page/markup.h"
 #include "lib/compare/page/page.h"
 #include "lib/compare/tables.h"
@@ -57,6 +58,17 @@ TEST(Compare, EveryClipMethodKeepsTheSameBound) {
 TEST(Compare, NothingOfAKindGivesNoComparison) {
     EXPECT_FALSE(compare_clips(sheet_scene(1), {}));
     EXPECT_FALSE(compare_mesh({.nodes = {{"empty"}}}, {}));
+}
+
+TEST(Compare, MethodThatRefusesIsLeftOutOfTheTableAndTheTotal) {
+    if (!has_draco()) GTEST_SKIP() << "skipped: it needs Draco";
+    const Primitive dot{.positions = std::vector(3, Vec3(1)), .indices = {0, 1, 2}, .face_sizes = {3}};
+    const CompareOptions options{.methods = {"draco", "floats"}};
+    const Comparison refused = compare_mesh(scene_of(dot), options).value();
+    EXPECT_THAT(refused.refusals, testing::ElementsAre(HasSubstr("draco")));
+    const Comparison total = totals_of({compare_mesh(sheet_scene(1), options).value(), refused}).at(0);
+    ASSERT_EQ(total.trials.size(), 1);
+    EXPECT_EQ(total.trials[0].bytes, total.raw_bytes);
 }
 
 TEST(Compare, TotalsAddUpEachSubject) {
