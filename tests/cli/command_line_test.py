@@ -5,6 +5,7 @@ import resource
 import shutil
 import subprocess
 import time
+import unittest
 
 from tests.support.programs import CASES, PACKER, RECIPES, FolderTest, run
 
@@ -130,3 +131,7 @@ class Watch(FolderTest):
         source.write_text((RECIPES / "gear.pkr").read_text())
         self.assertEqual(next_report()["bytes_out"], output.stat().st_size)
         self.assertNotEqual(output.stat().st_size, first)
+
+
+if __name__ == "__main__":
+    unittest.main()
