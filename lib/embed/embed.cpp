@@ -35,7 +35,10 @@ constexpr std::string_view embedded_asset = R"(#ifndef {guard}
 #define {NAME}_MEMORY {memory}
 #define {NAME}_KEPT {kept}
 
-{constants}static const uint8_t {name}_data[{size}] = {{{bytes}
+{constants}#ifdef __GNUC__
+__attribute__((unused))
+#endif
+static const uint8_t {name}_data[{size}] = {{{bytes}
 }};
 
 #if defined(PK_DECODER_DEFINED) && !({all_used})

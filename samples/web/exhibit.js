@@ -8,6 +8,7 @@ export class Exhibit {
   #model;
   #mixer;
   #seconds = 0;
+  #playing = false;
   /** Each mesh with its own look, and what shows its parts. */
   #looks;
 
@@ -65,15 +66,18 @@ export class Exhibit {
   /** @param {number} index or -1 for the rest pose */
   play(index) {
     this.#mixer.stopAllAction();
-    if (index >= 0) this.#mixer.clipAction(this.#model.animations[index]).play();
+    this.#playing = index >= 0;
+    if (this.#playing) this.#mixer.clipAction(this.#model.animations[index]).play();
   }
 
-  /** @param {number} seconds */
+  /** Returns whether anything moved. @param {number} seconds */
   advance(seconds) {
+    let moved = this.#playing;
     this.#mixer.update(seconds);
     this.#seconds += seconds;
     this.#model.asset.items.forEach(({ recipe, mesh }, item) => {
       if (recipe?.kind !== 'animatedMesh' || !mesh) return;
+      moved = true;
       const { positions, normals } = recipe.animateVertices(this.#seconds);
       for (const { geometry, userData } of this.#model.meshes.filter((shown) => shown.userData.item === item)) {
         const first = mesh.primitives.slice(0, userData.primitive).reduce((sum, part) => sum + 3 * part.vertexCount, 0);
@@ -86,6 +90,7 @@ export class Exhibit {
         }
       }
     });
+    return moved;
   }
 
   /** Around the meshes as they are posed now, or else the nodes. */

@@ -20,6 +20,7 @@ stage.environment = createSky();
 
 /** @type {Exhibit | undefined} */
 let exhibit;
+let stale = true; // a still scene is drawn only when it changes
 let watchedUrl = new URLSearchParams(location.search).get('file');
 
 /** Light from all around, brighter above, for metals to reflect. */
@@ -37,10 +38,18 @@ function frame({ center, radius }) {
     .set(0.35, 0.25, 1)
     .setLength(3.3 * size)
     .add(center);
-  Object.assign(camera, { near: size / 100, far: size * 200 });
+  Object.assign(camera, { near: size / 100, far: size * 200 }).updateProjectionMatrix();
+}
+
+function fitWindow() {
+  renderer.setDrawingBufferSize(innerWidth, innerHeight, devicePixelRatio);
+  camera.aspect = innerWidth / innerHeight;
+  camera.updateProjectionMatrix();
+  stale = true;
 }
 
 function applyLook() {
+  stale = true;
   exhibit?.setLook({ wireframe: form.wireframe.checked, parts: form.parts.checked });
 }
 
@@ -109,20 +118,16 @@ addEventListener('drop', (event) => {
   event.preventDefault();
   open(event.dataTransfer?.files[0]);
 });
+addEventListener('resize', fitWindow);
+controls.addEventListener('change', () => (stale = true));
+fitWindow();
 if (watchedUrl) watch(watchedUrl);
 
 let before = performance.now();
 renderer.setAnimationLoop((now) => {
-  exhibit?.advance(Math.max(now - before, 0) / 1000);
+  const moved = exhibit?.advance(Math.max(now - before, 0) / 1000);
   before = now;
-  if (
-    canvas.width !== Math.floor(innerWidth * devicePixelRatio) ||
-    canvas.height !== Math.floor(innerHeight * devicePixelRatio)
-  ) {
-    renderer.setDrawingBufferSize(innerWidth, innerHeight, devicePixelRatio);
-  }
-  camera.aspect = innerWidth / innerHeight;
-  camera.updateProjectionMatrix();
   controls.update();
-  renderer.render(stage, camera);
+  if (moved || stale) renderer.render(stage, camera);
+  stale = false;
 });
