@@ -2,69 +2,13 @@
 // many steps from that axis it lies. All this is done in floats, after the rows are decoded.
 #pragma once
 
+#include "formats/codec/attributes/face_sums.h"
 #include "formats/codec/attributes/layer.h"
-#include "formats/codec/real_math.h"
 
 namespace pk::attributes {
 
 // The columns of a direction's row. The axis is stored XOR the layer's usual one.
 enum DirectionColumn : uint32_t { axis_column, across_column, along_column, handedness_column };
-
-// The bits of an axis. With none, it is the sum over the wedge's polygons, each weighted by its angle there.
-enum AxisBit : uint32_t {
-    by_area = 1,       // each also weighted by its area
-    by_triangles = 2,  // over the source's triangles, where two of them make a quad
-    without_angle = 4,
-    from_neighbour = 8,  // instead, the direction of an earlier wedge
-    from_base = 9,       // instead, the direction without the morph target
-    reversed = 16,
-};
-
-inline float dot(const float* a, const float* b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
-inline void add_multiple(float* sum, const float* vector, float factor) {
-    sum[0] += vector[0] * factor;
-    sum[1] += vector[1] * factor;
-    sum[2] += vector[2] * factor;
-}
-
-inline void set_multiple(float* result, const float* vector, float factor) {
-    result[0] = vector[0] * factor;
-    result[1] = vector[1] * factor;
-    result[2] = vector[2] * factor;
-}
-
-inline void set_cross(float* result, const float* a, const float* b) {
-    result[0] = a[1] * b[2] - a[2] * b[1];
-    result[1] = a[2] * b[0] - a[0] * b[2];
-    result[2] = a[0] * b[1] - a[1] * b[0];
-}
-
-// Zero stays zero.
-inline void set_unit(float* result, const float* vector) {
-    set_multiple(result, vector, inverse_sqrt(dot(vector, vector)));
-}
-
-// To within 0.2%, which is enough for a weight, in a third of the time of inverse_sqrt.
-inline float rough_inverse_sqrt(float x) {
-    const float root = __builtin_bit_cast(float, 0x5f375a86u - (__builtin_bit_cast(uint32_t, x) >> 1));
-    return root * (1.5f - 0.5f * x * root * root);
-}
-
-// Without a branch, which angles near a right one would defeat.
-inline float with_sign_of(float sign, float size) {
-    constexpr uint32_t sign_bit = 1u << 31;
-    return __builtin_bit_cast(
-        float, (__builtin_bit_cast(uint32_t, sign) & sign_bit) | (__builtin_bit_cast(uint32_t, size) & ~sign_bit));
-}
-
-// An angle of up to two right angles, in right angles, from any multiple of its sine and cosine; to within 0.0003.
-inline float right_angles(float sine, float cosine) {
-    const float rise = with_sign_of(1, sine), run = with_sign_of(1, cosine);
-    const float tangent = (rise - run) / (rise + run + 1e-20f);  // of the acute angle less 45 degrees
-    const float square = tangent * tangent;
-    return 1 - with_sign_of(cosine, 0.5f - tangent * (0.63362f + square * (square * 0.0489f - 0.18252f)));
-}
 
 // The two unit vectors in which a direction steps away from its axis.
 struct StepFrame {
@@ -119,10 +63,12 @@ public:
 
     // Fills the layer's zeroed directions, and a row of zeroed `values` for each.
     void build(float* values) const {
+        FaceSums sums;
         for (uint32_t corner = 0; corner < corners_.corner_count; corner++) {
             const uint32_t wedge = layer_.wedges.of_corners[corner];
-            add_corner(layer_.directions[wedge], axis_of(wedge), corner, has_steps(wedge));
+            add_corner(sums, layer_.directions[wedge], axis_of(wedge), corner, has_steps(wedge));
         }
+        sums.finish();
         for (uint32_t wedge = 1; wedge < layer_.wedges.end; wedge++) {
             const int32_t* const row = layer_.row(wedge);
             Direction& direction = layer_.directions[wedge];
@@ -139,11 +85,11 @@ public:
     }
 
     // Adds the face at a corner to the sum of its wedge.
-    void add_corner(Direction& sum, uint32_t axis, uint32_t corner, bool needs_guide) const {
+    void add_corner(FaceSums& sums, Direction& sum, uint32_t axis, uint32_t corner, bool needs_guide) const {
         const Corner& links = corners_[corner];
         const uint32_t ends[3] = {links.next, corners_[links.next].next, links.previous};
         Side sides[3];
-        for (uint32_t i = 0; i < 3; i++) measure(sides[i], corner, ends[i]);
+        measure(sides, corner, ends);
         const Side *forth = &sides[0], *out = &sides[1], *back = &sides[2];
         if (needs_guide) {
             offer_guide(sum.guide, forth->vector);
@@ -151,12 +97,12 @@ public:
         }
         if (axis & by_triangles && links.split != Split::whole) {
             if (links.split == Split::through_corner) {
-                add_face(sum.vector, axis, *forth, *out, *out);
+                sums.add(sum.vector, axis, layer_.is_tangent(), *forth, *out, *out);
                 forth = out;
             }
             out = back;
         }
-        add_face(sum.vector, axis, *forth, *out, *back);
+        sums.add(sum.vector, axis, layer_.is_tangent(), *forth, *out, *back);
     }
 
     // Turns a wedge's sum into its axis.
@@ -180,57 +126,30 @@ public:
     }
 
 private:
-    struct Side {
-        float vector[3];  // in units of 1024 cells, so that the fourth power of any length fits a float
-        float u, v;
-    };
-
     uint32_t axis_of(uint32_t wedge) const { return uint32_t(layer_.row(wedge)[axis_column]) ^ layer_.usual_axis; }
     bool has_steps(uint32_t wedge) const { return layer_.row(wedge)[across_column] | layer_.row(wedge)[along_column]; }
 
-    void measure(Side& side, uint32_t from, uint32_t to) const {
+    // The sides from a corner to three others.
+    void measure(Side* sides, uint32_t from, const uint32_t* ends) const {
         constexpr float unit = 1.0f / 1024;
-        const int32_t *const start = corners_.point(from).axis, *const end = corners_.point(to).axis;
-        side = {
-            {float(wrapping_difference(end[0], start[0])) * unit, float(wrapping_difference(end[1], start[1])) * unit,
-             float(wrapping_difference(end[2], start[2])) * unit},
-            0,
-            0};
-        if (built<MeshStage::morphs> && offsets_) {
-            add_multiple(side.vector, offsets_->values_at(to), unit / cell_);
-            add_multiple(side.vector, offsets_->values_at(from), -unit / cell_);
+        const GridPoint start = corners_.point(from);
+        for (uint32_t i = 0; i < 3; i++) {
+            const int32_t* const end = corners_.point(ends[i]).axis;
+            Side& side = sides[i];
+            side.vector[0] = float(wrapping_difference(end[0], start.axis[0])) * unit;
+            side.vector[1] = float(wrapping_difference(end[1], start.axis[1])) * unit;
+            side.vector[2] = float(wrapping_difference(end[2], start.axis[2])) * unit;
+            side.u = side.v = 0;
+            if (built<MeshStage::morphs> && offsets_) {
+                add_multiple(side.vector, offsets_->values_at(ends[i]), unit / cell_);
+                add_multiple(side.vector, offsets_->values_at(from), -unit / cell_);
+            }
+            if (built<MeshStage::tangents> && uvs_) {
+                const float *const first = uvs_->values_at(from), *const second = uvs_->values_at(ends[i]);
+                side.u = second[0] - first[0];
+                side.v = second[1] - first[1];
+            }
         }
-        if (built<MeshStage::tangents> && uvs_) {
-            const float *const first = uvs_->values_at(from), *const second = uvs_->values_at(to);
-            side.u = second[0] - first[0];
-            side.v = second[1] - first[1];
-        }
-    }
-
-    // A quad's diagonals span it. In a triangle, `out` is `back`.
-    //
-    //         o-------o
-    //    back |  out / |
-    //         |    /   |
-    //  corner o-------o
-    //           forth
-    void add_face(float* sum, uint32_t axis, const Side& forth, const Side& out, const Side& back) const {
-        float span[3], term[3], turn[3];
-        set_multiple(span, back.vector, 1);
-        add_multiple(span, forth.vector, -1);
-        set_cross(term, out.vector, span);
-        set_cross(turn, forth.vector, back.vector);
-        float scale = rough_inverse_sqrt(dot(term, term));
-        const float angle =
-            axis & without_angle ? 1 : right_angles(dot(turn, term) * scale, dot(forth.vector, back.vector));
-        if (layer_.is_tangent()) {
-            const float span_v = back.v - forth.v, uv_area = out.u * span_v - out.v * (back.u - forth.u);
-            const float reciprocal = uv_area / (uv_area * uv_area + 1e-24f);
-            set_multiple(term, out.vector, span_v * reciprocal);
-            add_multiple(term, span, -out.v * reciprocal);
-            scale = rough_inverse_sqrt(dot(term, term));
-        }
-        add_multiple(sum, term, axis & by_area ? angle : angle * scale);
     }
 
     // A normal's guide is its wedge's longest edge, or the first of nearly equal ones. Thin faces tilt about that edge

@@ -54,22 +54,23 @@ static_assert(first_row_stream + (PK_CUSTOM - PK_UV + 3) * (1 + column_streams) 
 
 // A row is predicted as plus + also - minus: by a parallelogram, by its nearest neighbour, or as zeros.
 struct RowPrediction {
-    uint32_t wedge, plus = 0, also = 0, minus = 0;
+    uint32_t wedge, plus = 0;
+    const int32_t *also, *minus;
 
-    RowPrediction(const Corners& corners, const Layer& layer, uint32_t predicted) : wedge(predicted) {
+    RowPrediction(const Corners& corners, const Layer& layer, uint32_t predicted)
+        : wedge(predicted), also(layer.row(0)), minus(also) {
         if (layer.is_direction()) return;
         const Wedges& wedges = layer.wedges;
         const uint32_t tip = wedges.firsts[wedge];
         const Gate gate(corners, wedges, wedge, tip);
         plus = nearest_wedge(wedges, gate, wedge);
         if (gate.known < 3 || layer.attribute.semantic > PK_UV) return;
-        also = gate.far == corners[tip].next ? wedges.of_corners[gate.far] : plus;
-        minus = wedges.of_corners[gate.behind];
+        also = layer.row(gate.far == corners[tip].next ? wedges.of_corners[gate.far] : plus);
+        minus = layer.row(wedges.of_corners[gate.behind]);
     }
 
     int32_t operator()(const Layer& layer, int32_t column) const {
-        return wrapping_sum(suggestion(layer, wedge, column, plus),
-                            wrapping_difference(layer.row(also)[column], layer.row(minus)[column]));
+        return wrapping_sum(suggestion(layer, wedge, column, plus), wrapping_difference(also[column], minus[column]));
     }
 };
 

@@ -162,8 +162,9 @@ private:
     Direction axis_of(uint32_t wedge, uint32_t axis) const {
         Direction direction = {};
         for (uint32_t corner = first_corners_[wedge]; corner != pk::none; corner = next_corners_[corner]) {
-            builder_.add_corner(direction, axis, corner, true);
+            builder_.add_corner(sums_, direction, axis, corner, true);
         }
+        sums_.finish();
         builder_.settle_axis(direction, axis, wedge);
         return direction;
     }
@@ -201,6 +202,7 @@ private:
     std::span<const WantedDirection> wanted_;
     double reach_;  // the error as a chord
     DirectionBuilder builder_;
+    mutable FaceSums sums_;                               // empty between calls
     std::vector<uint32_t> first_corners_, next_corners_;  // a list of each wedge's corners, in rising order
     AxisCosts prices_ = {};
 };
