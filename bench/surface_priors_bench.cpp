@@ -4,6 +4,7 @@
 // surer ones counting more. The first round starts from zero.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
@@ -18,7 +19,7 @@ namespace packer {
 namespace {
 
 using pk::surface::row_count, pk::surface::row_size, pk::surface::Weights;
-using Priors = std::array<int, row_count * row_size>;
+using Priors = std::array<double, row_count * row_size>;
 
 // The whole scene, welded, on a grid of 12 bits.
 GridPolygons load_polygons(const Path& path) {
@@ -55,14 +56,14 @@ Route load_route(const Path& path) {
 
 // Returns the bytes that the routes took before the step.
 double improve(Priors& priors, const std::vector<Route>& routes) {
-    constexpr double overshoot = 1.3;  // as each file's weights go only part of their way
+    constexpr double overshoot = 1.7;  // as each file's weights go only part of their way
     std::vector<double> pulls(priors.size()), sureness(priors.size());
     double bits = 0;
     for (const Route& route : routes) {
         RangeWriter writer;
         writer.surface_history = writer.history<pk::SurfaceHistory>(1);
         pk::surface::Weight* weights = writer.surface_history->weights.rows;
-        for (size_t i = 0; i < priors.size(); i++) weights[i].value = priors[i] * Weights::prior_step;
+        for (size_t i = 0; i < priors.size(); i++) weights[i].value = int32_t(priors[i] * Weights::prior_step);
         write_route(writer, route);
         bits += writer.bits();
         for (size_t i = 0; i < priors.size(); i++) {
@@ -72,8 +73,7 @@ double improve(Priors& priors, const std::vector<Route>& routes) {
         }
     }
     for (size_t i = 0; i < priors.size(); i++) {
-        if (sureness[i] > 0)
-            priors[i] = pk::clamp(priors[i] + int(std::lround(overshoot * pulls[i] / sureness[i])), -127, 127);
+        if (sureness[i] > 0) priors[i] = std::clamp(priors[i] + overshoot * pulls[i] / sureness[i], -127.0, 127.0);
     }
     return bits / 8;
 }
@@ -84,8 +84,10 @@ void print_header(const Priors& priors) {
         "// Written by bench/surface_priors_bench.cpp.\n"
         "#pragma once\n\n#include <stdint.h>\n\nnamespace pk::surface {{\n\n"
         "// clang-format off\nconstexpr int8_t priors[] = {{\n");
+    std::vector<long> steps;
+    for (const double prior : priors) steps.push_back(std::lround(prior));
     for (size_t row = 0; row < row_count; row++) {
-        fmt::print("    {},\n", fmt::join(std::span(priors).subspan(row * row_size, row_size), ", "));
+        fmt::print("    {},\n", fmt::join(std::span(steps).subspan(row * row_size, row_size), ", "));
     }
     fmt::print("}};\n// clang-format on\n\n}}  // namespace pk::surface\n");
 }
@@ -97,7 +99,7 @@ int main(int count, char** arguments) try {
     if (count < 2) throw packer::Error("usage: surface_priors_bench MESH... > priors.h");
     std::vector<packer::Route> routes;
     for (int i = 1; i < count; i++) routes.push_back(packer::load_route(arguments[i]));
-    constexpr int round_count = 10;
+    constexpr int round_count = 20;
     packer::Priors priors = {};
     for (int round = 0; round < round_count; round++) {
         fmt::print(stderr, "round {}: {:.0f} bytes\n", round, packer::improve(priors, routes));

@@ -25,7 +25,7 @@ enum Row : uint32_t {
 
 // The rows start from trained values.
 struct Weights {
-    static constexpr int32_t prior_step = unit / 8;
+    static constexpr int32_t prior_step = unit / 16;
 
     Weight rows[row_count * row_size];
     Weight hashed[context_weight_count];
