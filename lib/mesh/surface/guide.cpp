@@ -35,7 +35,8 @@ Link Guide::link(const Front& front, const NewFace& face) {
     const auto is_twin = [&](uint32_t edge, uint32_t other) {
         return face.ahead != face.back && other < face.first && decoded_twin(edge) == other;
     };
-    if (is_twin(face.high, face.ahead)) return Link::ahead;
+    // A polygon that passes a vertex twice could otherwise run into its own edges.
+    if (is_twin(face.high, face.ahead) && front.after(face.ahead) < face.first) return Link::ahead;
     if (is_twin(face.low - 1, face.back)) return Link::back;
     far_edge_ = reached_[mesh_.vertices[origins_[face.low]]] ? find_gap(front, face) : pk::none;
     return far_edge_ < face.first && front.is_open(far_edge_) && far_edge_ != face.ahead ? Link::far : Link::fresh;
