@@ -49,7 +49,7 @@ static const uint8_t {name}_data[{size}] = {{{bytes}
 
 )";
 
-constexpr std::string_view embedded_decoder = R"(#if defined(PK_IMPLEMENTATION) && !defined(PK_DECODER_DEFINED)
+constexpr std::string_view embedded_decoder = R"text(#if defined(PK_IMPLEMENTATION) && !defined(PK_DECODER_DEFINED)
 #define PK_DECODER_DEFINED
 #ifndef __cplusplus
 #error "define PK_IMPLEMENTATION in a C++20 file"
@@ -63,13 +63,25 @@ constexpr std::string_view embedded_decoder = R"(#if defined(PK_IMPLEMENTATION) 
 #pragma GCC diagnostic ignored "-Wunused-function"
 #pragma GCC diagnostic ignored "-Wshadow"
 #endif
+// Nothing here throws. Saying so keeps the unwinder's symbols out of a build that has exceptions on.
+#if defined(__cpp_exceptions) && defined(__clang__)
+#pragma clang attribute push(__attribute__((nothrow)), apply_to = hasType(functionType))
+#elif defined(__cpp_exceptions) && defined(__GNUC__)
+#pragma GCC push_options
+#pragma GCC optimize("no-exceptions")
+#endif
 
 {implementation}
+#if defined(__cpp_exceptions) && defined(__clang__)
+#pragma clang attribute pop
+#elif defined(__cpp_exceptions) && defined(__GNUC__)
+#pragma GCC pop_options
+#endif
 #ifdef __GNUC__
 #pragma GCC diagnostic pop
 #endif
 #endif
-)";
+)text";
 
 constexpr const char* profile_switches[] = {"PK_USES_PROFILE_MIN", "PK_USES_PROFILE_RAW", "PK_USES_PROFILE_FAST"};
 constexpr const char* checks_switch = "PK_USES_CHECKS";

@@ -15,8 +15,7 @@ const camera = new THREE.PerspectiveCamera(40);
 const controls = new OrbitControls(camera, canvas);
 const sun = new THREE.DirectionalLight(0xffffff, 2.5);
 sun.position.set(0.5, 0.8, 1);
-const stage = new THREE.Scene().add(camera.add(sun, sun.target));
-stage.environment = createSky();
+const stage = new THREE.Scene().add(camera.add(sun, sun.target), new THREE.HemisphereLight(0xffffff, 0x445066));
 
 /** @type {Exhibit | undefined} */
 let exhibit;
@@ -60,6 +59,8 @@ async function show(name, bytes, reload) {
   exhibit?.dispose();
   exhibit = new Exhibit(model);
   stage.add(exhibit.root);
+  if (model.materials.some((material) => 'metalness' in material && material.metalness))
+    stage.environment ??= createSky();
 
   const clip = reload ? form.clip.selectedIndex : 1;
   form.clip.replaceChildren(new Option('rest pose'), ...model.animations.map(({ name }) => new Option(name)));
