@@ -7,6 +7,7 @@
 #include "lib/base/timing.h"
 #include "lib/container/loaded_file.h"
 #include "lib/export/picture.h"
+#include "lib/recipe/bake.h"
 #include "lib/scene/posing.h"
 #include "lib/scene/sampling.h"
 #include "lib/scene/world_space.h"
@@ -62,8 +63,10 @@ int main(int count, char** words) try {
     if (count != 6) throw std::runtime_error("usage: recipe_picture_bench IN.pk OUT.png YAW PITCH SECONDS");
     const Bytes bytes = read_file(words[1]);
     fmt::print("{}: {} bytes, loads in {:.1f} ms\n", words[1], bytes.size(),
-               1000 * best_seconds([&] { const LoadedFile file(bytes); }));
-    Scene scene = unpack(LoadedFile(bytes));
+               1000 * best_seconds([&] { const LoadedFile again(bytes); }));
+    const LoadedFile file(bytes);
+    Scene scene = unpack(file);
+    bake_recipes(file.scene(), scene);
     if (!scene.clips.empty()) freeze(scene, scene.clips[0], std::stod(words[5]));
     write_file(words[2], draw_picture(scene, {side, side, std::stod(words[3]), std::stod(words[4])}));
 } catch (const std::exception& error) {

@@ -77,12 +77,14 @@ double view_degrees(const Node& node) {
 
 int find_camera(const Scene& source, const Arguments& arguments) {
     for (size_t index = 0; index < source.nodes.size(); index++) {
-        const Node& node = source.nodes[index];
-        if (view_degrees(node) > 0 && (!arguments.has("part") || matches_glob(arguments.token("part").text, node.name)))
-            return int(index);
+        if (view_degrees(source.nodes[index]) == 0) continue;
+        if (!arguments.has("part")) return int(index);
+        for (int node = int(index); node >= 0; node = source.nodes[node].parent) {
+            if (matches_glob(arguments.token("part").text, source.nodes[node].name)) return int(index);
+        }
     }
     fail(arguments.place(arguments.has("part") ? "part" : "from"), "the file has no such camera",
-         "`part` is the name of a node with a perspective camera");
+         "`part` is the name of a perspective camera's node, or of one above it");
 }
 
 // The channels that move the camera in the first clip that has some, of those that match.

@@ -127,6 +127,18 @@ TEST_F(RecipeFiles, AFilesOwnWeightsAreKeptOrComparedWith) {
     EXPECT_LT(mean_distance("blur 10"), mean_distance("blur 0") / 2);
 }
 
+TEST_F(RecipeFiles, AnFbxCameraLooksWhereItDidInBlender) {
+    const Path model = "/usr/share/assimp/models/FBX/spider.fbx";
+    if (!exists(model)) GTEST_SKIP() << "skipped: it needs assimp-testmodels";
+    copy_file(model, folder / "spider.fbx");
+    pk_camera camera = {};
+    pk_sample_camera(cook(R"(camera a from "spider.fbx" part "Camera")").recipe(), 0, &camera);
+    EXPECT_THAT(Vec3(glm::make_vec3(camera.position)),
+                IsAt(7.4811, 5.3437, 6.5076, 0.002));  // Blender's default camera
+    EXPECT_THAT(Vec3(glm::make_vec3(camera.forward)), IsAt(-0.6549, -0.4452, -0.6107, 0.002));
+    EXPECT_NEAR(camera.field_of_view, 0.5034, 0.001);
+}
+
 TEST_F(RecipeFiles, ACameraFromAFileIsFollowedWithFewKeys) {
     const std::string original =
         "camera a { key 0 at (0, 1, 5) fov 30; key 1 at (4, 2, 1); key 2 at (0, 3, -4) linear; key 3 at (-3, 1, 0) }";

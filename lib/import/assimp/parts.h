@@ -42,6 +42,10 @@ void convert_clips(Conversion& conversion);
 // MD2 stores every frame's vertices. The frames become morph targets, and runs of them become clips.
 void convert_vertex_frames(Conversion& conversion);
 
+// The perspective cameras of FBX and Collada, without their clipping distances. It may renumber the nodes, so only
+// settle_placement can follow.
+void convert_cameras(Conversion& conversion);
+
 // Removes the root that Assimp adds, and brings FBX and Collada to metres with Y up. It renumbers the nodes, so it
 // comes last.
 void settle_placement(Conversion& conversion);

@@ -23,8 +23,8 @@ Scene convert_contents(Conversion& conversion, const std::vector<Node>& named_no
     convert_vertex_frames(conversion);
     for (size_t node = 0; node < named_nodes.size(); node++)
         conversion.scene.nodes.at(node).name = named_nodes[node].name;
+    convert_cameras(conversion);
     settle_placement(conversion);
-    if (conversion.input.mNumCameras > 0) conversion.source.not_stored("cameras, but for their nodes");
     if (conversion.input.mNumLights > 0) conversion.source.not_stored("lights, but for their nodes");
     return std::move(conversion.scene);
 }
