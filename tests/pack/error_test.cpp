@@ -101,7 +101,7 @@ TEST(Budget, TheFileIsNeverOverAndNearlyFillsIt) {
     const TemporaryFolder folder;
     const Path path = save(worm(3), folder / "worm.glb");
     double last_error = 1;
-    for (const size_t budget : {1100u, 1800u}) {
+    for (const size_t budget : {700u, 1000u}) {
         const PackRun run({path}, {{"--budget", std::to_string(budget)}});
         EXPECT_LE(run.size(), budget);
         EXPECT_GE(double(run.size()), 0.98 * double(budget));
@@ -120,7 +120,7 @@ TEST(Budget, WhenNothingFitsItSaysTheLeastSizeAndWhatFillsIt) {
     const TemporaryFolder folder;
     const std::string message = refusal_of({save(worm(4), folder / "worm.glb")}, {{"--budget", "40"}});
     EXPECT_THAT(message, HasSubstr("nothing fits in 40 bytes: the least size is"));
-    EXPECT_THAT(message, HasSubstr("names"));
+    EXPECT_THAT(message, HasSubstr("rotation"));
 }
 
 TEST(Budget, TheSearchCopesWithNoiseAndJumps) {
