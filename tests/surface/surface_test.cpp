@@ -166,6 +166,17 @@ TEST_P(Surfaces, DamagedBytesGiveASoundSurfaceOrNone) {
 INSTANTIATE_TEST_SUITE_P(, Surfaces, testing::Values(Profile::min, Profile::raw),
                          [](const auto& test) { return test.param == Profile::min ? "Min" : "Raw"; });
 
+// The traversal is the same in every profile, and `raw` is quick enough to meet the rare tangles.
+TEST(SurfaceTraversal, ThousandsOfTanglesSurvive) {
+    Bytes memory(1 << 17);
+    for (unsigned seed = 0; seed < 2000; seed++) {
+        const GridPolygons polygons = tangle(seed);
+        const SurfacePlan plan = plan_surface(polygons, {Pairing(seed % 3), seed % 4}, Profile::raw);
+        const auto read = read_block(write_block({plan}, Profile::raw), Profile::raw, plan.stages, 1, memory);
+        ASSERT_TRUE(read.size() == 1 && canonical_faces(read[0]) == canonical_faces(polygons)) << "seed " << seed;
+    }
+}
+
 double min_bits(const GridPolygons& polygons, std::initializer_list<MeshStage> stages) {
     SurfaceSettings settings;
     for (const MeshStage stage : stages) settings = settings.toggled(stage);

@@ -31,7 +31,7 @@ uint32_t Guide::enter(const Front& /*front*/, uint32_t gate) {
 }
 
 Link Guide::link(const Front& front, const NewFace& face) {
-    // The last edge of a loop is kept for the face's own last edge.
+    // The last old edge of a loop is kept for the face's own last edge.
     const auto is_twin = [&](uint32_t edge, uint32_t other) {
         return face.ahead != face.back && other < face.first && decoded_twin(edge) == other;
     };
