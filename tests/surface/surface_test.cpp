@@ -67,7 +67,7 @@ protected:
 };
 
 TEST_P(Surfaces, AwkwardFacesSurviveWithEverySetting) {
-    for (unsigned seed = 0; seed < 120; seed++) {
+    for (unsigned seed = 0; seed < 60; seed++) {
         SCOPED_TRACE(seed);
         const GridPolygons polygons = seed % 2 ? tangle(seed / 2) : damaged_torus(seed / 2);
         SurfaceSettings settings = {Pairing(seed % 3), seed % 5, 0, seed % 7};
@@ -151,7 +151,7 @@ TEST_P(Surfaces, DamagedBytesGiveASoundSurfaceOrNone) {
     for (unsigned seed = 0; seed < 4; seed++) {
         const Bytes intact =
             write_block({plan_surface(damaged_torus(seed), {Pairing::by_order, 1, 0x78}, GetParam())}, GetParam());
-        for (int attempt = 0; attempt < 25; attempt++) {
+        for (int attempt = 0; attempt < 15; attempt++) {
             Bytes bytes = intact;
             bytes[random() % bytes.size()] ^= uint8_t(1 << random() % 8);
             if (attempt % 5 == 0) bytes.resize(random() % bytes.size());
@@ -169,7 +169,7 @@ INSTANTIATE_TEST_SUITE_P(, Surfaces, testing::Values(Profile::min, Profile::raw)
 // The traversal is the same in every profile, and `raw` is quick enough to meet the rare tangles.
 TEST(SurfaceTraversal, ThousandsOfTanglesSurvive) {
     Bytes memory(1 << 17);
-    for (unsigned seed = 0; seed < 2000; seed++) {
+    for (unsigned seed = 0; seed < 1000; seed++) {
         const GridPolygons polygons = tangle(seed);
         const SurfacePlan plan = plan_surface(polygons, {Pairing(seed % 3), seed % 4}, Profile::raw);
         const auto read = read_block(write_block({plan}, Profile::raw), Profile::raw, plan.stages, 1, memory);

@@ -42,7 +42,8 @@ Coded code_coordinate(Coder& coder, Weights& weights, uint32_t context, const Be
     int64_t step = larger((bell.scale + cell / 2) >> 4, 1);
     for (uint32_t node = 0; ends[1] - ends[0] > 1; node++) {
         const int64_t half = (ends[1] - ends[0]) >> 1;
-        const bool is_outward = node && step<half, is_above = ends[0]> 0;
+        const bool is_outward = node > 0 && half > step;
+        const bool is_above = ends[0] > 0;
         const int32_t split = int32_t(node == 0     ? 1
                                       : !is_outward ? ends[0] + half
                                       : is_above    ? ends[0] + step

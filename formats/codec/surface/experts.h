@@ -35,7 +35,7 @@ public:
         }
     }
 
-    // `centre` is the grid's, and `copy` is where a match puts the vertex.
+    // `centre` is the grid's, and `copy` is where a match puts the vertex. Edges say nothing more if it `is_near`.
     void vote(Peaks& peaks, const PartialPoint& point, const Neighbourhood& around, const Vector& centre,
               const Vector& copy, bool is_near) const {
         const uint32_t axis = point.axis();

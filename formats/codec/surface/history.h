@@ -1,3 +1,4 @@
+// What the surfaces of a block learn from each other.
 #pragma once
 
 #include "formats/codec/surface/experts.h"
@@ -6,7 +7,7 @@
 
 namespace pk {
 
-// What the surfaces of a block learn from each other.
+// Starts as zeroed memory.
 struct SurfaceHistory {
     // By role, by whether there is a match, by the faces around the gate's end, and by axis.
     surface::LearnedPredictor::Fit

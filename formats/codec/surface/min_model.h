@@ -150,11 +150,11 @@ private:
         }
         Sum sum = flag(link_rows + is_back * 2 + (face.degree() > 3), fits);
         sum.add(opening - right_angle);
-        sum.add(larger(640 - fan.angle, 0));
-        sum.add(fan.angle - 640);
+        sum.add(larger(tuning::usual_angle - fan.angle, 0));
+        sum.add(fan.angle - tuning::usual_angle);
         sum.add((fan.faces - 3) * 64);
-        sum.add(notes_.vertex_at(ends[!is_back]).angle - 640);
-        sum.add(notes_.vertex_at(edge).angle - 640);
+        sum.add(notes_.vertex_at(ends[!is_back]).angle - tuning::usual_angle);
+        sum.add(notes_.vertex_at(edge).angle - tuning::usual_angle);
         sum.add(logarithm(distance(front_.point(ends[!is_back]), front_.point(edge))) - logarithm(nearby_length));
         sum.add_context(hash(fan.angle / 32, uint32_t(opening) / 32));
         sum.add_context(fan.faces * 4u + (face.low == face.high) * 2 + (edges[0] == edges[1]));

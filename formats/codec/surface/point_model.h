@@ -7,7 +7,6 @@
 
 namespace pk::surface {
 
-
 // What a match, or the last component, says of a vertex.
 struct Copy {
     Vector place;
@@ -72,7 +71,8 @@ private:
         if (kind_ == seed) expected_ = {};
 
         const VertexNotes& focus = notes_.vertex_at(notes_.front.next(face.high));
-        fullness_ = kind_ == seed ? (face.low == face.first) * 2 * right_angle : clamp(focus.angle - 640, -640, 640);
+        fullness_ = kind_ == seed ? (face.low == face.first) * 2 * right_angle
+                                  : clamp(focus.angle - tuning::usual_angle, -tuning::usual_angle, tuning::usual_angle);
         nearby_misses_ = farther_misses_ = {};
         move(nearby_misses_, notes_.vertex_at(notes_.front.previous(face.low)).misses, unit);
         for (uint32_t i = 0; i < 4; i++)

@@ -23,6 +23,8 @@ enum Row : uint32_t {
     row_count = peak_rows + 4,
 };
 
+static_assert(sizeof priors == row_count * row_size);
+
 // The rows start from trained values.
 struct Weights {
     static constexpr int32_t prior_step = unit / 16;

@@ -9,12 +9,11 @@
 namespace packer {
 namespace {
 
-// Tuned on low-polygon props and characters.
-
-constexpr double fold_weight = 5;
-constexpr double concave = 4;
-constexpr double order_bonus = 1;
-constexpr double worst_flaw = 4;
+// Tuned on low-polygon props and characters. A quad's flaw is the sum of its corners' cosines, plus these.
+constexpr double fold_weight = 5;  // times the distance between the normals of its triangles
+constexpr double concave_flaw = 4;
+constexpr double order_bonus = 1;  // taken off where the triangles follow each other
+constexpr double worst_flaw = 4;   // from here on they stay apart
 
 using Quad = std::array<uint32_t, 4>;
 
@@ -42,7 +41,7 @@ double flaw_of(const HalfEdges& mesh, const Quad& quad) {
         skew += std::abs(glm::dot(sides[(i + 3) % 4], sides[i]));
         normals[i] = direction(glm::cross(sides[(i + 3) % 4], sides[i]));
     }
-    const double concavity = glm::dot(normals[0], normals[2]) < 0 ? concave : 0;
+    const double concavity = glm::dot(normals[0], normals[2]) < 0 ? concave_flaw : 0;
     return skew + concavity + fold_weight * glm::length(normals[1] - normals[3]);
 }
 
