@@ -101,14 +101,9 @@ export class Exhibit {
 
   dispose() {
     for (const { own, parts } of this.#looks) {
-      for (const resource of [
-        own.geometry,
-        parts.geometry,
-        own.material,
-        parts.material,
-        ...Object.values(own.material),
-      ]) {
-        resource?.dispose?.();
+      const textures = Object.values(own.material).filter((value) => value instanceof THREE.Texture);
+      for (const resource of [own.geometry, parts.geometry, own.material, parts.material, ...textures].flat()) {
+        resource.dispose();
       }
     }
   }
