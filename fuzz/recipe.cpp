@@ -10,6 +10,7 @@ namespace packer {
 
 // In place of the importers and the other codecs, which have targets of their own.
 Imported import_file(const Path& path, const ImportOptions& /*options*/) { throw Error(path, "it is not read here"); }
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is given
 MeshPlan plan_meshes(Scene /*source*/, const MeshOptions& /*options*/, const Encoding& /*encoding*/) { std::abort(); }
 Clip unpack_clip(const pk_scene& /*scene*/, const pk_item& /*item*/) { std::abort(); }
 

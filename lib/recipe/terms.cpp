@@ -63,6 +63,7 @@ private:
 
 Value apply_to_constants(const Instruction& instruction, const std::vector<Term>& arguments) {
     std::vector<Value> values;
+    values.reserve(arguments.size());
     for (const Term argument : arguments) values.push_back(argument->value);
     return pk::recipe::apply(instruction, values.data());
 }

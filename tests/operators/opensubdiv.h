@@ -4,6 +4,7 @@
 #include <opensubdiv/far/primvarRefiner.h>
 #include <opensubdiv/far/topologyDescriptor.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <numeric>

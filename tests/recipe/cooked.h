@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 

@@ -30,7 +30,8 @@ extern "C" pk_status pk_draw_texture(const pk_recipe* recipe, uint32_t width, ui
         const Value color =
             loaded->ending->verb == Verb::normal_map ? normal_at(formula, uv, pixel) : texel_at(formula, uv);
         for (uint32_t lane = 0; lane < 4; lane++) {
-            *pixels++ = lane == 3 && color.width < 4 ? 255 : uint8_t(saturate(color[lane]) * 255 + 0.5f);
+            *pixels++ =
+                lane == 3 && color.width < 4 ? 255 : uint8_t(pk::round_down(saturate(color[lane]) * 255 + 0.5f));
         }
     }
     return PK_OK;

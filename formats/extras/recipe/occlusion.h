@@ -87,7 +87,7 @@ class RayFan {
 public:
     RayFan(Memory& memory, uint32_t count, float reach)
         : rays_(memory.scratch<Ray>(count)),
-          lists_(memory.scratch<Ray*>(count * (BoxTree::max_depth + 2))),
+          lists_(memory.scratch<uint32_t>(count * (BoxTree::max_depth + 2))),
           count_(count),
           reach_(reach) {
         constexpr float golden_turn = 0.381966011f;
@@ -96,7 +96,7 @@ public:
             const float square = (real(i) + 0.5f) / real(count), radius = square_root(square);
             rays_[i].local = {radius * cosine_of_turns(real(i) * golden_turn),
                               radius * sine_of_turns(real(i) * golden_turn), square_root(1 - square)};
-            lists_[i] = &rays_[i];
+            lists_[i] = i;
         }
     }
 
@@ -128,7 +128,7 @@ private:
         float reach;  // negative once it is blocked
     };
     struct RayList {
-        Ray **first, **end;
+        uint32_t *first, *end;
     };
 
     void aim(Vector origin, Vector normal, float spin) {
@@ -153,12 +153,12 @@ private:
         if (most(most(low.x, low.y), low.z) <= 0 && least(least(high.x, high.y), high.z) >= 0) return rays;
         RayList entering = {rays.end, rays.end};
         for (; rays.first < rays.end; rays.first++) {
-            Ray* ray = *rays.first;
+            const Ray* ray = &rays_[*rays.first];
             const Vector a = {low.x * ray->inverse.x, low.y * ray->inverse.y, low.z * ray->inverse.z};
             const Vector b = {high.x * ray->inverse.x, high.y * ray->inverse.y, high.z * ray->inverse.z};
             const float in = most(most(least(a.x, b.x), least(a.y, b.y)), least(a.z, b.z));
             const float out = least(least(most(a.x, b.x), most(a.y, b.y)), least(most(a.z, b.z), ray->reach));
-            *entering.end = ray;
+            *entering.end = *rays.first;
             entering.end += (in <= out) & (out >= 0);
         }
         return entering;
@@ -172,14 +172,14 @@ private:
         const float volume = dot(a, cross(b, c)), sign = volume < 0 ? -1.0f : 1.0f;
         const Vector ab = cross(a, b) * sign, bc = cross(b, c) * sign, ca = cross(c, a) * sign;
         for (; rays.first < rays.end; rays.first++) {
-            Ray& ray = **rays.first;
+            Ray& ray = rays_[*rays.first];
             const float u = dot(ab, ray.direction), v = dot(bc, ray.direction), w = dot(ca, ray.direction);
             if (least(least(u, v), w) >= 0 && volume * sign < (u + v + w) * reach_) ray.reach = -1;
         }
     }
 
     Ray* rays_;
-    Ray** lists_;
+    uint32_t* lists_;
     uint32_t count_;
     float reach_;
     Vector origin_ = {}, normal_ = {};

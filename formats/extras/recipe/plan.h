@@ -88,7 +88,7 @@ private:
         for (const Formula& formula : command.formulas) steps += steps_of(formula);
         if (command.verb == Verb::relax) steps += number;
         if (command.verb == Verb::skin) steps += number * width_;
-        if (command.verb == Verb::occlusion) steps += number * (usual_tests_per_ray / 4);  // a vertex has about 4
+        if (command.verb == Verb::occlusion) steps += number * usual_tests_per_ray / 4;  // a vertex has about 4 corners
         return steps;
     }
 
