@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "lib/anim/sample_fit.h"
+#include "lib/anim/unpack_clip.h"
 #include "lib/measure/clip_error.h"
 
 namespace packer::anim {
@@ -32,6 +33,12 @@ void round_curve(const Job& job, const WantedCurve& wanted, CurvePlan& curve) {
     curve.synthesise(values.size());
 }
 
+bool has_times_between_floats(const Clip& clip) {
+    return std::ranges::any_of(clip.channels, [](const Channel& channel) {
+        return std::ranges::any_of(channel.times, [](double time) { return float(time) != time; });
+    });
+}
+
 class ClipEncoder {
 public:
     ClipEncoder(const Job& job, const pk_scene& stored_scene, size_t clip, const EarlierClips& earlier)
@@ -54,9 +61,14 @@ public:
 private:
     bool verify(const ClipPlan& plan) {
         Writer memory(pk::all_stages);
-        const Player player = play(stored_scene_, load_plan(plan, stored_scene_, memory));
+        const pk_item item = {.name = "", .extras = "", .clip = &load_plan(plan, stored_scene_, memory)};
         over_time_.clear();
-        error_ = measure_clip(job_.source, clip_, player, job_.limits, &over_time_);
+        error_ = measure_clip(job_.source, clip_, play(stored_scene_, *item.clip), job_.limits, &over_time_);
+        // The sampler cannot be asked for a time between two floats, but a player of the unpacked clip can.
+        if (has_times_between_floats(job_.source.clips[clip_])) {
+            const Scene unpacked = {.nodes = job_.stored_nodes, .clips = {unpack_clip(stored_scene_, item)}};
+            error_.add(measure_clip(job_.source, clip_, play(unpacked, unpacked.clips[0]), job_.limits, &over_time_));
+        }
         return error_.share <= passing_share;
     }
 

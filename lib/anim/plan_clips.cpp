@@ -25,7 +25,8 @@ public:
                 for (int i = 0; i < 16; i++) values.push_back(float((*matrix)[i / 4][i % 4]));
                 node.matrix = values.data();
             }
-            const std::vector<double> weights = rest_weights(source, source.nodes[index]);
+            const std::vector<double>& weights = nodes[index].weights = rest_weights(source, source.nodes[index]);
+            nodes[index].mesh = -1;
             node.weights = arrays_.emplace_back(weights.begin(), weights.end()).data();
             node.weight_count = uint32_t(weights.size());
         }

@@ -17,6 +17,12 @@ Transform widen(const pk_transform& transform, const float* fine_translation) {
             vector(transform.scale)};
 }
 
+// A stored step comes at the first float that is not before its source's time.
+bool has_steps(const Clip& clip) {
+    return std::ranges::any_of(clip.channels,
+                               [](const Channel& channel) { return channel.interpolation == Interpolation::step; });
+}
+
 // Compares two players time after time.
 class ClipComparison {
 public:
@@ -26,6 +32,7 @@ public:
           decoded_(decoded),
           stretches_(largest_stretches(source.nodes, source.clips[index])),
           factor_(limits.clip_factor(index)),
+          at_floats_(decoded.takes_float_times || has_steps(source.clips[index])),
           before_(limits.probes.size()),
           node_errors_(source.nodes.size()) {
         error_.clip = index;
@@ -38,7 +45,7 @@ public:
 
     // At a checked time, or midway between two.
     ErrorAtTime compare(double time, bool checked) {
-        time = float_time(time);
+        if (at_floats_) time = float_time(time);
         original_.sample(time, original_pose_);
         decoded_.sample(time, decoded_pose_);
         row_ = {time};
@@ -116,6 +123,7 @@ private:
     const Player& decoded_;
     std::vector<double> stretches_;
     double factor_;
+    bool at_floats_;
     std::vector<WeightLimit> weight_limits_;
     std::vector<Sighting> before_;  // of each probe, at the last checked time
     std::vector<double> node_errors_;
@@ -163,7 +171,8 @@ Player play(const pk_scene& scene, const pk_clip& clip) {
         for (int i = 0; i < 16; i++) matrix[i / 4][i % 4] = node.matrix[i];
     }
     const size_t weights_in_all = pk_first_weight(&scene, scene.node_count);
-    return {std::move(nodes), [&scene, &clip, weights_in_all](double time, Pose& pose) {
+    return {std::move(nodes),
+            [&scene, &clip, weights_in_all](double time, Pose& pose) {
                 std::vector<pk_transform> transforms(scene.node_count);
                 std::vector<float> weights(weights_in_all);
                 pk_sample(&clip, float(time), PK_CLAMP, transforms.data(), weights.data());
@@ -172,7 +181,8 @@ Player play(const pk_scene& scene, const pk_clip& clip) {
                     pose.transforms[i] = widen(transforms[i], scene.nodes[i].fine_translation);
                 }
                 pose.weights.assign(weights.begin(), weights.end());
-            }};
+            },
+            true};
 }
 
 std::vector<double> checked_times(const Clip& clip) {

@@ -21,6 +21,7 @@ std::vector<double> rest_weights(const Scene& scene, const Node& node);
 struct Player {
     std::vector<Node> nodes;  // for their parents and matrices
     std::function<void(double time, Pose&)> sample;
+    bool takes_float_times = false;  // then it is compared with the source at float times
 };
 
 // Plays by glTF's rules. `scene` and `clip` must outlive the player.

@@ -137,6 +137,16 @@ TEST(ClipBound, HoldsForARootThatTravelsFar) {
     }
 }
 
+TEST(ClipBound, HoldsAtSpikesWhoseTimesAreNotFloats) {
+    std::vector<double> times;
+    for (int frame = 0; frame < 200; frame++) times.push_back(20 + frame * 0.0083333);
+    Scene scene = chain_scene(1);
+    scene.clips[0].channels = {channel_of(0, Property::translation, times, [](double time) {
+        return Vec3(std::sin(time), std::sin(200 * time) > 0.9 ? 0.05 : 0, 0);
+    })};
+    EXPECT_LE(ClipTrial(scene, options_at(1e-4)).unpacked_share(scene, options_at(1e-4)), 1);
+}
+
 TEST(ClipBound, HoldsWithoutAnyOneStage) {
     Scene scene = swaying_chain(4, 40);
     scene.clips.push_back(scene.clips[0]);
