@@ -57,9 +57,7 @@ class BuildSystems(FolderTest):
                 self.assertEqual(self.packed_by_build(build), ["red plate.pk"])
 
     def test_deb_holds_a_working_package(self) -> None:
-        # Packaging must not strip or rebuild what other tests are running, so it starts from an installed copy.
-        run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder, "-D", "CPACK_INSTALL_CMAKE_PROJECTS=",
-            "-D", f"CPACK_INSTALLED_DIRECTORIES={self.install()};/")
+        run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
         [deb] = self.folder.glob("packer_*.deb")
         self.assertIn("libassimp", run("dpkg-deb", "--field", deb, "Depends"))
         run("dpkg-deb", "--extract", deb, self.folder / "root")
