@@ -79,6 +79,11 @@ TEST_F(LongTail, ColladaIsInMetresInAnyEncoding) {
     }
 }
 
+TEST_F(LongTail, TheJointsOfASkinKeepACommonRoot) {
+    const Scene scene = import_file(test_model("X/anim_test.x")).scene;
+    EXPECT_EQ(std::ranges::count(scene.nodes, -1, &Node::parent), 1);
+}
+
 TEST_F(LongTail, Md2FramesBecomeMorphTargetsAndClips) {
     const Scene scene = import_file(test_model("MD2/sydney.md2")).scene;
     EXPECT_EQ(scene.meshes.at(0).targets.size(), 197);

@@ -142,6 +142,7 @@ TEST_F(Gltf, FaultsAreNamedWithTheirPlace) {
     EXPECT_THAT(refusal_with(R"("camera": 0)", R"("scale": [1, NaN, 1])"), HasSubstr(":8:32: a number is not finite"));
     EXPECT_THAT(refusal_with(R"("camera": 0)", R"("scale": [1, 1e999, 1])"), HasSubstr("finite"));
     EXPECT_THAT(refusal_with(R"("count": 3)", R"("count": 30)"), HasSubstr("accessors[0]: its count of 30 is larger"));
+    EXPECT_THAT(refusal_with(R"({"rotation": 1})", "1"), HasSubstr("KHR_texture_transform: it must be an object"));
     EXPECT_THAT(refusal_with("STEP", "CUBICSPLINE"), HasSubstr("its keys need 6"));
     EXPECT_THAT(refusal_with(R"("extensionsUsed": [)", R"("extensionsRequired": ["ACME_zip", )"),
                 HasSubstr("ACME_zip"));

@@ -46,15 +46,31 @@ Frame fbx_frame(const aiMetadata& settings) {
     return {as_frame(matrix).value_or(Frame()).axes, (unit > 0 ? unit : 1) * metres_per_centimetre};
 }
 
-// Returns the root's transform if the root held nothing else, and was removed.
+// glTF wants the joints of a skin to have a common root.
+bool skins_need_root(const Scene& scene) {
+    std::vector<int> branches;  // for each node, the child of the root that it is under
+    for (const Node& node : scene.nodes)
+        branches.push_back(node.parent <= 0 ? int(branches.size()) : branches[node.parent]);
+    return std::ranges::any_of(scene.skins, [&](const Skin& skin) {
+        return std::ranges::any_of(skin.joints,
+                                   [&](int joint) { return branches[joint] != branches[skin.joints.front()]; });
+    });
+}
+
+// If the root holds nothing but a transform, takes that from it, and removes it unless a skin needs it.
 std::optional<Frame> remove_root(Scene& scene) {
-    const Node& root = scene.nodes.front();
+    Node& root = scene.nodes.front();
     const auto has_root = [](const Skin& skin) { return std::ranges::count(skin.joints, 0) > 0; };
     const auto moves_root = [](const Clip& clip) { return std::ranges::count(clip.channels, 0, &Channel::node) > 0; };
     const std::optional<Frame> frame = as_frame(root.local_matrix());
     if (!frame || root.mesh >= 0 || std::ranges::any_of(scene.skins, has_root) ||
         std::ranges::any_of(scene.clips, moves_root)) {
         return std::nullopt;
+    }
+    if (skins_need_root(scene)) {
+        root.rest = {};
+        root.matrix.reset();
+        return frame;
     }
     if (root.name != "RootNode" && !root.name.starts_with('<') && !root.name.starts_with('$')) scene.name = root.name;
     scene.extras = root.extras;

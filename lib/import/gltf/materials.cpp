@@ -72,7 +72,12 @@ private:
         }
         if (slot == Slot::normal) texture.strength = reference["scale"].number(1);
         if (slot == Slot::occlusion) texture.strength = reference["strength"].number(1);
-        texture.gltf = reference["extensions"].members().empty() ? "" : reference["extensions"].dump();
+        JsonMembers extensions;
+        for (const auto& [name, value] : reference["extensions"].members()) {
+            if (!value.is_object()) value.fail("it must be an object");
+            extensions.emplace_back(name, value.dump());
+        }
+        texture.gltf = json_object(extensions);
         material_.textures.push_back(std::move(texture));
         return true;
     }
