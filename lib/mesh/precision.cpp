@@ -19,10 +19,10 @@ constexpr double cells_per_edge = 8, cells_per_part = 64;
 
 // An error that the encoder picks itself is never finer than this, which floats can still hold.
 double least_own_error(const Family& family, double node_noise) {
-    constexpr double float_step = std::numeric_limits<float>::epsilon(), room = 8;
+    constexpr double epsilon = std::numeric_limits<float>::epsilon(), room = 8;
     const double farthest = glm::length(glm::max(-family.box.low, family.box.high));
     const double span = family.exact_as_floats ? farthest / 4 : family.box.longest_side() + room * family.morph_reach;
-    return span * family.stretch * float_step + room * node_noise;
+    return span * family.stretch * epsilon + room * node_noise;
 }
 
 double error_of_bits(int bits, double side) { return side / (std::exp2(bits) - 1) * half_diagonal; }
