@@ -100,14 +100,20 @@ void find_contact(const Cloth& cloth, const ClothState& state, Particle& particl
     if (has_direction(particle.contact.normal)) particle.contact.level += cloth.fabric.margin;
 }
 
+void pull(const Spring& spring, Particle* particles) {
+    Vector &a = particles[spring.ends[0]].position, &b = particles[spring.ends[1]].position;
+    const Vector between = b - a;
+    const float square = dot(between, between);
+    const float excess = (square - spring.square) / (square + spring.square);  // near 1 - rest / length
+    a = a + between * (excess * spring.shares[0]);
+    b = b - between * (excess * spring.shares[1]);
+}
+
+// Neighbours in the list share particles. Taking them far apart lets the processor work on several at once.
 void pull_springs(const Cloth& cloth, Particle* particles) {
-    for (const Spring* spring = cloth.springs; spring < cloth.springs + cloth.spring_count; spring++) {
-        Vector &a = particles[spring->ends[0]].position, &b = particles[spring->ends[1]].position;
-        const Vector between = b - a;
-        const float square = dot(between, between);
-        const float excess = (square - spring->square) / (square + spring->square);  // near 1 - rest / length
-        a = a + between * (excess * spring->shares[0]);
-        b = b - between * (excess * spring->shares[1]);
+    constexpr uint32_t stride = 13;
+    for (uint32_t first = 0; first < stride; first++) {
+        for (uint32_t i = first; i < cloth.spring_count; i += stride) pull(cloth.springs[i], particles);
     }
 }
 
