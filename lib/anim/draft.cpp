@@ -20,7 +20,7 @@ using Values = std::vector<double>;
 constexpr double still_steps = 0.02, closed_steps = 0.05, resting_steps = 0.2, straying_steps = 0.3;
 
 // Rounding alone needs finer steps than a search does, and so does a search that cannot correct single frames.
-constexpr double unsearched_fineness = 0.5, uncorrected_fineness = 0.65;
+constexpr double unsearched_fineness = 0.43, uncorrected_fineness = 0.55;
 
 // Below this fineness the rest pose's own rounding is mended by constant tracks, and no key moves onto a grid.
 constexpr double desperate_fineness = 0.1;
@@ -32,7 +32,9 @@ constexpr double held_precision = 2e-7;
 constexpr double most_steps_from_zero = 1 << 23;
 
 // `fast` keeps its frames to half a step, which takes a third off their memory for a few percent of the file.
+// That rounding is noise, which wants finer steps.
 constexpr uint32_t fast_dropped_bits = 5;
+constexpr double fast_fineness = 0.85;
 
 // The projection of a turn grows without bound near a full turn, where its quaternion's w nears -1. So where w falls
 // below this, the curves jump to the projection of the negated quaternion, which is the same rotation.
@@ -143,7 +145,8 @@ public:
         : job_(job),
           clip_(job.source.clips[clip]),
           attempt_(attempt),
-          factor_(attempt.fineness * job.limits.clip_factor(clip)) {}
+          factor_(attempt.fineness * job.limits.clip_factor(clip) *
+                  (job.encoding.profile == Profile::fast ? fast_fineness : 1)) {}
 
     Draft draft() && {
         std::vector<MovingChannel> moving;

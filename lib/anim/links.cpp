@@ -14,7 +14,7 @@ using Floats = std::vector<float>;  // a multiple of four
 
 // What a link must save: bits, fewer for a plain copy from another clip, and a share of the curve's.
 // Tuned on motion capture and game characters.
-constexpr float link_price = 22, copy_bits = 12, least_share_saved = 0.007f;
+constexpr float link_price = 22, copy_bits = 12, least_share_saved = 0.003f;
 
 // A leader in the same clip brings along its own error, which the spectra do not show.
 constexpr float noise_share = 0.05f;

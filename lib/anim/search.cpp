@@ -9,7 +9,7 @@ namespace {
 
 using pk::ClipStage;
 
-constexpr int passes_by_effort[Encoding::max_effort + 1] = {1, 3, 5, 8, 12, 16, 24, 36, 54, 80};
+constexpr int passes_by_effort[Encoding::max_effort + 1] = {1, 3, 5, 9, 15, 24, 34, 48, 68, 96};
 
 // Every probe is measured in one pass of so many, and only the watched ones in the others.
 constexpr int passes_per_full_measure = 4;

@@ -11,7 +11,7 @@ namespace {
 
 // A step moves the average probe below it by this share of its limit, over the count of nodes there to this power.
 // Tuned on motion capture and game characters.
-constexpr double step_share = 0.75, subtree_exponent = 0.15, translation_factor = 1.15;
+constexpr double step_share = 0.88, subtree_exponent = 0.15, translation_factor = 1.15;
 
 // A morph weight has its error to itself.
 constexpr double weight_step_share = 1.2;
