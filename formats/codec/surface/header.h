@@ -32,7 +32,7 @@ struct Header {
 
     uint32_t corner_count;
     uint32_t options;  // from the lowest bits: the vertex shift, a bit for each stage, the tolerance
-    bool lasts;  // whether the model keeps the surface for later ones to copy from; this is not stored
+    bool lasts;        // whether the model keeps the surface for later ones to copy from; this is not stored
 
     template <MeshStage stage>
     bool uses() const {

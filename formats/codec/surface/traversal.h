@@ -50,7 +50,11 @@ public:
 
 private:
     Traversal(Coder& coder, Guide& guide, const Header& header)
-        : front_(make_room(coder, header)), coder_(coder), header_(header), mark_(coder.mark()), model_(coder, guide, front_, header_) {
+        : front_(make_room(coder, header)),
+          coder_(coder),
+          header_(header),
+          mark_(coder.mark()),
+          model_(coder, guide, front_, header_) {
         for (uint32_t i = !Coder::modelled; i < 2; i++) {
             front_.neighbours[i] = take_memory<Front::Neighbours>(coder, header.lasts, header.corner_count);
         }
