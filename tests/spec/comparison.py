@@ -17,7 +17,7 @@ Json = dict[str, Any]
 EXACT = 0.0
 FLOAT_PRECISION = 2e-6
 MATRIX_PRECISION = 2e-5  # An inverse bind matrix comes through a whole chain of joints.
-DIRECTION_PRECISION = 3e-3  # The runtime's angles are approximate: formats/spec/attributes.md.
+DIRECTION_PRECISION = 1e-4  # Sums of faces are in doubles here, and in floats in the runtime.
 
 SEMANTICS = ["POSITION", "NORMAL", "TANGENT", "TEXCOORD_{}", "COLOR_{}", "JOINTS_{}", "WEIGHTS_{}"]
 PATHS = ["translation", "rotation", "scale", "weights"]

@@ -1,4 +1,6 @@
-"""The header, blocks and streams of a `raw` file: formats/SPEC.md, "Container"."""
+"""The header, blocks and streams of a `raw` or `fast` file: formats/SPEC.md, "Container"."""
+import ctypes
+import ctypes.util
 from dataclasses import dataclass
 
 from tests.spec.arithmetic import Damaged, require, unzigzag
@@ -99,12 +101,25 @@ def checksum(data: bytes) -> int:
     return total
 
 
+def raw_payload(fast_payload: bytes) -> bytes:
+    payload = Bytes(fast_payload)
+    size = payload.varint()
+    rest = payload.take(payload.left())
+    if size == 0:
+        return rest
+    decompress = ctypes.CDLL(ctypes.util.find_library("zstd")).ZSTD_decompress
+    decompress.restype = ctypes.c_size_t
+    raw = ctypes.create_string_buffer(size)
+    require(decompress(raw, ctypes.c_size_t(size), rest, ctypes.c_size_t(len(rest))) == size, "a frame has its size")
+    return raw.raw
+
+
 def read_container(data: bytes) -> Container:
     file = Bytes(data)
     require(file.take(3) == b"pk\1", "a file starts with 'pk' and version 1")
     require(int.from_bytes(file.take(2), "little") == checksum(data[5:]), "the checksum holds")
     flags = file.byte()
-    require(profile_of(data) == RAW and flags < 64, "this decoder reads only the raw profile")
+    require(profile_of(data) in (RAW, FAST) and flags < 64, "this decoder reads only raw and fast")
 
     stages: set[str] = set()
     for family, names in enumerate([SCENE_STAGES, MESH_STAGES, CLIP_STAGES, RECIPE_STAGES]):
@@ -117,6 +132,7 @@ def read_container(data: bytes) -> Container:
     while another:
         size, another = divmod(file.varint(), 2)
         file.take(2)  # The reference runtime's memory.
-        blocks.append(Block(file.take(size), stages))
+        payload = file.take(size)
+        blocks.append(Block(raw_payload(payload) if profile_of(data) == FAST else payload, stages))
     require(file.left() == image_size, "the image bytes end the file")
     return Container(stages, blocks, Bytes(file.take(image_size)))

@@ -1,4 +1,4 @@
-"""A second, slow decoder of the `raw` profile, written from formats/SPEC.md and its pages, to keep them true.
+"""A second, slow decoder of `raw` and `fast`, written from formats/SPEC.md and its pages, to keep them true.
 
 It shares nothing with the runtime. It is meant for sound files, and checks only some of the rules for damaged ones.
 """

@@ -1,7 +1,7 @@
 """The values of normals and tangents: formats/spec/attributes.md, "Normals and tangents"."""
 import math
 
-from tests.spec.arithmetic import ZERO, Vector, cross, dot, minus, plus, times, unit
+from tests.spec.arithmetic import ZERO, Vector, bits_of, cross, dot, float_of, minus, plus, times, unit
 from tests.spec.layer import NO_TARGET, NORMAL, POSITION, TANGENT, UV, Layer
 from tests.spec.surface import Face, Surface
 
@@ -14,6 +14,18 @@ def first_without_target(layers: list[Layer], semantic: int) -> Layer | None:
 
 def latest(layers: list[Layer], semantic: int) -> Layer | None:
     return next((layer for layer in reversed(layers) if layer.semantic == semantic), None)
+
+
+def rough_scale(vector: Vector) -> float:
+    square = dot(vector, vector)
+    root = float_of(0x5f375a86 - (bits_of(square) >> 1))
+    return root * (1.5 - 0.5 * square * root * root)
+
+
+def rough_angle(sine: float, cosine: float) -> float:
+    """In right angles."""
+    t = (abs(sine) - abs(cosine)) / (abs(sine) + abs(cosine) + 1e-20)
+    return 1 - math.copysign(0.5 - t * (0.63362 + t * t * (t * t * 0.0489 - 0.18252)), cosine)
 
 
 def step_on_lattice(direction: Vector, guide: Vector, across: int, along: int, divisor: int) -> Vector:
@@ -72,11 +84,11 @@ class Directions:
         vector = cross(out, span)
         angle = 1.0
         if not axis & NOT_BY_ANGLE:
-            angle = math.atan2(abs(dot(cross(forth, back), unit(vector))), dot(forth[:3], back[:3]))
+            angle = rough_angle(dot(cross(forth, back), vector) * rough_scale(vector), dot(forth[:3], back[:3]))
         if self.layer.semantic == TANGENT:
             area = out[3] * span[4] - out[4] * span[3]
-            vector = times(minus(times(out[:3], span[4]), times(span[:3], out[4])), 1 / area if area else 0)
-        return times(vector if axis & BY_AREA else unit(vector), angle)
+            vector = times(minus(times(out[:3], span[4]), times(span[:3], out[4])), area / (area * area + 1e-24))
+        return times(vector, angle if axis & BY_AREA else angle * rough_scale(vector))
 
     def direction(self, wedge: int, before: list[Vector]) -> Vector:
         wedges, axis = self.layer.wedges, self.axis(wedge)

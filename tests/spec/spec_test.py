@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tests.spec.arithmetic import Damaged
 from tests.spec.comparison import Comparison
-from tests.spec.container import RAW, Block, profile_of
+from tests.spec.container import MIN, Block, profile_of
 from tests.spec.decoder import Decoded
 from tests.spec.dunes import dunes_gltf
 from tests.spec.glb import Glb
@@ -41,6 +41,10 @@ class SecondDecoder(FolderTest):
     def test_the_robot(self) -> None:
         self.assertLessEqual({"instances", "skins", "images", "clips"}, self.check(self.pack_raw(self.robot())).stages)
 
+    def test_fast_with_its_blocks_keys_and_wavelets(self) -> None:
+        decoded = self.check(self.pack("pack", self.robot(), "fast.pk", "--profile", "fast"))
+        self.assertLessEqual({"blocks", "curve-keys", "wavelet", "holds"}, decoded.stages)
+
     def test_tangents_seams_and_turning_normals(self) -> None:
         source = self.write("dunes.gltf", dunes_gltf())
         for options in [], IN_ORDER:
@@ -57,9 +61,9 @@ class SecondDecoder(FolderTest):
         self.assertEqual([image.recipe for image in decoded.scene.images], [0])
 
     def test_golden_files_are_read_to_their_last_byte(self) -> None:
-        files = [path for path in sorted((ROOT / "tests/golden").glob("*.pk")) if profile_of(path.read_bytes()) == RAW]
+        files = [path for path in sorted((ROOT / "tests/golden").glob("*.pk")) if profile_of(path.read_bytes()) != MIN]
         if not files:
-            self.skipTest("tests/golden has no file in the raw profile")
+            self.skipTest("tests/golden has no raw or fast file")
         for path in files:
             with self.subTest(path.name):
                 self.assertTrue(Decoded(path.read_bytes()).scene.items)
