@@ -7,14 +7,6 @@
 namespace packer {
 
 Path source_path(const Path& relative) { return Path(SOURCE_FOLDER) / relative; }
-Path build_path(const Path& relative) { return Path(BUILD_FOLDER) / relative; }
-
-std::optional<Path> corpus_path(const Path& relative) {
-    const char* chosen = std::getenv("PACKER_CORPUS");
-    Path path = (chosen ? Path(chosen) : source_path("../shared/corpus")) / relative;
-    if (!std::filesystem::exists(path)) return std::nullopt;
-    return path;
-}
 
 TemporaryFolder::TemporaryFolder() {
     std::string pattern = (std::filesystem::temp_directory_path() / "packer-test-XXXXXX").string();

@@ -1,7 +1,6 @@
 // Where tests find and put files.
 #pragma once
 
-#include <optional>
 #include <string_view>
 
 #include "lib/base/files.h"
@@ -9,12 +8,6 @@
 namespace packer {
 
 Path source_path(const Path& relative);
-Path build_path(const Path& relative);
-
-// A file of the corpus of real assets, which is not part of the project: $PACKER_CORPUS, or ../shared/corpus.
-// Without it a test says GTEST_SKIP() << no_corpus.
-std::optional<Path> corpus_path(const Path& relative);
-constexpr const char* no_corpus = "skipped: it needs the corpus; set PACKER_CORPUS";
 
 // A new folder that is removed with all its contents.
 class TemporaryFolder {
