@@ -10,7 +10,7 @@
 #include "lib/recipe/bake.h"
 #include "lib/scene/posing.h"
 #include "lib/scene/sampling.h"
-#include "lib/scene/world_space.h"
+#include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {

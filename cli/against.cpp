@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "cli/columns.h"
+#include "cli/terminal.h"
 #include "lib/base/error.h"
 
 namespace packer {

@@ -2,20 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "lib/base/text.h"
-
 namespace packer {
-
-std::string printable(const std::string& text) {
-    const std::string valid = to_utf8(text);
-    std::string shown;
-    for (size_t at = 0; at < valid.size(); at++) {
-        const bool is_high_control = valid[at] == '\xc2' && uint8_t(valid[at + 1]) < 0xa0;  // U+0080 to U+009F
-        shown += is_high_control || uint8_t(valid[at]) < ' ' || valid[at] == '\x7f' ? '?' : valid[at];
-        at += is_high_control;
-    }
-    return shown;
-}
 
 std::vector<std::string> in_columns(const std::vector<std::vector<std::string>>& rows) {
     std::vector<size_t> widths;

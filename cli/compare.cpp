@@ -4,6 +4,7 @@
 
 #include "cli/against.h"
 #include "cli/columns.h"
+#include "cli/terminal.h"
 #include "lib/base/error.h"
 #include "lib/base/glob.h"
 #include "lib/base/parallel.h"
@@ -62,8 +63,7 @@ void parse_compare(Invocation& invocation, CompareRequest& request) {
          [&](Text text) { options.mesh.bits = parse_integer(text, 1, 24); }},
         {"--error", "LEN", "The error of clips (default 0.05%), and of meshes unless --bits is given",
          [&](Text text) { options.mesh.error = options.anim.error = Length::parse(text); }},
-        {"--jobs", "N", "Threads to use (default: one for each core)",
-         [&](Text text) { request.jobs = parse_integer(text, 1, 1024); }},
+        jobs_option(request.jobs),
     };
     invocation.parse(own +
                      options_named(attribute_table(options.mesh), {"--normal-error", "--uv-bits", "--color-bits"}) +

@@ -5,9 +5,9 @@
 #include "cli/command.h"
 #include "lib/base/error.h"
 #include "lib/base/wording.h"
+#include "lib/container/stage_list.h"
 #include "lib/embed/decoder_size.h"
 #include "lib/embed/identifiers.h"
-#include "lib/embed/stage_list.h"
 
 namespace packer {
 
@@ -30,17 +30,15 @@ Report run_embed(Invocation& invocation) {
     const pk::Stages stages = stages_of(file.file());
     const std::string name = identifier_prefix(options.name);
     const size_t decoder_bytes = estimate_decoder_bytes(Profile(file.file().profile), stages);
-    std::vector<std::string_view> stage_names;
-    for (const NamedStage& stage : list_stages(stages)) stage_names.push_back(stage.name);
+    const std::vector<std::string> used = stage_names(stages);
 
     Report report;
     report.json = {{"input", input.string()},           {"output", output.string()},      {"name", name},
-                   {"data_bytes", file.bytes().size()}, {"decoder_bytes", decoder_bytes}, {"stages", stage_names},
+                   {"data_bytes", file.bytes().size()}, {"decoder_bytes", decoder_bytes}, {"stages", used},
                    {"trusted", options.trusted}};
     report.lines = {fmt::format("{}: {} bytes in {}_data, and a decoder with {} (about {} bytes after xz{})",
-                                output.string(), with_commas(file.bytes().size()), name,
-                                counted(stage_names.size(), "stage"), with_commas(decoder_bytes),
-                                options.trusted ? "" : ", plus its checks")};
+                                output.string(), with_commas(file.bytes().size()), name, counted(used.size(), "stage"),
+                                with_commas(decoder_bytes), options.trusted ? "" : ", plus its checks")};
     if (file.file().profile == PK_FAST)
         report.warnings = {"a file of the fast profile also needs zstd: pass ZSTD_decompress to pk_open"};
     return report;

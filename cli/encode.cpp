@@ -31,10 +31,8 @@ std::string depfile_text(const Path& output, const std::vector<Path>& sources) {
 }  // namespace
 
 Options Destination::table() {
-    constexpr int most_jobs = 1024;
     return {output_option("The .pk file to write", output),
-            {"-j,--jobs", "N", "Threads to use; the bytes do not depend on it (default: one a core)",
-             [this](const std::string& text) { jobs = parse_integer(text, 0, most_jobs); }},
+            jobs_option(jobs),
             {"--depfile", "FILE", "Also write the list of files read, for Make, Ninja or CMake",
              [this](const std::string& text) { depfile = text; }}};
 }

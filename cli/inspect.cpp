@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "cli/columns.h"
 #include "cli/command.h"
+#include "cli/terminal.h"
 #include "lib/base/error.h"
 #include "lib/base/wording.h"
 

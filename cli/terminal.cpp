@@ -5,9 +5,11 @@
 
 #include <chrono>
 #include <mutex>
+#include <sstream>
 
 #include "cli/command.h"
 #include "lib/base/progress.h"
+#include "lib/base/text.h"
 #include "packer.h"
 
 namespace packer {
@@ -44,25 +46,10 @@ ProgressLine& progress_line() {
     return line;
 }
 
-// Names come from the user's files, so their control characters are spelled out rather than sent to the terminal.
-std::string printable(const std::string& text) {
-    std::string shown;
-    for (size_t i = 0; i < text.size(); i++) {
-        const uint8_t letter = uint8_t(text[i]);
-        if (letter == 0xc2 && uint8_t(text[i + 1]) >> 5 == 4) {
-            shown += fmt::format("\\u{:04x}", uint8_t(text[++i]));
-        } else if ((letter < ' ' && letter != '\n') || letter == 127) {
-            shown += fmt::format("\\x{:02x}", letter);
-        } else {
-            shown += text[i];
-        }
-    }
-    return shown;
-}
-
-void print_line(std::FILE* stream, const std::string& text) {
+void print_lines(std::FILE* stream, const std::string& text) {
     progress_line().clear();
-    std::fputs((printable(text) + "\n").c_str(), stream);
+    std::istringstream lines(text + "\n");
+    for (std::string line; std::getline(lines, line);) std::fputs((printable(line) + "\n").c_str(), stream);
     std::fflush(stream);
 }
 
@@ -73,6 +60,22 @@ void print_json(const Json& json) {
 }
 
 }  // namespace
+
+std::string printable(const std::string& text) {
+    const std::string valid = to_utf8(text);
+    std::string shown;
+    for (size_t i = 0; i < valid.size(); i++) {
+        const uint8_t letter = uint8_t(valid[i]);
+        if (letter == 0xc2 && uint8_t(valid[i + 1]) < 0xa0) {  // U+0080 to U+009F
+            shown += fmt::format("\\u{:04x}", uint8_t(valid[++i]));
+        } else if (letter < ' ' || letter == 127) {
+            shown += fmt::format("\\x{:02x}", letter);
+        } else {
+            shown += valid[i];
+        }
+    }
+    return shown;
+}
 
 std::string version_text() { return fmt::format("packer {} (format version {})", PACKER_VERSION, PK_FORMAT_VERSION); }
 
@@ -91,17 +94,17 @@ void Invocation::print(const Report& report) const {
         if (!report.failure.empty()) whole["failure"] = report.failure;
         print_json(whole);
     } else if (!quiet) {
-        for (const std::string& line : report.lines) print_line(stdout, line);
+        for (const std::string& line : report.lines) print_lines(stdout, line);
     }
-    for (const std::string& warning : report.warnings) print_line(stderr, "packer: warning: " + warning);
+    for (const std::string& warning : report.warnings) print_lines(stderr, "packer: warning: " + warning);
     if (!report.not_stored.empty())
-        print_line(stderr, fmt::format("packer: not stored: {}", fmt::join(report.not_stored, ", ")));
-    if (!report.failure.empty()) print_line(stderr, "packer: " + report.failure);
+        print_lines(stderr, fmt::format("packer: not stored: {}", fmt::join(report.not_stored, ", ")));
+    if (!report.failure.empty()) print_lines(stderr, "packer: " + report.failure);
 }
 
 void Invocation::print_error(const std::string& message) const {
     if (json) print_json({{"failure", message}});
-    print_line(stderr, "packer: " + message);
+    print_lines(stderr, "packer: " + message);
 }
 
 }  // namespace packer

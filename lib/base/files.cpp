@@ -3,13 +3,13 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <list>
 #include <set>
 
 #include "lib/base/error.h"
+#include "lib/base/text.h"
 
 namespace packer {
 namespace {
@@ -113,10 +113,6 @@ void write_file(const Path& path, ByteView bytes) {
     file.commit();
 }
 
-std::string extension_of(const Path& path) {
-    std::string extension = path.extension().string();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return char(std::tolower(c)); });
-    return extension;
-}
+std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 
 }  // namespace packer

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "lib/base/error.h"
-#include "lib/scene/world_space.h"
+#include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "lib/container/bind_shape.h"
 #include "lib/container/dyadic.h"
+#include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {
@@ -50,9 +51,7 @@ void fill_empty_boxes(std::vector<Box>& boxes, double fallback_radius) {
 double morph_reach(const Primitive& primitive, size_t vertex) {
     double reach = 0;
     for (const Attribute& attribute : primitive.attributes) {
-        if (attribute.semantic != Semantic::position) continue;
-        const std::span<const double> offset = attribute.row(vertex);
-        reach += glm::length(Vec3(offset[0], offset[1], offset[2]));
+        if (attribute.semantic == Semantic::position) reach += glm::length(vec3_at(attribute, vertex));
     }
     return reach;
 }

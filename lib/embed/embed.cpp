@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "lib/container/stage_list.h"
 #include "lib/embed/amalgamate.h"
 #include "lib/embed/identifiers.h"
-#include "lib/embed/stage_list.h"
 
 namespace packer {
 namespace {

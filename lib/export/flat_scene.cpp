@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "lib/base/error.h"
+#include "lib/base/notes.h"
 #include "lib/export/writers.h"
 
 namespace packer {

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "lib/base/notes.h"
 #include "lib/export/gltf_rules.h"
 #include "lib/export/writers.h"
 

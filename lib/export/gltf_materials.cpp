@@ -1,3 +1,4 @@
+#include "lib/base/notes.h"
 #include "lib/export/gltf_document.h"
 #include "lib/export/image_files.h"
 #include "lib/export/writers.h"

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "lib/base/notes.h"
 #include "lib/export/gltf_document.h"
 #include "lib/export/writers.h"
 

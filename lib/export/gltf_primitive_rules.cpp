@@ -1,9 +1,10 @@
 #include <cmath>
 
+#include "lib/base/notes.h"
 #include "lib/export/gltf_rules.h"
 #include "lib/export/writers.h"
 #include "lib/scene/triangulate.h"
-#include "lib/scene/world_space.h"
+#include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {

@@ -1,5 +1,6 @@
 #include "lib/export/gltf_rules.h"
 
+#include <algorithm>
 #include <map>
 
 #include "lib/export/writers.h"

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "lib/base/notes.h"
 #include "lib/export/gltf_document.h"
 #include "lib/export/image_files.h"
 #include "lib/export/writers.h"

@@ -4,9 +4,11 @@
 #include <unordered_map>
 #include <utility>
 
+#include "lib/base/notes.h"
 #include "lib/export/flat_scene.h"
 #include "lib/export/mtl.h"
 #include "lib/export/writers.h"
+#include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "lib/export/image_files.h"
 #include "lib/scene/triangulate.h"
+#include "lib/scene/vectors.h"
 #include "lib/scene/world_space.h"
 
 namespace packer {

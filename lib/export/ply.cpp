@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "lib/base/notes.h"
 #include "lib/export/flat_scene.h"
 #include "lib/export/little_endian.h"
 #include "lib/export/writers.h"

@@ -1,8 +1,6 @@
 // What export_scene chooses from. Each writer adds its files to `exported`.
 #pragma once
 
-#include <algorithm>
-
 #include "lib/export/export.h"
 
 namespace packer {
@@ -10,9 +8,5 @@ namespace packer {
 void write_gltf(const Scene& scene, const Path& path, Exported& exported);
 void write_obj(const Scene& scene, const Path& path, Exported& exported);
 void write_ply(const Scene& scene, const Path& path, Exported& exported);
-
-inline void note_once(std::vector<std::string>& notes, const std::string& note) {
-    if (std::ranges::find(notes, note) == notes.end()) notes.push_back(note);
-}
 
 }  // namespace packer

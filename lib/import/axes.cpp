@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lib/import/hierarchy.h"
+#include "lib/scene/faces.h"
 
 namespace packer {
 namespace {
@@ -59,12 +60,7 @@ struct AxisChange {
     void apply(Primitive& primitive) const {
         for (Vec3& position : primitive.positions) position = lengths * position;
         for (Attribute& attribute : primitive.attributes) apply(attribute);
-        if (!mirrors || !primitive.has_polygons()) return;
-        auto face = primitive.indices.begin();
-        for (const uint32_t size : primitive.face_sizes) {
-            std::reverse(face + 1, face + size);  // the first corner stays, and with it the way a fan splits the face
-            face += size;
-        }
+        if (mirrors && primitive.has_polygons()) reverse_winding(primitive);
     }
 };
 

@@ -1,7 +1,7 @@
 // The statements of an OBJ file, with its faces sorted into batches by object, group, material and attributes.
 #pragma once
 
-#include "lib/import/numbering.h"
+#include "lib/import/key_numbers.h"
 #include "lib/import/source.h"
 
 namespace packer {
@@ -25,7 +25,7 @@ struct ObjBatchKey {
 // The faces of one primitive.
 struct ObjBatch {
     ObjBatchKey key;
-    Numbering<ObjCorner> vertices;
+    KeyNumbers<ObjCorner> vertices;
     std::vector<uint32_t> indices, face_sizes;
 };
 

@@ -5,8 +5,8 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/import/input_limits.h"
+#include "lib/import/key_numbers.h"
 #include "lib/import/mtl.h"
-#include "lib/import/numbering.h"
 #include "lib/import/ply_tables.h"
 #include "lib/import/readers.h"
 #include "lib/import/vertices.h"
@@ -182,7 +182,7 @@ private:
     // edges may still use, so each source vertex takes the values of its first corner.
     void split_vertices(std::vector<uint32_t>& indices, const std::vector<uint32_t>& sizes,
                         const std::optional<PlyColumn>& uvs, const std::optional<Attribute>& colors) {
-        Numbering<PlyCorner> numbering;
+        KeyNumbers<PlyCorner> numbering;
         for (size_t face = 0, at = 0, first_uv = 0; face < sizes.size(); face++) {
             PlyCorner corner;
             if (colors) std::ranges::copy(colors->row(face), corner.color.begin());

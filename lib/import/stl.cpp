@@ -4,7 +4,7 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
-#include "lib/import/numbering.h"
+#include "lib/import/key_numbers.h"
 #include "lib/import/readers.h"
 #include "lib/import/scalars.h"
 #include "lib/import/scanner.h"
@@ -73,7 +73,7 @@ Primitive read_binary_stl(ByteView bytes, Source& source) {
     Primitive primitive;
     primitive.face_sizes.assign(count_facets(bytes, source), 3);
     primitive.indices.reserve(primitive.face_sizes.size() * 3);
-    Numbering<Corner> vertices;
+    KeyNumbers<Corner> vertices;
     bool has_colors = false;
     for (size_t facet = 0; facet < primitive.face_sizes.size(); facet++) {
         const uint8_t* record = &bytes[stl_header_size + facet * stl_facet_size];
@@ -98,7 +98,7 @@ Primitive read_binary_stl(ByteView bytes, Source& source) {
 // Reads up to and including "endsolid".
 Primitive read_solid(Scanner& scanner, Source& source) {
     Primitive primitive;
-    Numbering<std::array<double, 3>> vertices;
+    KeyNumbers<std::array<double, 3>> vertices;
     uint32_t corners = 0;
     for (;;) {
         if (!scanner.has_more_text()) scanner.fail("\"endsolid\" is missing: the file is cut short");

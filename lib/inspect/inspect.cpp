@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "lib/container/layout.h"
+#include "lib/container/stage_list.h"
 #include "lib/inspect/spending.h"
 #include "lib/options/tables.h"
 
@@ -131,11 +132,8 @@ Inspection inspect_pk(Bytes bytes) {
     SpendingMeter meter;
     const LoadedFile loaded(std::move(bytes), &meter);
     const pk_file& file = loaded.file();
-    pk::Stages stages;
-    std::ranges::copy(file.stages, stages.masks);
-    Inspection inspection{
-        name_of(Profile(file.profile)), file.version, blocks_of(file).size(), stage_names(stages), file.need,
-        byte_tree(loaded, meter)};
+    Inspection inspection{name_of(Profile(file.profile)), file.version, blocks_of(file).size(),
+                          stage_names(stages_of(file)),   file.need,    byte_tree(loaded, meter)};
     sum_leaves(inspection.tree, inspection.topics);
     std::ranges::stable_sort(inspection.topics, std::greater{}, &ByteShare::bytes);
     return inspection;

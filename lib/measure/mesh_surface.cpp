@@ -3,6 +3,7 @@
 
 #include "lib/measure/box_tree.h"
 #include "lib/measure/mesh_tally.h"
+#include "lib/scene/faces.h"
 #include "lib/scene/world_space.h"
 
 namespace packer {
@@ -19,7 +20,8 @@ struct SampledSurface {
 void add_facets(const Primitive& primitive, SampledSurface& surface) {
     const std::vector<Vec3>& positions = primitive.positions;
     std::vector<bool> sampled(positions.size());
-    visit_faces(primitive, [&](std::span<const uint32_t> corners, bool shows) {
+    for_each_face(primitive, [&](std::span<const uint32_t> corners) {
+        const bool shows = face_shows(primitive, corners);
         const size_t size = corners.size();
         const auto corner = [&](size_t index) { return positions[corners[index % size]]; };
         Vec3 centre(0);

@@ -23,21 +23,4 @@ private:
     size_t count_ = 0;
 };
 
-// Calls `visit(corners, shows)` for each face. Points and segments show; a polygon does if it has area.
-template <class Visit>
-void visit_faces(const Primitive& primitive, Visit visit) {
-    const uint32_t* next = primitive.indices.data();
-    for (const uint32_t size : primitive.face_sizes) {
-        const auto edge = [&](uint32_t corner) {
-            return primitive.positions[next[corner]] - primitive.positions[*next];
-        };
-        bool shows = size < 3;
-        for (uint32_t corner = 2; corner < size && !shows; corner++) {
-            shows = glm::cross(edge(corner - 1), edge(corner)) != Vec3(0);
-        }
-        visit(std::span(next, size), shows);
-        next += size;
-    }
-}
-
 }  // namespace packer

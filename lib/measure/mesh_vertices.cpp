@@ -2,6 +2,8 @@
 
 #include "lib/measure/box_tree.h"
 #include "lib/measure/mesh_tally.h"
+#include "lib/scene/faces.h"
+#include "lib/scene/vectors.h"
 #include "lib/scene/world_space.h"
 
 namespace packer {
@@ -36,7 +38,8 @@ Sites gather_sites(const Scene& scene) {
     for (uint32_t piece = 0; piece < sites.pieces.size(); piece++) {
         const Primitive& primitive = sites.pieces[piece].primitive;
         std::vector<bool> used(primitive.positions.size()), shown(used.size());
-        visit_faces(primitive, [&](std::span<const uint32_t> corners, bool shows) {
+        for_each_face(primitive, [&](std::span<const uint32_t> corners) {
+            const bool shows = face_shows(primitive, corners);
             for (const uint32_t vertex : corners) {
                 used[vertex] = true;
                 if (shows) shown[vertex] = true;

@@ -8,9 +8,9 @@
 #include "formats/codec/mesh/surface.h"
 #include "lib/base/parallel.h"
 #include "lib/mesh/compress.h"
-#include "lib/mesh/faces.h"
 #include "lib/mesh/precision.h"
 #include "lib/mesh/trace.h"
+#include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {
@@ -135,10 +135,10 @@ private:
     void check_positions(const Mat4& source_world, const Mat4& decoded_world, const Attribute* offsets) {
         const Attribute* decoded_offsets = offsets ? &counterpart(*offsets) : nullptr;
         for (const VertexPair& pair : pairs_) {
-            const Vec3 local = source_.positions[pair.source] + (offsets ? vector_of(*offsets, pair.source) : Vec3(0));
+            const Vec3 local = source_.positions[pair.source] + (offsets ? vec3_at(*offsets, pair.source) : Vec3(0));
             const Vec3 wanted = transform_point(source_world, local);
             const Vec3 got =
-                decoded_.positions[pair.decoded] + (offsets ? vector_of(*decoded_offsets, pair.decoded) : Vec3(0));
+                decoded_.positions[pair.decoded] + (offsets ? vec3_at(*decoded_offsets, pair.decoded) : Vec3(0));
             const double error = glm::distance(wanted, transform_point(decoded_world, got)),
                          asked = batch_.errors[pair.source];
             if (!(error <= asked)) {
@@ -157,8 +157,8 @@ private:
         const Attribute& decoded = counterpart(attribute);
         double worst = 0;
         for (const VertexPair& pair : pairs_) {  // a source of no length, or that is not a number, says nothing
-            worst = std::fmax(worst, degrees_between(source_matrix * vector_of(attribute, pair.source),
-                                                     decoded_matrix * vector_of(decoded, pair.decoded)));
+            worst = std::fmax(worst, degrees_between(source_matrix * vec3_at(attribute, pair.source),
+                                                     decoded_matrix * vec3_at(decoded, pair.decoded)));
         }
         constexpr double float_degrees = 1e-4;
         require_within(worst, options_.normal_error + float_degrees,

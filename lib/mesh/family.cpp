@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "lib/base/error.h"
-#include "lib/mesh/faces.h"
 #include "lib/mesh/numbering.h"
+#include "lib/scene/faces.h"
 
 namespace packer {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "formats/codec/mesh/surface.h"
-#include "lib/mesh/faces.h"
 #include "lib/mesh/shapes.h"
+#include "lib/scene/faces.h"
 
 namespace packer {
 

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "lib/base/wording.h"
-#include "lib/mesh/faces.h"
 #include "lib/mesh/numbering.h"
+#include "lib/scene/world_space.h"
 
 namespace packer {
 namespace {
@@ -20,37 +20,6 @@ size_t corner_count(const Mesh& mesh) {
     size_t count = 0;
     for (const Primitive& primitive : mesh.primitives) count += primitive.indices.size();
     return count;
-}
-
-// A direction has unit length afterwards, and its morph offsets are scaled with it.
-void bake_attribute(const Primitive& source, const Mat3& linear, Attribute& attribute) {
-    const bool is_direction = attribute.semantic == Semantic::normal || attribute.semantic == Semantic::tangent;
-    if (!is_direction && attribute.semantic != Semantic::position) return;
-    const Mat3 matrix = attribute.semantic == Semantic::normal ? normal_matrix(linear) : linear;
-    const Attribute* base = is_direction ? source.find(attribute.semantic) : nullptr;
-    const bool flips_hand = attribute.width == 4 && glm::determinant(linear) < 0;
-    for (size_t vertex = 0; vertex < source.positions.size(); vertex++) {
-        const double length = base ? glm::length(matrix * vector_of(*base, vertex)) : 1;
-        const Vec3 baked = matrix * vector_of(attribute, vertex) / (length > 0 ? length : 1);
-        double* row = &attribute.values[vertex * attribute.width];
-        for (int axis = 0; axis < 3; axis++) row[axis] = baked[axis];
-        if (flips_hand) row[3] = -row[3];
-    }
-}
-
-Primitive bake_primitive(Primitive source, const Mat4& world) {
-    if (world == Mat4(1)) return source;
-    Primitive baked = source;
-    for (Vec3& position : baked.positions) position = transform_point(world, position);
-    for (Attribute& attribute : baked.attributes) bake_attribute(source, Mat3(world), attribute);
-    if (baked.has_polygons() && glm::determinant(Mat3(world)) < 0) {
-        auto face = baked.indices.begin();
-        for (const uint32_t size : baked.face_sizes) {
-            std::reverse(face + 1, face + size);
-            face += size;
-        }
-    }
-    return baked;
 }
 
 }  // namespace
@@ -106,7 +75,7 @@ void flatten(Selection& selection) {
             for (size_t i = 0; i < source.primitives.size(); i++) {
                 Primitive& primitive = source.primitives[i];
                 scene.meshes[destination].primitives.push_back(
-                    bake_primitive(last ? std::move(primitive) : Primitive(primitive), world));
+                    transformed(last ? std::move(primitive) : Primitive(primitive), world));
                 selection.traits[destination].push_back(
                     {source_traits[index][i].error, frame, transforms.numbers[use]});
             }

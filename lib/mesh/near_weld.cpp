@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "lib/mesh/numbering.h"
+#include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {

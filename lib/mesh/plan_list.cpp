@@ -2,9 +2,9 @@
 #include <numeric>
 #include <tuple>
 
-#include "lib/mesh/faces.h"
 #include "lib/mesh/geometry_plan.h"
 #include "lib/mesh/numbering.h"
+#include "lib/scene/faces.h"
 
 namespace packer {
 namespace {

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "lib/base/parallel.h"
-#include "lib/mesh/faces.h"
 #include "lib/mesh/geometry_plan.h"
 #include "lib/mesh/numbering.h"
+#include "lib/scene/faces.h"
 
 namespace packer {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "formats/codec/mesh/surface.h"
 #include "lib/container/round_nodes.h"
-#include "lib/mesh/faces.h"
 #include "lib/mesh/regions.h"
+#include "lib/scene/faces.h"
 
 namespace packer {
 namespace {

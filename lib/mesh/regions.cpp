@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lib/mesh/faces.h"
 #include "lib/mesh/numbering.h"
+#include "lib/scene/faces.h"
 
 namespace packer {
 namespace {

@@ -6,12 +6,13 @@
 
 #include "lib/base/error.h"
 #include "lib/base/glob.h"
+#include "lib/base/notes.h"
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
 #include "lib/mesh/drop_images.h"
-#include "lib/mesh/faces.h"
 #include "lib/mesh/flatten.h"
 #include "lib/mesh/stitches.h"
+#include "lib/scene/faces.h"
 
 namespace packer {
 namespace {
@@ -82,10 +83,6 @@ AttributeKind kind_of(const Attribute& attribute) {
         case Semantic::custom: break;
     }
     return {Kept::custom, "custom attributes"};
-}
-
-void note_once(std::vector<std::string>& notes, const std::string& note) {
-    if (std::ranges::find(notes, note) == notes.end()) notes.push_back(note);
 }
 
 void drop_attributes(Selection& selection, KeepSet keep) {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lib/mesh/faces.h"
 #include "lib/mesh/numbering.h"
+#include "lib/scene/faces.h"
 #include "lib/scene/triangulate.h"
 
 namespace packer {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/mesh/faces.h"
+#include "lib/scene/faces.h"
 
 namespace packer {
 namespace {

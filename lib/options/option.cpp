@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "lib/base/error.h"
+#include "lib/base/text.h"
 
 namespace packer {
 namespace {
@@ -63,9 +64,8 @@ size_t parse_byte_count(const std::string& text) {
     constexpr double most = 1e15;
     double count = 0;
     const auto [rest, problem] = std::from_chars(text.data(), text.data() + text.size(), count);
-    std::string suffix(rest);
+    std::string suffix = lower_case(rest);
     std::erase(suffix, ' ');
-    std::ranges::transform(suffix, suffix.begin(), [](unsigned char letter) { return char(std::tolower(letter)); });
     const auto is = [&](const std::string& prefix) {
         return suffix == prefix || suffix == prefix + "b" || suffix == prefix + "ib";
     };

@@ -2,13 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <sstream>
+
+#include "lib/container/stage_list.h"
 
 namespace packer {
 namespace {
 
 using Text = const std::string&;
 constexpr auto repeatable = Option::Use::repeatable;
+constexpr std::array profile_names = {"min", "raw", "fast"};
 
 std::vector<std::string> split_list(Text list) {
     std::vector<std::string> words;
@@ -18,12 +22,8 @@ std::vector<std::string> split_list(Text list) {
 }
 
 void forbid_stage(pk::Stages& allowed, Text name) {
-    parse_choice(name, stage_names(pk::built_stages));
-    for (uint32_t family = 0; family < pk::family_count; family++) {
-        for (uint32_t stage = 0; stage < 32; stage++) {
-            if (name == pk::stage_name(family, stage)) allowed.masks[family] &= ~(1u << stage);
-        }
-    }
+    const NamedStage stage = list_stages(pk::all_stages)[parse_choice(name, stage_names(pk::all_stages))];
+    allowed.masks[stage.family] &= ~(1u << stage.bit);
 }
 
 double parse_up_to(Text text, double most) {
@@ -47,16 +47,12 @@ ClipRange parse_range(Text text) {
 
 }  // namespace
 
-const char* name_of(Profile profile) { return std::array{"min", "raw", "fast"}[size_t(profile)]; }
+const char* name_of(Profile profile) { return profile_names[size_t(profile)]; }
 
-std::vector<std::string> stage_names(const pk::Stages& stages) {
-    std::vector<std::string> names;
-    for (uint32_t family = 0; family < pk::family_count; family++) {
-        for (uint32_t stage = 0; stage < 32; stage++) {
-            if (stages.masks[family] >> stage & 1) names.emplace_back(pk::stage_name(family, stage));
-        }
-    }
-    return names;
+Option jobs_option(unsigned& jobs) {
+    constexpr int most_jobs = 1024;
+    return {"-j,--jobs", "N", "Threads to use; the bytes do not depend on it (default: one a core)",
+            [&jobs](Text text) { jobs = parse_integer(text, 0, most_jobs); }};
 }
 
 Options import_table(ImportOptions& options) {
@@ -78,7 +74,7 @@ Options encoding_table(Encoding& encoding) {
     return {
         {"--profile", "NAME", "min: smallest (default); raw: for packed executables; fast: quick to load, needs zstd",
          [&](Text text) {
-             encoding.profile = Profile(parse_choice(text, {"min", "raw", "fast"}));
+             encoding.profile = Profile(parse_choice(text, {profile_names.begin(), profile_names.end()}));
          }},
         {"--effort", "N",
          fmt::format("From 0, quickest, to {}, smallest (default {})", Encoding::max_effort, Encoding::default_effort),

@@ -9,6 +9,7 @@
 
 namespace packer {
 
+Option jobs_option(unsigned& jobs);
 Options import_table(ImportOptions& options);
 Options encoding_table(Encoding& encoding);
 
@@ -29,8 +30,5 @@ constexpr const char* mesh_keep_words =
     "position,normal,tangent,uv0,uv1,color,skin,morph,custom,nodes,names,materials,images,extras,order";
 
 const char* name_of(Profile profile);
-
-// The names of a set's stages, family by family.
-std::vector<std::string> stage_names(const pk::Stages& stages);
 
 }  // namespace packer

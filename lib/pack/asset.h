@@ -39,11 +39,4 @@ struct PackNotes {
     ReductionReport reductions;        // of all inputs together
 };
 
-// Appends those that are not there yet.
-inline void add_notes(std::vector<std::string>& notes, const std::vector<std::string>& more) {
-    for (const std::string& note : more) {
-        if (std::ranges::find(notes, note) == notes.end()) notes.push_back(note);
-    }
-}
-
 }  // namespace packer

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "lib/base/notes.h"
 #include "lib/base/parallel.h"
 #include "lib/container/write.h"
 

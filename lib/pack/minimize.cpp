@@ -6,6 +6,7 @@
 
 #include "lib/base/progress.h"
 #include "lib/container/loaded_file.h"
+#include "lib/container/stage_list.h"
 #include "lib/embed/decoder_size.h"
 
 namespace packer {
@@ -23,12 +24,6 @@ size_t size_after_xz(ByteView bytes) {
                                compressed.size()) != LZMA_OK)
         throw Error("xz failed");
     return size;
-}
-
-pk::Stages stages_of(const pk_file& file) {
-    pk::Stages stages;
-    std::ranges::copy(file.stages, stages.masks);
-    return stages;
 }
 
 pk::Stages without(pk::Stages stages, uint32_t bit) {

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "lib/base/notes.h"
 #include "lib/base/wording.h"
 #include "lib/inspect/inspect.h"
 #include "lib/pack/budget.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "lib/base/notes.h"
 #include "lib/base/progress.h"
 
 namespace packer {

@@ -8,7 +8,7 @@
 #include "lib/base/glob.h"
 #include "lib/recipe/statements.h"
 #include "lib/scene/sampling.h"
-#include "lib/scene/world_space.h"
+#include "lib/scene/vectors.h"
 
 namespace packer::recipe {
 namespace {

@@ -3,30 +3,19 @@
 #include <algorithm>
 #include <numeric>
 #include <unordered_set>
-#include <utility>
 
-#include "lib/scene/world_space.h"
+#include "lib/scene/faces.h"
+#include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {
 
-bool is_visible(const Primitive& primitive, std::span<const uint32_t> corners) {
-    for (size_t i = 2; i < corners.size(); i++) {
-        const Vec3& first = primitive.positions[corners[0]];
-        if (glm::cross(primitive.positions[corners[i - 1]] - first, primitive.positions[corners[i]] - first) != Vec3(0))
-            return true;
-    }
-    return corners.size() < 3;
-}
-
 std::vector<bool> used_vertices(const Primitive& primitive, bool all_faces) {
     std::vector<bool> used(primitive.positions.size());
-    const uint32_t* next = primitive.indices.data();
-    for (const uint32_t size : primitive.face_sizes) {
-        const std::span corners(std::exchange(next, next + size), size);
-        if (!all_faces && !is_visible(primitive, corners)) continue;
+    for_each_face(primitive, [&](std::span<const uint32_t> corners) {
+        if (!all_faces && !face_shows(primitive, corners)) return;
         for (const uint32_t vertex : corners) used[vertex] = true;
-    }
+    });
     return used;
 }
 

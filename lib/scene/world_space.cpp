@@ -1,36 +1,24 @@
 #include "lib/scene/world_space.h"
 
-#include <algorithm>
+#include "lib/scene/faces.h"
+#include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {
 
-// The inverse transpose times the size of the determinant, which a flattening matrix has too.
-Mat3 normal_matrix(const Mat3& linear) {
-    const Mat3 cofactors(glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
-                         glm::cross(linear[0], linear[1]));
-    return glm::determinant(linear) < 0 ? -cofactors : cofactors;
-}
-
-void turn_attribute(Attribute& attribute, const Mat3& linear, bool mirrored) {
-    const Semantic semantic = attribute.semantic;
-    if (semantic != Semantic::position && semantic != Semantic::normal && semantic != Semantic::tangent) return;
-    const Mat3 matrix = semantic == Semantic::normal ? normal_matrix(linear) : linear;
+// A direction has unit length afterwards, and its morph offsets are scaled with it.
+void turn_attribute(const Primitive& primitive, const Mat3& linear, Attribute& attribute) {
+    const bool is_direction = attribute.semantic == Semantic::normal || attribute.semantic == Semantic::tangent;
+    if (!is_direction && attribute.semantic != Semantic::position) return;
+    const Mat3 matrix = attribute.semantic == Semantic::normal ? normal_matrix(linear) : linear;
+    const Attribute* base = is_direction ? primitive.find(attribute.semantic) : nullptr;
+    const bool flips_hand = attribute.width == 4 && glm::determinant(linear) < 0;
     for (size_t vertex = 0; vertex < attribute.values.size() / attribute.width; vertex++) {
-        Vec3 turned = matrix * vec3_at(attribute, vertex);
-        if (attribute.target < 0) turned = unit_or_zero(turned);
+        const double length = base ? glm::length(matrix * vec3_at(*base, vertex)) : 1;
+        const Vec3 turned = matrix * vec3_at(attribute, vertex) / (length > 0 ? length : 1);
         double* row = &attribute.values[vertex * attribute.width];
         for (int axis = 0; axis < 3; axis++) row[axis] = turned[axis];
-        if (mirrored && attribute.width == 4) row[3] = -row[3];
-    }
-}
-
-// Each polygon keeps its first corner, and so its diagonals.
-void reverse_winding(Primitive& primitive) {
-    auto face = primitive.indices.begin();
-    for (const uint32_t size : primitive.face_sizes) {
-        std::reverse(face + 1, face + size);
-        face += size;
+        if (flips_hand) row[3] = -row[3];
     }
 }
 
@@ -39,10 +27,14 @@ void reverse_winding(Primitive& primitive) {
 Primitive transformed(Primitive primitive, const Mat4& matrix) {
     if (matrix == Mat4(1)) return primitive;
     const Mat3 linear(matrix);
-    const bool mirrored = glm::determinant(linear) < 0;
     for (Vec3& position : primitive.positions) position = transform_point(matrix, position);
-    for (Attribute& attribute : primitive.attributes) turn_attribute(attribute, linear, mirrored);
-    if (mirrored) reverse_winding(primitive);
+    // Offsets come first, as they need their directions unturned.
+    for (const bool offsets : {true, false}) {
+        for (Attribute& attribute : primitive.attributes) {
+            if ((attribute.target >= 0) == offsets) turn_attribute(primitive, linear, attribute);
+        }
+    }
+    if (glm::determinant(linear) < 0) reverse_winding(primitive);
     return primitive;
 }
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "lib/container/stage_list.h"
 #include "lib/embed/identifiers.h"
-#include "lib/embed/stage_list.h"
 #include "lib/embed/stage_sizes.h"
 
 namespace packer {

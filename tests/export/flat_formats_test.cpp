@@ -4,6 +4,7 @@
 #include "lib/base/text.h"
 #include "lib/export/image_files.h"
 #include "lib/measure/mesh_error.h"
+#include "lib/scene/vectors.h"
 #include "lib/scene/world_space.h"
 #include "tests/export/round_trip.h"
 #include "tests/support/sheets.h"

@@ -10,7 +10,7 @@
 
 #include "lib/container/loaded_file.h"
 #include "lib/mesh/compress.h"
-#include "lib/mesh/faces.h"
+#include "lib/scene/faces.h"
 
 namespace packer {
 

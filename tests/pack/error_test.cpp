@@ -3,7 +3,7 @@
 #include "lib/pack/budget.h"
 #include "lib/pack/probes.h"
 #include "lib/scene/sampling.h"
-#include "lib/scene/world_space.h"
+#include "lib/scene/vectors.h"
 #include "tests/pack/creature.h"
 
 namespace packer {

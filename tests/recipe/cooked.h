@@ -11,6 +11,7 @@
 #include "lib/container/write.h"
 #include "lib/recipe/bake.h"
 #include "lib/recipe/compile.h"
+#include "lib/scene/faces.h"
 
 namespace packer {
 
@@ -55,15 +56,6 @@ inline Box box_of(const std::vector<Vec3>& points) {
     Box box;
     for (const Vec3& point : points) box.add(point);
     return box;
-}
-
-template <class Visit>
-void for_each_face(const Primitive& shape, Visit visit) {
-    size_t first = 0;
-    for (const uint32_t size : shape.face_sizes) {
-        visit(std::span(shape.indices).subspan(first, size));
-        first += size;
-    }
 }
 
 // Positive if the faces look outwards.

@@ -1,6 +1,6 @@
 #include <numbers>
 
-#include "lib/scene/world_space.h"
+#include "lib/scene/vectors.h"
 #include "tests/recipe/cooked.h"
 
 namespace packer {

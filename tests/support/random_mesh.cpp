@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "lib/mesh/faces.h"
+#include "lib/scene/faces.h"
 #include "lib/scene/triangulate.h"
 
 namespace packer {

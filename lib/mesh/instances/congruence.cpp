@@ -4,8 +4,8 @@
 #include <cmath>
 #include <tuple>
 
-#include "lib/mesh/faces.h"
 #include "lib/mesh/numbering.h"
+#include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "lib/mesh/faces.h"
 #include "lib/mesh/numbering.h"
+#include "lib/scene/faces.h"
 
 namespace packer {
 namespace {

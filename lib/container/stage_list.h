@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +17,7 @@ inline pk::Stages stages_of(const pk_file& file) {
     return {{file.stages[0], file.stages[1], file.stages[2], file.stages[3]}};
 }
 
+// Family by family, without those that this build lacks.
 inline std::vector<NamedStage> list_stages(const pk::Stages& stages) {
     std::vector<NamedStage> list;
     for (uint32_t family = 0; family < pk::family_count; family++) {
@@ -25,6 +27,12 @@ inline std::vector<NamedStage> list_stages(const pk::Stages& stages) {
         }
     }
     return list;
+}
+
+inline std::vector<std::string> stage_names(const pk::Stages& stages) {
+    std::vector<std::string> names;
+    for (const NamedStage& stage : list_stages(stages)) names.emplace_back(stage.name);
+    return names;
 }
 
 }  // namespace packer

@@ -11,7 +11,7 @@ namespace packer {
 // Numbers distinct keys in the order they are first seen. Keys are compared by their bits. A node-based map would take
 // four times the memory, which matters at millions of vertices.
 template <class Key>
-class Numbering {
+class KeyNumbers {
 public:
     uint32_t number_of(const Key& key) {
         if (keys_.size() * 2 >= slots_.size()) grow();

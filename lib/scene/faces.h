@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "lib/scene/scene.h"
@@ -30,20 +31,24 @@ inline std::vector<bool> vertices_in_faces(const Primitive& primitive) {
     return used;
 }
 
-inline Vec3 vector_of(const Attribute& attribute, size_t vertex) {
-    const std::span<const double> row = attribute.row(vertex);
-    return {row[0], row[1], row[2]};
+// Points and segments show; a polygon does if it has area.
+inline bool face_shows(const Primitive& primitive, std::span<const uint32_t> corners) {
+    const auto edge = [&](size_t corner) {
+        return primitive.positions[corners[corner]] - primitive.positions[corners[0]];
+    };
+    for (size_t corner = 2; corner < corners.size(); corner++) {
+        if (glm::cross(edge(corner - 1), edge(corner)) != Vec3(0)) return true;
+    }
+    return corners.size() < 3;
 }
 
-// How far a point is along a line that follows no axis or diagonal, so that few points of a regular shape tie. Points
-// are never closer in space than they are along it.
-inline double along_skew_line(const Vec3& point) { return glm::dot(point, Vec3(0.4531, 0.5527, 0.6994)); }
-
-// What a matrix does to normals, up to their length. It exists even where the inverse does not.
-inline Mat3 normal_matrix(const Mat3& matrix) {
-    const Mat3 cofactors(glm::cross(matrix[1], matrix[2]), glm::cross(matrix[2], matrix[0]),
-                         glm::cross(matrix[0], matrix[1]));
-    return glm::determinant(matrix) < 0 ? -cofactors : cofactors;
+// Each polygon keeps its first corner, and so its diagonals.
+inline void reverse_winding(Primitive& primitive) {
+    auto face = primitive.indices.begin();
+    for (const uint32_t size : primitive.face_sizes) {
+        std::reverse(face + 1, face + size);
+        face += size;
+    }
 }
 
 }  // namespace packer
