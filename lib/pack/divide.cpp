@@ -86,6 +86,14 @@ void fit_positions(const Scene& scene, const std::vector<double>& targets, MeshO
     }
 }
 
+// A --part may tighten the bound on posed vertices, but not loosen it.
+void limit_parts(const Scene& scene, MeshOptions& options) {
+    for (NamedLength& part : options.parts) {
+        const double asked = part.length.resolve(longest_side(scene), scene.unit);
+        part.length = {std::min(asked, std::ranges::min(options.mesh_errors))};
+    }
+}
+
 // Adds bits to the skin weights until each mesh meets its target, and returns what the meshes then reach.
 std::vector<double> fit_skin_weights(const Scene& scene, const std::vector<double>& targets, MeshOptions& options) {
     constexpr int most_bits = 16;
@@ -128,8 +136,9 @@ std::vector<double> fit_meshes(const Asset& asset, const std::vector<double>& li
     if (asset.recipe_items || !asset.has_geometry()) return limits;
 
     fit_positions(scene, position_targets, options);
+    limit_parts(scene, options);
     std::vector<double> left = fit_skin_weights(scene, targets, options);
-    constexpr double least_for_curves = 0.1;  // a looser --part may take more; measuring the result then tells
+    constexpr double least_for_curves = 0.1;  // coarse skin weights may take more; measuring the result then tells
     for (size_t mesh = 0; mesh < limits.size(); mesh++)
         left[mesh] = std::max(limits[mesh] - left[mesh], least_for_curves * limits[mesh]);
     return left;

@@ -6,6 +6,7 @@
 
 #include "lib/anim/select.h"
 #include "lib/base/glob.h"
+#include "lib/base/notes.h"
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
 #include "lib/mesh/selection.h"
@@ -128,6 +129,20 @@ void reduce(Asset& asset, PackNotes& notes) {
         all.lod_errors[level] = std::max(all.lod_errors[level], report.lod_errors[level]);
 }
 
+// A clip that had nothing else keeps its place and its length.
+void drop_morph_channels(Clip& clip, const std::vector<Node>& nodes) {
+    if (clip.channels.empty()) return;
+    const int node = clip.channels.front().node;
+    const Vec3 rest = nodes[node].rest.translation;
+    const Channel resting = {node,
+                             Property::translation,
+                             Interpolation::linear,
+                             {clip.start(), clip.end()},
+                             {rest.x, rest.y, rest.z, rest.x, rest.y, rest.z}};
+    std::erase_if(clip.channels, [](const Channel& channel) { return channel.property == Property::weights; });
+    if (clip.channels.empty()) clip.channels.push_back(resting);
+}
+
 // All but names and nodes, which globs and clips still need.
 void drop_unkept(Asset& asset, PackNotes& notes) {
     const KeepSet keep = asset.options.mesh.keep;
@@ -137,19 +152,7 @@ void drop_unkept(Asset& asset, PackNotes& notes) {
     asset.scene = std::move(selection.scene);
     for (Clip& clip : clips) {
         if (!keep.has(Kept::extras)) clip.extras.clear();
-        for (Channel& channel : clip.channels) {
-            if (channel.property != Property::weights || keep.has(Kept::morph) || clip.channels.size() > 1) continue;
-            // The clip keeps its place and its length.
-            const Vec3 rest = asset.scene.nodes[channel.node].rest.translation;
-            channel = {channel.node,
-                       Property::translation,
-                       Interpolation::linear,
-                       {clip.start(), clip.end()},
-                       {rest.x, rest.y, rest.z, rest.x, rest.y, rest.z}};
-        }
-        std::erase_if(clip.channels, [&](const Channel& channel) {
-            return channel.property == Property::weights && !keep.has(Kept::morph);
-        });
+        if (!keep.has(Kept::morph)) drop_morph_channels(clip, asset.scene.nodes);
     }
     asset.scene.clips = std::move(clips);
 }
