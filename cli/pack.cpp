@@ -81,7 +81,7 @@ Report run_pack(Invocation& invocation) {
         try {
             invocation.print(pack_once(paths, command_line, destination, notes));
             watched.clear();
-        } catch (const Error& error) {
+        } catch (const std::runtime_error& error) {  // also that of a file which vanishes as it is read
             invocation.print_error(error.what());
         }
         // A run that failed may not have come to all the files of the last good one.
