@@ -21,6 +21,8 @@ foreach(folder IN LISTS folders)
     endif()
 endforeach()
 
+target_sources(golden_tests PRIVATE platforms/hash_file.c)
+
 find_library(OPENSUBDIV_LIBRARY osdCPU)
 if(OPENSUBDIV_LIBRARY)
     target_link_libraries(operators_tests PRIVATE ${OPENSUBDIV_LIBRARY})
