@@ -27,7 +27,7 @@ public:
 private:
     void start_costs(const CurvePlan& curve, const ModelPlan& model, std::span<const double> wanted, float weight);
     ModelPlan fit_wavelet(std::span<const double> wanted) const;
-    ModelPlan fit_keys(Model model, const CurvePlan& curve, std::span<const double> wanted, int32_t level);
+    ModelPlan fit_keys(Model kind, const CurvePlan& curve, std::span<const double> wanted, int32_t level);
 
     void count_keys(const ModelPlan& model, float change);
     void price_keys();

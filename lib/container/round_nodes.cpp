@@ -217,6 +217,7 @@ void round_nodes(Scene& scene, double tolerance, double shell) {
         if (!scene.nodes[index].matrix) scene.nodes[index].rest = pose.transforms[index];
     }
     std::vector<double> stretches;
+    stretches.reserve(leverages.size());
     for (const Leverage& leverage : leverages) stretches.push_back(leverage.stretch * leverage.outer_stretch);
     round_binds(scene, source_world, stretches, tolerance - pose_tolerance, tolerance);
 }

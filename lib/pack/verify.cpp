@@ -76,7 +76,7 @@ void verify_posed_vertices(const Verification& subject, double error, Tightening
 }
 
 // Joints count in the result where no vertices stand for them, or where they break their limit.
-void verify_shells(const Verification& subject, double error, AssetResult& result) {
+void verify_shells(const Verification& subject, double error, Tightening& tightening, AssetResult& result) {
     if (subject.division.shells.probes.empty() && subject.asset.has_geometry()) return;
     const Scene source = clips_in_file(subject.asset, subject.assembly, subject.placement);
     const ClipLimits limits = limits_in_file(subject.division.shells, subject.placement);
@@ -87,6 +87,7 @@ void verify_shells(const Verification& subject, double error, AssetResult& resul
     for (size_t clip = 0; clip < errors.size(); clip++) {
         const double asked = error * limits.clip_factor(clip);
         if (counts || errors[clip].share > 1) note_error(result, asked, asked * errors[clip].share);
+        if (errors[clip].share > 1) tightening.of_clips[clip] *= tightening_margin / errors[clip].share;
     }
 }
 
@@ -106,7 +107,7 @@ AssetResult verify(const Verification& subject, std::optional<double> error, Tig
             note_error(result, report.error_asked, report.error_reached);
         }
     }
-    if (!asset.scene.clips.empty()) verify_shells(subject, error.value_or(result.error_asked), result);
+    if (!asset.scene.clips.empty()) verify_shells(subject, error.value_or(result.error_asked), tightening, result);
     return result;
 }
 

@@ -138,8 +138,8 @@ TEST(ClipBound, HoldsForARootThatTravelsFar) {
 }
 
 TEST(ClipBound, HoldsAtSpikesWhoseTimesAreNotFloats) {
-    std::vector<double> times;
-    for (int frame = 0; frame < 200; frame++) times.push_back(20 + frame * 0.0083333);
+    std::vector<double> times(200);
+    for (int frame = 0; frame < 200; frame++) times[frame] = 20 + frame * 0.0083333;
     Scene scene = chain_scene(1);
     scene.clips[0].channels = {channel_of(0, Property::translation, times, [](double time) {
         return Vec3(std::sin(time), std::sin(200 * time) > 0.9 ? 0.05 : 0, 0);

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "lib/container/loaded_file.h"
-#include "lib/options/tables.h"
+#include "lib/container/stage_list.h"
 #include "tests/support/places.h"
 #include "tests/support/use_file.h"
 
@@ -54,7 +54,7 @@ TEST(GoldenFiles, CoverEveryProfileAndStage) {
     std::map<pk_profile, pk::Stages> used;
     for (const Golden& golden : golden_files()) {
         const pk_file file = open_file(golden.bytes);
-        used[file.profile].add({{file.stages[0], file.stages[1], file.stages[2], file.stages[3]}});
+        used[file.profile].add(stages_of(file));
     }
     EXPECT_EQ(used.size(), 3u);
     pk::Stages all;

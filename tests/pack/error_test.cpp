@@ -83,6 +83,22 @@ TEST(PackError, AJointWithoutGeometryStillMovesUnlessPruned) {
     EXPECT_LE(worm_error(source, pruned.decoded, 0), 0.001);
 }
 
+TEST(PackError, ALoosePartDoesNotLoosenTheBound) {
+    const TemporaryFolder folder;
+    const Scene source = worm(2);
+    const PackRun run({save(source, folder / "worm.glb")}, {{"--error", "1mm"}, {"--part", "hide=5cm"}});
+    EXPECT_LE(worm_error(source, run.decoded, 0), 0.001);
+}
+
+TEST(PackError, AClipOfDroppedMorphsKeepsItsPlaceAndLength) {
+    const TemporaryFolder folder;
+    Scene source = worm(2);
+    source.clips[1].channels = {source.clips[1].channels.back()};
+    const Scene decoded = PackRun({save(source, folder / "worm.glb")}, {{"--drop", "morph"}}).decoded;
+    EXPECT_EQ(decoded.clips.at(1).end(), 1);
+    EXPECT_TRUE(decoded.meshes.at(0).targets.empty());
+}
+
 TEST(PackError, ProbesNearlyEncloseTheirPoints) {
     std::mt19937 random(1);
     std::uniform_real_distribution any(-1.0, 1.0);

@@ -179,6 +179,7 @@ std::vector<Similarity> CopyMatcher::candidate_motions(const Piece& original) co
     }
     std::ranges::stable_sort(candidates, {}, [](const auto& candidate) { return candidate.first; });
     std::vector<Similarity> motions;
+    motions.reserve(candidates.size());
     for (const auto& [rank, motion] : candidates) motions.push_back(motion);
     return motions;
 }

@@ -56,9 +56,9 @@ SurfacePlan plan_surface(const GridPolygons& polygons, const Encoding& encoding)
     return plan_surface(polygons, search_settings(polygons, encoding), encoding.profile);
 }
 
-SurfacePlan plan_surface(const GridPolygons& polygons, const SurfaceSettings& settings, Profile profile) {
+SurfacePlan plan_surface(const GridPolygons& faces, const SurfaceSettings& settings, Profile profile) {
     const auto choices = std::make_shared<SurfaceChoices>();
-    choices->route = make_route(polygons, settings);
+    choices->route = make_route(faces, settings);
 
     SurfacePlan plan = {.choices = choices};
     (profile == Profile::min ? rehearse<RangeWriter> : rehearse<StreamWriter>)(plan, *choices);

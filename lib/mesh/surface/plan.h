@@ -41,7 +41,7 @@ struct SurfacePlan {
 
 // Searches for the best settings, or takes those given.
 SurfacePlan plan_surface(const GridPolygons& polygons, const Encoding& encoding);
-SurfacePlan plan_surface(const GridPolygons& polygons, const SurfaceSettings& settings, Profile profile);
+SurfacePlan plan_surface(const GridPolygons& faces, const SurfaceSettings& settings, Profile profile);
 
 // The writer's kind is that of the profile that was planned for, and its stages include the plan's.
 void write_surface(RangeWriter& writer, const SurfacePlan& plan);
