@@ -29,7 +29,7 @@ TEST(MeshError, AgreesWithBruteForceOnRandomPoints) {
     std::array<Primitive, 2> clouds;
     for (Primitive& cloud : clouds) {
         for (uint32_t point = 0; point < 300; point++) {
-            cloud.positions.push_back({coordinate(random), coordinate(random), coordinate(random)});
+            cloud.positions.emplace_back(coordinate(random), coordinate(random), coordinate(random));
             cloud.indices.push_back(point);
             cloud.face_sizes.push_back(1);
         }

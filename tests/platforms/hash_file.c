@@ -76,16 +76,18 @@ static void add_recipe(const pk_recipe* recipe) {
 }
 
 static void add_scene(const pk_scene* scene) {
-    for (const pk_node* node = scene->nodes; node != scene->nodes + scene->node_count; node++) {
+    for (uint32_t index = 0; index < scene->node_count; index++) {
+        const pk_node* node = &scene->nodes[index];
         add_text(node->name), add_text(node->extras), add(&node->rest, sizeof node->rest);
         add_words(node->fine_translation, 3), add_words(node->matrix, node->matrix ? 16 : 0);
         add_number((uint32_t)node->parent), add_number((uint32_t)node->item), add_number((uint32_t)node->skin);
     }
-    for (const pk_skin* skin = scene->skins; skin != scene->skins + scene->skin_count; skin++) {
+    for (uint32_t index = 0; index < scene->skin_count; index++) {
+        const pk_skin* skin = &scene->skins[index];
         add_words(skin->joints, skin->joint_count), add_words(skin->inverse_binds, 16 * (size_t)skin->joint_count);
     }
-    for (const pk_material* material = scene->materials; material != scene->materials + scene->material_count;
-         material++) {
+    for (uint32_t index = 0; index < scene->material_count; index++) {
+        const pk_material* material = &scene->materials[index];
         add_text(material->name), add_words(material->base_color, 4), add_words(&material->roughness, 1);
     }
     for (uint32_t image = 0; image < scene->image_count; image++)
@@ -102,7 +104,8 @@ pk_status hash_file(const void* bytes, size_t size, pk_zstd zstd, void* memory, 
 
     state = 2166136261u;
     add_scene(scene);
-    for (const pk_item* item = scene->items; item != scene->items + scene->item_count; item++) {
+    for (uint32_t index = 0; index < scene->item_count; index++) {
+        const pk_item* item = &scene->items[index];
         free_memory = (char*)memory + block.size;
         add_text(item->name);
         if (item->mesh) add(item->mesh->origin, sizeof item->mesh->origin);

@@ -137,6 +137,7 @@ TEST_P(Surfaces, StagesThatAreNotAllowedStayOff) {
 TEST_P(Surfaces, SurfacesOfOneBlockComeBackAsPlanned) {
     const std::vector<GridPolygons> sources = {torus(6, false, 9), tangle(4), torus(7, true, 2), torus(7, true, 2)};
     std::vector<SurfacePlan> plans;
+    plans.reserve(sources.size());
     for (const GridPolygons& source : sources) plans.push_back(plan(source));
     plans[0].stages = pk::all_stages;
     const auto read = read_block(write_block(plans, GetParam()), GetParam(), pk::all_stages, sources.size(), memory);
