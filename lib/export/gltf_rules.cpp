@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "lib/export/image_files.h"
 #include "lib/export/writers.h"
 
 namespace packer {
@@ -62,6 +63,27 @@ void match_skins_to_meshes(Scene& scene) {
             if (is_skinned(primitive)) continue;
             primitive.attributes.push_back(constant_attribute(Semantic::joints, {0}, primitive.positions.size()));
             primitive.attributes.push_back(constant_attribute(Semantic::weights, {1}, primitive.positions.size()));
+        }
+    }
+}
+
+// These extensions need tangents, and a viewer makes missing ones only for a material with a normal map.
+void give_tangent_spaces(Scene& scene) {
+    const auto needs_tangents = [](const Material& material) {
+        const auto has = [&](const char* key) { return material.gltf.find(key) != std::string::npos; };
+        return (has("\"clearcoatNormalTexture\"") || has("\"KHR_materials_anisotropy\"")) &&
+               std::ranges::count(material.textures, Slot::normal, &Texture::slot) == 0;
+    };
+    const int flat_map = int(scene.images.size());
+    for (const Mesh& mesh : scene.meshes) {
+        for (const Primitive& primitive : mesh.primitives) {
+            if (primitive.material < 0 || (primitive.find(Semantic::tangent) && primitive.find(Semantic::normal)))
+                continue;
+            Material& material = scene.materials[primitive.material];
+            if (!needs_tangents(material)) continue;
+            if (int(scene.images.size()) == flat_map)
+                scene.images.push_back({"flat", encode_png(Bytes{128, 128, 255}, 1, 1, 3)});
+            material.textures.push_back({.slot = Slot::normal, .image = flat_map, .strength = 0});
         }
     }
 }
@@ -167,6 +189,7 @@ Scene conform_to_gltf(Scene scene, Exported& exported) {
     for (Mesh& mesh : scene.meshes) {
         for (Primitive& primitive : mesh.primitives) conform_primitive(primitive, mesh.targets.size(), exported);
     }
+    give_tangent_spaces(scene);
     match_materials_to_uvs(scene);
     for (Clip& clip : scene.clips) conform_clip(clip, scene, exported);
     recentre_far_meshes(scene);

@@ -142,6 +142,17 @@ TEST(Gltf, ConcavePolygonIsCutInsideItsOutline) {
         EXPECT_EQ(glm::cross(corner(first + 1) - corner(first), corner(first + 2) - corner(first)).z, 2);
 }
 
+TEST(Gltf, AMaterialThatNeedsTangentsGetsAFlatNormalMap) {
+    const Material brushed{.gltf = R"({"KHR_materials_anisotropy":{}})"};
+    const Primitive triangle{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
+                             .attributes = {{Semantic::uv, 2, {0, 0, 1, 0, 0, 1}}},
+                             .indices = {0, 1, 2},
+                             .face_sizes = {3},
+                             .material = 0};
+    const Scene back = through_file({.meshes = {{"", {triangle}}}, .materials = {brushed}}, "a.glb");
+    EXPECT_EQ(back.materials.at(0).textures.at(0).slot, Slot::normal);
+}
+
 TEST(Gltf, KeepsCamerasLightsExtrasAndExtensions) {
     const Scene back = through_file(furnished_scene(), "a.gltf");
     EXPECT_EQ(back.nodes.at(0).extras, furnished_scene().nodes[0].extras);
