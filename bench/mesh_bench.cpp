@@ -13,9 +13,9 @@
 
 #include "lib/base/parallel.h"
 #include "lib/base/timing.h"
-#include "lib/compare/methods.h"
 #include "lib/import/import.h"
 #include "lib/mesh/compress.h"
+#include "lib/report/compare/methods.h"
 
 namespace packer {
 namespace {

@@ -10,11 +10,11 @@
 #include "formats/extras/recipe/places.h"
 #include "formats/extras/recipe/subdivide.h"
 #include "lib/base/timing.h"
-#include "lib/container/loaded_file.h"
 #include "lib/container/write.h"
+#include "lib/decode/loaded_file.h"
 #include "lib/recipe/compile.h"
-#include "tests/operators/opensubdiv.h"
-#include "tests/operators/workbench.h"
+#include "tests/extras/recipe/opensubdiv.h"
+#include "tests/extras/recipe/workbench.h"
 
 namespace pk::recipe {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "lib/base/files.h"
 #include "lib/base/timing.h"
-#include "lib/container/loaded_file.h"
-#include "lib/export/picture.h"
+#include "lib/decode/loaded_file.h"
 #include "lib/recipe/bake.h"
+#include "lib/report/compare/picture.h"
 #include "lib/scene/posing.h"
 #include "lib/scene/sampling.h"
 #include "lib/scene/vectors.h"

@@ -11,8 +11,8 @@
 
 #include "formats/codec/surface/history.h"
 #include "lib/import/import.h"
-#include "lib/mesh/mirror_plane.h"
-#include "lib/mesh/surface/search.h"
+#include "lib/mesh/prepare/mirror_plane.h"
+#include "lib/mesh/traversal/surface/search.h"
 #include "lib/scene/world_space.h"
 
 namespace packer {

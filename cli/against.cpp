@@ -17,8 +17,8 @@ std::string format_finding(const Finding& finding, double value, std::optional<d
                              : fmt::format("{:.3g}{}", value, finding.what == "normals" ? " deg" : "");
 }
 
-Json finding_json(const Finding& finding) {
-    Json json = {{"worst", finding.worst}, {"holds", finding.holds}};
+ReportJson finding_json(const Finding& finding) {
+    ReportJson json = {{"worst", finding.worst}, {"holds", finding.holds}};
     if (finding.mean) json["mean"] = *finding.mean;
     if (!finding.where.empty()) json["where"] = finding.where;
     return json;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cli/command.h"
-#include "lib/compare/against.h"
 #include "lib/import/import.h"
+#include "lib/report/compare/against.h"
 
 namespace packer {
 

@@ -3,18 +3,18 @@
 
 #include <nlohmann/json.hpp>
 
-#include "lib/options/option.h"
+#include "lib/pack/settings/option.h"
 
 namespace packer {
 
-using Json = nlohmann::ordered_json;
+using ReportJson = nlohmann::ordered_json;
 
 struct Report {
-    Json json = Json::object();           // for --json; warnings and what was not stored are added to it
-    std::vector<std::string> lines;       // for people, on stdout
-    std::vector<std::string> warnings;    // on stderr, even with --quiet
-    std::vector<std::string> not_stored;  // likewise
-    std::string failure;                  // if not empty, an error that follows the report; the exit status is 1
+    ReportJson json = ReportJson::object();  // for --json; warnings and what was not stored are added to it
+    std::vector<std::string> lines;          // for people, on stdout
+    std::vector<std::string> warnings;       // on stderr, even with --quiet
+    std::vector<std::string> not_stored;     // likewise
+    std::string failure;                     // if not empty, an error that follows the report; the exit status is 1
 
     void add_warnings(const std::vector<std::string>& more) {
         warnings.insert(warnings.end(), more.begin(), more.end());

@@ -1,4 +1,4 @@
-#include "lib/compare/compare.h"
+#include "lib/report/compare/compare.h"
 
 #include <fmt/format.h>
 
@@ -9,10 +9,10 @@
 #include "lib/base/glob.h"
 #include "lib/base/parallel.h"
 #include "lib/base/wording.h"
-#include "lib/compare/page/page.h"
-#include "lib/compare/tables.h"
 #include "lib/import/find_inputs.h"
-#include "lib/options/tables.h"
+#include "lib/pack/settings/tables.h"
+#include "lib/report/compare/tables.h"
+#include "lib/report/page/page.h"
 
 namespace packer {
 namespace {
@@ -93,18 +93,18 @@ std::vector<Comparison> compare_scene(const Scene& scene, const CompareRequest& 
     return comparisons;
 }
 
-Json comparison_json(const Comparison& comparison, bool is_total) {
-    Json json = {{"subject", name_of(comparison.subject)},
-                 {comparison.counted_noun + "s", comparison.count},
-                 {"raw_bytes", comparison.raw_bytes}};
+ReportJson comparison_json(const Comparison& comparison, bool is_total) {
+    ReportJson json = {{"subject", name_of(comparison.subject)},
+                       {comparison.counted_noun + "s", comparison.count},
+                       {"raw_bytes", comparison.raw_bytes}};
     if (!is_total) json.update({{"file", comparison.name}, {"error_asked", comparison.error_asked}});
     if (comparison.unit) json["unit"] = *comparison.unit;
-    json["methods"] = Json::array();
+    json["methods"] = ReportJson::array();
     for (const Trial& trial : comparison.trials) {
-        Json row = {{"method", trial.method},
-                    {"bytes", trial.bytes},
-                    {"ratio", ratio_of(comparison, trial)},
-                    {"decode_seconds", trial.decode_seconds}};
+        ReportJson row = {{"method", trial.method},
+                          {"bytes", trial.bytes},
+                          {"ratio", ratio_of(comparison, trial)},
+                          {"decode_seconds", trial.decode_seconds}};
         if (!is_total) row.update({{"worst_error", trial.error.worst}, {"mean_error", trial.error.mean}});
         if (trial.normal_error) row["normal_error"] = *trial.normal_error;
         if (trial.uv_error) row["uv_error"] = *trial.uv_error;
@@ -114,7 +114,7 @@ Json comparison_json(const Comparison& comparison, bool is_total) {
 }
 
 void report_comparisons(const std::vector<Comparison>& comparisons, bool are_totals, Report& report) {
-    Json list = Json::array();
+    ReportJson list = ReportJson::array();
     for (const Comparison& comparison : comparisons) {
         list.push_back(comparison_json(comparison, are_totals));
         if (!report.lines.empty()) report.lines.emplace_back();

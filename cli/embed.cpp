@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "lib/base/error.h"
 #include "lib/base/wording.h"
-#include "lib/container/stage_list.h"
+#include "lib/decode/stage_list.h"
 #include "lib/embed/decoder_size.h"
 #include "lib/embed/identifiers.h"
 

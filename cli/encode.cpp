@@ -72,13 +72,14 @@ void report_rate(Report& report, double count, const std::string& unit, const st
 }
 
 void report_error(Report& report, double asked, double reached, std::optional<double> unit) {
-    report.json.update(
-        {{"metres_per_unit", unit ? Json(*unit) : Json()}, {"error_asked", asked}, {"error_reached", reached}});
+    report.json.update({{"metres_per_unit", unit ? ReportJson(*unit) : ReportJson()},
+                        {"error_asked", asked},
+                        {"error_reached", reached}});
     report.lines.push_back(
         fmt::format("error asked {}, reached {}", format_length(asked, unit), format_length(reached, unit)));
 }
 
-Json reductions_json(const ReductionReport& reductions) {
+ReportJson reductions_json(const ReductionReport& reductions) {
     return {{"pruned_joints", reductions.pruned_joints},
             {"vertices_with_fewer_weights", reductions.vertices_with_fewer_weights},
             {"dropped_weight", reductions.dropped_weight},

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/command.h"
-#include "lib/mesh/reduce.h"
-#include "lib/options/tables.h"
+#include "lib/pack/settings/tables.h"
+#include "lib/reduce/reduce.h"
 
 namespace packer {
 
@@ -25,6 +25,6 @@ void report_rate(Report& report, double count, const std::string& unit, const st
 // Starts the report's second line. `unit` is in metres.
 void report_error(Report& report, double asked, double reached, std::optional<double> unit);
 
-Json reductions_json(const ReductionReport& reductions);
+ReportJson reductions_json(const ReductionReport& reductions);
 
 }  // namespace packer

@@ -1,19 +1,18 @@
-#include "lib/inspect/inspect.h"
-
 #include <fmt/format.h>
 
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "lib/base/error.h"
 #include "lib/base/wording.h"
+#include "lib/decode/byte_shares.h"
 
 namespace packer {
 namespace {
 
 constexpr int deepest_level = 3;  // items, their parts or joints, and their topics
 
-Json share_json(const ByteShare& share, int depth) {
-    Json json = {{"kind", share.kind}};
+ReportJson share_json(const ByteShare& share, int depth) {
+    ReportJson json = {{"kind", share.kind}};
     if (share.index >= 0) json["index"] = share.index;
     if (!share.name.empty()) json["name"] = share.name;
     json["bytes"] = share.bytes;
@@ -66,7 +65,7 @@ Report run_inspect(Invocation& invocation) {
                        [&](const std::string& text) { depth = parse_integer(text, 1, deepest_level); }}});
     const Inspection inspection = about_file(input, [&] { return inspect_pk(read_file(input)); });
 
-    Json topics = Json::object();
+    ReportJson topics = ReportJson::object();
     for (const ByteShare& topic : inspection.topics) topics[topic.kind] = topic.bytes;
     return {.json = {{"input", input.string()},
                      {"bytes", inspection.tree.bytes},

@@ -6,21 +6,21 @@
 #include "cli/watch.h"
 #include "lib/base/parallel.h"
 #include "lib/base/wording.h"
-#include "lib/pack/manifest.h"
+#include "lib/pack/settings/manifest.h"
 
 namespace packer {
 namespace {
 
 void report_assets(Report& report, const std::vector<AssetResult>& assets) {
     size_t triangles = 0, clips = 0;
-    Json list = Json::array();
+    ReportJson list = ReportJson::array();
     for (const AssetResult& asset : assets) {
         triangles += asset.triangles;
         clips += asset.clips;
         list.push_back({{"input", asset.path.string()},
                         {"triangles", asset.triangles},
                         {"clips", asset.clips},
-                        {"metres_per_unit", asset.unit ? Json(*asset.unit) : Json()},
+                        {"metres_per_unit", asset.unit ? ReportJson(*asset.unit) : ReportJson()},
                         {"error_asked", asset.error_asked},
                         {"error_reached", asset.error_reached},
                         {"position_share", asset.shares.positions},

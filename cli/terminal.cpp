@@ -53,9 +53,9 @@ void print_lines(std::FILE* stream, const std::string& text) {
     std::fflush(stream);
 }
 
-void print_json(const Json& json) {
+void print_json(const ReportJson& json) {
     progress_line().clear();
-    std::puts(json.dump(2, ' ', false, Json::error_handler_t::replace).c_str());
+    std::puts(json.dump(2, ' ', false, ReportJson::error_handler_t::replace).c_str());
     std::fflush(stdout);
 }
 
@@ -88,7 +88,7 @@ void show_progress() {
 
 void Invocation::print(const Report& report) const {
     if (json) {
-        Json whole = report.json;
+        ReportJson whole = report.json;
         whole["warnings"] = report.warnings;
         whole["not_stored"] = report.not_stored;
         if (!report.failure.empty()) whole["failure"] = report.failure;

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "lib/base/error.h"
 #include "lib/base/wording.h"
-#include "lib/container/loaded_file.h"
+#include "lib/decode/loaded_file.h"
 #include "lib/export/export.h"
 #include "lib/recipe/bake.h"
 

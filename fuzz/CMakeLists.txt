@@ -52,7 +52,7 @@ endforeach()
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
 find_package(zstd REQUIRED)
-add_fuzzed_library(recipe_compiler lib/recipe/*.cpp lib/import/source.cpp lib/base/*.cpp lib/scene/*.cpp lib/coding/*.cpp
+add_fuzzed_library(recipe_compiler lib/recipe/*.cpp lib/import/common/source.cpp lib/base/*.cpp lib/scene/*.cpp lib/coding/*.cpp
                    lib/container/*.cpp formats/runtime/*.cpp formats/extras/recipe/sample_camera.cpp)
 set_source_files_properties(${root}/lib/recipe/bake.cpp PROPERTIES HEADER_FILE_ONLY ON)  # it would need the exporters
 add_fuzzed_library(triangulation formats/extras/gpu/triangulate.cpp formats/extras/find_attribute.cpp)

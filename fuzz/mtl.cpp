@@ -1,8 +1,8 @@
-#include "lib/import/mtl.h"
+#include "lib/import/common/mtl.h"
 
 #include "fuzz/parser.h"
 #include "lib/base/text.h"
-#include "lib/import/scanner.h"
+#include "lib/import/common/scanner.h"
 
 using namespace packer;
 

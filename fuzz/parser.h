@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "lib/base/error.h"
-#include "lib/import/axes.h"
-#include "lib/import/readers.h"
+#include "lib/import/common/axes.h"
+#include "lib/import/common/readers.h"
 #include "lib/import/validate.h"
 
 namespace packer::fuzz {

@@ -1,7 +1,7 @@
 // Whatever the recipe compiler accepts, the runtime must load. There are no other files, so seeds are always refused.
-#include "lib/anim/unpack_clip.h"
-#include "lib/container/loaded_file.h"
 #include "lib/container/write.h"
+#include "lib/decode/loaded_file.h"
+#include "lib/decode/unpack_clip.h"
 #include "lib/import/import.h"
 #include "lib/mesh/compress.h"
 #include "lib/recipe/compile.h"

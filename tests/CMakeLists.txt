@@ -9,24 +9,25 @@ target_link_libraries(test_support PUBLIC packer_library GTest::gmock GTest::gte
 set_source_files_properties(support/places.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
     "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 
-# Each folder's *_test.cpp files make one program, such as mesh_tests.
-file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+# Each folder's *_test.cpp files make one program, such as mesh_tests or mesh_surface_tests.
+file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(TRANSFORM folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES folders)
 include(GoogleTest)
 foreach(folder IN LISTS folders)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
-    if(sources)
-        add_executable(${folder}_tests ${sources})
-        target_link_libraries(${folder}_tests PRIVATE test_support)
-        gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX ${folder}. PROPERTIES LABELS ${folder})
-    endif()
+    string(MAKE_C_IDENTIFIER ${folder} name)
+    add_executable(${name}_tests ${sources})
+    target_link_libraries(${name}_tests PRIVATE test_support)
+    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX ${name}. PROPERTIES LABELS ${name})
 endforeach()
 
 target_sources(golden_tests PRIVATE platforms/hash_file.c)
 
 find_library(OPENSUBDIV_LIBRARY osdCPU)
 if(OPENSUBDIV_LIBRARY)
-    target_link_libraries(operators_tests PRIVATE ${OPENSUBDIV_LIBRARY})
-    target_compile_definitions(operators_tests PRIVATE PACKER_HAS_OPENSUBDIV)
+    target_link_libraries(extras_recipe_tests PRIVATE ${OPENSUBDIV_LIBRARY})
+    target_compile_definitions(extras_recipe_tests PRIVATE PACKER_HAS_OPENSUBDIV)
 endif()
 
 # Each *_test.py and *_test.js uses the built tool from outside, as a user does.

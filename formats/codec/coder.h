@@ -94,6 +94,11 @@ struct BlockState {
 };
 
 // 0, -1, 1, -2, ... as 0, 1, 2, 3, ...
+// Damaged input may overflow any sum, and that must not be undefined.
+constexpr int32_t wrapping_sum(int32_t a, int32_t b) { return int32_t(uint32_t(a) + uint32_t(b)); }
+constexpr int32_t wrapping_difference(int32_t a, int32_t b) { return int32_t(uint32_t(a) - uint32_t(b)); }
+constexpr int32_t wrapping_product(int32_t a, int32_t b) { return int32_t(uint32_t(a) * uint32_t(b)); }
+
 constexpr uint32_t zigzag(int32_t value) { return uint32_t(value) << 1 ^ uint32_t(value >> 31); }
 constexpr int32_t unzigzag(uint32_t value) { return int32_t(value >> 1 ^ (0 - (value & 1))); }
 

@@ -6,10 +6,10 @@
 
 #include <stdint.h>
 
-#include "formats/codec/clip/stages.h"
-#include "formats/codec/mesh/stages.h"
-#include "formats/codec/recipe/stages.h"
-#include "formats/codec/scene/stages.h"
+#include "formats/codec/stages/clip.h"
+#include "formats/codec/stages/mesh.h"
+#include "formats/codec/stages/recipe.h"
+#include "formats/codec/stages/scene.h"
 #include "packer.h"
 
 #ifndef PK_PROFILES  // a bit for each pk_profile

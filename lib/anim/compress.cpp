@@ -6,9 +6,9 @@
 
 #include "lib/anim/select.h"
 #include "lib/base/parallel.h"
-#include "lib/container/loaded_file.h"
-#include "lib/container/round_nodes.h"
 #include "lib/container/write.h"
+#include "lib/decode/loaded_file.h"
+#include "lib/nodes/round_nodes.h"
 
 namespace packer {
 namespace {

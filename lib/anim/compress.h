@@ -1,9 +1,9 @@
 // The clip encoder.
 #pragma once
 
-#include "lib/anim/limits.h"
 #include "lib/container/item.h"
 #include "lib/measure/clip_error.h"
+#include "lib/measure/clip_limits.h"
 
 namespace packer {
 

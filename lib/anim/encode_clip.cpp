@@ -6,7 +6,7 @@
 #include <deque>
 
 #include "lib/anim/sample_fit.h"
-#include "lib/anim/unpack_clip.h"
+#include "lib/decode/unpack_clip.h"
 #include "lib/measure/clip_error.h"
 
 namespace packer::anim {

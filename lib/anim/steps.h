@@ -1,7 +1,7 @@
 // A quantiser step for each curve, from how far it moves the probes in world space.
 #pragma once
 
-#include "lib/anim/limits.h"
+#include "lib/measure/clip_limits.h"
 
 namespace packer::anim {
 

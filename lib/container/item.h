@@ -5,13 +5,12 @@
 #include <string>
 
 #include "formats/codec/stages.h"
-#include "lib/coding/range_writer.h"
-#include "lib/coding/stream_writer.h"
+#include "lib/container/range_writer.h"
+#include "lib/container/stream_writer.h"
+#include "lib/decode/profile.h"
 #include "lib/scene/scene.h"
 
 namespace packer {
-
-enum class Profile { min, raw, fast };  // in the order of pk_profile
 
 // The options that every encoder takes.
 struct Encoding {

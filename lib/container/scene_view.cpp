@@ -1,6 +1,6 @@
 #include "lib/container/scene_view.h"
 
-#include "lib/container/bind_shape.h"
+#include "lib/scene/bind_shape.h"
 
 namespace packer {
 namespace {

@@ -4,8 +4,8 @@
 #include "formats/runtime/reader.h"
 #include "lib/base/error.h"
 #include "lib/base/parallel.h"
-#include "lib/container/layout.h"
-#include "lib/container/loaded_file.h"
+#include "lib/decode/layout.h"
+#include "lib/decode/loaded_file.h"
 
 namespace packer {
 namespace {

@@ -1,6 +1,6 @@
 #include "lib/embed/decoder_size.h"
 
-#include "lib/container/stage_list.h"
+#include "lib/decode/stage_list.h"
 #include "lib/embed/stage_sizes.h"
 
 namespace packer {

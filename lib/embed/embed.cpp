@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "lib/container/stage_list.h"
+#include "lib/decode/stage_list.h"
 #include "lib/embed/amalgamate.h"
 #include "lib/embed/identifiers.h"
 

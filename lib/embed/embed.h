@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "lib/container/loaded_file.h"
+#include "lib/decode/loaded_file.h"
 
 namespace packer {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "lib/export/image_files.h"
 #include "lib/export/writers.h"
+#include "lib/scene/image_files.h"
 
 namespace packer {
 namespace {

@@ -4,8 +4,9 @@
 
 #include "lib/base/notes.h"
 #include "lib/export/gltf_document.h"
-#include "lib/export/image_files.h"
+#include "lib/export/sidecar_names.h"
 #include "lib/export/writers.h"
+#include "lib/scene/image_files.h"
 
 namespace packer {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
-#include "lib/import/readers.h"
-#include "lib/import/scanner.h"
+#include "lib/import/common/readers.h"
+#include "lib/import/common/scanner.h"
 
 namespace packer {
 namespace {

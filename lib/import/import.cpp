@@ -5,8 +5,8 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/import/assimp/read.h"
-#include "lib/import/axes.h"
-#include "lib/import/readers.h"
+#include "lib/import/common/axes.h"
+#include "lib/import/common/readers.h"
 #include "lib/import/validate.h"
 
 namespace packer {

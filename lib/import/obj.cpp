@@ -5,9 +5,9 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
-#include "lib/import/mtl.h"
+#include "lib/import/common/mtl.h"
+#include "lib/import/common/readers.h"
 #include "lib/import/obj_statements.h"
-#include "lib/import/readers.h"
 
 namespace packer {
 namespace {

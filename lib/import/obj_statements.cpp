@@ -5,7 +5,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
-#include "lib/import/scanner.h"
+#include "lib/import/common/scanner.h"
 
 namespace packer {
 namespace {

@@ -1,8 +1,8 @@
 // The statements of an OBJ file, with its faces sorted into batches by object, group, material and attributes.
 #pragma once
 
-#include "lib/import/key_numbers.h"
-#include "lib/import/source.h"
+#include "lib/import/common/key_numbers.h"
+#include "lib/import/common/source.h"
 
 namespace packer {
 

@@ -4,12 +4,12 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
-#include "lib/import/input_limits.h"
-#include "lib/import/key_numbers.h"
-#include "lib/import/mtl.h"
+#include "lib/import/common/input_limits.h"
+#include "lib/import/common/key_numbers.h"
+#include "lib/import/common/mtl.h"
+#include "lib/import/common/readers.h"
+#include "lib/import/common/vertices.h"
 #include "lib/import/ply_tables.h"
-#include "lib/import/readers.h"
-#include "lib/import/vertices.h"
 
 namespace packer {
 namespace {

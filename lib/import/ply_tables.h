@@ -1,8 +1,8 @@
 // A PLY file as what it is underneath: named tables of typed columns.
 #pragma once
 
-#include "lib/import/scalars.h"
-#include "lib/import/source.h"
+#include "lib/import/common/scalars.h"
+#include "lib/import/common/source.h"
 
 namespace packer {
 

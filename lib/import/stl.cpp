@@ -4,10 +4,10 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
-#include "lib/import/key_numbers.h"
-#include "lib/import/readers.h"
-#include "lib/import/scalars.h"
-#include "lib/import/scanner.h"
+#include "lib/import/common/key_numbers.h"
+#include "lib/import/common/readers.h"
+#include "lib/import/common/scalars.h"
+#include "lib/import/common/scanner.h"
 
 namespace packer {
 namespace {

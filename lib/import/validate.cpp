@@ -5,7 +5,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
-#include "lib/import/input_limits.h"
+#include "lib/import/common/input_limits.h"
 
 namespace packer {
 namespace {

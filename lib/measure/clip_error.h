@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "lib/anim/limits.h"
+#include "lib/measure/clip_limits.h"
 #include "packer.h"
 
 namespace packer {

@@ -8,7 +8,7 @@
 #include "formats/codec/mesh/surface.h"
 #include "lib/base/parallel.h"
 #include "lib/mesh/compress.h"
-#include "lib/mesh/precision.h"
+#include "lib/mesh/prepare/precision.h"
 #include "lib/mesh/trace.h"
 #include "lib/scene/vectors.h"
 

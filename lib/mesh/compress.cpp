@@ -8,10 +8,10 @@
 #include "lib/base/parallel.h"
 #include "lib/base/progress.h"
 #include "lib/base/wording.h"
-#include "lib/container/loaded_file.h"
 #include "lib/container/write.h"
+#include "lib/decode/loaded_file.h"
 #include "lib/mesh/mesh_item.h"
-#include "lib/mesh/snapped_scene.h"
+#include "lib/mesh/prepare/snapped_scene.h"
 #include "lib/mesh/trace.h"
 
 namespace packer {

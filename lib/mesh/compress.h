@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "lib/container/item.h"
-#include "lib/mesh/options.h"
-#include "lib/mesh/reduce.h"
+#include "lib/mesh/prepare/options.h"
+#include "lib/reduce/reduce.h"
 
 namespace packer {
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "lib/mesh/batch_plan.h"
+#include "lib/mesh/traversal/batch_plan.h"
 
 namespace packer {
 

@@ -1,7 +1,7 @@
 // What the self-check needs of a plan: which vertex of the source each decoded index stands for.
 #pragma once
 
-#include "lib/mesh/options.h"
+#include "lib/mesh/prepare/options.h"
 #include "lib/scene/scene.h"
 
 namespace packer {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "lib/mesh/reduce.h"
 #include "lib/pack/options.h"
 #include "lib/recipe/compile.h"
+#include "lib/reduce/reduce.h"
 
 namespace packer {
 

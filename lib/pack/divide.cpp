@@ -4,10 +4,10 @@
 
 #include "lib/anim/compress.h"
 #include "lib/base/glob.h"
-#include "lib/container/round_nodes.h"
 #include "lib/container/write.h"
 #include "lib/measure/posed_error.h"
 #include "lib/mesh/compress.h"
+#include "lib/nodes/round_nodes.h"
 #include "lib/pack/probes.h"
 
 namespace packer {

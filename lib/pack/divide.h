@@ -4,7 +4,7 @@
 // when each gets a share in proportion to its rate.
 #pragma once
 
-#include "lib/anim/limits.h"
+#include "lib/measure/clip_limits.h"
 #include "lib/pack/asset.h"
 
 namespace packer {

@@ -9,7 +9,7 @@
 #include "lib/base/notes.h"
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
-#include "lib/mesh/selection.h"
+#include "lib/mesh/prepare/selection.h"
 #include "lib/pack/bind.h"
 #include "lib/pack/read_inputs.h"
 #include "lib/pack/share.h"

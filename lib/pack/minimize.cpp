@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "lib/base/progress.h"
-#include "lib/container/loaded_file.h"
-#include "lib/container/stage_list.h"
+#include "lib/decode/loaded_file.h"
+#include "lib/decode/stage_list.h"
 #include "lib/embed/decoder_size.h"
 
 namespace packer {

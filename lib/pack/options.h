@@ -3,7 +3,7 @@
 #include "lib/anim/options.h"
 #include "lib/container/item.h"
 #include "lib/import/import.h"
-#include "lib/mesh/options.h"
+#include "lib/mesh/prepare/options.h"
 
 namespace packer {
 

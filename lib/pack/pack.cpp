@@ -6,7 +6,7 @@
 
 #include "lib/base/notes.h"
 #include "lib/base/wording.h"
-#include "lib/inspect/inspect.h"
+#include "lib/decode/byte_shares.h"
 #include "lib/pack/budget.h"
 
 namespace packer {

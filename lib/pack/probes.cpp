@@ -24,27 +24,27 @@ const Vec3& farthest_along(const std::vector<Vec3>& points, const Vec3& directio
     return *std::ranges::max_element(points, {}, [&](const Vec3& point) { return glm::dot(point, direction); });
 }
 
-struct Motion {
+struct Animated {
     std::vector<bool> moved;    // for each node: a clip changes its world matrix
     std::vector<bool> morphed;  // a clip changes its weights
 };
 
-Motion find_motion(const Scene& scene) {
-    Motion motion{std::vector<bool>(scene.nodes.size()), std::vector<bool>(scene.nodes.size())};
+Animated find_animated(const Scene& scene) {
+    Animated animated{std::vector<bool>(scene.nodes.size()), std::vector<bool>(scene.nodes.size())};
     for (const Clip& clip : scene.clips) {
         for (const Channel& channel : clip.channels)
-            (channel.property == Property::weights ? motion.morphed : motion.moved)[channel.node] = true;
+            (channel.property == Property::weights ? animated.morphed : animated.moved)[channel.node] = true;
     }
     for (size_t node = 0; node < scene.nodes.size(); node++) {
-        if (scene.nodes[node].parent >= 0 && motion.moved[scene.nodes[node].parent]) motion.moved[node] = true;
+        if (scene.nodes[node].parent >= 0 && animated.moved[scene.nodes[node].parent]) animated.moved[node] = true;
     }
-    return motion;
+    return animated;
 }
 
-bool instance_moves(const Scene& scene, const Motion& motion, int node) {
-    if (scene.nodes[node].skin < 0) return motion.moved[node];
+bool instance_moves(const Scene& scene, const Animated& animated, int node) {
+    if (scene.nodes[node].skin < 0) return animated.moved[node];
     return std::ranges::any_of(scene.skins[scene.nodes[node].skin].joints,
-                               [&](int joint) { return motion.moved[joint]; });
+                               [&](int joint) { return animated.moved[joint]; });
 }
 
 // The points that a node carries, in its own space, for each limit that they have.
@@ -122,10 +122,10 @@ std::vector<Vec3> enclosing_points(const std::vector<Vec3>& points) {
 }
 
 std::vector<bool> moving_meshes(const Scene& scene) {
-    const Motion motion = find_motion(scene);
+    const Animated animated = find_animated(scene);
     std::vector<bool> moving(scene.meshes.size());
     for (const Instance& instance : instances_of(scene)) {
-        if (instance.node >= 0 && (motion.morphed[instance.node] || instance_moves(scene, motion, instance.node)))
+        if (instance.node >= 0 && (animated.morphed[instance.node] || instance_moves(scene, animated, instance.node)))
             moving[instance.mesh] = true;
     }
     return moving;
@@ -134,7 +134,7 @@ std::vector<bool> moving_meshes(const Scene& scene) {
 ClipLimits vertex_limits(const Scene& scene, const std::vector<double>& allowances, const ClipLimits& shells,
                          const std::vector<bool>& wants_shell) {
     constexpr double morph_share = 0.3;  // of a mesh that both morphs and moves; weights have the fewer curves
-    const Motion motion = find_motion(scene);
+    const Animated animated = find_animated(scene);
     const std::vector<Mat4> world = world_matrices(scene.nodes);
     std::vector<MovingVertices> meshes;
     for (const Mesh& mesh : scene.meshes) meshes.push_back(moving_vertices(mesh));
@@ -148,9 +148,9 @@ ClipLimits vertex_limits(const Scene& scene, const std::vector<double>& allowanc
     }
     for (const Instance& instance : instances_of(scene)) {
         const double allowance = allowances[instance.mesh];
-        const bool moves = instance_moves(scene, motion, instance.node);
+        const bool moves = instance_moves(scene, animated, instance.node);
         const double leverage =
-            motion.morphed[instance.node] ? morph_leverage(scene, instance, meshes[instance.mesh], world) : 0;
+            animated.morphed[instance.node] ? morph_leverage(scene, instance, meshes[instance.mesh], world) : 0;
         const double for_weights = leverage == 0 ? 0 : allowance * (moves ? morph_share : 1);
         for (double& error : limits.weight_errors[instance.node])
             error = leverage == 0 ? error : std::min(error, for_weights / leverage);
@@ -166,7 +166,8 @@ ClipLimits vertex_limits(const Scene& scene, const std::vector<double>& allowanc
         if (seen[node] && scene.nodes[node].parent >= 0) seen[scene.nodes[node].parent] = true;
     }
     for (const Probe& probe : shells.probes) {
-        if (motion.moved[probe.node] && (!seen[probe.node] || wants_shell[probe.node])) limits.probes.push_back(probe);
+        if (animated.moved[probe.node] && (!seen[probe.node] || wants_shell[probe.node]))
+            limits.probes.push_back(probe);
     }
     std::ranges::stable_sort(limits.probes, {}, &Probe::node);
     return limits;

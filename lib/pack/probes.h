@@ -5,7 +5,7 @@
 // them all. They only steer the clip encoder: every vertex is measured afterwards.
 #pragma once
 
-#include "lib/anim/limits.h"
+#include "lib/measure/clip_limits.h"
 
 namespace packer {
 

@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "lib/import/hierarchy.h"
+#include "lib/scene/hierarchy.h"
 
 namespace packer {
 namespace {

@@ -1,7 +1,7 @@
 // Measures a packed file, as the shipped runtime decodes it, against what it was made from.
 #pragma once
 
-#include "lib/container/loaded_file.h"
+#include "lib/decode/loaded_file.h"
 #include "lib/pack/assemble.h"
 
 namespace packer {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "lib/base/error.h"
-#include "lib/export/image_files.h"
+#include "lib/scene/image_files.h"
 #include "lib/scene/sampling.h"
 #include "packer_recipe.h"
 

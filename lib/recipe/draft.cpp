@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "lib/base/error.h"
+#include "lib/import/import.h"
 
 namespace packer::recipe {
 

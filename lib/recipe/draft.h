@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "formats/codec/recipe/program.h"
-#include "lib/import/source.h"
+#include "lib/import/common/source.h"
 #include "lib/recipe/terms.h"
 
 namespace packer::recipe {

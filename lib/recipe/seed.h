@@ -2,8 +2,8 @@
 #pragma once
 
 #include "lib/container/item.h"
-#include "lib/container/loaded_file.h"
-#include "lib/mesh/options.h"
+#include "lib/decode/loaded_file.h"
+#include "lib/mesh/prepare/options.h"
 #include "lib/recipe/statements.h"
 
 namespace packer::recipe {

@@ -178,13 +178,13 @@ private:
     double steps_ = 0;
 };
 
-struct Motion {
+struct AnimatedProperty {
     Property property;
     const char* usage;
     WidthSet widths;
 };
 
-const std::map<std::string, Motion> motions = {
+const std::map<std::string, AnimatedProperty> motions = {
     {"rotate", {Property::rotation, "rotate <joint> by DEGREES around AXIS", number_only}},
     {"translate", {Property::translation, "translate <joint> by VECTOR", vec3_only}},
     {"scale", {Property::scale, "scale <joint> by FACTOR", number_or_vec3}}};
@@ -201,7 +201,7 @@ void read_motion(Parser& parser, const Token& word, const Scene& scene, const Ri
         fail(word.place, "a clip has no statement " + word.described(),
              "its statements are rotate, translate and scale");
     }
-    const Motion& motion = motions.at(word.text);
+    const AnimatedProperty& motion = motions.at(word.text);
     const Arguments arguments(parser, word, motion.usage);
     const Bytecode amount =
         emit(arguments.formula("by", motion.widths, input_set(Input::time, Input::index)), word.place);

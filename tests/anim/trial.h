@@ -7,8 +7,8 @@
 #include <functional>
 
 #include "lib/anim/compress.h"
-#include "lib/anim/unpack_clip.h"
-#include "lib/container/loaded_file.h"
+#include "lib/decode/loaded_file.h"
+#include "lib/decode/unpack_clip.h"
 #include "lib/scene/sampling.h"
 
 namespace packer {

@@ -4,8 +4,8 @@
 
 #include "formats/runtime/range_reader.h"
 #include "formats/runtime/stream_reader.h"
-#include "lib/coding/range_writer.h"
-#include "lib/coding/stream_writer.h"
+#include "lib/container/range_writer.h"
+#include "lib/container/stream_writer.h"
 
 namespace packer {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "lib/container/loaded_file.h"
-#include "lib/container/round_nodes.h"
 #include "lib/container/write.h"
+#include "lib/decode/loaded_file.h"
+#include "lib/nodes/round_nodes.h"
 
 namespace packer {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "lib/container/stage_list.h"
+#include "lib/decode/stage_list.h"
 #include "lib/embed/identifiers.h"
 #include "lib/embed/stage_sizes.h"
 

@@ -2,8 +2,8 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
-#include "lib/export/image_files.h"
 #include "lib/measure/mesh_error.h"
+#include "lib/scene/image_files.h"
 #include "lib/scene/vectors.h"
 #include "lib/scene/world_space.h"
 #include "tests/export/round_trip.h"

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "lib/export/gltf_rules.h"
-#include "lib/export/image_files.h"
 #include "lib/measure/mesh_error.h"
+#include "lib/scene/image_files.h"
 #include "lib/scene/sampling.h"
 #include "tests/export/round_trip.h"
 #include "tests/support/sheets.h"

@@ -6,8 +6,8 @@
 #include <random>
 #include <sstream>
 
-#include "lib/container/loaded_file.h"
-#include "lib/container/stage_list.h"
+#include "lib/decode/loaded_file.h"
+#include "lib/decode/stage_list.h"
 #include "tests/support/places.h"
 #include "tests/support/use_file.h"
 

@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "lib/container/loaded_file.h"
+#include "lib/decode/loaded_file.h"
 #include "lib/mesh/compress.h"
 #include "lib/scene/faces.h"
 

@@ -5,8 +5,8 @@
 #include <random>
 
 #include "lib/export/export.h"
-#include "lib/pack/manifest.h"
 #include "lib/pack/pack.h"
+#include "lib/pack/settings/manifest.h"
 #include "tests/support/places.h"
 #include "tests/support/sheets.h"
 

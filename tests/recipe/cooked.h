@@ -7,8 +7,8 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 
-#include "lib/container/loaded_file.h"
 #include "lib/container/write.h"
+#include "lib/decode/loaded_file.h"
 #include "lib/recipe/bake.h"
 #include "lib/recipe/compile.h"
 #include "lib/scene/faces.h"

@@ -6,7 +6,7 @@
 #include "formats/codec/attributes/row_model.h"
 #include "formats/codec/attributes/seam_model.h"
 #include "formats/codec/attributes/streams.h"
-#include "formats/codec/attributes/vertices.h"
+#include "formats/codec/mesh/vertices.h"
 
 namespace pk {
 namespace attributes {

@@ -6,8 +6,6 @@
 
 namespace pk::attributes {
 
-using surface::wrapping_difference, surface::wrapping_sum;
-
 constexpr Stream header_stream = first_attribute_stream;
 constexpr Stream name_stream = first_attribute_stream + 1;
 constexpr Stream first_seam_stream = first_attribute_stream + 2;  // one for directions, one for the rest

@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "formats/codec/coder.h"
 #include "packer.h"
 
 namespace pk::clips {
@@ -16,9 +17,6 @@ constexpr Steps6 whole_step = 1 << step_bits;
 constexpr Steps6 level_unit = whole_step / 2;
 constexpr Steps6 correction_unit = whole_step / 4;
 
-constexpr int32_t wrapping_sum(int32_t a, int32_t b) { return int32_t(uint32_t(a) + uint32_t(b)); }
-constexpr int32_t wrapping_difference(int32_t a, int32_t b) { return int32_t(uint32_t(a) - uint32_t(b)); }
-constexpr int32_t wrapping_product(int32_t a, int32_t b) { return int32_t(uint32_t(a) * uint32_t(b)); }
 constexpr uint32_t magnitude(int32_t value) { return value < 0 ? 0 - uint32_t(value) : uint32_t(value); }
 
 // The top 11 bits of a positive float: four sizes to an octave.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "formats/codec/mesh/assembly.h"
-#include "formats/codec/mesh/motion.h"
+#include "formats/codec/mesh/grid_transform.h"
 
 namespace pk {
 
@@ -12,7 +12,7 @@ struct Placement {
 
     Kind kind;           // `as_before` repeats the kind and motion of the placement before it
     uint32_t component;  // the coded ones in order, then each copy
-    Motion motion;
+    GridTransform motion;
 };
 
 struct Placements {
@@ -35,7 +35,7 @@ Placements code_placements(Coder& coder, Placements placements) {
     if constexpr (Coder::reads) placements.list = coder.template scratch<Placement>(placements.count);
 
     Placement previous = {};
-    Motion previous_motion = {};
+    GridTransform previous_motion = {};
     for (uint32_t i = 0; i < placements.count && !coder.failed(); i++) {
         Placement placement = placements.list[i];
         const uint32_t kind =

@@ -1,9 +1,9 @@
 // From a decoded surface to the arrays of a pk_primitive.
 #pragma once
 
-#include "formats/codec/attributes/vertices.h"
 #include "formats/codec/mesh/grid.h"
 #include "formats/codec/mesh/surface.h"
+#include "formats/codec/mesh/vertices.h"
 
 namespace pk {
 

@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
+#include "formats/codec/coder.h"
 #include "formats/codec/mesh/surface.h"
-#include "formats/codec/stages.h"
 
 namespace pk::surface {
 
@@ -65,9 +65,5 @@ enum class Link : uint32_t {
     back,   // the face takes in that edge, and `low` is its start
     far,    // `low` is somewhere else on the front, which splits a loop or joins two
 };
-
-// Coordinates wrap around, so that no input can overflow them.
-constexpr int32_t wrapping_sum(int32_t a, int32_t b) { return int32_t(uint32_t(a) + uint32_t(b)); }
-constexpr int32_t wrapping_difference(int32_t a, int32_t b) { return int32_t(uint32_t(a) - uint32_t(b)); }
 
 }  // namespace pk::surface

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "formats/codec/surface/history.h"
-#include "formats/codec/surface/motion.h"
+#include "formats/codec/surface/patch_fit.h"
 #include "formats/codec/surface/paths.h"
 
 namespace pk::surface {
@@ -245,7 +245,7 @@ private:
     Shelf* shelf_ = nullptr;
     Source own_;
     Chains edges_;
-    Motion motion_;
+    PatchFit motion_;
     Pairs pairs_;
 };
 

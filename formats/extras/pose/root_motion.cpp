@@ -4,21 +4,21 @@
 namespace pk::posing {
 namespace {
 
-struct Motion {
+struct RigidMove {
     Quaternion rotation;
     Vector translation;
 };
 
-Motion operator*(const Motion& a, const Motion& b) {
+RigidMove operator*(const RigidMove& a, const RigidMove& b) {
     return {unit(a.rotation * b.rotation), a.translation + rotate(a.rotation, b.translation)};
 }
 
-Motion inverse(const Motion& motion) {
+RigidMove inverse(const RigidMove& motion) {
     return {conjugate(motion.rotation), rotate(conjugate(motion.rotation), motion.translation * -1)};
 }
 
-Motion repeated(Motion motion, int32_t times) {
-    Motion result = {no_rotation, {0, 0, 0}};
+RigidMove repeated(RigidMove motion, int32_t times) {
+    RigidMove result = {no_rotation, {0, 0, 0}};
     if (times < 0) motion = inverse(motion);
     for (; times != 0; times /= 2, motion = motion * motion) {
         if (times % 2 != 0) result = result * motion;
@@ -26,14 +26,14 @@ Motion repeated(Motion motion, int32_t times) {
     return result;
 }
 
-pk_transform transform_of(const Motion& motion) {
+pk_transform transform_of(const RigidMove& motion) {
     pk_transform transform = {{}, {}, {1, 1, 1}};
     store(motion.rotation, transform.rotation);
     store(motion.translation, transform.translation);
     return transform;
 }
 
-Motion take_motion(const pk_root& root, pk_transform* pose) {
+RigidMove take_motion(const pk_root& root, pk_transform* pose) {
     pk_transform& local = pose[root.node];
     const pk_transform& rest = root.scene->nodes[root.node].rest;
     const Affine parent = parent_map(*root.scene, pose, root.node);
@@ -84,9 +84,9 @@ extern "C" pk_transform pk_root_step(const pk_root* root, const pk_clip* clip, c
         return take_motion(*root, pose);
     };
     const int32_t first_loop = loops_before(*clip, from, playback), last_loop = loops_before(*clip, to, playback);
-    Motion step = inverse(motion_at(from, first_loop));
+    RigidMove step = inverse(motion_at(from, first_loop));
     if (first_loop != last_loop) {
-        const Motion end = motion_at(clip->end, 0);
+        const RigidMove end = motion_at(clip->end, 0);
         step = step * repeated(end * inverse(motion_at(clip->start, 0)), last_loop - first_loop);
     }
     return transform_of(step * motion_at(to, last_loop));

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "lib/import/assimp/parts.h"
-#include "lib/import/hierarchy.h"
+#include "lib/scene/hierarchy.h"
 
 namespace packer::assimp {
 namespace {

@@ -4,15 +4,15 @@
 
 #include "lib/base/error.h"
 #include "lib/import/assimp/parts.h"
-#include "lib/import/hierarchy.h"
-#include "lib/import/input_limits.h"
+#include "lib/import/common/input_limits.h"
+#include "lib/scene/hierarchy.h"
 #include "lib/scene/sampling.h"
 
 namespace packer::assimp {
 namespace {
 
 // Translation, rotation and scale, in the order of Property. Any of them may have no keys.
-struct Motion {
+struct NodeKeys {
     std::array<Channel, 3> channels = {{{0, Property::translation}, {0, Property::rotation}, {0, Property::scale}}};
 
     void add_key(double time, const Transform& transform) {
@@ -47,7 +47,7 @@ private:
     }
 };
 
-using MotionsByName = std::map<std::string, Motion>;
+using KeysByName = std::map<std::string, NodeKeys>;
 
 template <class Key>
 std::vector<Key> by_time(const Key* keys, unsigned count) {
@@ -56,8 +56,8 @@ std::vector<Key> by_time(const Key* keys, unsigned count) {
     return sorted;
 }
 
-Motion motion_of(const aiNodeAnim& input, double rate) {
-    Motion motion;
+NodeKeys motion_of(const aiNodeAnim& input, double rate) {
+    NodeKeys motion;
     for (const auto& key : by_time(input.mPositionKeys, input.mNumPositionKeys)) {
         motion.add_key(Property::translation, key.mTime / rate, vector_from(key.mValue));
     }
@@ -70,7 +70,7 @@ Motion motion_of(const aiNodeAnim& input, double rate) {
     return motion;
 }
 
-void add_times(const Motion& motion, std::set<double>& times) {
+void add_times(const NodeKeys& motion, std::set<double>& times) {
     for (const Channel& channel : motion.channels) times.insert(channel.times.begin(), channel.times.end());
 }
 
@@ -92,14 +92,14 @@ Mat4 helper_matrix(const NodeChain& chain, std::string_view kind) {
 
 // An FBX transform is  T Roffset Rpivot Rpre R Rpost⁻¹ Rpivot⁻¹ Soffset Spivot S Spivot⁻¹.
 // Assimp's keys on the node itself hold only T, Rpre R Rpost⁻¹ and S. This puts in the rest.
-Motion with_pivots(const Motion& keys, const NodeChain& chain) {
+NodeKeys with_pivots(const NodeKeys& keys, const NodeChain& chain) {
     const auto shift = [&](std::string_view kind) { return Vec3(helper_matrix(chain, kind)[3]); };
     const Vec3 before = shift("RotationOffset") + shift("RotationPivot"), scaling_pivot = shift("ScalingPivot");
     const Vec3 between = shift("ScalingOffset") + scaling_pivot - shift("RotationPivot");
     std::set<double> times;
     add_times(keys, times);
     if (between != Vec3(0) || scaling_pivot != Vec3(0)) fill_gaps(times);
-    Motion motion;
+    NodeKeys motion;
     for (const double time : times) {
         Transform pose = keys.at(time, {});
         pose.translation += before + pose.rotation * (between - pose.scale * scaling_pivot);
@@ -109,11 +109,11 @@ Motion with_pivots(const Motion& keys, const NodeChain& chain) {
 }
 
 // Where a pivot itself moves, Assimp animates the helpers. This multiplies them out at each key.
-Motion with_moving_helpers(const MotionsByName& motions, const NodeChain& chain) {
+NodeKeys with_moving_helpers(const KeysByName& motions, const NodeChain& chain) {
     std::set<double> times;
     for (const auto& [name, motion] : motions) add_times(motion, times);
     fill_gaps(times);
-    Motion motion;
+    NodeKeys motion;
     for (const double time : times) {
         Mat4 matrix{1};
         for (const aiNode* helper : chain.helpers) {
@@ -126,7 +126,7 @@ Motion with_moving_helpers(const MotionsByName& motions, const NodeChain& chain)
 }
 
 void add_node_channels(Conversion& conversion, const aiAnimation& input, double rate, Clip& clip) {
-    std::map<int, MotionsByName> motions_by_node;
+    std::map<int, KeysByName> motions_by_node;
     for (const aiNodeAnim* keys : std::span(input.mChannels, input.mNumChannels)) {
         const std::string name = text_from(keys->mNodeName);
         if (const int node = conversion.find_node(name); node >= 0) {
@@ -138,9 +138,9 @@ void add_node_channels(Conversion& conversion, const aiAnimation& input, double 
     for (auto& [node, motions] : motions_by_node) {
         const NodeChain& chain = conversion.chains[node];
         const auto own = motions.find(conversion.scene.nodes[node].name);
-        Motion motion = own == motions.end()    ? with_moving_helpers(motions, chain)
-                        : chain.helpers.empty() ? std::move(own->second)
-                                                : with_pivots(own->second, chain);
+        NodeKeys motion = own == motions.end()    ? with_moving_helpers(motions, chain)
+                          : chain.helpers.empty() ? std::move(own->second)
+                                                  : with_pivots(own->second, chain);
         for (Channel& channel : motion.channels) {
             channel.node = node;
             if (!channel.times.empty()) clip.channels.push_back(std::move(channel));

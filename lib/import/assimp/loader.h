@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "lib/import/source.h"
+#include "lib/import/common/source.h"
 
 namespace packer::assimp {
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lib/export/image_files.h"
 #include "lib/import/assimp/parts.h"
-#include "lib/import/mtl.h"
+#include "lib/import/common/mtl.h"
+#include "lib/scene/image_files.h"
 
 namespace packer::assimp {
 namespace {

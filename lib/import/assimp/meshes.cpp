@@ -5,7 +5,7 @@
 #include "lib/base/error.h"
 #include "lib/base/wording.h"
 #include "lib/import/assimp/parts.h"
-#include "lib/import/vertices.h"
+#include "lib/import/common/vertices.h"
 #include "lib/scene/world_space.h"
 
 namespace packer::assimp {

@@ -3,8 +3,8 @@
 #include "lib/base/error.h"
 #include "lib/import/assimp/parts.h"
 #include "lib/import/assimp/properties.h"
-#include "lib/import/hierarchy.h"
-#include "lib/import/input_limits.h"
+#include "lib/import/common/input_limits.h"
+#include "lib/scene/hierarchy.h"
 
 namespace packer::assimp {
 namespace {

@@ -4,7 +4,7 @@
 #include <assimp/scene.h>
 
 #include "lib/base/text.h"
-#include "lib/import/source.h"
+#include "lib/import/common/source.h"
 
 namespace packer::assimp {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "lib/import/assimp/parts.h"
-#include "lib/import/axes.h"
+#include "lib/import/common/axes.h"
 #include "lib/scene/world_space.h"
 
 namespace packer::assimp {

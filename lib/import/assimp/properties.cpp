@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "lib/import/assimp/parts.h"
-#include "lib/import/json.h"
-#include "lib/import/scalars.h"
+#include "lib/import/common/json.h"
+#include "lib/import/common/scalars.h"
 
 namespace packer::assimp {
 namespace {

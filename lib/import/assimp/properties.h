@@ -2,7 +2,7 @@
 
 #include <assimp/scene.h>
 
-#include "lib/import/source.h"
+#include "lib/import/common/source.h"
 
 namespace packer::assimp {
 

@@ -1,7 +1,7 @@
 // FBX, Collada and the long tail of formats, through Assimp.
 #pragma once
 
-#include "lib/import/source.h"
+#include "lib/import/common/source.h"
 
 namespace packer {
 

@@ -1,7 +1,7 @@
 #include "lib/base/error.h"
 #include "lib/import/assimp/loader.h"
 #include "lib/import/assimp/parts.h"
-#include "lib/import/scalars.h"
+#include "lib/import/common/scalars.h"
 
 namespace packer::assimp {
 namespace {

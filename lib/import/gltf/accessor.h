@@ -1,7 +1,7 @@
 #pragma once
 
+#include "lib/import/common/scalars.h"
 #include "lib/import/gltf/document.h"
-#include "lib/import/scalars.h"
 
 namespace packer::gltf {
 

@@ -1,7 +1,7 @@
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
 #include "lib/import/gltf/parts.h"
-#include "lib/import/hierarchy.h"
+#include "lib/scene/hierarchy.h"
 
 namespace packer::gltf {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
-#include "lib/import/scalars.h"
+#include "lib/import/common/scalars.h"
 
 namespace packer::gltf {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lib/import/json.h"
-#include "lib/import/source.h"
+#include "lib/import/common/json.h"
+#include "lib/import/common/source.h"
 
 namespace packer::gltf {
 

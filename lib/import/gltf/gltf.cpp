@@ -1,7 +1,7 @@
 #include "lib/base/text.h"
-#include "lib/import/child_process.h"
+#include "lib/import/assimp/child_process.h"
+#include "lib/import/common/readers.h"
 #include "lib/import/gltf/parts.h"
-#include "lib/import/readers.h"
 
 namespace packer {
 namespace {

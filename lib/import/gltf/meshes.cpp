@@ -4,8 +4,8 @@
 
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
+#include "lib/import/common/vertices.h"
 #include "lib/import/gltf/parts.h"
-#include "lib/import/vertices.h"
 
 namespace packer::gltf {
 namespace {

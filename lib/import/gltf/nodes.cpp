@@ -2,7 +2,7 @@
 
 #include "lib/base/wording.h"
 #include "lib/import/gltf/parts.h"
-#include "lib/import/hierarchy.h"
+#include "lib/scene/hierarchy.h"
 
 namespace packer::gltf {
 namespace {

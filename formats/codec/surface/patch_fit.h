@@ -1,0 +1,107 @@
+// The rigid motion, perhaps with a reflection, that takes one set of points onto another.
+#pragma once
+
+#include "formats/codec/surface/fixed.h"
+
+namespace pk::surface {
+
+// Points that correspond, each as seen from the first of its side.
+struct Pairs {
+    static constexpr uint32_t capacity = 14;
+
+    uint32_t count;
+    Vector ours[capacity], theirs[capacity];
+
+    // About how much the distances from the pair after the last to the first three differ; 0 only if they are equal.
+    Length4 distortion_of_next() const {
+        Length4 worst = 0;
+        for (uint32_t i = 0; i < count && i < 3; i++) {
+            int64_t excess = 0;
+            Length4 size = cell;
+            for (uint32_t axis = 0; axis < 3; axis++) {
+                const Length4 a = ours[count][axis] - ours[i][axis], b = theirs[count][axis] - theirs[i][axis];
+                excess += int64_t(a - b) * (a + b);
+                size += absolute(a);
+            }
+            if (excess) worst = larger(worst, absolute(divide(excess, size + size / 3)) + 1);
+        }
+        return worst;
+    }
+};
+
+class PatchFit {
+public:
+    Vector errors;  // the mean on each axis
+
+    // Lines up the widest triangle of the pairs.
+    void fit_rigid(const Pairs& pairs, bool mirrored) {
+        const uint32_t first = farthest(pairs, 0), second = farthest(pairs, first);
+        const Frame ours(pairs.ours[first], pairs.ours[second]), theirs(pairs.theirs[first], pairs.theirs[second]);
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const int32_t rise = ours.axes[2][axis];
+            const Vector row = theirs.to_world({ours.axes[0][axis], ours.axes[1][axis], mirrored ? -rise : rise});
+            errors[axis] = greatest;
+            try_row(pairs, axis, row, 0);
+
+            // Most copies keep to the axes, and such a row has no rounding noise.
+            Vector square = {};
+            const uint32_t longest = longest_axis(row);
+            square[longest] = row[longest] < 0 ? -unit : unit;
+            if (absolute(row[longest]) > unit - unit / 32) try_row(pairs, axis, square, errors[axis] / 2 + 3);
+        }
+    }
+
+    // Keeps or flips each axis.
+    void fit_flips(const Pairs& pairs) {
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            errors[axis] = greatest;
+            Vector row = {};
+            for (row[axis] = -unit; row[axis] <= unit; row[axis] += 2 * unit) try_row(pairs, axis, row, 0);
+        }
+    }
+
+    Vector apply(const Vector& theirs) const {
+        Vector ours = rows_.to_local(theirs);
+        move(ours, shift_, unit);
+        return ours;
+    }
+
+private:
+    // The pair that is farthest from the line through the first and `other`.
+    static uint32_t farthest(const Pairs& pairs, uint32_t other) {
+        const Vector line = direction(pairs.ours[other]);
+        uint32_t result = 0;
+        Length4 widest = 0;
+        for (uint32_t pair = 1; pair < pairs.count; pair++) {
+            const Length4 away = rough_length(other ? cross(line, pairs.ours[pair]) : pairs.ours[pair]);
+            if (away <= widest) continue;
+            widest = away;
+            result = pair;
+        }
+        return result;
+    }
+
+    // Adopts a row unless it fits worse than the one before, by more than `slack`.
+    void try_row(const Pairs& pairs, uint32_t axis, const Vector& row, Length4 slack) {
+        Length4 shift = 0, error = 0;
+        for (uint32_t pass = 0; pass < 2; pass++) {
+            int64_t sum = 0, spread = pairs.count - 1;
+            for (uint32_t pair = 0; pair < pairs.count; pair++) {
+                const Length4 miss = pairs.ours[pair][axis] - along(pairs.theirs[pair], row);
+                sum += miss;
+                spread += absolute(miss - shift);
+            }
+            shift = divide(sum, pairs.count);
+            error = divide(spread, pairs.count);
+        }
+        if (error > errors[axis] + slack) return;
+        rows_.axes[axis] = row;
+        shift_[axis] = shift;
+        errors[axis] = error;
+    }
+
+    Frame rows_;
+    Vector shift_;
+};
+
+}  // namespace pk::surface

@@ -1,0 +1,36 @@
+// What is in a .pk file, and where its bytes went.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lib/decode/loaded_file.h"
+
+namespace packer {
+
+// A piece of a file. The bytes of its children, if it has any, add up to its own.
+struct ByteShare {
+    std::string kind;  // "file", "mesh", "clip", "recipe", "part", "joint", "image", or a topic such as "positions"
+    std::string name;  // as the file has it
+    int index = -1;    // of an item, part, joint or image
+    size_t bytes = 0;
+    std::vector<ByteShare> children;
+};
+
+struct Inspection {
+    std::string profile;
+    uint32_t version = 0;
+    size_t blocks = 0;
+    std::vector<std::string> stages;  // that a decoder needs
+    pk_need memory = {};              // for pk_load
+    ByteShare tree;
+    std::vector<ByteShare> topics;  // the leaves of the tree summed by kind, largest first
+};
+
+// Loads the file with the shipped runtime, and watches it read. Throws an Error if the runtime refuses it.
+Inspection inspect_pk(Bytes bytes);
+
+// Such as: mesh 2 "Helmet"
+std::string label_of(const ByteShare& share);
+
+}  // namespace packer

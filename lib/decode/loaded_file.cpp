@@ -1,0 +1,46 @@
+#include "lib/decode/loaded_file.h"
+
+#include <fmt/core.h>
+#include <zstd.h>
+
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+
+namespace packer {
+
+void require_decodable(const pk_need& need) {
+    if (need.kept + need.scratch <= max_decoded_bytes) return;
+    throw Error(fmt::format("decoding would take more memory than the limit of {} GB", max_decoded_bytes >> 30));
+}
+
+pk_file open_file(ByteView bytes) {
+    if (bytes.empty()) throw Error("the file is empty");
+    if (is_lfs_pointer(bytes)) throw Error(lfs_pointer_cause);
+    pk_file file = {};
+    const pk_status status = pk_open(&file, bytes.data(), bytes.size(), ZSTD_decompress);
+    if (status == PK_WRONG_VERSION) {
+        throw Error(fmt::format("the file has format version {}, and this packer reads version {}: it is {}",
+                                file.version, PK_FORMAT_VERSION,
+                                file.version > PK_FORMAT_VERSION ? "from a newer packer" : "damaged"));
+    }
+    if (status == PK_MISSING_STAGE)
+        throw Error("the file uses a stage that this packer lacks: it is from a newer packer");
+    if (status != PK_OK) throw Error(pk_status_text(status));
+    return file;
+}
+
+LoadedFile::LoadedFile(Bytes bytes, pk_meter* meter) : bytes_(std::move(bytes)), file_(open_file(bytes_)) {
+    require_decodable(file_.need);
+    const size_t size = file_.need.kept + file_.need.scratch;
+    const std::unique_ptr<uint8_t[]> scratch(new (std::nothrow) uint8_t[file_.need.scratch]);
+    memory_.reset(new (std::nothrow) uint8_t[file_.need.kept]);
+    if (!scratch || !memory_)
+        throw Error(fmt::format("decoding takes {} MB of memory, and there is not that much", size >> 20));
+    const pk_memory memory = {memory_.get(), file_.need.kept, scratch.get(), file_.need.scratch};
+    file_.meter = meter;
+    const pk_status status = pk_load(&file_, &memory, &scene_);
+    file_.meter = nullptr;
+    if (status != PK_OK) throw Error(pk_status_text(status));
+}
+
+}  // namespace packer

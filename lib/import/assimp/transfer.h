@@ -1,0 +1,13 @@
+// An import as bytes, to pass between two processes of one program. It is no file format.
+#pragma once
+
+#include "lib/import/common/imported.h"
+
+namespace packer {
+
+Bytes serialise(Imported imported);
+
+// Throws an Error if the bytes end early.
+Imported deserialise(ByteView bytes);
+
+}  // namespace packer

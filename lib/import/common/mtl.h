@@ -1,0 +1,21 @@
+#pragma once
+
+#include "lib/import/common/source.h"
+
+namespace packer {
+
+constexpr uint32_t clamp_to_edge = 33071, mirrored_repeat = 33648;
+
+// What OBJ takes for a material that says nothing: glTF's default would be metal.
+Material plain_material(const std::string& name);
+
+// For a specular exponent. It is Blender's mapping, so that Blender's materials come back as they were.
+double roughness_of(double shininess);
+
+// A Texture's `gltf` for an offset and scale of UVs whose v points up.
+std::string texture_transform(const Vec2& offset, const Vec2& scale);
+
+// Fills in those of the scene's materials that the text of an MTL file defines, and returns their places.
+std::vector<size_t> read_mtl(std::string_view text, const Path& file, Scene& scene, Source& source);
+
+}  // namespace packer

@@ -1,0 +1,16 @@
+// One reader for each format. Each gives a scene in the file's own units and axes, which import_file then checks.
+#pragma once
+
+#include "lib/import/common/source.h"
+
+namespace packer {
+
+Scene read_obj(Bytes bytes, Source& source);
+Scene read_ply(Bytes bytes, Source& source);
+Scene read_stl(Bytes bytes, Source& source);
+Scene read_bvh(Bytes bytes, Source& source);
+
+// Both .gltf and .glb. Gives nothing for glTF 1, which is another format in all but name.
+std::optional<Scene> read_gltf(Bytes bytes, Source& source);
+
+}  // namespace packer

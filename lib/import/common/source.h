@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+
+#include "lib/import/common/imported.h"
+
+namespace packer {
+
+// The file being imported: the only way to the files that it refers to, and the place for remarks about it.
+class Source {
+public:
+    Source(const Path& path, const ImportOptions& options);
+
+    const Path& path() const { return files_.front(); }
+    const ImportOptions& options() const { return options_; }
+
+    // The file that a reference in `referrer` means. It may use backslashes, another letter case, or a folder of the
+    // machine that wrote it. Throws an Error if it is missing, or outside the input's folder tree without leave.
+    Path locate(const std::string& reference, const Path& referrer) const;
+
+    // Reads a located file, and lists it among those read.
+    Bytes read(const Path& located);
+    void list_as_read(const Path& located);
+
+    // The place in `scene.images` of the image that a reference means. One that cannot be read is a warning, and
+    // keeps its path.
+    int add_image(Scene& scene, const std::string& reference, const Path& referrer);
+
+    // Each text is kept once.
+    void warn(const std::string& warning);
+    void not_stored(const std::string& phrase);
+
+    Imported finish(Scene scene) const;
+
+    // Takes over what a copy of this source, in another process, finished with.
+    Scene adopt(Imported imported);
+
+private:
+    bool may_read(const Path& path) const;
+
+    ImportOptions options_;
+    Path tree_;
+    std::vector<Path> files_;
+    std::map<Path, int> images_;
+    std::vector<std::string> warnings_, not_stored_;
+};
+
+// With links followed, so that each file has one such path. Empty if there is no such file.
+Path real_path(const Path& path);
+
+}  // namespace packer

@@ -1,0 +1,101 @@
+#include "lib/mesh/prepare/batch.h"
+
+#include <algorithm>
+
+#include "lib/scene/numbering.h"
+
+namespace packer {
+namespace {
+
+// Beyond this a batch takes no more primitives, so that they are planned in parallel.
+constexpr size_t most_shared_corners = 750'000;
+
+// The attribute that pk::split_primitive looks for.
+Attribute primitive_numbers(std::vector<double> values) {
+    return {.width = 1, .values = std::move(values), .integer = true};
+}
+
+// `point_of_vertex` gets the family's points, for now.
+void append_member(Batch& batch, const Member& member) {
+    const Primitive& source = *member.primitive;
+    Primitive& whole = batch.whole;
+    if (batch.sources.empty()) {
+        for (const Attribute& attribute : source.attributes) {
+            whole.attributes.push_back({attribute.semantic,
+                                        attribute.width,
+                                        {},
+                                        attribute.set,
+                                        attribute.target,
+                                        attribute.name,
+                                        attribute.integer});
+        }
+    }
+    batch.sources.push_back({uint32_t(whole.positions.size()), member.traits});
+    std::vector<uint32_t> renumbered(source.positions.size());
+    for (size_t vertex = 0; vertex < source.positions.size(); vertex++) {
+        if (member.point_of_vertex[vertex] == pk::none) continue;
+        renumbered[vertex] = uint32_t(whole.positions.size());
+        whole.positions.push_back(source.positions[vertex]);
+        batch.point_of_vertex.push_back(member.point_of_vertex[vertex]);
+        for (size_t i = 0; i < source.attributes.size(); i++) {
+            const std::span<const double> row = source.attributes[i].row(vertex);
+            whole.attributes[i].values.insert(whole.attributes[i].values.end(), row.begin(), row.end());
+        }
+    }
+    for (const uint32_t vertex : source.indices) whole.indices.push_back(renumbered[vertex]);
+    whole.face_sizes.insert(whole.face_sizes.end(), source.face_sizes.begin(), source.face_sizes.end());
+}
+
+// Takes the groups of one shape from `next` on, and the members that they stand for.
+Batch take_batch(std::span<const PrimitiveGroup>& groups, const Member*& next, const Batching& batching) {
+    const Primitive& first = *next->primitive;
+    Batch batch{next->shape, 0, batching.keeps_order || !first.has_polygons(), batching.keeps_order};
+    std::vector<double> numbers;
+    do {
+        for (size_t i = 0; i < groups.front().size(); i++) append_member(batch, *next++);
+        numbers.resize(batch.whole.positions.size(), batch.primitive_count++);
+        groups = groups.subspan(1);
+    } while (!groups.empty() && batching.shares_surfaces && !batch.is_list && same_layout(first, *next->primitive) &&
+             batch.whole.indices.size() + next->primitive->indices.size() <= most_shared_corners);
+    if (batch.primitive_count > 1) batch.whole.attributes.push_back(primitive_numbers(std::move(numbers)));
+    return batch;
+}
+
+// Gives each batch its own copies of the family's points.
+void share_out_points(std::vector<Batch>& batches, const Lattice& lattice) {
+    std::vector<uint32_t> users(lattice.points.size());
+    std::vector<std::vector<uint32_t>> family_points;
+    for (Batch& batch : batches) {
+        Numbering own = number_distinct(batch.point_of_vertex.size(),
+                                        [&](uint32_t vertex) { return batch.point_of_vertex[vertex]; });
+        for (uint32_t& point : own.firsts) users[point = batch.point_of_vertex[point]]++;
+        batch.point_of_vertex = std::move(own.numbers);
+        family_points.push_back(std::move(own.firsts));
+    }
+    for (size_t index = 0; index < batches.size(); index++) {
+        batches[index].points.reserve(family_points[index].size());
+        for (const uint32_t point : family_points[index]) {
+            batches[index].points.push_back(lattice.points[point]);
+            batches[index].pinned.push_back(users[point] > 1);
+        }
+    }
+}
+
+}  // namespace
+
+size_t Batch::source_of(uint32_t vertex) const {
+    return size_t(std::ranges::upper_bound(sources, vertex, {}, &Source::first_vertex) - sources.begin()) - 1;
+}
+
+std::vector<Batch> gather_batches(const Family& family, const Shapes& shapes, const Lattice& lattice,
+                                  const Batching& batching) {
+    std::vector<Batch> batches;
+    for (const Member* next = family.members.data(); next != family.members.data() + family.members.size();) {
+        std::span<const PrimitiveGroup> groups = shapes.list[next->shape].groups;
+        while (!groups.empty()) batches.push_back(take_batch(groups, next, batching));
+    }
+    share_out_points(batches, lattice);
+    return batches;
+}
+
+}  // namespace packer

@@ -1,0 +1,43 @@
+// A batch is what the file codes in one go: neighbouring primitives of a mesh that have the same attributes.
+#pragma once
+
+#include "lib/mesh/prepare/lattice.h"
+
+namespace packer {
+
+struct Batch {
+    uint32_t shape = 0;
+    uint32_t primitive_count = 1;  // in the file
+    bool is_list = false;          // whether it takes the simple coding
+    bool keeps_order = false;
+
+    // All their stored vertices and faces. With several primitives, the last attribute says which each vertex is in.
+    Primitive whole;
+
+    std::vector<LatticePoint> points;
+    std::vector<uint32_t> point_of_vertex;
+    std::vector<bool> pinned;  // for each point, whether another batch has it too
+
+    // For each primitive of the source that is in it.
+    struct Source {
+        uint32_t first_vertex;
+        PrimitiveTraits traits;
+    };
+    std::vector<Source> sources;
+
+    size_t source_of(uint32_t vertex) const;
+    uint32_t primitive_of(uint32_t vertex) const {
+        return primitive_count > 1 ? uint32_t(whole.attributes.back().values[vertex]) : 0;
+    }
+};
+
+struct Batching {
+    bool keeps_order = false;
+    bool shares_surfaces = true;
+};
+
+// In the order of the family's members.
+std::vector<Batch> gather_batches(const Family& family, const Shapes& shapes, const Lattice& lattice,
+                                  const Batching& batching);
+
+}  // namespace packer

@@ -1,0 +1,33 @@
+// The connected pieces of a batch that are free to be moved or copied.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "lib/mesh/prepare/batch.h"
+
+namespace packer {
+
+// Its points and corners are in the order of the source. Lengths are in cells.
+struct Piece {
+    std::vector<Vec3> points;
+    std::vector<uint32_t> batch_points;
+    std::vector<uint32_t> face_starts = {0};
+    std::vector<uint32_t> vertices;  // for each corner, its point
+    std::vector<uint32_t> batch_corners;
+
+    uint32_t step = 1;  // of all its points
+    double reach = 0;   // the least of any of its points
+    PrimitiveTraits traits;
+
+    Vec3 centre{0};     // the mean of the points
+    double radius = 0;  // their root mean square distance from it
+    double form = 0;    // a number that moving, mirroring and scaling leave alone
+
+    size_t face_count() const { return face_starts.size() - 1; }
+};
+
+// Leaves out those that share a point with another batch, lie on more than one step, or are a single face.
+std::vector<Piece> find_pieces(const Batch& batch);
+
+}  // namespace packer

@@ -1,0 +1,41 @@
+// Chooses a family's grid, and rounds its points to it.
+//
+// Points that may move further are rounded to every so many cells. Each such step is a multiple of all finer ones, so
+// a face can be coded on the finest step of its corners, and no two faces disagree about a point.
+#pragma once
+
+#include "formats/codec/mesh/grid.h"
+#include "formats/codec/mesh/surface.h"
+#include "lib/mesh/prepare/precision.h"
+
+namespace packer {
+
+// Places and lengths are in cells from the grid's anchor, unless said otherwise.
+struct LatticePoint {
+    Vec3 exact;
+    pk::GridPoint rounded;
+    uint32_t step;  // `rounded` is a multiple of this
+    double reach;   // how far from `exact` it may end
+    double error;   // what was asked, in world space
+};
+
+struct Lattice {
+    pk::MeshGrid grid = {};
+    std::vector<LatticePoint> points;  // for each of the family's
+    bool is_binding = false;           // whether the user wants every point on it, so that none may be placed between
+
+    // The position that the runtime gives a point whose coordinates are in 2^-fraction_bits of a cell.
+    Vec3 position_of(const pk::GridPoint& point, uint32_t fraction_bits = 0) const;
+};
+
+struct LatticeRequest {
+    double spent = 0;                 // of each error, by the nodes and by welding
+    std::optional<double> grid_cell;  // of --grid
+    bool may_anchor = true;
+    size_t file_points = 0;  // in all the meshes, which should have one size of cell so that they learn from each other
+};
+
+// `errors` are from point_errors. Throws an Error if floats cannot hold them.
+Lattice choose_lattice(const Family& family, std::span<const double> errors, const LatticeRequest& request);
+
+}  // namespace packer

@@ -1,0 +1,23 @@
+// The first half of the encoder: all that decides which values are stored, and nothing of how.
+#pragma once
+
+#include "lib/mesh/prepare/lattice.h"
+
+namespace packer {
+
+struct SnappedFamily {
+    Family family;
+    Lattice lattice;
+    MeshOptions options;  // with the normals' error that the instances leave
+};
+
+// Its families point into its selection's meshes, so it can be moved but not copied.
+struct SnappedScene {
+    Selection selection;  // with its nodes rounded
+    Shapes shapes;
+    std::vector<SnappedFamily> families;
+};
+
+SnappedScene snap_scene(Scene source, const MeshOptions& options, const pk::Stages& allowed);
+
+}  // namespace packer

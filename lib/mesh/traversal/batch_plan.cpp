@@ -1,0 +1,122 @@
+#include "lib/mesh/traversal/batch_plan.h"
+
+#include <algorithm>
+
+#include "formats/codec/mesh/list.h"
+#include "formats/codec/mesh/primitive.h"
+
+namespace packer {
+namespace {
+
+// A batch up to this size is also planned without its instances; each step of effort doubles it. In the corpus, larger
+// ones always gained from them.
+constexpr size_t most_tried_corners = 12'000;
+
+QuantisedAttributes quantise_batch(const Batch& batch, const Lattice& lattice, const MeshOptions& options) {
+    std::vector<Vec3> snapped;
+    snapped.reserve(batch.point_of_vertex.size());
+    for (const uint32_t point : batch.point_of_vertex)
+        snapped.push_back(lattice.position_of(batch.points[point].rounded));
+    return quantise_attributes(batch.whole, snapped, lattice.grid.cell(), options);
+}
+
+std::vector<uint32_t> corner_keys_of(const Batch& batch, const QuantisedAttributes& attributes) {
+    std::vector<uint32_t> keys;
+    if (attributes.list.empty()) return keys;
+    keys.reserve(batch.whole.indices.size());
+    for (const uint32_t vertex : batch.whole.indices) keys.push_back(attributes.first_equal[vertex]);
+    return keys;
+}
+
+// Morph offsets are counted from the rounded position, so their vertices must stay on the grid.
+bool may_have_instances(const Batch& batch, const Lattice& lattice, const Encoding& encoding) {
+    return encoding.allowed.has(pk::MeshStage::instances) && !lattice.is_binding &&
+           std::ranges::none_of(batch.whole.attributes,
+                                [](const Attribute& attribute) { return attribute.semantic == Semantic::position; });
+}
+
+BatchPlan finish_plan(const Batch& batch, GeometryPlan geometry, const QuantisedAttributes& attributes, double cell,
+                      const Encoding& encoding) {
+    const float unit = float(std::ldexp(cell, -int(geometry.placements.fraction_bits)));
+    BatchPlan plan{batch.primitive_count, std::move(geometry)};
+    plan.attributes = plan_attributes(attributes, plan.geometry.surface, unit, plan.geometry.corner_vertices, encoding);
+    plan.stages = plan.geometry.stages;
+    plan.stages.add(plan.attributes.stages);
+    if (plan.geometry.parts.size() > 1 || plan.geometry.parts.front().step > 1) plan.stages.add(pk::MeshStage::parts);
+    if (batch.primitive_count > 1) plan.stages.add(pk::MeshStage::shared_surfaces);
+    if (std::ranges::any_of(batch.whole.face_sizes, [](uint32_t size) { return size != 3; }))
+        plan.stages.add(pk::MeshStage::polygons);
+    return plan;
+}
+
+template <class Coder>
+double written_bits(const BatchPlan& plan) {
+    Coder writer(plan.stages);
+    write_batch(writer, plan);
+    return writer.bits();
+}
+
+double price_of(const BatchPlan& plan, Profile profile) {
+    return profile == Profile::min ? written_bits<RangeWriter>(plan) : written_bits<StreamWriter>(plan);
+}
+
+}  // namespace
+
+BatchPlan plan_batch(const Batch& batch, const Lattice& lattice, const MeshOptions& options, const Encoding& encoding) {
+    const QuantisedAttributes attributes = quantise_batch(batch, lattice, options);
+    const double cell = lattice.grid.cell();
+    if (batch.is_list) return finish_plan(batch, plan_list(batch, attributes.first_equal), attributes, cell, encoding);
+
+    const std::vector<uint32_t> keys = corner_keys_of(batch, attributes);
+    const auto plan_with = [&](const Instancing& instancing) {
+        std::optional<GeometryPlan> geometry = plan_polygons(batch, keys, instancing, encoding);
+        if (!geometry) geometry = plan_polygons(batch, keys, {}, encoding);
+        return finish_plan(batch, std::move(geometry.value()), attributes, cell, encoding);
+    };
+    Instancing instancing;
+    if (may_have_instances(batch, lattice, encoding)) instancing = find_instances(batch, keys, encoding.profile);
+    BatchPlan plan = plan_with(instancing);
+    const size_t most_tried = (most_tried_corners << encoding.effort) >> Encoding::default_effort;
+    if (instancing.actions.empty() || batch.whole.indices.size() > most_tried) return plan;
+    BatchPlan plain = plan_with({});
+    return price_of(plain, encoding.profile) <= price_of(plan, encoding.profile) ? std::move(plain) : std::move(plan);
+}
+
+template <class Coder>
+void write_batch(Coder& writer, const BatchPlan& plan) {
+    using pk::MeshField;
+    using pk::MeshStage;
+    const GeometryPlan& geometry = plan.geometry;
+    pk::code_mesh_count<MeshStage::shared_surfaces>(writer, MeshField::batch_size, plan.primitive_count);
+    if (writer.template uses<MeshStage::lists>()) pk::code_mesh_field(writer, MeshField::is_list, geometry.is_list);
+    if (!geometry.is_list)
+        pk::code_mesh_count<MeshStage::parts>(writer, MeshField::part_count, uint32_t(geometry.parts.size()));
+    const auto mark = writer.mark();
+    for (const PlannedPart& part : geometry.parts) {
+        pk::code_mesh_count<MeshStage::parts>(writer, MeshField::part_cells, part.step);
+        if (geometry.is_list) {
+            pk::code_list(writer, part.plan.surface);
+        } else {
+            write_surface(writer, part.plan);
+        }
+    }
+    if (writer.template uses<MeshStage::instances>() && !geometry.is_list)
+        pk::code_placements(writer, geometry.placements);
+    write_attributes(writer, plan.attributes, geometry.surface);
+    writer.release(mark);
+}
+
+template void write_batch(RangeWriter&, const BatchPlan&);
+template void write_batch(StreamWriter&, const BatchPlan&);
+
+std::vector<std::vector<uint32_t>> trace_indices(const Batch& batch, const BatchPlan& plan) {
+    Writer memory(plan.stages);
+    pk_primitive whole = {};
+    pk::fill_faces(memory, whole, plan.geometry.surface, plan.geometry.corner_vertices.data());
+    std::vector<std::vector<uint32_t>> primitives(batch.primitive_count);
+    for (const uint32_t vertex : std::span(whole.indices, whole.index_count))
+        primitives[batch.primitive_of(vertex)].push_back(vertex);
+    return primitives;
+}
+
+}  // namespace packer

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "lib/report/compare/compare.h"
+
+namespace packer {
+
+// One HTML page that needs no other file and runs no script. The comparisons should be illustrated.
+std::string page_of(const std::vector<Comparison>& comparisons);
+
+}  // namespace packer
