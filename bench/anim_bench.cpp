@@ -9,10 +9,10 @@
 #include <algorithm>
 #include <random>
 
-#include "lib/anim/compress.h"
 #include "lib/base/parallel.h"
 #include "lib/base/timing.h"
 #include "lib/import/import.h"
+#include "lib/pack/presets.h"
 #include "lib/scene/sampling.h"
 
 namespace packer {

@@ -14,7 +14,7 @@
 #include "lib/base/parallel.h"
 #include "lib/base/timing.h"
 #include "lib/import/import.h"
-#include "lib/mesh/compress.h"
+#include "lib/pack/presets.h"
 #include "lib/report/compare/methods.h"
 
 namespace packer {

@@ -137,7 +137,7 @@ void time_cloth(const char* name, const char* collider) {
         }})",
                                          collider);
     const packer::CompiledRecipe compiled = packer::compile_recipe(packer::bytes_of(text), "cloth.pkr");
-    const packer::LoadedFile file(write_pk(compiled.scene, compiled.items({}), {}));
+    const packer::LoadedFile file = write_pk(compiled.scene, compiled.items({}), {});
     const pk_recipe* cloth = file.scene().items[0].recipe;
     std::vector<float> state(cloth->cloth_size / sizeof(float)), positions(3 * cloth->vertex_count), normals(positions);
     std::vector<float> matrices(16 * cloth->joint_count);

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "cli/encode.h"
-#include "lib/anim/compress.h"
 #include "lib/base/parallel.h"
+#include "lib/pack/presets.h"
 
 namespace packer {
 

@@ -2,7 +2,7 @@
 
 #include "cli/encode.h"
 #include "lib/base/parallel.h"
-#include "lib/mesh/compress.h"
+#include "lib/pack/presets.h"
 
 namespace packer {
 namespace {
@@ -26,15 +26,18 @@ Report run_mesh(Invocation& invocation) {
     Destination destination;
     ImportOptions import;
     MeshOptions options;
+    Reductions reductions;
     Encoding encoding;
     invocation.parse(Options{input_option("A glTF, OBJ, PLY, STL, FBX, Collada or other model", input)} +
-                     destination.table() + mesh_table(options) + encoding_table(encoding) + import_table(import));
+                     destination.table() + mesh_table(options) + reduction_table(reductions) +
+                     encoding_table(encoding) + import_table(import));
 
     Imported source = import_file(input, import);
     const std::optional<double> unit = source.scene.unit;
     CompressedMesh packed;
     with_jobs(destination.jobs, [&] {
-        packed = about_file(input, [&] { return compress_mesh(std::move(source.scene), options, encoding); });
+        packed =
+            about_file(input, [&] { return compress_mesh(std::move(source.scene), options, encoding, reductions); });
     });
 
     Report report{.warnings = source.warnings, .not_stored = source.not_stored};
@@ -51,9 +54,9 @@ Report run_mesh(Invocation& invocation) {
     report_error(report, measured.error_asked, measured.error_reached, unit);
     report.json.update({{"finest_error_asked", measured.finest_error_asked}, {"mean_error", measured.mean_error}});
     report_attribute_errors(report, measured);
-    report.json.update(reductions_json(measured.reductions));
-    for (const std::string& line : measured.reductions.describe(unit)) report.lines.push_back(line);
-    report.add_not_stored(measured.not_stored);
+    report.json.update(reductions_json(packed.reductions));
+    for (const std::string& line : packed.reductions.describe(unit)) report.lines.push_back(line);
+    report.add_not_stored(packed.not_stored);
     return report;
 }
 

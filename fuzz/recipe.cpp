@@ -1,18 +1,13 @@
 // Whatever the recipe compiler accepts, the runtime must load. There are no other files, so seeds are always refused.
 #include "lib/container/write.h"
 #include "lib/decode/loaded_file.h"
-#include "lib/decode/unpack_clip.h"
 #include "lib/import/import.h"
-#include "lib/mesh/compress.h"
 #include "lib/recipe/compile.h"
 
 namespace packer {
 
-// In place of the importers and the other codecs, which have targets of their own.
+// In place of the importers, which have targets of their own.
 Imported import_file(const Path& path, const ImportOptions& /*options*/) { throw Error(path, "it is not read here"); }
-// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is given
-MeshPlan plan_meshes(Scene /*source*/, const MeshOptions& /*options*/, const Encoding& /*encoding*/) { std::abort(); }
-Clip unpack_clip(const pk_scene& /*scene*/, const pk_item& /*item*/) { std::abort(); }
 
 }  // namespace packer
 
@@ -25,6 +20,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     } catch (const Error&) {
         return 0;
     }
-    const LoadedFile file(write_pk(compiled.scene, compiled.items({}), options.encoding));
+    const LoadedFile file = write_pk(compiled.scene, compiled.items({}), options.encoding);
     return 0;
 }

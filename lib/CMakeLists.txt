@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(LibLZMA REQUIRED)
 find_package(meshoptimizer REQUIRED)
+find_package(nanoflann REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -19,6 +20,7 @@ target_link_libraries(packer_library PUBLIC
     glm::glm
     LibLZMA::LibLZMA
     meshoptimizer::meshoptimizer
+    nanoflann::nanoflann
     nlohmann_json::nlohmann_json
     TBB::tbb
     tomlplusplus::tomlplusplus

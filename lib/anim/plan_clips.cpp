@@ -1,6 +1,7 @@
+#include "lib/anim/plan_clips.h"
+
 #include <algorithm>
 
-#include "lib/anim/compress.h"
 #include "lib/anim/encode_clip.h"
 #include "lib/anim/references.h"
 #include "lib/base/parallel.h"

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "lib/base/bytes.h"
+#include "lib/decode/loaded_file.h"
 
 namespace packer {
 
-// Fills in the memory that each block of a file needs, which it finds by loading the block, and then the checksum.
-void seal(Bytes& file);
+// Loads a file block by block, and fills in the memory that each needed, and then the checksum.
+LoadedFile seal(Bytes file);
 
 void update_checksum(Bytes& file);
 

@@ -114,7 +114,7 @@ Bytes file_header(const Contents& contents, const Scene& scene) {
 
 }  // namespace
 
-Bytes write_pk(const Scene& scene, const std::vector<Item>& items, const Encoding& encoding) {
+Bytes draft_pk(const Scene& scene, const std::vector<Item>& items, const Encoding& encoding) {
     SceneView view(scene, items, encoding.allowed);
     Contents contents{view, items, encoding, {}, cut_into_blocks(items, encoding)};
     contents.stages = choose_stages(contents);
@@ -129,8 +129,12 @@ Bytes write_pk(const Scene& scene, const std::vector<Item>& items, const Encodin
         append(file, payload);
     }
     for (const Image& image : scene.images) append(file, image.data);
-    seal(file);
+    update_checksum(file);
     return file;
+}
+
+LoadedFile write_pk(const Scene& scene, const std::vector<Item>& items, const Encoding& encoding) {
+    return seal(draft_pk(scene, items, encoding));
 }
 
 }  // namespace packer

@@ -32,15 +32,18 @@ pk_file open_file(ByteView bytes) {
 LoadedFile::LoadedFile(Bytes bytes, pk_meter* meter) : bytes_(std::move(bytes)), file_(open_file(bytes_)) {
     require_decodable(file_.need);
     const size_t size = file_.need.kept + file_.need.scratch;
-    const std::unique_ptr<uint8_t[]> scratch(new (std::nothrow) uint8_t[file_.need.scratch]);
-    memory_.reset(new (std::nothrow) uint8_t[file_.need.kept]);
-    if (!scratch || !memory_)
+    const Memory scratch(new (std::nothrow) uint8_t[file_.need.scratch]);
+    const Memory& kept = memory_.emplace_back(new (std::nothrow) uint8_t[file_.need.kept]);
+    if (!scratch || !kept)
         throw Error(fmt::format("decoding takes {} MB of memory, and there is not that much", size >> 20));
-    const pk_memory memory = {memory_.get(), file_.need.kept, scratch.get(), file_.need.scratch};
+    const pk_memory memory = {kept.get(), file_.need.kept, scratch.get(), file_.need.scratch};
     file_.meter = meter;
     const pk_status status = pk_load(&file_, &memory, &scene_);
     file_.meter = nullptr;
     if (status != PK_OK) throw Error(pk_status_text(status));
 }
+
+LoadedFile::LoadedFile(Bytes bytes, std::vector<Memory> memory, const pk_scene& scene)
+    : bytes_(std::move(bytes)), file_(open_file(bytes_)), memory_(std::move(memory)), scene_(&scene) {}
 
 }  // namespace packer

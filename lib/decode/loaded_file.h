@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "lib/base/bytes.h"
 #include "lib/scene/scene.h"
@@ -20,7 +21,12 @@ pk_file open_file(ByteView bytes);
 // A .pk file, loaded whole by the shipped runtime. Throws an Error that says why if the runtime refuses it.
 class LoadedFile {
 public:
+    using Memory = std::unique_ptr<uint8_t[]>;
+
     explicit LoadedFile(Bytes bytes, pk_meter* meter = nullptr);
+
+    // Takes over a load of `bytes` that has been made already, into `memory`.
+    LoadedFile(Bytes bytes, std::vector<Memory> memory, const pk_scene& scene);
 
     const pk_file& file() const { return file_; }
     const pk_scene& scene() const { return *scene_; }
@@ -29,7 +35,7 @@ public:
 private:
     Bytes bytes_;
     pk_file file_ = {};
-    std::unique_ptr<uint8_t[]> memory_;
+    std::vector<Memory> memory_;
     const pk_scene* scene_ = nullptr;
 };
 

@@ -1,7 +1,6 @@
 // What "within the error" means for clips.
 #pragma once
 
-#include "lib/anim/options.h"
 #include "lib/scene/scene.h"
 
 namespace packer {
@@ -35,12 +34,5 @@ struct ClipLimits {
     }
     double clip_factor(size_t clip) const { return clip < clip_factors.size() ? clip_factors[clip] : 1; }
 };
-
-// What a length in percent refers to: the longest side of the scene, or if that is a point, of its travel.
-double clip_scene_size(const Scene& scene);
-
-// The limits of `packer anim`: probes at each node's origin, and a shell's distance along each of its axes.
-// Throws an Error for a `--joint` that matches no node.
-ClipLimits shell_limits(const Scene& scene, const AnimOptions& options);
 
 }  // namespace packer

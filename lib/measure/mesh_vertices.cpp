@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "lib/measure/box_tree.h"
 #include "lib/measure/mesh_tally.h"
+#include "lib/measure/nearest_points.h"
 #include "lib/scene/faces.h"
 #include "lib/scene/vectors.h"
 #include "lib/scene/world_space.h"
@@ -63,46 +63,19 @@ Sites gather_sites(const Scene& scene) {
     return sites;
 }
 
-class SiteFinder {
-public:
-    explicit SiteFinder(const Sites& sites) : positions_(sites.positions), tree_(point_boxes(sites.positions)) {}
+double nearest_distance(const NearestPoints& finder, const Vec3& point) {
+    const std::vector<NearestPoints::Found> found = finder.around(point, 1);
+    return found.empty() ? unbounded : found.front().distance;
+}
 
-    double nearest_distance(const Vec3& point) const {
-        double best = unbounded;
-        tree_.search(point, best, [&](uint32_t site) { best = std::min(best, distance_squared(site, point)); });
-        return std::sqrt(best);
+// The nearest few. Most vertices have only one within reach, so the search starts small.
+std::vector<NearestPoints::Found> sites_within(const NearestPoints& finder, const Vec3& point, double reach) {
+    for (size_t count = 4;; count *= 4) {
+        std::vector<NearestPoints::Found> found = finder.around(point, count);
+        std::erase_if(found, [&](const NearestPoints::Found& site) { return site.distance > reach; });
+        if (found.size() < count || count >= max_candidate_sites) return found;
     }
-
-    // The nearest few sites within `reach`, each after its squared distance.
-    std::vector<std::pair<double, uint32_t>> near(const Vec3& point, double reach) const {
-        std::vector<std::pair<double, uint32_t>> heap;
-        double limit = reach * reach + std::numeric_limits<double>::min();
-        tree_.search(point, limit, [&](uint32_t site) {
-            if (distance_squared(site, point) >= limit) return;
-            heap.emplace_back(distance_squared(site, point), site);
-            std::ranges::push_heap(heap);
-            if (heap.size() <= max_candidate_sites) return;
-            std::ranges::pop_heap(heap);
-            heap.pop_back();
-            limit = heap.front().first;
-        });
-        return heap;
-    }
-
-private:
-    static std::vector<Box> point_boxes(const std::vector<Vec3>& points) {
-        std::vector<Box> boxes;
-        boxes.reserve(points.size());
-        for (const Vec3& point : points) boxes.push_back({point, point});
-        return boxes;
-    }
-    double distance_squared(uint32_t site, const Vec3& point) const {
-        return glm::dot(positions_[site] - point, positions_[site] - point);
-    }
-
-    const std::vector<Vec3>& positions_;
-    BoxTree tree_;
-};
+}
 
 struct VertexOf {
     const Primitive& primitive;
@@ -140,15 +113,15 @@ bool has_any(const Sites& sites, Semantic semantic) {
 }
 
 std::optional<Deviation> measure_attribute(Semantic semantic, const Sites& source, const Sites& decoded,
-                                           const SiteFinder& finder, double reach) {
+                                           const NearestPoints& finder, double reach) {
     if (!has_any(source, semantic) || !has_any(decoded, semantic)) return std::nullopt;
     DeviationTally tally;
     for (size_t site = 0; site < source.positions.size(); site++) {
-        const auto candidates = finder.near(source.positions[site], reach);
+        const std::vector<NearestPoints::Found> candidates = sites_within(finder, source.positions[site], reach);
         for (const UsedVertex ours : source.at(site)) {
             if (!ours.shows) continue;
             double best = unbounded;
-            for (const auto& [distance, other] : candidates) {
+            for (const auto& [other, distance] : candidates) {
                 for (const UsedVertex theirs : decoded.at(other)) {
                     const auto gap = attribute_gap(semantic, {source.primitive_of(ours), ours.vertex},
                                                    {decoded.primitive_of(theirs), theirs.vertex});
@@ -162,11 +135,11 @@ std::optional<Deviation> measure_attribute(Semantic semantic, const Sites& sourc
 }
 
 // The distance from each site to the nearest of the other scene. Those that show count in the tally.
-std::vector<double> site_distances(const Sites& sites, const SiteFinder& other, DeviationTally& tally) {
+std::vector<double> site_distances(const Sites& sites, const NearestPoints& other, DeviationTally& tally) {
     std::vector<double> distances;
     for (size_t site = 0; site < sites.positions.size(); site++) {
         const bool shows = std::ranges::any_of(sites.at(site), &UsedVertex::shows);
-        distances.push_back(shows ? other.nearest_distance(sites.positions[site]) : 0);
+        distances.push_back(shows ? nearest_distance(other, sites.positions[site]) : 0);
         if (shows) tally.add(distances.back());
     }
     return distances;
@@ -176,10 +149,10 @@ std::vector<double> site_distances(const Sites& sites, const SiteFinder& other, 
 
 VertexError measure_vertices(const Scene& source, const Scene& decoded) {
     const Sites ours = gather_sites(source), theirs = gather_sites(decoded);
-    const SiteFinder finder(theirs);
+    const NearestPoints finder(theirs.positions);
     DeviationTally tally;
     const std::vector<double> distances = site_distances(ours, finder, tally);
-    site_distances(theirs, SiteFinder(ours), tally);
+    site_distances(theirs, NearestPoints(ours.positions), tally);
 
     VertexError error{tally.result().value_or(Deviation{})};
     for (const Placed& piece : ours.pieces) error.of_vertices.emplace_back(piece.primitive.positions.size());

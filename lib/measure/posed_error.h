@@ -1,16 +1,28 @@
 // How far the skinned and morphed vertices of a decoded scene are from its source's, in world space, as clips play.
-//
-// Nothing says which vertex became which. Each source vertex is paired, once, with the one of its nearest decoded
-// vertices that follows it best, and that pair is then measured at every time.
 #pragma once
+
+#include <unordered_set>
 
 #include "lib/measure/clip_error.h"
 #include "lib/scene/posing.h"
 
 namespace packer {
 
+// The vertices of a source mesh, each beside what became of it.
+class PairedVertices {
+public:
+    // A pair that moves as an earlier one does is left out.
+    void add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other);
+
+    MovingVertices source, decoded;
+
+private:
+    std::unordered_set<std::string> seen_;
+};
+
 struct InstancePair {
     Instance source, decoded;
+    size_t vertices = 0;  // the place of their PairedVertices
 };
 
 // For each pair of instances, the farthest that a vertex is off.
@@ -19,28 +31,25 @@ using PairErrors = std::vector<double>;
 class PosedMeasure {
 public:
     // Both scenes must outlive it.
-    PosedMeasure(const Scene& source, const Scene& decoded, std::vector<InstancePair> pairs);
+    PosedMeasure(const Scene& source, const Scene& decoded, std::vector<InstancePair> pairs,
+                 std::vector<PairedVertices> vertices)
+        : source_(source), decoded_(decoded), pairs_(std::move(pairs)), vertices_(std::move(vertices)) {}
 
     PairErrors at_rest() const;
 
     // At the clip's checked times and midway between them, or at `most_times` of those, evenly spread.
     PairErrors in_clip(const Clip& source_clip, const Player& decoded, size_t most_times = SIZE_MAX) const;
 
-private:
-    // A source mesh beside a decoded one.
-    struct Match {
-        MovingVertices source, decoded;
-        std::vector<uint32_t> partners;  // for each source vertex
-    };
+    // The largest for each mesh of the source.
+    std::vector<double> by_mesh(const PairErrors& errors) const;
 
-    Match match(const InstancePair& pair) const;
+private:
     double distance(size_t pair, const Stance& source, const Stance& decoded) const;
 
     const Scene& source_;
     const Scene& decoded_;
     std::vector<InstancePair> pairs_;
-    std::vector<Match> matches_;
-    std::vector<size_t> match_of_pair_;
+    std::vector<PairedVertices> vertices_;
 };
 
 }  // namespace packer

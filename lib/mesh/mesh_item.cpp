@@ -7,7 +7,7 @@ namespace {
 
 pk::Stages stages_of_mesh(const std::vector<PrimitiveLabel>& labels, const ShapePlan& shape) {
     pk::Stages stages;
-    for (const BatchPlan& batch : shape.batches) stages.add(batch.stages);
+    for (const CodedBatch& batch : shape.batches) stages.add(batch.stages);
     for (const PrimitiveLabel& label : labels) {
         if (labels.size() > 1 || label.material >= 0) stages.add(pk::MeshStage::primitives);
         if (!label.group.empty() || !label.extras.empty()) stages.add(pk::MeshStage::groups);
@@ -32,7 +32,7 @@ void write_mesh(Coder& writer, const std::vector<PrimitiveLabel>& labels, const 
     pk::code_primitive_labels(writer, primitives.data(), uint32_t(labels.size()));
     if (writer.template uses<pk::MeshStage::repeats>() && pk::code_repeat(writer, &shape)) return;
     pk::code_mesh_grid(writer, shape.grid);
-    for (const BatchPlan& batch : shape.batches) write_batch(writer, batch);
+    for (const CodedBatch& batch : shape.batches) batch.write(writer);
 }
 
 }  // namespace

@@ -3,13 +3,13 @@
 
 #include <memory>
 
-#include "lib/mesh/traversal/batch_plan.h"
+#include "lib/mesh/seam/seam.h"
 
 namespace packer {
 
 struct ShapePlan {
     pk::MeshGrid grid = {};
-    std::vector<BatchPlan> batches;
+    std::vector<CodedBatch> batches;
 };
 
 // What a mesh says of a primitive besides its geometry.

@@ -1,48 +1,68 @@
 #include "lib/pack/assemble.h"
 
-#include "lib/anim/compress.h"
+#include "lib/anim/plan_clips.h"
 #include "lib/base/parallel.h"
 
 namespace packer {
 namespace {
 
-MeshPlan plan_geometry(const Asset& asset, const Division& division, const Encoding& encoding) {
-    if (!asset.recipe_items && asset.has_geometry()) return plan_meshes(division.scene, division.mesh, encoding);
-    MeshPlan plan{{.nodes = division.scene.nodes, .skins = division.scene.skins}};
-    for (size_t index = 0; index < plan.scene.nodes.size() && !asset.recipe_items; index++) {
-        Node& node = plan.scene.nodes[index];
-        if (node.mesh >= 0) node.weights.resize(weight_count(asset.scene, node));
-        node.mesh = -1;
-        if (!asset.options.mesh.keep.has(Kept::names)) node.name.clear();
+// The nodes of an asset that stores only its clips. They take over their meshes' morph weights.
+Scene without_geometry(const Asset& asset, const Scene& rounded) {
+    const KeepSet keep = asset.options.mesh.keep;
+    Scene scene{.nodes = rounded.nodes, .skins = rounded.skins};
+    if (asset.options.content == Content::clips) {
+        scene = {.name = keep.has(Kept::names) ? rounded.name : "",
+                 .nodes = rounded.nodes,
+                 .extras = keep.has(Kept::extras) ? rounded.extras : "",
+                 .gltf = rounded.gltf};
     }
-    return plan;
+    for (size_t index = 0; index < scene.nodes.size(); index++) {
+        Node& node = scene.nodes[index];
+        node.weights = rest_weights(asset.scene, asset.scene.nodes[index]);
+        node.mesh = node.skin = -1;
+        if (!keep.has(Kept::names)) node.name.clear();
+        if (!keep.has(Kept::extras)) node.extras.clear();
+    }
+    return scene;
+}
+
+MeshPlan plan_geometry(const Asset& asset, const Division& division, const Encoding& encoding) {
+    if (asset.recipe_items) return {{.nodes = division.scene.nodes, .skins = division.scene.skins}};
+    if (!asset.has_geometry()) return {without_geometry(asset, division.scene)};
+    return plan_meshes(division.scene, division.mesh, encoding);
+}
+
+// For an asset without nodes in a file that has some.
+std::vector<Node> nodes_showing(const Asset& asset, const std::vector<Item>& items) {
+    std::vector<Node> nodes;
+    for (size_t item = 0; item < items.size(); item++) {
+        const bool shows = !asset.recipe_items || !asset.scene.meshes[item].primitives.empty();
+        if (shows) nodes.push_back({.name = items[item].name, .mesh = int(item)});
+    }
+    return nodes;
 }
 
 void add_geometry(const Asset& asset, Placement& placement, bool needs_nodes, Assembly& assembly) {
     Scene& file = assembly.scene;
     const Scene& own = placement.meshes.scene;
-    placement.first_item = assembly.items.size();
-    placement.first_node = int(file.nodes.size());
+    placement.offsets.first_item = assembly.items.size();
+    placement.offsets.first_node = int(file.nodes.size());
     const int first_skin = int(file.skins.size());
     const auto shift = [](int& index, size_t by) { index += index < 0 ? 0 : int(by); };
 
     const std::vector<Item> items =
         asset.recipe_items ? asset.recipe_items({asset.first_material, uint32_t(first_skin)}) : placement.meshes.items;
     assembly.items.insert(assembly.items.end(), items.begin(), items.end());
-    std::vector<Node> nodes = own.nodes;
-    for (size_t item = 0; needs_nodes && own.nodes.empty() && item < items.size(); item++) {
-        const bool shows = !asset.recipe_items || !asset.scene.meshes[item].primitives.empty();
-        if (shows) nodes.push_back({.name = items[item].name, .mesh = int(item)});
-    }
+    std::vector<Node> nodes = needs_nodes && own.nodes.empty() ? nodes_showing(asset, items) : own.nodes;
     for (Node& node : nodes) {
-        shift(node.parent, placement.first_node);
-        shift(node.mesh, placement.first_item);
+        shift(node.parent, placement.offsets.first_node);
+        shift(node.mesh, placement.offsets.first_item);
         shift(node.skin, first_skin);
         file.nodes.push_back(std::move(node));
     }
     for (Skin skin : own.skins) {
-        for (int& joint : skin.joints) shift(joint, placement.first_node);
-        shift(skin.skeleton, placement.first_node);
+        for (int& joint : skin.joints) shift(joint, placement.offsets.first_node);
+        shift(skin.skeleton, placement.offsets.first_node);
         file.skins.push_back(std::move(skin));
     }
     if (file.name.empty()) file.name = own.name;
@@ -62,8 +82,9 @@ void add_clips(const Production& production, const std::vector<Division>& divisi
     const std::vector<Node> stored = assembly.source_nodes = stored_bare_nodes(assembly);
     const std::vector<Asset>& assets = production.assets;
     for (size_t index = 0; index < assets.size(); index++) {
-        for (size_t node = 0; !assets[index].scene.clips.empty() && node < assets[index].scene.nodes.size(); node++) {
-            assembly.source_nodes[assembly.placements[index].first_node + node].rest =
+        if (assets[index].scene.clips.empty()) continue;
+        for (size_t node = 0; node < assets[index].scene.nodes.size(); node++) {
+            assembly.source_nodes[assembly.placements[index].offsets.first_node + node].rest =
                 assets[index].scene.nodes[node].rest;
         }
     }
@@ -71,7 +92,7 @@ void add_clips(const Production& production, const std::vector<Division>& divisi
     parallel_for(assets.size(), [&](size_t index) {
         if (assets[index].scene.clips.empty()) return;
         const Placement& placement = assembly.placements[index];
-        clips[index] = about_file(assets[index].path, [&] {
+        clips[index] = about_asset(assets[index], [&] {
             return plan_clips(clips_in_file(assets[index], assembly, placement), stored,
                               limits_in_file(divisions[index].clips, placement), encoding);
         });
@@ -80,7 +101,7 @@ void add_clips(const Production& production, const std::vector<Division>& divisi
     for (size_t index = 0; index < assets.size(); index++) {
         // A clip refers to those before it in its block, which must be the ones that it was planned with.
         if (!clips[index].empty() && assembly.items.size() > first_clip_item) clips[index].front().starts_block = true;
-        assembly.placements[index].first_clip_item = assembly.items.size();
+        assembly.placements[index].offsets.first_clip_item = assembly.items.size();
         for (Item& clip : clips[index]) {
             if (!assets[index].options.mesh.keep.has(Kept::names)) clip.name.clear();
             assembly.items.push_back(std::move(clip));
@@ -91,18 +112,19 @@ void add_clips(const Production& production, const std::vector<Division>& divisi
 }  // namespace
 
 Scene clips_in_file(const Asset& asset, const Assembly& assembly, const Placement& placement) {
+    if (asset.scene.clips.empty()) return {};
     Scene scene{.nodes = assembly.source_nodes, .clips = asset.scene.clips, .unit = asset.scene.unit};
     for (size_t node = 0; node < asset.scene.nodes.size(); node++)
-        scene.nodes[placement.first_node + node].name = asset.scene.nodes[node].name;
+        scene.nodes[placement.offsets.first_node + node].name = asset.scene.nodes[node].name;
     for (Clip& clip : scene.clips) {
-        for (Channel& channel : clip.channels) channel.node += placement.first_node;
+        for (Channel& channel : clip.channels) channel.node += placement.offsets.first_node;
     }
     return scene;
 }
 
 ClipLimits limits_in_file(ClipLimits limits, const Placement& placement) {
-    for (Probe& probe : limits.probes) probe.node += placement.first_node;
-    limits.weight_errors.insert(limits.weight_errors.begin(), size_t(placement.first_node), {});
+    for (Probe& probe : limits.probes) probe.node += placement.offsets.first_node;
+    limits.weight_errors.insert(limits.weight_errors.begin(), size_t(placement.offsets.first_node), {});
     return limits;
 }
 
@@ -111,7 +133,7 @@ Assembly assemble(const Production& production, const std::vector<Division>& div
     Assembly assembly{.scene = production.shared, .placements = std::vector<Placement>(assets.size())};
     parallel_for(assets.size(), [&](size_t index) {
         assembly.placements[index].meshes =
-            about_file(assets[index].path, [&] { return plan_geometry(assets[index], divisions[index], encoding); });
+            about_asset(assets[index], [&] { return plan_geometry(assets[index], divisions[index], encoding); });
     });
     const bool needs_nodes = std::ranges::any_of(
         assembly.placements, [](const Placement& placement) { return !placement.meshes.scene.nodes.empty(); });

@@ -1,7 +1,8 @@
 // Encodes assets whose errors are divided, and puts them into one file.
 #pragma once
 
-#include "lib/mesh/compress.h"
+#include "lib/measure/verify.h"
+#include "lib/mesh/plan_meshes.h"
 #include "lib/pack/divide.h"
 #include "lib/pack/gather.h"
 
@@ -10,8 +11,7 @@ namespace packer {
 // Where an asset is in the file.
 struct Placement {
     MeshPlan meshes;  // for a recipe, only its scene
-    size_t first_item = 0, first_clip_item = 0;
-    int first_node = 0;
+    AssetOffsets offsets;
 };
 
 struct Assembly {

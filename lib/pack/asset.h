@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/base/error.h"
 #include "lib/pack/options.h"
 #include "lib/recipe/compile.h"
 #include "lib/reduce/reduce.h"
@@ -22,14 +23,33 @@ struct Asset {
     std::function<std::vector<Item>(const RecipeOffsets&)> recipe_items;
     uint32_t first_material = 0;
 
-    bool has_geometry() const { return !geometry_bounds(scene).empty(); }
+    // Whether it shows a face, and is to store it.
+    bool has_geometry() const {
+        const auto has_faces = [](const Mesh& mesh) {
+            return !std::ranges::all_of(mesh.primitives, [](const Primitive& each) { return each.indices.empty(); });
+        };
+        const auto shows_faces = [&](const Node& node) { return node.mesh >= 0 && has_faces(scene.meshes[node.mesh]); };
+        if (options.content == Content::clips) return false;
+        return scene.nodes.empty() ? std::ranges::any_of(scene.meshes, has_faces)
+                                   : std::ranges::any_of(scene.nodes, shows_faces);
+    }
+
+    // Whether its geometry goes through the mesh encoder.
+    bool has_stored_meshes() const { return !recipe_items && has_geometry(); }
 
     // Whether its vertices are only ever seen where the meshes and nodes put them.
     bool is_static() const {
+        if (options.content == Content::meshes) return true;
         return scene.clips.empty() && scene.skins.empty() &&
                std::ranges::all_of(scene.meshes, [](const Mesh& mesh) { return mesh.targets.empty(); });
     }
 };
+
+// Runs `work`, and puts the asset's path on any Error. An asset that a preset was handed has none.
+template <class Work>
+auto about_asset(const Asset& asset, Work work) {
+    return asset.path.empty() ? work() : about_file(asset.path, work);
+}
 
 // What gathering the inputs has to tell.
 struct PackNotes {

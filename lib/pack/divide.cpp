@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
-#include "lib/anim/compress.h"
+#include "lib/anim/plan_clips.h"
+#include "lib/anim/shell_limits.h"
 #include "lib/base/glob.h"
+#include "lib/base/parallel.h"
 #include "lib/container/write.h"
 #include "lib/measure/posed_error.h"
-#include "lib/mesh/compress.h"
+#include "lib/mesh/prepare/snapped_scene.h"
 #include "lib/nodes/round_nodes.h"
 #include "lib/pack/probes.h"
 
@@ -51,8 +53,8 @@ double quick_clip_bytes(const Scene& scene, const ClipLimits& limits, Encoding e
         }
     }
     encoding.effort = 0;
-    const size_t with = write_pk(sample, plan_clips(sample, sample.nodes, limits, encoding), encoding).size();
-    return double(with - std::min(with, write_pk(sample, {}, encoding).size())) * double(all_values) /
+    const size_t with = draft_pk(sample, plan_clips(sample, sample.nodes, limits, encoding), encoding).size();
+    return double(with - std::min(with, draft_pk(sample, {}, encoding).size())) * double(all_values) /
            double(std::max<size_t>(sample_values, 1));
 }
 
@@ -60,15 +62,24 @@ double quick_clip_bytes(const Scene& scene, const ClipLimits& limits, Encoding e
 std::vector<double> rounding_errors(const Scene& scene, const MeshOptions& options) {
     constexpr size_t times_in_all = 400, least_times_per_clip = 4;
     const Scene snapped = snap_meshes(scene, options);
+    std::vector<PairedVertices> vertices(scene.meshes.size());
+    parallel_for(vertices.size(), [&](size_t mesh) {
+        for (size_t index = 0; index < scene.meshes[mesh].primitives.size(); index++) {
+            const Primitive &ours = scene.meshes[mesh].primitives[index],
+                            &theirs = snapped.meshes[mesh].primitives[index];
+            const std::vector<bool> used = vertices_in_faces(ours);
+            for (size_t vertex = 0; vertex < used.size(); vertex++) {
+                if (used[vertex]) vertices[mesh].add(ours, vertex, theirs, vertex);
+            }
+        }
+    });
     std::vector<InstancePair> pairs;
-    for (const Instance& instance : instances_of(scene)) pairs.push_back({instance, instance});
-    const PosedMeasure measure(scene, snapped, pairs);
-    std::vector<double> errors(scene.meshes.size());
+    for (const Instance& instance : instances_of(scene)) pairs.push_back({instance, instance, size_t(instance.mesh)});
+    const PosedMeasure measure(scene, snapped, std::move(pairs), std::move(vertices));
+    std::vector<double> errors = measure.by_mesh(measure.at_rest());
     const auto add = [&](const PairErrors& found) {
-        for (size_t pair = 0; pair < pairs.size(); pair++)
-            errors[pairs[pair].source.mesh] = std::max(errors[pairs[pair].source.mesh], found[pair]);
+        std::ranges::transform(errors, measure.by_mesh(found), errors.begin(), std::ranges::max);
     };
-    add(measure.at_rest());
     for (const Clip& clip : scene.clips)
         add(measure.in_clip(clip, play(scene, clip), least_times_per_clip + times_in_all / scene.clips.size()));
     return errors;
@@ -144,6 +155,19 @@ std::vector<double> fit_meshes(const Asset& asset, const std::vector<double>& li
     return left;
 }
 
+Division divide_among_clips(const Asset& asset) {
+    // Of the error, what rounding the rest pose may take. Tuned on motion capture and game characters.
+    constexpr double rest_pose_share = 0.15;
+    const Scene& scene = asset.scene;
+    Division division{{.name = scene.name, .nodes = scene.nodes, .extras = scene.extras, .gltf = scene.gltf}};
+    division.shells = division.clips = shell_limits(scene, asset.options.anim);
+    double limit = std::numeric_limits<double>::infinity(), shell = 0;
+    for (const Probe& probe : division.shells.probes)
+        limit = std::min(limit, probe.limit), shell = std::max(shell, glm::length(probe.position));
+    round_nodes(division.scene, limit * rest_pose_share, shell);
+    return division;
+}
+
 }  // namespace
 
 std::vector<Node> bare_nodes(const Scene& scene) {
@@ -163,7 +187,7 @@ Shares choose_shares(const Asset& asset, double error, const Encoding& encoding)
     constexpr double least_share = 0.03, most_share = 0.7;
     const Scene& scene = asset.scene;
     const std::vector<bool> moving = moving_meshes(scene);
-    if (asset.recipe_items || std::ranges::count(moving, true) == 0) return {};
+    if (!asset.has_stored_meshes() || std::ranges::count(moving, true) == 0) return {};
     double positions = 0, weights = 0;
     for (size_t mesh = 0; mesh < scene.meshes.size(); mesh++) {
         const MovingVertices vertices = moving[mesh] ? moving_vertices(scene.meshes[mesh]) : MovingVertices{};
@@ -189,6 +213,7 @@ Division divide_error(const Asset& asset, std::optional<double> error, const Sha
     if (division.mesh.skin_bits == InputOptions::automatic_skin_bits) {
         division.mesh.skin_bits = error && !scene.clips.empty() ? fewest_skin_bits : MeshOptions{}.skin_bits;
     }
+    if (asset.options.content == Content::clips) return divide_among_clips(asset);
     if (!error) {
         division.mesh.fixed_nodes = !scene.clips.empty();
         if (scene.clips.empty()) return division;

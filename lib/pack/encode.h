@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/pack/verify.h"
+#include "lib/pack/judge.h"
 
 namespace packer {
 
@@ -8,9 +8,12 @@ struct Encoded {
     Bytes bytes;
     std::vector<AssetResult> assets;
     std::vector<std::string> not_stored;
+    std::vector<Item> items;
+    std::shared_ptr<const LoadedFile> loaded;
 };
 
-// Encodes one production, as often as a search needs.
+// The one driver: divides the error, codes each item, writes, decodes and measures. It encodes one production, as often
+// as a search needs.
 class ProductionEncoder {
 public:
     explicit ProductionEncoder(const Production& production)

@@ -116,7 +116,7 @@ void choose_clips(Asset& asset, GlobCheck& globs, PackNotes& notes) {
 }
 
 void reduce(Asset& asset, PackNotes& notes) {
-    const ReductionReport report = reduce_scene(asset.scene, std::exchange(asset.options.mesh.reductions, {}));
+    const ReductionReport report = reduce_scene(asset.scene, asset.options.reductions);
     for (const std::string& line : report.describe(asset.scene.unit))
         notes.remarks.push_back(asset.path.string() + ": " + line);
     ReductionReport& all = notes.reductions;
@@ -143,11 +143,13 @@ void drop_morph_channels(Clip& clip, const std::vector<Node>& nodes) {
     if (clip.channels.empty()) clip.channels.push_back(resting);
 }
 
-// All but names and nodes, which globs and clips still need.
+// All but names and nodes, which globs and clips still need, and materials that a --part may name.
 void drop_unkept(Asset& asset, PackNotes& notes) {
     const KeepSet keep = asset.options.mesh.keep;
     std::vector<Clip> clips = std::exchange(asset.scene.clips, {});
-    Selection selection = select_kept(std::move(asset.scene), {.keep = keep.with(Kept::names).with(Kept::nodes)});
+    KeepSet for_now = keep.with(Kept::names).with(Kept::nodes);
+    if (!asset.options.mesh.parts.empty()) for_now = for_now.with(Kept::materials);
+    Selection selection = select_kept(std::move(asset.scene), {.keep = for_now});
     add_notes(notes.not_stored, selection.not_stored);
     asset.scene = std::move(selection.scene);
     for (Clip& clip : clips) {
@@ -185,7 +187,7 @@ Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding
 
     for (Asset& asset : assets) {
         about_file(asset.path, [&] {
-            if (!asset.recipe_items && asset.has_geometry()) reduce(asset, notes);
+            if (asset.has_stored_meshes()) reduce(asset, notes);
             if (!asset.recipe_items) drop_unkept(asset, notes);
         });
         for (const Names& names : mesh_names(asset.scene))
@@ -203,6 +205,24 @@ Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding
         if (!asset.recipe_items && !asset.is_static()) show_meshes_by_nodes(asset.scene);
     }
     globs.require_all_matched();
+    return production;
+}
+
+Production production_of(Asset asset, PackNotes& notes) {
+    Scene& scene = asset.scene;
+    Production production;
+    if (asset.options.content == Content::clips) {
+        scene.clips = select_clips(scene.clips, asset.options.anim);
+    } else {
+        scene.clips.clear();
+        reduce(asset, notes);
+        drop_unkept(asset, notes);
+        if (asset.options.mesh.keep.has(Kept::materials)) production.shared.materials = scene.materials;
+        production.shared.images = std::exchange(scene.images, {});
+    }
+    asset.mesh_weights.assign(scene.meshes.size(), 1);
+    asset.clip_weights.assign(scene.clips.size(), 1);
+    production.assets.push_back(std::move(asset));
     return production;
 }
 

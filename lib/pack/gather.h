@@ -14,4 +14,7 @@ struct Production {
 // `notes.files` grows even then, so that --watch knows what to wait for.
 Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding, PackNotes& notes);
 
+// One asset whose content is only its meshes or only its clips. Nothing of it is renamed or shared.
+Production production_of(Asset asset, PackNotes& notes);
+
 }  // namespace packer

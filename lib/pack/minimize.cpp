@@ -26,25 +26,27 @@ size_t size_after_xz(ByteView bytes) {
     return size;
 }
 
-pk::Stages without(pk::Stages stages, uint32_t bit) {
-    stages.masks[bit / 32] &= ~(1u << bit % 32);
+pk::Stages without(pk::Stages stages, const NamedStage& stage) {
+    stages.masks[stage.family] &= ~(1u << stage.bit);
     return stages;
 }
 
-// The bits of the stages that an encoder may do without, heaviest first. Scenes and recipes need nearly all of theirs.
-std::vector<uint32_t> removable_stages(Profile profile, const pk::Stages& used) {
+bool has_stage(const pk::Stages& stages, const NamedStage& stage) {
+    return stages.masks[stage.family] >> stage.bit & 1;
+}
+
+// The stages that an encoder may do without, heaviest first. Scenes and recipes need nearly all of theirs.
+std::vector<NamedStage> removable_stages(Profile profile, const pk::Stages& used) {
     pk::Stages optional = {{0, ~0u, ~0u, 0}};
     optional.add(pk::SceneStage::common_words);
     optional.add(pk::SceneStage::derived_binds);
     optional.remove(pk::MeshStage::meshes);
     optional.remove(pk::ClipStage::clips);
-    std::vector<uint32_t> bits;
-    for (uint32_t bit = 0; bit < 32 * pk::family_count; bit++) {
-        if ((used.masks[bit / 32] & optional.masks[bit / 32]) >> bit % 32 & 1) bits.push_back(bit);
-    }
-    std::ranges::stable_sort(bits, {},
-                             [&](uint32_t bit) { return estimate_decoder_bytes(profile, without(used, bit)); });
-    return bits;
+    std::vector<NamedStage> stages = list_stages(used);
+    std::erase_if(stages, [&](const NamedStage& stage) { return !has_stage(optional, stage); });
+    std::ranges::stable_sort(
+        stages, {}, [&](const NamedStage& stage) { return estimate_decoder_bytes(profile, without(used, stage)); });
+    return stages;
 }
 
 struct Candidate {
@@ -71,11 +73,11 @@ Encoding minimize_total(const std::function<Bytes(const Encoding&)>& encode, con
         Candidate best = weigh({profile, start.effort, start.allowed});
         const size_t bare_decoder = estimate_decoder_bytes(profile, {});
         if (winner && best.total - estimate_decoder_bytes(profile, best.used) + bare_decoder >= winner->total) continue;
-        const std::vector<uint32_t> bits = removable_stages(profile, best.used);
-        Progress progress("weighing stages", bits.size());
-        for (const uint32_t bit : bits) {
-            if (best.used.masks[bit / 32] >> bit % 32 & 1) {
-                const Candidate tried = weigh({profile, start.effort, without(best.encoding.allowed, bit)});
+        const std::vector<NamedStage> stages = removable_stages(profile, best.used);
+        Progress progress("weighing stages", stages.size());
+        for (const NamedStage& stage : stages) {
+            if (has_stage(best.used, stage)) {
+                const Candidate tried = weigh({profile, start.effort, without(best.encoding.allowed, stage)});
                 if (tried.total < best.total) best = tried;
             }
             progress.advance();

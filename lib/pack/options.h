@@ -4,6 +4,7 @@
 #include "lib/container/item.h"
 #include "lib/import/import.h"
 #include "lib/mesh/prepare/options.h"
+#include "lib/reduce/reduce.h"
 
 namespace packer {
 
@@ -13,11 +14,16 @@ struct NamedWeight {
     double weight = 1;
 };
 
+// What is stored of an input: all by `packer pack`, and the others by its presets.
+enum class Content { all, meshes, clips };
+
 // How one input is packed.
 struct InputOptions {
     static constexpr int automatic_skin_bits = 0;
 
+    Content content = Content::all;
     ImportOptions import;
+    Reductions reductions;
 
     // `mesh.error` bounds posed vertices, clips included. Without it or a budget, meshes are packed as by `packer mesh`
     // and clips as by `packer anim`. `mesh.keep` applies to everything.

@@ -65,7 +65,10 @@ public:
         const int most_tries = *options_.budget < 16384 ? 40 : 12;
         std::map<double, Encoded> tried;
         const auto size_at = [&](double error) {
-            if (!tried.contains(error)) tried[error] = encoder_.encode(error, encoding);
+            if (!tried.contains(error)) {
+                Encoded encoded = encoder_.encode(error, encoding);
+                tried[error] = {std::move(encoded.bytes), std::move(encoded.assets), std::move(encoded.not_stored)};
+            }
             return counted_size(tried[error].bytes);
         };
         const BudgetSearch found = search_budget(

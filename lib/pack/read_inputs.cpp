@@ -5,6 +5,7 @@
 
 #include "lib/base/notes.h"
 #include "lib/base/progress.h"
+#include "lib/pack/presets.h"
 
 namespace packer {
 namespace {
@@ -36,7 +37,7 @@ Asset read_asset(const Path& path, const InputOptions& options, const Encoding& 
     notes.files.push_back(path);
     Asset asset{path, options};
     if (is_recipe(path)) {
-        CompiledRecipe recipe = compile_recipe(path, {encoding, options.import.allow_outside});
+        CompiledRecipe recipe = compile_recipe(path, {encoding, compress_seed, options.import.allow_outside});
         asset.scene = std::move(recipe.scene);
         asset.recipe_items = std::move(recipe.items);
         if (!asset.scene.unit) asset.scene.unit = options.import.unit.value_or(1);

@@ -64,8 +64,9 @@ std::vector<int> twin_nodes(const Scene& into, const Scene& from) {
 std::set<int> skeleton_of(const Scene& scene) {
     std::set<int> joints;
     for (const Skin& skin : scene.skins) joints.insert(skin.joints.begin(), skin.joints.end());
-    for (size_t clip = 0; scene.meshes.empty() && clip < scene.clips.size(); clip++) {
-        for (const Channel& channel : scene.clips[clip].channels) joints.insert(channel.node);
+    if (!scene.meshes.empty()) return joints;
+    for (const Clip& clip : scene.clips) {
+        for (const Channel& channel : clip.channels) joints.insert(channel.node);
     }
     return joints;
 }
@@ -109,6 +110,7 @@ bool try_merge(Asset& into, Asset& from, PackNotes& notes) {
     if (into.recipe_items || from.recipe_items || into.options.geometry_key != from.options.geometry_key ||
         into.scene.unit != from.scene.unit)
         return false;
+    if (!into.scene.materials.empty() || !from.scene.materials.empty()) return false;  // numbered each in its own way
     const std::set<int> skeleton = skeleton_of(from.scene);
     std::vector<int> twins(from.scene.nodes.size(), -1);
     if (!skeleton.empty()) twins = twin_nodes(into.scene, from.scene);
@@ -144,6 +146,8 @@ Scene share_materials(std::vector<Asset>& assets) {
             image_places.push_back(find_or_add(shared.images, std::move(image), same_image));
         }
         if (asset.recipe_items) first_item += int(asset.scene.meshes.size());
+
+        if (!asset.recipe_items && !asset.options.mesh.keep.has(Kept::materials)) continue;
 
         // A recipe's commands count its materials from the first, so they stay together.
         const auto same_material = [&](const Material& a, const Material& b) { return !asset.recipe_items && a == b; };

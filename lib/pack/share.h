@@ -9,7 +9,8 @@ namespace packer {
 void show_meshes_by_nodes(Scene& scene);
 
 // Takes the images and materials out of the assets into one scene, to which their primitives then refer. Recipes'
-// items are taken to come first in the file, in the order of the assets.
+// items are taken to come first in the file, in the order of the assets. An asset that is not to store its materials
+// keeps them.
 Scene share_materials(std::vector<Asset>& assets);
 
 // Merges each asset into an earlier one that has the very same skeleton, or an equal mesh.

@@ -16,7 +16,7 @@ namespace {
 void fit_spheres(Draft& draft, Output& output, const RecipeOptions& options) {
     Step& last = output.program.steps.back();
     if (last.verb != Verb::cloth || last.numbers[0] != uint32_t(pk::recipe::Collider::bones)) return;
-    Linked body = link(draft, draft.pieces[last.piece], options.encoding);
+    Linked body = link(draft, draft.pieces[last.piece], options);
     last.tables[1] =
         fit_radii(draft.scene, output.program.needs.skin, rehearse(body, draft.scene, options.step_limit).mesh);
 }
@@ -34,7 +34,7 @@ std::vector<std::string> report_skinning(const Draft& draft, const Output& outpu
     if (!has_weights) return {};
     Piece piece = output.program;
     piece.needs.own_weights = true;
-    Linked with_weights = link(draft, piece, options.encoding);
+    Linked with_weights = link(draft, piece, options);
     std::vector<std::string> lines;
     for (const Reskinning& reskinning : rehearse(with_weights, draft.scene, options.step_limit).reskinnings) {
         const SkinDifference difference = compare_weights(draft.scene, skin, reskinning);
@@ -82,7 +82,7 @@ CompiledRecipe compile_text(const std::string& text, const Path& path, const Rec
     std::vector<Linked> programs;
     for (Output& output : draft.outputs) {
         fit_spheres(draft, output, options);
-        programs.push_back(link(draft, output.program, options.encoding));
+        programs.push_back(link(draft, output.program, options));
         check_limits(programs.back(), draft.scene, options.step_limit);
     }
     std::vector<Mesh> meshes;

@@ -5,12 +5,28 @@
 
 #include "lib/base/files.h"
 #include "lib/container/item.h"
+#include "lib/decode/loaded_file.h"
+#include "lib/measure/mesh_check.h"
+#include "lib/mesh/prepare/options.h"
 #include "packer_recipe.h"
 
 namespace packer {
 
+// A mesh that a recipe grows from, coded and measured.
+struct PackedSeed {
+    Item item;
+    std::shared_ptr<const LoadedFile> decoded;
+    MeshReport report;
+
+    const pk_mesh* mesh() const { return decoded->scene().items[0].mesh; }
+};
+
 struct RecipeOptions {
     Encoding encoding;
+
+    // The driver lies above recipes, so it lends them this. Only a recipe with a `seed` calls it.
+    std::function<PackedSeed(Scene, const MeshOptions&, const Encoding&)> pack_seed;
+
     bool allow_outside = false;               // follow references to files outside the recipe's folder tree
     double step_limit = PK_MAX_RECIPE_STEPS;  // for each item; it may be lower, but no higher
 };

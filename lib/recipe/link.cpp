@@ -85,7 +85,7 @@ pk::recipe::Program Linked::program(std::vector<pk::recipe::Command>& commands) 
     return {commands.data(), uint32_t(commands.size()), needs.textured, needs.colored, uint32_t(needs.skin + 1)};
 }
 
-Linked link(const Draft& draft, const Piece& piece, const Encoding& encoding) {
+Linked link(const Draft& draft, const Piece& piece, const RecipeOptions& options) {
     Linked linked = {Linker(draft).flatten(piece), piece.needs};
     const Rig* rig = piece.needs.own_weights ? &draft.rigs[piece.needs.skin] : nullptr;
     for (size_t index = 0; index < linked.steps.size(); index++) {
@@ -96,7 +96,7 @@ Linked link(const Draft& draft, const Piece& piece, const Encoding& encoding) {
             fail(step.place, "this seed's weights are for joints that the skeleton lacks",
                  "take the skeleton from the same file, or leave out `own`");
         }
-        linked.seeds[index] = step.seed->encode(rig, encoding);
+        linked.seeds[index] = step.seed->encode(rig, options);
     }
     return linked;
 }

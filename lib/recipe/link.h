@@ -10,7 +10,7 @@ namespace packer::recipe {
 struct Linked {
     std::vector<Step> steps;
     Needs needs;
-    std::map<size_t, EncodedSeed> seeds;  // by step
+    std::map<size_t, PackedSeed> seeds;  // by step
 
     // The commands point into the steps, and the program into the commands.
     std::vector<pk::recipe::Command> commands();
@@ -19,7 +19,7 @@ struct Linked {
 
 // A piece that is used once is written out where it is used. One that is used more often is made first, stays at the
 // bottom of the stack, and is copied from there.
-Linked link(const Draft& draft, const Piece& piece, const Encoding& encoding);
+Linked link(const Draft& draft, const Piece& piece, const RecipeOptions& options);
 
 Item make_item(Linked linked, const std::string& name, const RecipeOffsets& offsets);
 

@@ -5,8 +5,6 @@
 
 #include "lib/base/glob.h"
 #include "lib/base/text.h"
-#include "lib/container/write.h"
-#include "lib/mesh/compress.h"
 #include "lib/scene/world_space.h"
 
 namespace packer::recipe {
@@ -156,7 +154,7 @@ bool Seed::suits(const Rig& rig) const {
     return std::ranges::all_of(parts_, [&](const SeedPart& part) { return places_in_rig(part, rig).has_value(); });
 }
 
-const EncodedSeed& Seed::encode(const Rig* rig, const Encoding& encoding) {
+const PackedSeed& Seed::encode(const Rig* rig, const RecipeOptions& options) {
     if (encodings_.contains(rig)) return encodings_[rig];
     Scene scene = {.meshes = {{}}, .materials = std::vector<Material>(material_count_)};
     for (const SeedPart& part : parts_) scene.meshes[0].primitives.push_back(primitive_for(part, rig));
@@ -168,10 +166,7 @@ const EncodedSeed& Seed::encode(const Rig* rig, const Encoding& encoding) {
         scene.nodes[0] = {.mesh = 0, .skin = 0};
     }
     try {
-        const MeshPlan plan = plan_meshes(scene, options_, encoding);
-        if (plan.items.empty()) throw Error("the seed has no faces with area");
-        return encodings_[rig] = {plan.items[0],
-                                  std::make_shared<LoadedFile>(write_pk(plan.scene, plan.items, encoding))};
+        return encodings_[rig] = options.pack_seed(std::move(scene), options_, options.encoding);
     } catch (const Error& error) {
         fail(place_, error.what(), "try another `bits`, `error` or `part`");
     }

@@ -1,9 +1,7 @@
 // A mesh from a file, or a part of one, that a recipe grows from. The mesh codec stores it.
 #pragma once
 
-#include "lib/container/item.h"
-#include "lib/decode/loaded_file.h"
-#include "lib/mesh/prepare/options.h"
+#include "lib/recipe/compile.h"
 #include "lib/recipe/statements.h"
 
 namespace packer::recipe {
@@ -19,13 +17,6 @@ std::vector<SeedPart> select_part(const Scene& scene, const Arguments& arguments
 
 Outline outline_of(const std::vector<SeedPart>& parts);
 
-struct EncodedSeed {
-    Item item;
-    std::shared_ptr<LoadedFile> decoded;
-
-    const pk_mesh* mesh() const { return decoded->scene().items[0].mesh; }
-};
-
 class Seed {
 public:
     // Reads the file that a `seed` statement names, and adds the materials that it keeps to the draft's.
@@ -37,7 +28,7 @@ public:
     Outline outline() const { return outline_of(parts_); }
 
     // With its weights for the joints of `rig`, or without any if that is null.
-    const EncodedSeed& encode(const Rig* rig, const Encoding& encoding);
+    const PackedSeed& encode(const Rig* rig, const RecipeOptions& options);
 
     // Whether `rig` has all the joints that its weights refer to.
     bool suits(const Rig& rig) const;
@@ -50,7 +41,7 @@ private:
     std::vector<SeedPart> parts_;
     MeshOptions options_;
     size_t material_count_ = 0;
-    std::map<const Rig*, EncodedSeed> encodings_;
+    std::map<const Rig*, PackedSeed> encodings_;
 };
 
 }  // namespace packer::recipe

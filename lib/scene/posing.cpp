@@ -1,7 +1,6 @@
 #include "lib/scene/posing.h"
 
 #include <algorithm>
-#include <numeric>
 #include <unordered_set>
 
 #include "lib/scene/faces.h"
@@ -19,29 +18,36 @@ std::vector<bool> used_vertices(const Primitive& primitive, bool all_faces) {
     return used;
 }
 
-// Appends a vertex, and returns its numbers as bytes to tell it from others by.
-std::string add_moving_vertex(const Primitive& primitive, size_t vertex, MovingVertices& list) {
+}  // namespace
+
+void MovingVertices::add(const Primitive& primitive, size_t vertex) {
+    positions.push_back(primitive.positions[vertex]);
+    for_each_link(primitive, vertex, [&](uint32_t joint, double weight) { links.push_back({joint, weight}); });
+    for (const Attribute& attribute : primitive.attributes) {
+        if (attribute.semantic == Semantic::position && vec3_at(attribute, vertex) != Vec3(0))
+            offsets.push_back({uint32_t(attribute.target), vec3_at(attribute, vertex)});
+    }
+    link_starts.push_back(links.size());
+    offset_starts.push_back(offsets.size());
+}
+
+std::string MovingVertices::key_of_last() const {
+    const size_t last = positions.size() - 1;
     std::string key;
     const auto note = [&](const auto& value) { key.append(reinterpret_cast<const char*>(&value), sizeof value); };
-    note(list.positions.emplace_back(primitive.positions[vertex]));
-    const Attribute* joints = primitive.find(Semantic::joints);
-    const Attribute* weights = primitive.find(Semantic::weights);
-    for (size_t link = 0; joints && weights && link < joints->width; link++) {
-        const std::span<const double> row = weights->row(vertex);
-        const double total = std::reduce(row.begin(), row.end());
-        if (row[link] == 0 || total <= 0) continue;
-        list.links.push_back({uint32_t(joints->row(vertex)[link]), row[link] / total});
-        note(list.links.back().joint), note(list.links.back().weight);
-    }
-    for (const Attribute& attribute : primitive.attributes) {
-        if (attribute.semantic != Semantic::position || vec3_at(attribute, vertex) == Vec3(0)) continue;
-        list.offsets.push_back({uint32_t(attribute.target), vec3_at(attribute, vertex)});
-        note(attribute.target), note(list.offsets.back().shift);
-    }
+    note(positions[last]), note(links_of(last).size()), note(offsets_of(last).size());
+    for (const Link& link : links_of(last)) note(link.joint), note(link.weight);
+    for (const Offset& offset : offsets_of(last)) note(offset.target), note(offset.shift);
     return key;
 }
 
-}  // namespace
+void MovingVertices::drop_last() {
+    positions.pop_back();
+    link_starts.pop_back();
+    offset_starts.pop_back();
+    links.resize(link_starts.back());
+    offsets.resize(offset_starts.back());
+}
 
 MovingVertices moving_vertices(const Mesh& mesh, bool all_faces) {
     MovingVertices list;
@@ -50,16 +56,18 @@ MovingVertices moving_vertices(const Mesh& mesh, bool all_faces) {
         const std::vector<bool> used = used_vertices(primitive, all_faces);
         for (size_t vertex = 0; vertex < used.size(); vertex++) {
             if (!used[vertex]) continue;
-            if (seen.insert(add_moving_vertex(primitive, vertex, list)).second) {
-                list.link_starts.push_back(list.links.size());
-                list.offset_starts.push_back(list.offsets.size());
-            }
-            list.positions.resize(list.link_starts.size() - 1);
-            list.links.resize(list.link_starts.back());
-            list.offsets.resize(list.offset_starts.back());
+            list.add(primitive, vertex);
+            if (!seen.insert(list.key_of_last()).second) list.drop_last();
         }
     }
     return list;
+}
+
+Mat4 Stance::matrix_of(const Primitive& primitive, size_t vertex) const {
+    if (joints.empty()) return world;
+    Mat4 blend(0);
+    for_each_link(primitive, vertex, [&](uint32_t joint, double weight) { blend += weight * joints[joint]; });
+    return blend == Mat4(0) ? world : blend;
 }
 
 Vec3 Stance::place(const MovingVertices& vertices, size_t vertex) const {
@@ -80,11 +88,13 @@ Stance stance_of(const Scene& scene, const Instance& instance, const std::vector
     const Node& node = scene.nodes[instance.node];
     if (weights.empty()) weights = node.weights;
     std::copy_n(weights.begin(), std::min(weights.size(), stance.weights.size()), stance.weights.begin());
-    if (node.skin < 0) stance.world = world[instance.node];
-    for (size_t i = 0; node.skin >= 0 && i < scene.skins[node.skin].joints.size(); i++) {
-        const Skin& skin = scene.skins[node.skin];
-        stance.joints.push_back(world[skin.joints[i]] * skin.inverse_binds[i]);
+    if (node.skin < 0) {
+        stance.world = world[instance.node];
+        return stance;
     }
+    const Skin& skin = scene.skins[node.skin];
+    for (size_t i = 0; i < skin.joints.size(); i++)
+        stance.joints.push_back(world[skin.joints[i]] * skin.inverse_binds[i]);
     return stance;
 }
 

@@ -1,10 +1,24 @@
 #pragma once
 
+#include <numeric>
+
 #include "lib/scene/scene.h"
 
 namespace packer {
 
-// The vertices of a mesh with all that moves them. Those that are equal in this are listed once.
+// Calls `visit` with each joint that moves a vertex, by its place in the skin, and its share of the vertex's weight.
+template <class Visit>
+void for_each_link(const Primitive& primitive, size_t vertex, Visit visit) {
+    const Attribute *joints = primitive.find(Semantic::joints), *weights = primitive.find(Semantic::weights);
+    if (!joints || !weights) return;
+    const std::span<const double> row = weights->row(vertex);
+    const double total = std::reduce(row.begin(), row.end());
+    for (size_t link = 0; link < joints->width; link++) {
+        if (row[link] != 0 && total > 0) visit(uint32_t(joints->row(vertex)[link]), row[link] / total);
+    }
+}
+
+// Vertices with all that moves them.
 struct MovingVertices {
     struct Link {
         uint32_t joint;  // its place in the skin
@@ -20,6 +34,10 @@ struct MovingVertices {
     std::vector<Offset> offsets;                                 // only those that are not zero
     std::vector<size_t> link_starts = {0}, offset_starts = {0};  // for each vertex, and the end
 
+    void add(const Primitive& primitive, size_t vertex);
+    std::string key_of_last() const;  // equal for vertices that move alike
+    void drop_last();
+
     std::span<const Link> links_of(size_t vertex) const {
         return {links.data() + link_starts[vertex], links.data() + link_starts[vertex + 1]};
     }
@@ -28,6 +46,7 @@ struct MovingVertices {
     }
 };
 
+// Those that move alike are listed once.
 // Those of points, segments and polygons with area, which are what a file must give back. `all_faces` adds the rest.
 MovingVertices moving_vertices(const Mesh& mesh, bool all_faces = false);
 
@@ -38,6 +57,7 @@ struct Stance {
     std::vector<double> weights;  // of the morph targets
 
     Vec3 place(const MovingVertices& vertices, size_t vertex) const;
+    Mat4 matrix_of(const Primitive& primitive, size_t vertex) const;  // after morphing
     bool operator==(const Stance&) const = default;
 };
 

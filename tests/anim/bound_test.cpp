@@ -1,6 +1,7 @@
 // The bound holds on any input, for the sampler and for the unpacked clips.
 #include <random>
 
+#include "lib/anim/plan_clips.h"
 #include "lib/base/parallel.h"
 #include "lib/container/write.h"
 #include "lib/import/import.h"
@@ -167,7 +168,7 @@ TEST(ClipBound, ProbesHoldAndNodesWithoutAnyAreFree) {
     Scene scene = swaying_chain(4, 30);
     scene.clips.push_back(scene.clips[0]);
     const ClipLimits limits = {.probes = {{1, {0.5, 0, 0}, 2e-4}, {2, {0, 0, 1}, 1e-3}}, .clip_factors = {1, 0.25}};
-    const LoadedFile file(write_pk(scene, plan_clips(scene, scene.nodes, limits, {.effort = 1}), {}));
+    const LoadedFile file = write_pk(scene, plan_clips(scene, scene.nodes, limits, {.effort = 1}), {});
     for (size_t clip = 0; clip < 2; clip++) {
         const pk_clip& loaded = *file.scene().items[clip].clip;
         const ClipError error = measure_clip(scene, clip, play(file.scene(), loaded), limits);

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <functional>
 
-#include "lib/anim/compress.h"
 #include "lib/decode/loaded_file.h"
 #include "lib/decode/unpack_clip.h"
+#include "lib/pack/presets.h"
 #include "lib/scene/sampling.h"
 
 namespace packer {

@@ -10,7 +10,7 @@ namespace packer {
 namespace {
 
 Scene through_file(const Scene& scene, Profile profile = Profile::min) {
-    return unpack(LoadedFile(write_pk(scene, {}, {profile})));
+    return unpack(write_pk(scene, {}, {profile}));
 }
 
 Scene random_skeleton(unsigned seed, int count) {
@@ -156,7 +156,7 @@ TEST(SceneCoding, BindMatricesOfTheRestPoseCostAlmostNothing) {
     const Scene source = skinned;
     round_nodes(bare, 0.00075, 10);
     round_nodes(skinned, 0.001, 10);
-    EXPECT_LT(write_pk(skinned, {}, {}).size(), write_pk(bare, {}, {}).size() + 30);
+    EXPECT_LT(draft_pk(skinned, {}, {}).size(), draft_pk(bare, {}, {}).size() + 30);
 
     const Scene decoded = through_file(skinned);
     for (size_t joint = 0; joint < 40; joint++) {

@@ -2,9 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "lib/anim/compress.h"
 #include "lib/base/error.h"
-#include "lib/mesh/compress.h"
+#include "lib/pack/presets.h"
 #include "lib/scene/image_files.h"
 #include "tests/support/sheets.h"
 

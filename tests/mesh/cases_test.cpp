@@ -82,7 +82,7 @@ TEST_P(AwkwardMesh, CoincidentVerticesStayExactlyInPlace) {
 
 TEST_P(AwkwardMesh, NonManifoldAndRepeatedFacesSurvive) {
     pack("nonmanifold_duplicate_faces.obj");
-    EXPECT_THAT(trip.report.not_stored, testing::Each("1 vertex in no face"));
+    EXPECT_THAT(trip.not_stored, testing::Each("1 vertex in no face"));
 }
 
 TEST_P(AwkwardMesh, PolygonsKeepTheirObjectsGroupsAndMaterials) {
@@ -102,7 +102,7 @@ TEST_P(AwkwardMesh, MorphTargetStillOpensItsSeam) {
     pack("morph_separates_equal_vertices.gltf");
     EXPECT_EQ(names_in(trip.decoded.meshes.at(0).targets), names_in(source.meshes.at(0).targets));
     EXPECT_TRUE(keeps(Semantic::position, 2 * trip.report.error_asked));
-    EXPECT_THAT(trip.report.not_stored, Contains("1 clip"));
+    EXPECT_THAT(trip.not_stored, Contains("1 clip"));
 }
 
 TEST_P(AwkwardMesh, MirroredInstancesPointOutwards) {

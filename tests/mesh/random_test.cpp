@@ -1,4 +1,5 @@
 #include "lib/base/parallel.h"
+#include "lib/mesh/prepare/snapped_scene.h"
 #include "tests/mesh/round_trip.h"
 #include "tests/support/random_mesh.h"
 

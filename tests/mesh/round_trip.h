@@ -9,7 +9,7 @@
 #include <set>
 
 #include "lib/decode/loaded_file.h"
-#include "lib/mesh/compress.h"
+#include "lib/pack/presets.h"
 #include "lib/scene/faces.h"
 
 namespace packer {
@@ -20,14 +20,16 @@ struct MeshTrip {
     Bytes bytes;
     MeshReport report;
     Scene decoded;
+    ReductionReport reductions;
+    std::vector<std::string> not_stored;
     pk::Stages stages;
 };
 
 inline MeshTrip mesh_trip(const Scene& source, const MeshOptions& options = {},
-                          const Encoding& encoding = {.effort = 1}) {
-    CompressedMesh packed = compress_mesh(source, options, encoding);
+                          const Encoding& encoding = {.effort = 1}, const Reductions& reductions = {}) {
+    CompressedMesh packed = compress_mesh(source, options, encoding, reductions);
     const LoadedFile file(packed.bytes);
-    MeshTrip trip{std::move(packed.bytes), packed.report, unpack(file)};
+    MeshTrip trip{std::move(packed.bytes), packed.report, unpack(file), packed.reductions, packed.not_stored};
     std::ranges::copy(file.file().stages, trip.stages.masks);
     return trip;
 }

@@ -31,11 +31,11 @@ TEST(Selection, WhatIsNotStoredIsNamed) {
     source.images = {{"scratches", {1, 2, 3}}};
     source.extras = "{}";
     const MeshTrip trip = mesh_trip(source, {.keep = KeepSet::parse("position,uv0")});
-    EXPECT_THAT(trip.report.not_stored, testing::UnorderedElementsAre("normals", "1 material", "1 image", "names",
-                                                                      "extras", "2 nodes", "1 clip"));
+    EXPECT_THAT(trip.not_stored, testing::UnorderedElementsAre("normals", "1 material", "1 image", "names", "extras",
+                                                               "2 nodes", "1 clip"));
     EXPECT_EQ(trip.decoded.meshes.at(0).primitives.at(0).attributes.size(), 1);
     EXPECT_TRUE(same_faces(source, trip.decoded, trip.report.error_asked, values_within(Semantic::uv, 1e-3)));
-    EXPECT_THAT(mesh_trip(sheet_scene(3)).report.not_stored, testing::IsEmpty());
+    EXPECT_THAT(mesh_trip(sheet_scene(3)).not_stored, testing::IsEmpty());
 }
 
 TEST(Selection, MaterialsForgetDroppedImages) {
@@ -94,9 +94,9 @@ TEST(Reductions, PruningKeepsWhatMovesAndEachClipsSpan) {
 }
 
 TEST(Reductions, MaxWeightsKeepsTheHeaviest) {
-    const MeshTrip trip = mesh_trip(skinned_sheet(), {.reductions = {.max_weights = 1}});
-    EXPECT_EQ(trip.report.reductions.vertices_with_fewer_weights, 15);
-    EXPECT_NEAR(trip.report.reductions.dropped_weight, 0.2, 1e-9);
+    const MeshTrip trip = mesh_trip(skinned_sheet(), {}, {.effort = 1}, {.max_weights = 1});
+    EXPECT_EQ(trip.reductions.vertices_with_fewer_weights, 15);
+    EXPECT_NEAR(trip.reductions.dropped_weight, 0.2, 1e-9);
     const Primitive& decoded = trip.decoded.meshes.at(0).primitives.at(0);
     for (size_t vertex = 0; vertex < decoded.positions.size(); vertex++) {
         EXPECT_THAT(decoded.find(Semantic::joints)->row(vertex)[0], decoded.positions[vertex].x < 0.4 ? 1 : 3);
@@ -104,23 +104,22 @@ TEST(Reductions, MaxWeightsKeepsTheHeaviest) {
 }
 
 TEST(Reductions, SimplifyingReportsItsError) {
-    const MeshTrip trip = mesh_trip(sheet_scene(20), {.reductions = {.simplify = 0.25}}, {Profile::raw});
+    const MeshTrip trip = mesh_trip(sheet_scene(20), {}, {Profile::raw}, {.simplify = 0.25});
     EXPECT_NEAR(double(trip.report.triangles), 200, 10);
-    EXPECT_GT(trip.report.reductions.simplify_error, 1e-4);
-    EXPECT_LT(trip.report.reductions.simplify_error, 0.02);
+    EXPECT_GT(trip.reductions.simplify_error, 1e-4);
+    EXPECT_LT(trip.reductions.simplify_error, 0.02);
 }
 
 TEST(Reductions, LevelsAreStoredButNotShown) {
     Scene source = sheet_scene(20);
     source.nodes[0].rest.scale = Vec3(50);
-    const MeshTrip trip =
-        mesh_trip(source, {.error = Length{0.01}, .keep = KeepSet::parse("position,names"), .reductions = {.lods = 2}},
-                  {Profile::raw});
+    const MeshTrip trip = mesh_trip(source, {.error = Length{0.01}, .keep = KeepSet::parse("position,names")},
+                                    {Profile::raw}, {.lods = 2});
     ASSERT_EQ(trip.decoded.meshes.size(), 3);
     EXPECT_EQ(trip.decoded.meshes[2].name, "ripples_LOD2");
     EXPECT_NEAR(double(trip.decoded.meshes[2].primitives[0].face_sizes.size()), 200, 10);
     EXPECT_TRUE(same_faces(source, trip.decoded, 0.01));
-    EXPECT_LT(trip.report.reductions.lod_errors.at(0), trip.report.reductions.lod_errors.at(1));
+    EXPECT_LT(trip.reductions.lod_errors.at(0), trip.report.reductions.lod_errors.at(1));
 }
 
 }  // namespace

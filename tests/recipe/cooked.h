@@ -9,6 +9,7 @@
 
 #include "lib/container/write.h"
 #include "lib/decode/loaded_file.h"
+#include "lib/pack/presets.h"
 #include "lib/recipe/bake.h"
 #include "lib/recipe/compile.h"
 #include "lib/scene/faces.h"
@@ -20,7 +21,7 @@ struct Cooked {
     LoadedFile file;
 
     explicit Cooked(std::string_view text, Profile profile = Profile::min, const Path& path = "test.pkr")
-        : compiled(compile_recipe(bytes_of(text), path, {{profile}})),
+        : compiled(compile_recipe(bytes_of(text), path, {{profile}, compress_seed})),
           file(write_pk(compiled.scene, compiled.items({}), {profile})) {}
 
     const pk_recipe* recipe(size_t item = 0) const { return file.scene().items[item].recipe; }
@@ -45,7 +46,7 @@ inline Primitive shape_of(const std::string& statements, const std::string& defi
 
 inline std::string mistake_in(std::string_view text, const Path& path = "test.pkr") {
     try {
-        compile_recipe(bytes_of(text), path);
+        compile_recipe(bytes_of(text), path, {.pack_seed = compress_seed});
     } catch (const Error& error) {
         return error.what();
     }

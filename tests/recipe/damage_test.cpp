@@ -90,7 +90,7 @@ bool runtime_accepts(const pk::recipe::Command& last) {
         code_program(writer, program, [](const pk::recipe::Command&) {});
     });
     try {
-        const LoadedFile file(write_pk({}, {item}, {Profile::raw}));
+        const LoadedFile file = write_pk({}, {item}, {Profile::raw});
         return true;
     } catch (const Error&) {
         return false;

@@ -52,7 +52,11 @@ TEST_F(RecipeFiles, AFileOutsideTheFolderNeedsLeave) {
     save("cube.obj", "mesh a { box }");
     const Path inner = folder.write("inner/a.pkr", R"(mesh a { seed "../cube.obj" })");
     EXPECT_THROW(compile_recipe(inner), Error);
-    EXPECT_EQ(compile_recipe(inner, {.allow_outside = true}).scene.meshes[0].primitives[0].face_sizes.size(), 6u);
+    EXPECT_EQ(compile_recipe(inner, {.pack_seed = compress_seed, .allow_outside = true})
+                  .scene.meshes[0]
+                  .primitives[0]
+                  .face_sizes.size(),
+              6u);
 }
 
 TEST_F(RecipeFiles, AVariantFromAFileFindsItsVerticesInTheCodecsOrder) {

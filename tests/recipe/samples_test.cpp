@@ -11,7 +11,7 @@ TEST(RecipeSamples, CompileWithinTheirBytesWithoutWarnings) {
         {"column.pkr", 120}, {"gear.pkr", 200}, {"mountain.pkr", 120}, {"butterfly.pkr", 400}};
     for (const auto& [name, most_bytes] : samples) {
         const CompiledRecipe compiled = compile_recipe(source_path("samples/recipes") / name);
-        EXPECT_LE(write_pk(compiled.scene, compiled.items({}), {}).size(), most_bytes) << name;
+        EXPECT_LE(draft_pk(compiled.scene, compiled.items({}), {}).size(), most_bytes) << name;
         EXPECT_THAT(compiled.warnings, testing::IsEmpty());
     }
 }

@@ -141,7 +141,7 @@ TEST(Materials, MakeAPrimitiveEachAndFollowAMerge) {
         "test.pkr");
     Scene merged = compiled.scene;
     merged.materials.insert(merged.materials.begin(), 3, {});
-    const Mesh mesh = unpack(LoadedFile(write_pk(merged, compiled.items({.first_material = 3}), {}))).meshes[0];
+    const Mesh mesh = unpack(write_pk(merged, compiled.items({.first_material = 3}), {})).meshes[0];
     ASSERT_EQ(mesh.primitives.size(), 2u);
     EXPECT_EQ(mesh.primitives[0].material, -1);
     EXPECT_EQ(mesh.primitives[1].material, 4);

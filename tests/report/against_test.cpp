@@ -2,10 +2,11 @@
 
 #include <gtest/gtest.h>
 
-#include "lib/anim/compress.h"
+#include "lib/anim/plan_clips.h"
 #include "lib/base/error.h"
 #include "lib/container/write.h"
-#include "lib/mesh/compress.h"
+#include "lib/mesh/plan_meshes.h"
+#include "lib/pack/presets.h"
 #include "tests/support/sheets.h"
 
 namespace packer {
@@ -65,7 +66,8 @@ TEST(Against, WholeAssetIsMeasuredAsItPlays) {
     Scene scene = swinging_sheet_scene(3);
     MeshPlan plan = plan_meshes(scene, {.error = millimetre, .fixed_nodes = true}, {});
     plan.items.push_back(plan_clips(scene, scene.nodes, shell_limits(scene, {millimetre, 1, Length{2}}), {}).at(0));
-    const Bytes file = write_pk(plan.scene, plan.items, {});
+    const LoadedFile written = write_pk(plan.scene, plan.items, {});
+    const Bytes file(written.bytes().begin(), written.bytes().end());
     EXPECT_EQ(broken_measure(scene, file, "3mm"), "");
     scene.clips[0].channels[1].values[90] += 0.01;
     EXPECT_EQ(broken_measure(scene, file, "3mm"), "posed");

@@ -3,7 +3,6 @@
 #include <optional>
 #include <vector>
 
-#include "lib/reduce/reduce.h"
 #include "lib/scene/keep.h"
 #include "lib/scene/length.h"
 
@@ -19,7 +18,6 @@ struct MeshOptions {
     double normal_error = 1;  // degrees
     int uv_bits = 12, color_bits = 8, skin_bits = 8;
     KeepSet keep;
-    Reductions reductions;
 
     // Empty, or for each mesh its error in world space at rest, in place of `bits`, `error`, `detail` and `grid`.
     std::vector<double> mesh_errors;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "formats/codec/mesh/surface.h"
+#include "lib/measure/mesh_check.h"
 #include "lib/mesh/prepare/regions.h"
 #include "lib/nodes/round_nodes.h"
 #include "lib/scene/faces.h"
@@ -114,12 +115,6 @@ NodeDrift RoundedNodes::drift_of(const Family& family) const {
             std::max(drift.turn, glm::degrees(largest_stretch(Mat3(stored) * inverse - Mat3(1)) + noise.angle));
     }
     return drift;
-}
-
-bool has_faithful_normals(const Mat3& matrix) {
-    constexpr double greatest_distortion = 64;
-    return glm::determinant(matrix) != 0 &&
-           largest_stretch(matrix) * largest_stretch(glm::inverse(matrix)) <= greatest_distortion;
 }
 
 }  // namespace packer

@@ -13,10 +13,6 @@ constexpr double half_diagonal = 0.8660254037844386;
 std::vector<double> point_errors(const Family& family, const Selection& selection, const MeshOptions& options,
                                  double node_noise);
 
-// False for an instance that is squashed nearly flat: its normals are then only kept within their error in the mesh's
-// own space.
-bool has_faithful_normals(const Mat3& matrix);
-
 // What a file's nodes do to a family's instances, at worst.
 struct NodeDrift {
     double shift = 0;       // in world space

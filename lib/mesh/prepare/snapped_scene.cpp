@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "lib/base/parallel.h"
-#include "lib/mesh/compress.h"
 #include "lib/mesh/prepare/near_weld.h"
 #include "lib/mesh/prepare/quantise.h"
 

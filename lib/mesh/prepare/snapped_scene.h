@@ -20,4 +20,9 @@ struct SnappedScene {
 
 SnappedScene snap_scene(Scene source, const MeshOptions& options, const pk::Stages& allowed);
 
+// The source with the values that plan_meshes rounds it to: the same nodes, meshes, vertices and clips in the same
+// order, less the attributes that are not kept. It makes none of the costly searches, so a copy or a mirror image that
+// they find may end at another point within the same error. It needs `nodes` to be kept.
+Scene snap_meshes(const Scene& source, const MeshOptions& options);
+
 }  // namespace packer

@@ -41,8 +41,8 @@ Options input_table(InputOptions& options) {
                            "Divide the error of the named files, nodes, meshes or clips by X; repeatable",
                            [&](Text text) { options.weights.push_back(parse_weight(text)); }, Option::Use::repeatable};
     return precision + Options{weight} + attribute_table(options.mesh) +
-           keep_table(options.mesh.keep, mesh_keep_words) + reduction_table(options.mesh) + clip_table(options.anim) +
-           import_table(options.import);
+           keep_table(options.mesh.keep, mesh_keep_words) + reduction_table(options.reductions) +
+           clip_table(options.anim) + import_table(options.import);
 }
 
 [[noreturn]] void refuse(const Setting& setting, Text cause) {

@@ -135,9 +135,8 @@ Options attribute_table(MeshOptions& options) {
     };
 }
 
-Options reduction_table(MeshOptions& options) {
+Options reduction_table(Reductions& reductions) {
     constexpr int most_weights = 256, most_levels = 16;
-    Reductions& reductions = options.reductions;
     return {
         flag_option("--prune", "Remove joints that move no geometry", reductions.prune),
         {"--max-weights", "N", "The most joints that may move one vertex",
@@ -153,8 +152,7 @@ Options reduction_table(MeshOptions& options) {
 }
 
 Options mesh_table(MeshOptions& options) {
-    return precision_table(options) + attribute_table(options) + keep_table(options.keep, mesh_keep_words) +
-           reduction_table(options);
+    return precision_table(options) + attribute_table(options) + keep_table(options.keep, mesh_keep_words);
 }
 
 Options clip_table(AnimOptions& options) {

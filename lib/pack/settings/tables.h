@@ -6,6 +6,7 @@
 #include "lib/import/import.h"
 #include "lib/mesh/prepare/options.h"
 #include "lib/pack/settings/option.h"
+#include "lib/reduce/reduce.h"
 
 namespace packer {
 
@@ -20,8 +21,8 @@ constexpr int precision_rivals = 1;
 
 Options precision_table(MeshOptions& options);  // --bits, --error, --detail and --grid
 Options attribute_table(MeshOptions& options);  // --part, and the precision of all but positions
-Options reduction_table(MeshOptions& options);
-Options mesh_table(MeshOptions& options);  // all three, with --keep and --drop
+Options mesh_table(MeshOptions& options);       // both, with --keep and --drop
+Options reduction_table(Reductions& reductions);
 
 Options clip_table(AnimOptions& options);  // all of the next but --error, --keep and --drop
 Options anim_table(AnimOptions& options);

@@ -6,11 +6,13 @@
 #include <set>
 
 #include "lib/anim/select.h"
+#include "lib/anim/shell_limits.h"
 #include "lib/base/error.h"
 #include "lib/base/parallel.h"
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
 #include "lib/measure/mesh_error.h"
+#include "lib/report/compare/guess_vertices.h"
 #include "lib/report/compare/pairing.h"
 
 namespace packer {
@@ -80,7 +82,7 @@ std::vector<Player> players_of(const pk_scene& scene, const std::vector<size_t>&
 std::vector<Finding> measure_posed(const Scene& source, const Scene& decoded, const std::vector<Player>& players) {
     std::vector<InstancePair> pairs = pair_instances(source, decoded).value_or(std::vector<InstancePair>());
     if (pairs.empty()) throw Error("it shows fewer meshes than the source");
-    const PosedMeasure measure(source, decoded, pairs);
+    const PosedMeasure measure = measure_by_guessing(source, decoded, pairs);
     std::vector<double> errors(players.size() + 1, std::ranges::max(measure.at_rest()));
     parallel_for(players.size(), [&](size_t clip) {
         errors[clip] = std::ranges::max(measure.in_clip(source.clips[clip], players[clip]));

@@ -1,7 +1,7 @@
 // Our profiles beside other compressors, at equal precision.
 #pragma once
 
-#include "lib/anim/options.h"
+#include "lib/anim/shell_limits.h"
 #include "lib/container/item.h"
 #include "lib/decode/byte_shares.h"
 #include "lib/measure/clip_error.h"

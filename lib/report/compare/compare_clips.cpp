@@ -1,5 +1,5 @@
-#include "lib/anim/compress.h"
 #include "lib/anim/select.h"
+#include "lib/pack/presets.h"
 #include "lib/report/compare/methods.h"
 
 namespace packer {

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "lib/mesh/compress.h"
+#include "lib/pack/presets.h"
 #include "lib/report/compare/mesh_pictures.h"
 #include "lib/report/compare/methods.h"
 

@@ -1,5 +1,5 @@
-#include "lib/anim/compress.h"
 #include "lib/decode/loaded_file.h"
+#include "lib/pack/presets.h"
 #include "tests/extras/pose/rig.h"
 
 namespace packer {

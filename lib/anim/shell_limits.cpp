@@ -1,4 +1,4 @@
-#include "lib/measure/clip_limits.h"
+#include "lib/anim/shell_limits.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "lib/mesh/compress.h"
+#include "lib/mesh/plan_meshes.h"
 
 #include <algorithm>
 #include <map>
@@ -7,12 +7,9 @@
 
 #include "lib/base/parallel.h"
 #include "lib/base/progress.h"
-#include "lib/base/wording.h"
-#include "lib/container/write.h"
-#include "lib/decode/loaded_file.h"
 #include "lib/mesh/mesh_item.h"
 #include "lib/mesh/prepare/snapped_scene.h"
-#include "lib/mesh/trace.h"
+#include "lib/mesh/traversal/code_batch.h"
 
 namespace packer {
 namespace {
@@ -21,19 +18,40 @@ namespace {
 // written in parallel.
 constexpr size_t corners_per_block = 400'000;
 
-BatchTrace trace_batch(Batch batch, const BatchPlan& plan) {
-    BatchTrace trace{.vertices = trace_indices(batch, plan),
+QuantisedAttributes quantise_batch(const Batch& batch, const Lattice& lattice, const MeshOptions& options) {
+    std::vector<Vec3> snapped;
+    snapped.reserve(batch.point_of_vertex.size());
+    for (const uint32_t point : batch.point_of_vertex)
+        snapped.push_back(lattice.position_of(batch.points[point].rounded));
+    return quantise_attributes(batch.whole, snapped, lattice.grid.cell(), options);
+}
+
+// The one place that knows the codecs.
+CodedBatch code_batch(const Batch& batch, const SnappedFamily& family, const Encoding& encoding) {
+    return code_by_traversal({batch, family.lattice, quantise_batch(batch, family.lattice, family.options)}, encoding);
+}
+
+AttributeLimits attribute_limits(const MeshOptions& options) {
+    const auto step_of = [](int bits) { return 1 / (std::exp2(bits) - 1); };
+    return {options.normal_error, step_of(options.uv_bits) / 2, step_of(options.color_bits) / 2,
+            step_of(options.skin_bits)};
+}
+
+BatchTrace trace_batch(Batch batch, CodedBatch& coded, const MeshOptions& options) {
+    BatchTrace trace{.limits = attribute_limits(options),
+                     .vertices = std::move(coded.vertices),
                      .face_count = batch.whole.face_sizes.size(),
                      .index_count = batch.whole.indices.size(),
-                     .part_count = plan.geometry.parts.size()};
+                     .part_count = coded.part_count};
     for (const uint32_t point : batch.point_of_vertex) trace.errors.push_back(batch.points[point].error);
     if (batch.primitive_count > 1) batch.whole.attributes.pop_back();
     trace.source = {std::move(batch.whole.positions), std::move(batch.whole.attributes)};
     return trace;
 }
 
-std::vector<ShapePlan> plan_shapes(SnappedScene& snapped, const Encoding& encoding, MeshTrace& trace) {
-    const Batching batching{trace.options.keep.has(Kept::order), encoding.allowed.has(pk::MeshStage::shared_surfaces)};
+std::vector<ShapePlan> plan_shapes(SnappedScene& snapped, const MeshOptions& options, const Encoding& encoding,
+                                   MeshTrace& trace) {
+    const Batching batching{options.keep.has(Kept::order), encoding.allowed.has(pk::MeshStage::shared_surfaces)};
     std::vector<std::pair<Batch, const SnappedFamily*>> batches;
     size_t corner_count = 0;
     for (SnappedFamily& family : snapped.families) {
@@ -50,10 +68,10 @@ std::vector<ShapePlan> plan_shapes(SnappedScene& snapped, const Encoding& encodi
     }
 
     Progress progress("packing meshes", corner_count);
-    std::vector<BatchPlan> plans(batches.size());
+    std::vector<CodedBatch> plans(batches.size());
     parallel_for(batches.size(), [&](size_t index) {
         const auto& [batch, family] = batches[index];
-        plans[index] = plan_batch(batch, family->lattice, family->options, encoding);
+        plans[index] = code_batch(batch, *family, encoding);
         progress.advance(batch.whole.indices.size());
     });
 
@@ -62,7 +80,7 @@ std::vector<ShapePlan> plan_shapes(SnappedScene& snapped, const Encoding& encodi
     for (size_t index = 0; index < batches.size(); index++) {
         auto& [batch, family] = batches[index];
         const uint32_t shape = batch.shape;
-        trace.shapes[shape].push_back(trace_batch(std::move(batch), plans[index]));
+        trace.shapes[shape].push_back(trace_batch(std::move(batch), plans[index], options));
         shapes[shape].grid = family->lattice.grid;
         shapes[shape].batches.push_back(std::move(plans[index]));
     }
@@ -136,9 +154,10 @@ void arrange_blocks(std::vector<Item>& items, const MeshTrace& trace, const Enco
 
 MeshPlan plan_meshes(Scene source, const MeshOptions& options, const Encoding& encoding) {
     SnappedScene snapped = snap_scene(std::move(source), options, encoding.allowed);
-    const auto trace = std::make_shared<MeshTrace>(MeshTrace{.options = options});
+    const auto trace = std::make_shared<MeshTrace>(MeshTrace{.cell_is_given = options.grid.has_value()});
     MeshPlan plan{.not_stored = snapped.selection.not_stored, .trace = trace};
-    const std::vector<int> item_of_mesh = make_items(snapped, plan_shapes(snapped, encoding, *trace), plan, *trace);
+    const std::vector<int> item_of_mesh =
+        make_items(snapped, plan_shapes(snapped, options, encoding, *trace), plan, *trace);
     arrange_blocks(plan.items, *trace, encoding);
 
     for (const int mesh : snapped.selection.mesh_of_source)
@@ -152,23 +171,6 @@ MeshPlan plan_meshes(Scene source, const MeshOptions& options, const Encoding& e
     plan.scene.meshes.clear();
     plan.scene.clips.clear();
     return plan;
-}
-
-CompressedMesh compress_mesh(Scene source, const MeshOptions& options, const Encoding& encoding) {
-    const size_t clip_count = source.clips.size();
-    const ReductionReport reductions = reduce_scene(source, options.reductions);
-    source.clips.clear();
-    MeshPlan plan = plan_meshes(std::move(source), options, encoding);
-    if (plan.items.empty())
-        throw Error(clip_count ? "it has no geometry; `packer anim` packs its clips" : "it has no geometry");
-    if (clip_count) plan.not_stored.push_back(counted(clip_count, "clip"));
-
-    CompressedMesh result{write_pk(plan.scene, plan.items, encoding)};
-    plan.items.clear();
-    const Scene decoded = unpack(LoadedFile(result.bytes));
-    result.report = check_meshes(plan, decoded.meshes, decoded.nodes);
-    result.report.reductions = reductions;
-    return result;
 }
 
 }  // namespace packer

@@ -1,40 +1,19 @@
-// The self-check. It knows which vertex of the source each decoded index stands for, so it needs no search.
+#include "lib/measure/mesh_check.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <tuple>
 
-#include "formats/codec/mesh/surface.h"
+#include "lib/base/error.h"
 #include "lib/base/parallel.h"
-#include "lib/mesh/compress.h"
-#include "lib/mesh/prepare/precision.h"
-#include "lib/mesh/trace.h"
 #include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {
 
 constexpr double float_step = std::numeric_limits<float>::epsilon();
-
-// A decoded vertex, one of the source that it stands for, and at how many corners.
-struct VertexPair {
-    uint32_t decoded, source, corners;
-};
-
-std::vector<VertexPair> pair_vertices(const Primitive& decoded, std::span<const uint32_t> sources) {
-    std::vector<VertexPair> pairs;
-    std::vector<uint32_t> latest(decoded.positions.size(), pk::none);
-    for (size_t index = 0; index < sources.size(); index++) {
-        uint32_t& pair = latest[decoded.indices[index]];
-        if (pair == pk::none || pairs[pair].source != sources[index]) {
-            pair = uint32_t(pairs.size());
-            pairs.push_back({decoded.indices[index], sources[index], 0});
-        }
-        pairs[pair].corners++;
-    }
-    return pairs;
-}
 
 void require_within(double error, double limit, const char* what) {
     if (!(error <= limit))
@@ -72,12 +51,12 @@ struct Findings {
 class PrimitiveCheck {
 public:
     PrimitiveCheck(const BatchTrace& batch, std::span<const uint32_t> sources, const Primitive& decoded,
-                   const MeshOptions& options, Findings& findings)
+                   bool cell_is_given, Findings& findings)
         : batch_(batch),
           source_(batch.source),
           decoded_(decoded),
           pairs_(pair_vertices(decoded, sources)),
-          options_(options),
+          cell_is_given_(cell_is_given),
           findings_(findings),
           report_(findings.report) {}
 
@@ -102,11 +81,11 @@ public:
                     if (attribute.target < 0) check_directions(attribute, Mat3(1), Mat3(1));
                     break;
                 case Semantic::uv:
-                    raise_to(report_.uv_error, check_numbers(attribute, 0.5 * step_of(options_.uv_bits), "a UV"));
+                    raise_to(report_.uv_error, check_numbers(attribute, float_room * batch_.limits.uv, "a UV"));
                     break;
                 case Semantic::color:
                     raise_to(report_.color_error,
-                             check_numbers(attribute, 0.5 * step_of(options_.color_bits), "a colour"));
+                             check_numbers(attribute, float_room * batch_.limits.color, "a colour"));
                     break;
                 case Semantic::custom: check_numbers(attribute, 0, "a custom attribute"); break;
                 case Semantic::weights:
@@ -119,8 +98,7 @@ public:
     }
 
 private:
-    // With a little room for floats.
-    static double step_of(int bits) { return 1.005 / (std::exp2(bits) - 1); }
+    static constexpr double float_room = 1.005;
 
     const Attribute& counterpart(const Attribute& attribute) const {
         const auto found = std::ranges::find_if(decoded_.attributes, [&](const Attribute& other) {
@@ -144,7 +122,7 @@ private:
             if (!(error <= asked)) {
                 // Where the user names the cell, or the scene is a single point, nothing is set aside for floats.
                 const double size = glm::length(wanted) + glm::length(Mat3(source_world) * local);
-                require_within(error, asked + (options_.grid || asked == 0 ? 4 * float_step * size : 0), "a vertex");
+                require_within(error, asked + (cell_is_given_ || asked == 0 ? 4 * float_step * size : 0), "a vertex");
             }
             report_.error_reached = std::max(report_.error_reached, error);
             if (offsets) continue;
@@ -161,7 +139,7 @@ private:
                                                      decoded_matrix * vec3_at(decoded, pair.decoded)));
         }
         constexpr double float_degrees = 1e-4;
-        require_within(worst, options_.normal_error + float_degrees,
+        require_within(worst, batch_.limits.normal + float_degrees,
                        attribute.semantic == Semantic::normal ? "a normal" : "a tangent");
         return worst;
     }
@@ -194,14 +172,14 @@ private:
                                                       weight_of(decoded_, pair.decoded, joint)));
             }
         }
-        require_within(worst, step_of(options_.skin_bits) + 8 * float_step, "a skin weight");
+        require_within(worst, float_room * batch_.limits.weight + 8 * float_step, "a skin weight");
         return worst;
     }
 
     const BatchTrace& batch_;
     const Primitive &source_, &decoded_;
     std::vector<VertexPair> pairs_;
-    const MeshOptions& options_;
+    bool cell_is_given_;
     Findings& findings_;
     MeshReport& report_;
 };
@@ -232,7 +210,7 @@ Findings check_item(const MeshTrace& trace, const MeshTrace::ItemTrace& item, co
             faces += decoded.face_sizes.size();
             indices += decoded.indices.size();
             count_faces(findings.report, decoded, item.shown_count);
-            PrimitiveCheck check(batch, sources, decoded, trace.options, findings);
+            PrimitiveCheck check(batch, sources, decoded, trace.cell_is_given, findings);
             check.check_values();
             for (size_t i = 0; i < item.instances.size(); i++)
                 check.check_instance(item.instances[i].world, decoded_worlds[i]);
@@ -256,9 +234,14 @@ void report_what_was_asked(MeshReport& report, const MeshTrace& trace) {
 
 }  // namespace
 
-MeshReport check_meshes(const MeshPlan& plan, std::span<const Mesh> meshes, const std::vector<Node>& nodes) {
-    const MeshTrace& trace = *plan.trace;
-    require_whole(meshes.size() == trace.items.size() && nodes.size() == plan.scene.nodes.size());
+bool has_faithful_normals(const Mat3& matrix) {
+    constexpr double greatest_distortion = 64;
+    return glm::determinant(matrix) != 0 &&
+           largest_stretch(matrix) * largest_stretch(glm::inverse(matrix)) <= greatest_distortion;
+}
+
+MeshReport check_meshes(const MeshTrace& trace, std::span<const Mesh> meshes, const std::vector<Node>& nodes) {
+    require_whole(meshes.size() == trace.items.size());
     const std::vector<Mat4> world = world_matrices(nodes);
     std::vector<Findings> of_items(meshes.size());
     parallel_for(meshes.size(), [&](size_t index) {
@@ -269,7 +252,7 @@ MeshReport check_meshes(const MeshPlan& plan, std::span<const Mesh> meshes, cons
         of_items[index] = check_item(trace, trace.items[index], meshes[index], worlds);
     });
 
-    MeshReport report{.not_stored = plan.not_stored};
+    MeshReport report;
     report_what_was_asked(report, trace);
     double squares = 0, corners = 0;
     for (const Findings& findings : of_items) {

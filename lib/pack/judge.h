@@ -1,7 +1,6 @@
-// Measures a packed file, as the shipped runtime decodes it, against what it was made from.
+// Holds what the verifier measured to what was asked.
 #pragma once
 
-#include "lib/decode/loaded_file.h"
 #include "lib/pack/assemble.h"
 
 namespace packer {
@@ -13,21 +12,14 @@ struct AssetResult {
     double error_asked = 0, error_reached = 0;
     size_t triangles = 0, clips = 0;
     Shares shares;
+    MeshReport meshes;
+    ClipError joints;  // over all clips, at the shells
 
     double share_reached() const { return error_asked > 0 ? error_reached / error_asked : 0; }
 };
 
-// One asset, from its source to its place in the decoded file.
-struct Verification {
-    const Asset& asset;
-    const Division& division;
-    const Assembly& assembly;
-    const Placement& placement;
-    const LoadedFile& file;
-    const Scene& decoded;  // all of the file
-};
-
 // `error` is the bound on posed vertices, if there is one. Where it is broken, this tightens the cause.
-AssetResult verify(const Verification& subject, std::optional<double> error, Tightening& tightening);
+AssetResult judge(const Asset& asset, const Division& division, const Measurement& measured,
+                  std::optional<double> error, Tightening& tightening);
 
 }  // namespace packer

@@ -1,9 +1,11 @@
-#include "lib/mesh/traversal/batch_plan.h"
+#include "lib/mesh/traversal/code_batch.h"
 
 #include <algorithm>
 
 #include "formats/codec/mesh/list.h"
 #include "formats/codec/mesh/primitive.h"
+#include "lib/mesh/traversal/attributes/plan.h"
+#include "lib/mesh/traversal/geometry_plan.h"
 
 namespace packer {
 namespace {
@@ -12,13 +14,13 @@ namespace {
 // ones always gained from them.
 constexpr size_t most_tried_corners = 12'000;
 
-QuantisedAttributes quantise_batch(const Batch& batch, const Lattice& lattice, const MeshOptions& options) {
-    std::vector<Vec3> snapped;
-    snapped.reserve(batch.point_of_vertex.size());
-    for (const uint32_t point : batch.point_of_vertex)
-        snapped.push_back(lattice.position_of(batch.points[point].rounded));
-    return quantise_attributes(batch.whole, snapped, lattice.grid.cell(), options);
-}
+// A batch with every choice made.
+struct BatchPlan {
+    uint32_t primitive_count = 1;
+    GeometryPlan geometry;
+    AttributePlan attributes;
+    pk::Stages stages;
+};
 
 std::vector<uint32_t> corner_keys_of(const Batch& batch, const QuantisedAttributes& attributes) {
     std::vector<uint32_t> keys;
@@ -50,39 +52,6 @@ BatchPlan finish_plan(const Batch& batch, GeometryPlan geometry, const Quantised
 }
 
 template <class Coder>
-double written_bits(const BatchPlan& plan) {
-    Coder writer(plan.stages);
-    write_batch(writer, plan);
-    return writer.bits();
-}
-
-double price_of(const BatchPlan& plan, Profile profile) {
-    return profile == Profile::min ? written_bits<RangeWriter>(plan) : written_bits<StreamWriter>(plan);
-}
-
-}  // namespace
-
-BatchPlan plan_batch(const Batch& batch, const Lattice& lattice, const MeshOptions& options, const Encoding& encoding) {
-    const QuantisedAttributes attributes = quantise_batch(batch, lattice, options);
-    const double cell = lattice.grid.cell();
-    if (batch.is_list) return finish_plan(batch, plan_list(batch, attributes.first_equal), attributes, cell, encoding);
-
-    const std::vector<uint32_t> keys = corner_keys_of(batch, attributes);
-    const auto plan_with = [&](const Instancing& instancing) {
-        std::optional<GeometryPlan> geometry = plan_polygons(batch, keys, instancing, encoding);
-        if (!geometry) geometry = plan_polygons(batch, keys, {}, encoding);
-        return finish_plan(batch, std::move(geometry.value()), attributes, cell, encoding);
-    };
-    Instancing instancing;
-    if (may_have_instances(batch, lattice, encoding)) instancing = find_instances(batch, keys, encoding.profile);
-    BatchPlan plan = plan_with(instancing);
-    const size_t most_tried = (most_tried_corners << encoding.effort) >> Encoding::default_effort;
-    if (instancing.actions.empty() || batch.whole.indices.size() > most_tried) return plan;
-    BatchPlan plain = plan_with({});
-    return price_of(plain, encoding.profile) <= price_of(plan, encoding.profile) ? std::move(plain) : std::move(plan);
-}
-
-template <class Coder>
 void write_batch(Coder& writer, const BatchPlan& plan) {
     using pk::MeshField;
     using pk::MeshStage;
@@ -106,8 +75,38 @@ void write_batch(Coder& writer, const BatchPlan& plan) {
     writer.release(mark);
 }
 
-template void write_batch(RangeWriter&, const BatchPlan&);
-template void write_batch(StreamWriter&, const BatchPlan&);
+template <class Coder>
+double written_bits(const BatchPlan& plan) {
+    Coder writer(plan.stages);
+    write_batch(writer, plan);
+    return writer.bits();
+}
+
+double price_of(const BatchPlan& plan, Profile profile) {
+    return profile == Profile::min ? written_bits<RangeWriter>(plan) : written_bits<StreamWriter>(plan);
+}
+
+BatchPlan plan_batch(const PreparedBatch& prepared, const Encoding& encoding) {
+    const Batch& batch = prepared.batch;
+    const Lattice& lattice = prepared.lattice;
+    const QuantisedAttributes& attributes = prepared.attributes;
+    const double cell = lattice.grid.cell();
+    if (batch.is_list) return finish_plan(batch, plan_list(batch, attributes.first_equal), attributes, cell, encoding);
+
+    const std::vector<uint32_t> keys = corner_keys_of(batch, attributes);
+    const auto plan_with = [&](const Instancing& instancing) {
+        std::optional<GeometryPlan> geometry = plan_polygons(batch, keys, instancing, encoding);
+        if (!geometry) geometry = plan_polygons(batch, keys, {}, encoding);
+        return finish_plan(batch, std::move(geometry.value()), attributes, cell, encoding);
+    };
+    Instancing instancing;
+    if (may_have_instances(batch, lattice, encoding)) instancing = find_instances(batch, keys, encoding.profile);
+    BatchPlan plan = plan_with(instancing);
+    const size_t most_tried = (most_tried_corners << encoding.effort) >> Encoding::default_effort;
+    if (instancing.actions.empty() || batch.whole.indices.size() > most_tried) return plan;
+    BatchPlan plain = plan_with({});
+    return price_of(plain, encoding.profile) <= price_of(plan, encoding.profile) ? std::move(plain) : std::move(plan);
+}
 
 std::vector<std::vector<uint32_t>> trace_indices(const Batch& batch, const BatchPlan& plan) {
     Writer memory(plan.stages);
@@ -117,6 +116,14 @@ std::vector<std::vector<uint32_t>> trace_indices(const Batch& batch, const Batch
     for (const uint32_t vertex : std::span(whole.indices, whole.index_count))
         primitives[batch.primitive_of(vertex)].push_back(vertex);
     return primitives;
+}
+
+}  // namespace
+
+CodedBatch code_by_traversal(const PreparedBatch& prepared, const Encoding& encoding) {
+    const auto plan = std::make_shared<const BatchPlan>(plan_batch(prepared, encoding));
+    const auto write = [plan](auto& writer) { write_batch(writer, *plan); };
+    return {plan->stages, plan->geometry.parts.size(), trace_indices(prepared.batch, *plan), write, write};
 }
 
 }  // namespace packer

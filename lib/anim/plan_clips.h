@@ -2,7 +2,6 @@
 #pragma once
 
 #include "lib/container/item.h"
-#include "lib/measure/clip_error.h"
 #include "lib/measure/clip_limits.h"
 
 namespace packer {
@@ -13,23 +12,5 @@ namespace packer {
 // Throws an Error if floats cannot hold the limits.
 std::vector<Item> plan_clips(const Scene& source, const std::vector<Node>& stored_nodes, const ClipLimits& limits,
                              const Encoding& encoding);
-
-struct AnimReport {
-    size_t clip_count = 0;
-    double joint_seconds = 0;  // over all clips, the nodes that the source animates times the duration
-    double error_asked = 0;    // in the file's units
-    double weight_error_asked = 0;
-    ClipError reached;  // over all clips, of what the runtime's sampler returns
-    std::vector<std::string> not_stored;
-};
-
-struct PackedAnim {
-    Bytes bytes;
-    AnimReport report;
-};
-
-// `packer anim`: a whole file of nodes and clips, decoded and measured. Throws an Error if there are no clips, or if
-// the bound is broken.
-PackedAnim compress_anim(const Scene& scene, const AnimOptions& options, const Encoding& encoding);
 
 }  // namespace packer

@@ -1,0 +1,43 @@
+// What the verifier needs of the mesh encoder: which vertex of the source each decoded index stands for.
+#pragma once
+
+#include "lib/scene/scene.h"
+
+namespace packer {
+
+// How far each value may be from its source.
+struct AttributeLimits {
+    double normal = 0;  // degrees
+    double uv = 0, color = 0, weight = 0;
+};
+
+struct BatchTrace {
+    Primitive source;            // only its vertices
+    std::vector<double> errors;  // for each of them, what was asked
+    AttributeLimits limits;
+    std::vector<std::vector<uint32_t>> vertices;  // for each of the batch's primitives, that of each index
+    size_t face_count = 0, index_count = 0;       // in the source
+    size_t part_count = 0;
+};
+
+struct MeshTrace {
+    struct ItemTrace {
+        uint32_t shape;
+        std::vector<Instance> instances;  // as the source places them
+        size_t shown_count;               // how many of them are real
+    };
+
+    std::vector<std::vector<BatchTrace>> shapes;
+    std::vector<ItemTrace> items;
+    bool cell_is_given = false;  // then nothing is set aside for floats
+};
+
+// A decoded vertex, one of the source that it stands for, and at how many corners.
+struct VertexPair {
+    uint32_t decoded, source, corners;
+};
+
+// `sources` has the source's vertex at each of the primitive's indices.
+std::vector<VertexPair> pair_vertices(const Primitive& decoded, std::span<const uint32_t> sources);
+
+}  // namespace packer

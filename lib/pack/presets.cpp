@@ -1,0 +1,80 @@
+#include "lib/pack/presets.h"
+
+#include <set>
+
+#include "lib/base/notes.h"
+#include "lib/base/wording.h"
+#include "lib/pack/encode.h"
+
+namespace packer {
+namespace {
+
+Encoded encode_meshes(Scene source, const InputOptions& options, const Encoding& encoding, PackNotes& notes) {
+    const size_t clip_count = source.clips.size();
+    Asset asset{.options = options, .scene = std::move(source)};
+    if (!asset.has_geometry())
+        throw Error(clip_count ? "it has no geometry; `packer anim` packs its clips" : "it has no geometry");
+    const Production production = production_of(std::move(asset), notes);
+    Encoded encoded = ProductionEncoder(production).encode(std::nullopt, encoding);
+    add_notes(notes.not_stored, encoded.not_stored);
+    if (clip_count) notes.not_stored.push_back(counted(clip_count, "clip"));
+    return encoded;
+}
+
+double joint_seconds(const Clip& clip) {
+    std::set<int> nodes;
+    for (const Channel& channel : clip.channels) nodes.insert(channel.node);
+    return double(nodes.size()) * (clip.end() - clip.start());
+}
+
+std::vector<std::string> left_out_by_anim(const Scene& scene, size_t unchosen_clips, KeepSet keep) {
+    std::vector<std::string> left_out;
+    const auto note = [&](size_t count, const char* one, const char* many) {
+        if (count) left_out.push_back(counted(count, one, many));
+    };
+    note(scene.meshes.size(), "mesh", "meshes");
+    note(scene.skins.size(), "skin", "skins");
+    note(scene.materials.size(), "material", "materials");
+    note(scene.images.size(), "image", "images");
+    note(unchosen_clips, "clip", "clips");
+    for (const Kept what : {Kept::names, Kept::extras}) {
+        if (!keep.has(what)) left_out.emplace_back(name_of(what));
+    }
+    return left_out;
+}
+
+}  // namespace
+
+CompressedMesh compress_mesh(Scene source, const MeshOptions& options, const Encoding& encoding,
+                             const Reductions& reductions) {
+    PackNotes notes;
+    Encoded encoded = encode_meshes(
+        std::move(source), {.content = Content::meshes, .reductions = reductions, .mesh = options}, encoding, notes);
+    return {std::move(encoded.bytes), encoded.assets.front().meshes, notes.reductions, notes.not_stored};
+}
+
+PackedSeed compress_seed(Scene source, const MeshOptions& options, const Encoding& encoding) {
+    PackNotes notes;
+    const Encoded encoded =
+        encode_meshes(std::move(source), {.content = Content::meshes, .mesh = options}, encoding, notes);
+    return {encoded.items.front(), encoded.loaded, encoded.assets.front().meshes};
+}
+
+PackedAnim compress_anim(Scene source, const AnimOptions& options, const Encoding& encoding) {
+    if (source.clips.empty()) throw Error("there is no animation in it");
+    const size_t clip_count = source.clips.size();
+    PackNotes notes;
+    const InputOptions preset{.content = Content::clips, .mesh = {.keep = options.keep}, .anim = options};
+    const Production production = production_of({.options = preset, .scene = std::move(source)}, notes);
+    Encoded encoded = ProductionEncoder(production).encode(std::nullopt, encoding);
+
+    const Scene& scene = production.assets.front().scene;
+    const AssetResult& result = encoded.assets.front();
+    AnimReport report{scene.clips.size(), 0, result.error_asked, options.weight_error, result.joints};
+    for (const Clip& clip : scene.clips) report.joint_seconds += joint_seconds(clip);
+    report.not_stored =
+        left_out_by_anim(scene, options.ranges.empty() ? clip_count - scene.clips.size() : 0, options.keep);
+    return {std::move(encoded.bytes), report};
+}
+
+}  // namespace packer
