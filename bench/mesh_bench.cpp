@@ -16,6 +16,7 @@
 #include "lib/import/import.h"
 #include "lib/pack/presets.h"
 #include "lib/report/compare/methods.h"
+#include "lib/scene/bounds.h"
 
 namespace packer {
 namespace {

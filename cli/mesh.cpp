@@ -1,25 +1,9 @@
-#include <fmt/core.h>
-
+#include "cli/attribute_errors.h"
 #include "cli/encode.h"
 #include "lib/base/parallel.h"
 #include "lib/pack/presets.h"
 
 namespace packer {
-namespace {
-
-void report_attribute_errors(Report& report, const MeshReport& measured) {
-    const auto add = [&](const std::optional<double>& error, const char* key, const char* label, const char* unit) {
-        if (!error) return;
-        report.json[key] = *error;
-        report.lines.back() += fmt::format(", {} {:.2g}{}", label, *error, unit);
-    };
-    add(measured.normal_error, "normal_error", "normals", " deg");
-    add(measured.uv_error, "uv_error", "UVs", "");
-    add(measured.color_error, "color_error", "colours", "");
-    add(measured.weight_error, "skin_weight_error", "skin weights", "");
-}
-
-}  // namespace
 
 Report run_mesh(Invocation& invocation) {
     Path input;
@@ -53,7 +37,7 @@ Report run_mesh(Invocation& invocation) {
 
     report_error(report, measured.error_asked, measured.error_reached, unit);
     report.json.update({{"finest_error_asked", measured.finest_error_asked}, {"mean_error", measured.mean_error}});
-    report_attribute_errors(report, measured);
+    report_attribute_errors(report, {measured});
     report.json.update(reductions_json(packed.reductions));
     for (const std::string& line : packed.reductions.describe(unit)) report.lines.push_back(line);
     report.add_not_stored(packed.not_stored);

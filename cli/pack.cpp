@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/attribute_errors.h"
 #include "cli/encode.h"
 #include "cli/watch.h"
 #include "lib/base/parallel.h"
@@ -13,10 +14,14 @@ namespace {
 
 void report_assets(Report& report, const std::vector<AssetResult>& assets) {
     size_t triangles = 0, clips = 0;
+    double weight_error = 0;
+    std::vector<MeshReport> meshes;
     ReportJson list = ReportJson::array();
     for (const AssetResult& asset : assets) {
         triangles += asset.triangles;
         clips += asset.clips;
+        weight_error = std::max(weight_error, asset.joints.worst_weight);
+        meshes.push_back(asset.meshes);
         list.push_back({{"input", asset.path.string()},
                         {"triangles", asset.triangles},
                         {"clips", asset.clips},
@@ -30,7 +35,12 @@ void report_assets(Report& report, const std::vector<AssetResult>& assets) {
     report.lines.back() += fmt::format(", {}, {}", counted(triangles, "triangle"), counted(clips, "clip"));
     const AssetResult worst = std::ranges::max(
         assets, {}, [](const AssetResult& asset) { return asset.error_reached * asset.unit.value_or(1); });
-    if (worst.error_asked > 0) report_error(report, worst.error_asked, worst.error_reached, worst.unit);
+    if (worst.error_asked == 0) return;
+    report_error(report, worst.error_asked, worst.error_reached, worst.unit);
+    report_attribute_errors(report, meshes);
+    if (weight_error == 0) return;
+    report.json["weight_error_reached"] = weight_error;
+    report.lines.back() += fmt::format(", morph weights {:.2g}", weight_error);
 }
 
 Report pack_once(const std::vector<Path>& paths, const Layer& command_line, const Destination& destination,

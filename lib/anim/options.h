@@ -15,13 +15,19 @@ struct ClipRange {
 };
 
 struct AnimOptions {
-    Length error{0.05, Length::Unit::percent};
+    static constexpr Length default_error = {0.05, Length::Unit::percent};
+
+    Length error;  // 0 unless the user names one
     double weight_error = 0.005;
     std::optional<Length> shell;
     std::vector<NamedLength> joints;
     std::vector<std::string> clips;  // globs; none means all
     std::vector<ClipRange> ranges;
-    KeepSet keep;  // `names` and `extras` matter
+    KeepSet keep;                        // `names` and `extras` matter
+    bool weight_error_is_fixed = false;  // by the user
+
+    bool names_error() const { return error.value > 0; }
+    Length error_or_default() const { return names_error() ? error : default_error; }
 };
 
 }  // namespace packer

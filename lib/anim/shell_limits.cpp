@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "lib/anim/camera_limits.h"
 #include "lib/base/error.h"
 #include "lib/base/glob.h"
+#include "lib/scene/bounds.h"
+#include "lib/scene/posing.h"
 
 namespace packer {
 namespace {
@@ -11,14 +14,12 @@ namespace {
 // Extends each joint's reach to the vertices of a primitive that are skinned to it.
 void extend_reaches(const Primitive& primitive, const Skin& skin, const std::vector<Mat4>& world,
                     std::vector<double>& reaches) {
-    const Attribute *joints = primitive.find(Semantic::joints), *weights = primitive.find(Semantic::weights);
-    if (!joints || !weights) return;
-    for (size_t link = 0; link < joints->values.size(); link++) {
-        const size_t joint = size_t(joints->values[link]);
-        if (weights->values[link] <= 0 || joint >= skin.joints.size()) continue;
-        const int node = skin.joints[joint];
-        const Vec3 local = transform_point(skin.inverse_binds[joint], primitive.positions[link / joints->width]);
-        reaches[node] = std::max(reaches[node], glm::length(Mat3(world[node]) * local));
+    for (size_t vertex = 0; vertex < primitive.positions.size(); vertex++) {
+        for_each_link(primitive, vertex, [&](uint32_t joint, double /*weight*/) {
+            const int node = skin.joints[joint];
+            const Vec3 local = transform_point(skin.inverse_binds[joint], primitive.positions[vertex]);
+            reaches[node] = std::max(reaches[node], glm::length(Mat3(world[node]) * local));
+        });
     }
 }
 
@@ -42,7 +43,8 @@ double clip_scene_size(const Scene& scene) {
     Box travel;
     for (const Clip& clip : scene.clips) {
         for (const Channel& channel : clip.channels) {
-            for (size_t i = 0; channel.property == Property::translation && i < channel.values.size(); i += 3) {
+            if (channel.property != Property::translation) continue;
+            for (size_t i = 0; i < channel.values.size(); i += 3) {
                 travel.add({channel.values[i], channel.values[i + 1], channel.values[i + 2]});
             }
         }
@@ -53,7 +55,7 @@ double clip_scene_size(const Scene& scene) {
 ClipLimits shell_limits(const Scene& scene, const AnimOptions& options) {
     constexpr double default_shell_share = 0.02;
     const double size = clip_scene_size(scene);
-    std::vector<double> errors(scene.nodes.size(), options.error.resolve(size, scene.unit));
+    std::vector<double> errors(scene.nodes.size(), options.error_or_default().resolve(size, scene.unit));
     for (const NamedLength& joint : options.joints) {
         bool matched = false;
         for (size_t node = 0; node < scene.nodes.size(); node++) {
@@ -75,6 +77,7 @@ ClipLimits shell_limits(const Scene& scene, const AnimOptions& options) {
             limits.probes.push_back({int(node), Mat3(shell)[axis], errors[node], true});
         limits.weight_errors.emplace_back(weight_count(scene, scene.nodes[node]), options.weight_error);
     }
+    if (!options.shell) steady_cameras(scene, !options.names_error(), limits);
     return limits;
 }
 

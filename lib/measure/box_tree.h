@@ -23,6 +23,12 @@ public:
         if (!branches_.empty()) descend(0, point, reach_squared, visit);
     }
 
+    // Calls `visit(index)` for at least those boxes that overlap `box`, until it returns false.
+    template <class Visit>
+    void overlapping(const Box& box, Visit visit) const {
+        if (!branches_.empty()) visit_overlapping(0, box, visit);
+    }
+
 private:
     static constexpr uint32_t leaf_size = 4;
 
@@ -71,6 +77,15 @@ private:
         if (far < near) std::swap(near, far);
         if (near.first < reach_squared) descend(near.second, point, reach_squared, visit);
         if (far.first < reach_squared) descend(far.second, point, reach_squared, visit);
+    }
+
+    template <class Visit>
+    bool visit_overlapping(uint32_t index, const Box& box, Visit& visit) const {
+        const Branch& branch = branches_[index];
+        if (glm::any(glm::lessThan(branch.box.high, box.low)) || glm::any(glm::lessThan(box.high, branch.box.low)))
+            return true;
+        if (branch.second == 0) return std::all_of(order_.begin() + branch.begin, order_.begin() + branch.end, visit);
+        return visit_overlapping(index + 1, box, visit) && visit_overlapping(branch.second, box, visit);
     }
 
     std::vector<uint32_t> order_;

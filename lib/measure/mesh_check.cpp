@@ -8,6 +8,8 @@
 
 #include "lib/base/error.h"
 #include "lib/base/parallel.h"
+#include "lib/scene/posing.h"
+#include "lib/scene/srgb.h"
 #include "lib/scene/vectors.h"
 
 namespace packer {
@@ -44,6 +46,7 @@ double weight_of(const Primitive& primitive, uint32_t vertex, double joint) {
 
 struct Findings {
     MeshReport report;
+    double share = 0;
     double squares = 0, corners = 0;
 };
 
@@ -60,16 +63,12 @@ public:
           findings_(findings),
           report_(findings.report) {}
 
-    void check_instance(const Mat4& source_world, const Mat4& decoded_world) {
-        check_positions(source_world, decoded_world, nullptr);
-        for (const Attribute& attribute : source_.attributes) {
-            if (attribute.semantic == Semantic::position) check_positions(source_world, decoded_world, &attribute);
-            if (attribute.semantic != Semantic::normal || attribute.target >= 0 ||
-                !has_faithful_normals(Mat3(source_world)))
-                continue;
-            raise_to(report_.normal_error, check_directions(attribute, normal_matrix(Mat3(source_world)),
-                                                            normal_matrix(Mat3(decoded_world))));
-        }
+    void check_instance(const Stance& ours, const Stance& theirs) {
+        check_positions(ours, theirs);
+        const Attribute* normals = source_.find(Semantic::normal);
+        if (!normals || !has_faithful_normals(Mat3(ours.world))) return;
+        raise_to(report_.normal_error,
+                 check_directions(*normals, normal_matrix(Mat3(ours.world)), normal_matrix(Mat3(theirs.world))));
     }
 
     // Those that no transform changes.
@@ -81,11 +80,13 @@ public:
                     if (attribute.target < 0) check_directions(attribute, Mat3(1), Mat3(1));
                     break;
                 case Semantic::uv:
-                    raise_to(report_.uv_error, check_numbers(attribute, float_room * batch_.limits.uv, "a UV"));
+                    raise_to(report_.uv_error,
+                             check_numbers(attribute, float_room * batch_.limits.uvs[attribute.set > 0], "a UV"));
                     break;
                 case Semantic::color:
                     raise_to(report_.color_error,
                              check_numbers(attribute, float_room * batch_.limits.color, "a colour"));
+                    if (batch_.limits.color_on_screen) check_on_screen(attribute, *batch_.limits.color_on_screen);
                     break;
                 case Semantic::custom: check_numbers(attribute, 0, "a custom attribute"); break;
                 case Semantic::weights:
@@ -109,24 +110,41 @@ private:
         return *found;
     }
 
-    // At rest, or under the morph target of `offsets`.
-    void check_positions(const Mat4& source_world, const Mat4& decoded_world, const Attribute* offsets) {
-        const Attribute* decoded_offsets = offsets ? &counterpart(*offsets) : nullptr;
+    void note_position(double error, double allowed) {
+        if (std::isnan(error)) error = INFINITY;
+        report_.error_reached = std::max(report_.error_reached, error);
+        if (error > 0) findings_.share = std::max(findings_.share, error / allowed);
+    }
+
+    void check_positions(const Stance& ours, const Stance& theirs) {
+        std::vector<std::pair<const Attribute*, const Attribute*>> targets;
+        for (const Attribute& attribute : source_.attributes) {
+            if (attribute.semantic == Semantic::position) targets.emplace_back(&attribute, &counterpart(attribute));
+        }
+        // Cells of a given size bound the rounding, but not what skins and morph weights make of it.
+        const bool deforms = !ours.joints.empty() || std::ranges::any_of(ours.weights, std::identity());
         for (const VertexPair& pair : pairs_) {
-            const Vec3 local = source_.positions[pair.source] + (offsets ? vec3_at(*offsets, pair.source) : Vec3(0));
-            const Vec3 wanted = transform_point(source_world, local);
-            const Vec3 got =
-                decoded_.positions[pair.decoded] + (offsets ? vec3_at(*decoded_offsets, pair.decoded) : Vec3(0));
-            const double error = glm::distance(wanted, transform_point(decoded_world, got)),
-                         asked = batch_.errors[pair.source];
-            if (!(error <= asked)) {
-                // Where the user names the cell, or the scene is a single point, nothing is set aside for floats.
-                const double size = glm::length(wanted) + glm::length(Mat3(source_world) * local);
-                require_within(error, asked + (cell_is_given_ || asked == 0 ? 4 * float_step * size : 0), "a vertex");
+            const Mat4 wanted = ours.matrix_of(source_, pair.source), got = theirs.matrix_of(decoded_, pair.decoded);
+            const Vec3& position = source_.positions[pair.source];
+            const Vec3 place = transform_point(wanted, position);
+            const Vec3 gap = transform_point(got, decoded_.positions[pair.decoded]) - place;
+
+            // Where the user names the cell, or the scene is a single point, nothing is set aside for floats.
+            double allowed = cell_is_given_ && deforms ? INFINITY : batch_.errors[pair.source];
+            const bool has_no_room = cell_is_given_ || allowed == 0;
+            if (has_no_room) allowed += 4 * float_step * (glm::length(place) + glm::length(Mat3(wanted) * position));
+
+            Vec3 gap_at_rest = gap;
+            for (const auto& [offsets, decoded_offsets] : targets) {
+                const Vec3 shift = Mat3(wanted) * vec3_at(*offsets, pair.source);
+                const Vec3 decoded_shift = Mat3(got) * vec3_at(*decoded_offsets, pair.decoded);
+                note_position(glm::length(gap + decoded_shift - shift),
+                              allowed + (has_no_room ? 8 * float_step * glm::length(shift) : 0));
+                gap_at_rest += theirs.weights[offsets->target] * decoded_shift - ours.weights[offsets->target] * shift;
             }
-            report_.error_reached = std::max(report_.error_reached, error);
-            if (offsets) continue;
-            findings_.squares += error * error * pair.corners;
+            note_position(glm::length(gap), allowed);
+            note_position(glm::length(gap_at_rest), allowed);
+            findings_.squares += glm::dot(gap, gap) * pair.corners;
             findings_.corners += pair.corners;
         }
     }
@@ -135,8 +153,9 @@ private:
         const Attribute& decoded = counterpart(attribute);
         double worst = 0;
         for (const VertexPair& pair : pairs_) {  // a source of no length, or that is not a number, says nothing
-            worst = std::fmax(worst, degrees_between(source_matrix * vec3_at(attribute, pair.source),
-                                                     decoded_matrix * vec3_at(decoded, pair.decoded)));
+            const Vec3 wanted = source_matrix * vec3_at(attribute, pair.source);
+            if (wanted == Vec3(0)) continue;
+            worst = std::fmax(worst, degrees_between(wanted, decoded_matrix * vec3_at(decoded, pair.decoded)));
         }
         constexpr double float_degrees = 1e-4;
         require_within(worst, batch_.limits.normal + float_degrees,
@@ -159,6 +178,18 @@ private:
             }
         }
         return worst;
+    }
+
+    void check_on_screen(const Attribute& colors, double limit) const {
+        const Attribute& decoded = counterpart(colors);
+        for (const VertexPair& pair : pairs_) {
+            for (uint32_t i = 0; i < std::min(colors.width, 3u); i++) {
+                const double wanted = colors.row(pair.source)[i], got = decoded.row(pair.decoded)[i];
+                if (wanted >= 0 && wanted <= 1)
+                    require_within(std::abs(linear_to_srgb(got) - linear_to_srgb(wanted)), float_room * limit,
+                                   "a colour");
+            }
+        }
     }
 
     double check_weights() const {
@@ -197,9 +228,11 @@ void require_whole(bool whole) {
     if (!whole) throw Error("the self-check failed: the decoded faces are not those of the source");
 }
 
-// `decoded_worlds` has a matrix for each of the item's instances.
+// Each instance of an item, in the source and as decoded.
+using Stances = std::vector<std::pair<Stance, Stance>>;
+
 Findings check_item(const MeshTrace& trace, const MeshTrace::ItemTrace& item, const Mesh& mesh,
-                    std::span<const Mat4> decoded_worlds) {
+                    const Stances& stances) {
     Findings findings;
     size_t next = 0;
     for (const BatchTrace& batch : trace.shapes[item.shape]) {
@@ -212,8 +245,7 @@ Findings check_item(const MeshTrace& trace, const MeshTrace::ItemTrace& item, co
             count_faces(findings.report, decoded, item.shown_count);
             PrimitiveCheck check(batch, sources, decoded, trace.cell_is_given, findings);
             check.check_values();
-            for (size_t i = 0; i < item.instances.size(); i++)
-                check.check_instance(item.instances[i].world, decoded_worlds[i]);
+            for (const auto& [ours, theirs] : stances) check.check_instance(ours, theirs);
         }
         require_whole(faces == batch.face_count && indices == batch.index_count);
     }
@@ -222,14 +254,17 @@ Findings check_item(const MeshTrace& trace, const MeshTrace::ItemTrace& item, co
 
 void report_what_was_asked(MeshReport& report, const MeshTrace& trace) {
     report.finest_error_asked = trace.shapes.empty() ? 0 : std::numeric_limits<double>::infinity();
-    for (const std::vector<BatchTrace>& batches : trace.shapes) {
-        for (const BatchTrace& batch : batches) {
+    std::vector<double> of_shapes(trace.shapes.size());
+    for (size_t shape = 0; shape < of_shapes.size(); shape++) {
+        for (const BatchTrace& batch : trace.shapes[shape]) {
             const auto [finest, loosest] = std::ranges::minmax(batch.errors);
+            of_shapes[shape] = std::max(of_shapes[shape], loosest);
             report.error_asked = std::max(report.error_asked, loosest);
             report.finest_error_asked = std::min(report.finest_error_asked, finest);
             report.parts += batch.part_count;
         }
     }
+    for (const MeshTrace::ItemTrace& item : trace.items) report.items.push_back({of_shapes[item.shape]});
 }
 
 }  // namespace
@@ -240,22 +275,28 @@ bool has_faithful_normals(const Mat3& matrix) {
            largest_stretch(matrix) * largest_stretch(glm::inverse(matrix)) <= greatest_distortion;
 }
 
-MeshReport check_meshes(const MeshTrace& trace, std::span<const Mesh> meshes, const std::vector<Node>& nodes) {
-    require_whole(meshes.size() == trace.items.size());
-    const std::vector<Mat4> world = world_matrices(nodes);
-    std::vector<Findings> of_items(meshes.size());
-    parallel_for(meshes.size(), [&](size_t index) {
-        std::vector<Mat4> worlds;
-        for (const Instance& instance : trace.items[index].instances) {
-            worlds.push_back(instance.node < 0 || nodes[instance.node].skin >= 0 ? Mat4(1) : world[instance.node]);
+MeshReport check_meshes(const MeshTrace& trace, const DecodedMeshes& decoded) {
+    require_whole(decoded.first_mesh + trace.items.size() <= decoded.scene.meshes.size());
+    const std::vector<Mat4> world = world_matrices(trace.stage.nodes);
+    std::vector<Findings> of_items(trace.items.size());
+    parallel_for(of_items.size(), [&](size_t item) {
+        const int mesh = decoded.first_mesh + int(item);
+        Stances stances;
+        for (const Instance& instance : trace.items[item].instances) {
+            const Instance stored = {instance.node < 0 ? -1 : decoded.first_node + instance.node, mesh};
+            stances.emplace_back(stance_of(trace.stage, instance, world),
+                                 stance_of(decoded.scene, stored, decoded.world));
         }
-        of_items[index] = check_item(trace, trace.items[index], meshes[index], worlds);
+        of_items[item] = check_item(trace, trace.items[item], decoded.scene.meshes[mesh], stances);
     });
 
     MeshReport report;
     report_what_was_asked(report, trace);
     double squares = 0, corners = 0;
-    for (const Findings& findings : of_items) {
+    for (size_t item = 0; item < of_items.size(); item++) {
+        const Findings& findings = of_items[item];
+        report.items[item].reached = findings.report.error_reached;
+        report.items[item].share = findings.share;
         report.triangles += findings.report.triangles;
         report.segments += findings.report.segments;
         report.points += findings.report.points;

@@ -32,4 +32,7 @@ VertexError measure_vertices(const Scene& source, const Scene& decoded);
 // were lost or invented, and suits a simplified mesh, whose vertices are not the source's.
 Deviation measure_surface(const Scene& source, const Scene& decoded);
 
+// How near any of the points comes to a face, at rest; infinite without faces.
+double nearest_approach(const Scene& scene, const std::vector<Vec3>& points);
+
 }  // namespace packer

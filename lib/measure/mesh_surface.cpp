@@ -27,8 +27,11 @@ void add_facets(const Primitive& primitive, SampledSurface& surface) {
         Vec3 centre(0);
         for (size_t i = 0; i < size; i++) centre += corner(i) - corner(0);
         centre = corner(0) + centre / double(size);
-        if (size <= 3) surface.facets.push_back({corner(0), corner(1), corner(2)});
-        for (size_t i = 0; size > 3 && i < size; i++) surface.facets.push_back({centre, corner(i), corner(i + 1)});
+        if (size <= 3) {
+            surface.facets.push_back({corner(0), corner(1), corner(2)});
+        } else {
+            for (size_t i = 0; i < size; i++) surface.facets.push_back({centre, corner(i), corner(i + 1)});
+        }
         if (!shows) return;
         if (size > 1) surface.samples.push_back(centre);
         for (const uint32_t vertex : corners) {
@@ -59,18 +62,21 @@ double squared_distance_to_facet(const Vec3& point, const Facet& facet) {
     return height * height / glm::dot(normal, normal);
 }
 
-void tally_distances(const std::vector<Vec3>& samples, const std::vector<Facet>& facets, DeviationTally& tally) {
+std::vector<double> distances_to_facets(const std::vector<Vec3>& samples, const std::vector<Facet>& facets) {
     std::vector<Box> boxes(facets.size());
     for (size_t index = 0; index < facets.size(); index++) {
         for (const Vec3& corner : facets[index]) boxes[index].add(corner);
     }
     const BoxTree tree(boxes);
+    std::vector<double> distances;
+    distances.reserve(samples.size());
     for (const Vec3& sample : samples) {
         double best = std::numeric_limits<double>::infinity();
         tree.search(sample, best,
                     [&](uint32_t facet) { best = std::min(best, squared_distance_to_facet(sample, facets[facet])); });
-        tally.add(std::sqrt(best));
+        distances.push_back(std::sqrt(best));
     }
+    return distances;
 }
 
 }  // namespace
@@ -78,9 +84,14 @@ void tally_distances(const std::vector<Vec3>& samples, const std::vector<Facet>&
 Deviation measure_surface(const Scene& source, const Scene& decoded) {
     const SampledSurface ours = sample_surface(source), theirs = sample_surface(decoded);
     DeviationTally tally;
-    tally_distances(ours.samples, theirs.facets, tally);
-    tally_distances(theirs.samples, ours.facets, tally);
+    for (const double distance : distances_to_facets(ours.samples, theirs.facets)) tally.add(distance);
+    for (const double distance : distances_to_facets(theirs.samples, ours.facets)) tally.add(distance);
     return tally.result().value_or(Deviation{});
+}
+
+double nearest_approach(const Scene& scene, const std::vector<Vec3>& points) {
+    const std::vector<double> distances = distances_to_facets(points, sample_surface(scene).facets);
+    return distances.empty() ? INFINITY : std::ranges::min(distances);
 }
 
 }  // namespace packer

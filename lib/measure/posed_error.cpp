@@ -46,60 +46,53 @@ std::vector<double> posed_times(const Clip& clip, size_t most) {
 
 }  // namespace
 
-void PairedVertices::add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other) {
+void PairedVertices::add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other, double limit) {
     source.add(ours, own);
     decoded.add(theirs, other);
-    if (seen_.insert(source.key_of_last() + decoded.key_of_last()).second) return;
+    if (seen_.insert(source.key_of_last() + decoded.key_of_last()).second) return limits.push_back(limit);
     source.drop_last();
     decoded.drop_last();
 }
 
-double PosedMeasure::distance(size_t pair, const Stance& source, const Stance& decoded) const {
-    const PairedVertices& vertices = vertices_[pairs_[pair].vertices];
-    double worst_squared = 0;
-    for (size_t vertex = 0; vertex < vertices.source.positions.size(); vertex++) {
+PosedError PosedMeasure::compare(const InstancePair& pair, const Stance& source, const Stance& decoded) const {
+    const PairedVertices& vertices = vertices_[pair.vertices];
+    PosedError squared;
+    for (size_t vertex = 0; vertex < vertices.limits.size(); vertex++) {
         const Vec3 gap = source.place(vertices.source, vertex) - decoded.place(vertices.decoded, vertex);
-        if (std::isnan(gap.x + gap.y + gap.z)) return std::numeric_limits<double>::infinity();
-        worst_squared = std::max(worst_squared, glm::dot(gap, gap));
+        const double square = glm::dot(gap, gap), limit = vertices.limits[vertex];
+        if (std::isnan(square)) return {INFINITY, INFINITY};
+        squared.add({square, limit > 0 ? square / (limit * limit) : 0});
     }
-    return std::sqrt(worst_squared);
+    return {std::sqrt(squared.distance), std::sqrt(squared.share)};
 }
 
-PairErrors PosedMeasure::at_rest() const {
+PosedErrors PosedMeasure::at_rest() const {
     const std::vector<Mat4> ours = world_matrices(source_.nodes), theirs = world_matrices(decoded_.nodes);
-    PairErrors errors;
+    PosedErrors errors(source_.meshes.size());
     for (const InstancePair& pair : pairs_) {
-        errors.push_back(
-            distance(errors.size(), stance_of(source_, pair.source, ours), stance_of(decoded_, pair.decoded, theirs)));
+        errors[pair.source.mesh].add(
+            compare(pair, stance_of(source_, pair.source, ours), stance_of(decoded_, pair.decoded, theirs)));
     }
     return errors;
 }
 
-PairErrors PosedMeasure::in_clip(const Clip& source_clip, const Player& decoded, size_t most_times) const {
+PosedErrors PosedMeasure::in_clip(const Clip& source_clip, const Player& decoded, size_t most_times) const {
     const Player source = play(source_, source_clip);
     PosedNodes ours(source_, source), theirs(decoded_, decoded);
-    PairErrors errors(pairs_.size());
+    PosedErrors errors(source_.meshes.size());
     std::vector<std::optional<std::pair<Stance, Stance>>> measured(pairs_.size());  // a still instance is measured once
-    for (const double time : posed_times(source_clip, most_times)) {
+    for (double time : posed_times(source_clip, most_times)) {
+        if (decoded.takes_float_times) time = float_time(time);
         ours.move_to(time);
         theirs.move_to(time);
-        for (size_t pair = 0; pair < pairs_.size(); pair++) {
-            std::pair stances(ours.stance(pairs_[pair].source), theirs.stance(pairs_[pair].decoded));
-            if (measured[pair] != stances)
-                errors[pair] = std::max(errors[pair], distance(pair, stances.first, stances.second));
-            measured[pair] = std::move(stances);
+        for (size_t index = 0; index < pairs_.size(); index++) {
+            const InstancePair& pair = pairs_[index];
+            std::pair stances(ours.stance(pair.source), theirs.stance(pair.decoded));
+            if (measured[index] != stances) errors[pair.source.mesh].add(compare(pair, stances.first, stances.second));
+            measured[index] = std::move(stances);
         }
     }
     return errors;
-}
-
-std::vector<double> PosedMeasure::by_mesh(const PairErrors& errors) const {
-    std::vector<double> largest(source_.meshes.size());
-    for (size_t pair = 0; pair < pairs_.size(); pair++) {
-        double& of_mesh = largest[pairs_[pair].source.mesh];
-        of_mesh = std::max(of_mesh, errors[pair]);
-    }
-    return largest;
 }
 
 }  // namespace packer

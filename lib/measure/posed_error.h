@@ -12,9 +12,10 @@ namespace packer {
 class PairedVertices {
 public:
     // A pair that moves as an earlier one does is left out.
-    void add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other);
+    void add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other, double limit = 1);
 
     MovingVertices source, decoded;
+    std::vector<double> limits;
 
 private:
     std::unordered_set<std::string> seen_;
@@ -25,8 +26,18 @@ struct InstancePair {
     size_t vertices = 0;  // the place of their PairedVertices
 };
 
-// For each pair of instances, the farthest that a vertex is off.
-using PairErrors = std::vector<double>;
+struct PosedError {
+    double distance = 0;  // the farthest that a vertex is off
+    double share = 0;     // the most that one has used of its own limit
+
+    void add(const PosedError& other) {
+        distance = std::max(distance, other.distance);
+        share = std::max(share, other.share);
+    }
+};
+
+// For each mesh of the source, over all its instances.
+using PosedErrors = std::vector<PosedError>;
 
 class PosedMeasure {
 public:
@@ -35,16 +46,13 @@ public:
                  std::vector<PairedVertices> vertices)
         : source_(source), decoded_(decoded), pairs_(std::move(pairs)), vertices_(std::move(vertices)) {}
 
-    PairErrors at_rest() const;
+    PosedErrors at_rest() const;
 
     // At the clip's checked times and midway between them, or at `most_times` of those, evenly spread.
-    PairErrors in_clip(const Clip& source_clip, const Player& decoded, size_t most_times = SIZE_MAX) const;
-
-    // The largest for each mesh of the source.
-    std::vector<double> by_mesh(const PairErrors& errors) const;
+    PosedErrors in_clip(const Clip& source_clip, const Player& decoded, size_t most_times = SIZE_MAX) const;
 
 private:
-    double distance(size_t pair, const Stance& source, const Stance& decoded) const;
+    PosedError compare(const InstancePair& pair, const Stance& source, const Stance& decoded) const;
 
     const Scene& source_;
     const Scene& decoded_;

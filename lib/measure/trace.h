@@ -7,8 +7,11 @@ namespace packer {
 
 // How far each value may be from its source.
 struct AttributeLimits {
-    double normal = 0;  // degrees
-    double uv = 0, color = 0, weight = 0;
+    double normal = 0;               // degrees
+    std::array<double, 2> uvs = {};  // of the first set, and of all further ones
+    double color = 0;
+    std::optional<double> color_on_screen;
+    double weight = 0;
 };
 
 struct BatchTrace {
@@ -27,6 +30,7 @@ struct MeshTrace {
         size_t shown_count;               // how many of them are real
     };
 
+    Scene stage;  // what the instances refer to: the source's nodes and skins, and its meshes' targets
     std::vector<std::vector<BatchTrace>> shapes;
     std::vector<ItemTrace> items;
     bool cell_is_given = false;  // then nothing is set aside for floats

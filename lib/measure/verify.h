@@ -2,17 +2,19 @@
 #pragma once
 
 #include "lib/decode/loaded_file.h"
-#include "lib/measure/clip_error.h"
 #include "lib/measure/mesh_check.h"
+#include "lib/measure/posed_error.h"
 
 namespace packer {
 
 // A file, decoded once for all its assets.
 struct DecodedFile {
-    explicit DecodedFile(const LoadedFile& file) : loaded(file.scene()), scene(unpack(file)) {}
+    explicit DecodedFile(const LoadedFile& file)
+        : loaded(file.scene()), scene(unpack(file)), world(world_matrices(scene.nodes)) {}
 
     const pk_scene& loaded;
     Scene scene;
+    std::vector<Mat4> world;
 };
 
 // Where an asset is in its file.
@@ -24,20 +26,15 @@ struct AssetOffsets {
 struct Verification {
     const Scene& source;
     AssetOffsets offsets;
-    const MeshTrace* trace;                // null if the asset stores no meshes
-    const std::vector<Node>* fixed_nodes;  // if set, those under which the trace's errors hold
-    Scene clips;                           // the source's, on all the file's nodes
-    ClipLimits shells;                     // likewise
+    const MeshTrace* trace;  // null if the asset stores no meshes
+    Scene clips;             // the source's, on all the file's nodes
+    ClipLimits shells;       // likewise
 };
 
 struct Measurement {
-    MeshReport meshes;
-
-    // The farthest that a vertex is off, for each mesh of the source; empty if nothing deforms or moves them.
-    std::vector<double> at_rest;
-    std::vector<std::vector<double>> in_clips;
-
-    std::vector<ClipError> shells;  // for each clip
+    MeshReport meshes;                  // at rest
+    std::vector<PosedErrors> vertices;  // for each clip, if the asset stores meshes
+    std::vector<ClipError> shells;      // for each clip
 };
 
 // Throws an Error if faces or attributes did not come back.

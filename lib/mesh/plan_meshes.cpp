@@ -18,27 +18,22 @@ namespace {
 // written in parallel.
 constexpr size_t corners_per_block = 400'000;
 
-QuantisedAttributes quantise_batch(const Batch& batch, const Lattice& lattice, const MeshOptions& options) {
+QuantisedAttributes quantise_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision) {
     std::vector<Vec3> snapped;
     snapped.reserve(batch.point_of_vertex.size());
     for (const uint32_t point : batch.point_of_vertex)
         snapped.push_back(lattice.position_of(batch.points[point].rounded));
-    return quantise_attributes(batch.whole, snapped, lattice.grid.cell(), options);
+    return quantise_attributes(batch.whole, snapped, lattice.grid.cell(), precision);
 }
 
 // The one place that knows the codecs.
 CodedBatch code_batch(const Batch& batch, const SnappedFamily& family, const Encoding& encoding) {
-    return code_by_traversal({batch, family.lattice, quantise_batch(batch, family.lattice, family.options)}, encoding);
+    return code_by_traversal({batch, family.lattice, quantise_batch(batch, family.lattice, family.precision)},
+                             encoding);
 }
 
-AttributeLimits attribute_limits(const MeshOptions& options) {
-    const auto step_of = [](int bits) { return 1 / (std::exp2(bits) - 1); };
-    return {options.normal_error, step_of(options.uv_bits) / 2, step_of(options.color_bits) / 2,
-            step_of(options.skin_bits)};
-}
-
-BatchTrace trace_batch(Batch batch, CodedBatch& coded, const MeshOptions& options) {
-    BatchTrace trace{.limits = attribute_limits(options),
+BatchTrace trace_batch(Batch batch, CodedBatch& coded, const AttributeLimits& limits) {
+    BatchTrace trace{.limits = limits,
                      .vertices = std::move(coded.vertices),
                      .face_count = batch.whole.face_sizes.size(),
                      .index_count = batch.whole.indices.size(),
@@ -80,7 +75,7 @@ std::vector<ShapePlan> plan_shapes(SnappedScene& snapped, const MeshOptions& opt
     for (size_t index = 0; index < batches.size(); index++) {
         auto& [batch, family] = batches[index];
         const uint32_t shape = batch.shape;
-        trace.shapes[shape].push_back(trace_batch(std::move(batch), plans[index], options));
+        trace.shapes[shape].push_back(trace_batch(std::move(batch), plans[index], family->limits));
         shapes[shape].grid = family->lattice.grid;
         shapes[shape].batches.push_back(std::move(plans[index]));
     }
@@ -154,7 +149,8 @@ void arrange_blocks(std::vector<Item>& items, const MeshTrace& trace, const Enco
 
 MeshPlan plan_meshes(Scene source, const MeshOptions& options, const Encoding& encoding) {
     SnappedScene snapped = snap_scene(std::move(source), options, encoding.allowed);
-    const auto trace = std::make_shared<MeshTrace>(MeshTrace{.cell_is_given = options.grid.has_value()});
+    const auto trace = std::make_shared<MeshTrace>(
+        MeshTrace{.stage = std::move(snapped.stage), .cell_is_given = options.grid.has_value()});
     MeshPlan plan{.not_stored = snapped.selection.not_stored, .trace = trace};
     const std::vector<int> item_of_mesh =
         make_items(snapped, plan_shapes(snapped, options, encoding, *trace), plan, *trace);

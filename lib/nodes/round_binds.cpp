@@ -4,24 +4,12 @@
 
 #include "lib/nodes/dyadic.h"
 #include "lib/scene/bind_shape.h"
+#include "lib/scene/bounds.h"
+#include "lib/scene/posing.h"
 #include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {
-
-void add_skinned_vertices(const Primitive& primitive, std::vector<Box>& boxes) {
-    const Attribute* joints = primitive.find(Semantic::joints);
-    const Attribute* weights = primitive.find(Semantic::weights);
-    for (size_t vertex = 0; joints && weights && vertex < primitive.positions.size(); vertex++) {
-        const Vec3 reach(morph_reach(primitive, vertex));
-        for (size_t link = 0; link < joints->width; link++) {
-            const size_t joint = size_t(joints->row(vertex)[link]);
-            if (weights->row(vertex)[link] == 0 || joint >= boxes.size()) continue;
-            boxes[joint].add(primitive.positions[vertex] - reach);
-            boxes[joint].add(primitive.positions[vertex] + reach);
-        }
-    }
-}
 
 // Moves no point of the box by more than `limit`.
 Mat4 round_affine(Mat4 matrix, const Box& box, double limit) {
@@ -56,6 +44,17 @@ double morph_reach(const Primitive& primitive, size_t vertex) {
     return reach;
 }
 
+void add_skinned_vertices(const Primitive& primitive, std::vector<Box>& boxes) {
+    for (size_t vertex = 0; vertex < primitive.positions.size(); vertex++) {
+        const Vec3 reach(morph_reach(primitive, vertex));
+        for_each_link(primitive, vertex, [&](uint32_t joint, double /*weight*/) {
+            if (joint >= boxes.size()) return;
+            boxes[joint].add(primitive.positions[vertex] - reach);
+            boxes[joint].add(primitive.positions[vertex] + reach);
+        });
+    }
+}
+
 std::vector<std::vector<Box>> skinned_boxes(const Scene& scene) {
     std::vector<std::vector<Box>> boxes;
     for (const Skin& skin : scene.skins) boxes.emplace_back(skin.joints.size());
@@ -82,7 +81,7 @@ void round_binds(Scene& scene, const std::vector<Mat4>& source_world, const std:
     const std::vector<Mat4> world = world_matrices(scene.nodes);
     const std::vector<bool> invertible = invertible_nodes(scene.nodes);
     std::vector<std::vector<Box>> all_boxes = skinned_boxes(scene);
-    const double scene_size = longest_side(scene);
+    const double scene_size = unskinned_bounds(scene).longest_side();
     for (size_t index = 0; index < scene.skins.size(); index++) {
         Skin& skin = scene.skins[index];
         std::vector<Box>& boxes = all_boxes[index];
@@ -91,8 +90,9 @@ void round_binds(Scene& scene, const std::vector<Mat4>& source_world, const std:
             round_affine(source_world[skin.joints.at(0)] * skin.inverse_binds[0], boxes[0], tolerance / 2);
 
         std::vector<Mat4> derived;
-        for (size_t i = 0; i < skin.joints.size() && invertible[skin.joints[i]]; i++) {
+        for (size_t i = 0; i < skin.joints.size(); i++) {
             const int joint = skin.joints[i];
+            if (!invertible[joint]) break;
             const Mat4 bind = glm::inverse(world[joint]) * shape;
             const double in_motion = farthest_image(bind - skin.inverse_binds[i], boxes[i]) * stretches[joint];
             const double at_rest = farthest_image(shape - source_world[joint] * skin.inverse_binds[i], boxes[i]);

@@ -4,6 +4,9 @@
 
 namespace packer {
 
+// Grows each joint's box around the vertices that it moves, under any morph targets.
+void add_skinned_vertices(const Primitive& primitive, std::vector<Box>& boxes);
+
 // For each skin and each of its joints, a box around the vertices that the joint moves, in bind space.
 std::vector<std::vector<Box>> skinned_boxes(const Scene& scene);
 

@@ -7,6 +7,7 @@
 
 #include "lib/nodes/dyadic.h"
 #include "lib/nodes/round_binds.h"
+#include "lib/scene/gltf_properties.h"
 
 namespace packer {
 namespace {
@@ -21,14 +22,16 @@ struct Leverage {
     double outer_stretch = 1;  // of all the nodes above it
     double reach = 0;          // the farthest point that it carries, in world space
     bool carries_geometry = false;
+    bool carries_camera = false;
 };
 
 void add_motion(const Scene& scene, std::vector<Leverage>& leverages) {
     for (const Clip& clip : scene.clips) {
         for (const Channel& channel : clip.channels) {
             Leverage& leverage = leverages[channel.node];
+            if (channel.width() != 3) continue;
             const size_t rows = channel.rows_per_key();
-            for (size_t key = 0; key < channel.times.size() && channel.width() == 3; key++) {
+            for (size_t key = 0; key < channel.times.size(); key++) {
                 const double* row = &channel.values[3 * (key * rows + rows / 2)];
                 const Vec3 value(row[0], row[1], row[2]);
                 if (channel.property == Property::scale)
@@ -86,10 +89,12 @@ std::vector<Leverage> find_leverages(const Scene& scene, double shell) {
         Leverage& own = leverages[index];
         own.reach = std::max({own.reach, shell, radii[index] * own.stretch * own.outer_stretch});
         own.carries_geometry |= radii[index] >= 0 || !scene.nodes[index].gltf.empty();
+        own.carries_camera |= !scene.clips.empty() && view_of(scene.nodes[index]);
         if (scene.nodes[index].parent < 0) continue;
         Leverage& parent = leverages[scene.nodes[index].parent];
         parent.reach = std::max(parent.reach, own.reach + own.offset * own.outer_stretch);
         parent.carries_geometry |= own.carries_geometry;
+        parent.carries_camera |= own.carries_camera;
     }
     return leverages;
 }
@@ -178,9 +183,9 @@ RoundedPose round_pose(const std::vector<Node>& nodes, const std::vector<Leverag
     std::vector<PerPart> limits;
     for (size_t index = 0; index < nodes.size(); index++) {
         const Leverage& leverage = leverages[index];
-        const double share = allowance / chains[index];
+        const double share = leverage.carries_camera ? 0 : allowance / chains[index];
         const double cap = leverage.carries_geometry ? coarsest_under_geometry : coarsest;
-        const double angle = share < cap * leverage.reach ? share / leverage.reach : cap;
+        const double angle = share <= cap * leverage.reach && leverage.reach > 0 ? share / leverage.reach : cap;
         limits.push_back({share / leverage.outer_stretch, angle, angle});
     }
     equalise_limits(nodes, limits);

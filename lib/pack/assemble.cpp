@@ -1,35 +1,51 @@
 #include "lib/pack/assemble.h"
 
 #include "lib/anim/plan_clips.h"
+#include "lib/anim/shell_limits.h"
 #include "lib/base/parallel.h"
+#include "lib/nodes/round_nodes.h"
 
 namespace packer {
 namespace {
 
 // The nodes of an asset that stores only its clips. They take over their meshes' morph weights.
-Scene without_geometry(const Asset& asset, const Scene& rounded) {
+Scene without_geometry(const Asset& asset, const NodeRounding& rounding) {
     const KeepSet keep = asset.options.mesh.keep;
-    Scene scene{.nodes = rounded.nodes, .skins = rounded.skins};
+    const Scene& source = asset.scene;
+    Scene scene{.nodes = source.nodes, .skins = source.skins, .clips = source.clips};
     if (asset.options.content == Content::clips) {
-        scene = {.name = keep.has(Kept::names) ? rounded.name : "",
-                 .nodes = rounded.nodes,
-                 .extras = keep.has(Kept::extras) ? rounded.extras : "",
-                 .gltf = rounded.gltf};
+        scene.skins.clear();
+        if (keep.has(Kept::names)) scene.name = source.name;
+        if (keep.has(Kept::extras)) scene.extras = source.extras;
+        scene.gltf = source.gltf;
     }
-    for (size_t index = 0; index < scene.nodes.size(); index++) {
-        Node& node = scene.nodes[index];
-        node.weights = rest_weights(asset.scene, asset.scene.nodes[index]);
+    for (Node& node : scene.nodes) {
+        node.weights = rest_weights(source, node);
         node.mesh = node.skin = -1;
         if (!keep.has(Kept::names)) node.name.clear();
         if (!keep.has(Kept::extras)) node.extras.clear();
     }
+    round_nodes(scene, rounding.tolerance, rounding.shell);
+    scene.clips.clear();
     return scene;
 }
 
+Scene skeleton_of_recipe(const Asset& asset, const Division& division) {
+    // Without clips, the joints are rounded by too little to see, and well within any error that was asked.
+    constexpr double share_of_size = 1.5e-5, share_of_error = 0.03;
+    Scene scene = asset.scene;
+    NodeRounding rounding = {share_of_size * clip_scene_size(scene)};
+    for (const double error : division.mesh.mesh_errors)
+        rounding.tolerance = std::min(rounding.tolerance, share_of_error * error);
+    rounding = division.mesh.node_rounding.value_or(rounding);
+    round_nodes(scene, rounding.tolerance, rounding.shell);
+    return {.nodes = std::move(scene.nodes), .skins = std::move(scene.skins)};
+}
+
 MeshPlan plan_geometry(const Asset& asset, const Division& division, const Encoding& encoding) {
-    if (asset.recipe_items) return {{.nodes = division.scene.nodes, .skins = division.scene.skins}};
-    if (!asset.has_geometry()) return {without_geometry(asset, division.scene)};
-    return plan_meshes(division.scene, division.mesh, encoding);
+    if (asset.recipe_items) return {skeleton_of_recipe(asset, division)};
+    if (!asset.has_geometry()) return {without_geometry(asset, division.mesh.node_rounding.value())};
+    return plan_meshes(asset.scene, division.mesh, encoding);
 }
 
 // For an asset without nodes in a file that has some.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/base/error.h"
+#include "lib/base/too_fine.h"
 #include "lib/pack/options.h"
 #include "lib/recipe/compile.h"
 #include "lib/reduce/reduce.h"
@@ -22,6 +22,7 @@ struct Asset {
     // Only for a recipe, whose meshes are previews of these.
     std::function<std::vector<Item>(const RecipeOffsets&)> recipe_items;
     uint32_t first_material = 0;
+    MeshReport::OfItem seeds;  // the loosest and the farthest off of them
 
     // Whether it shows a face, and is to store it.
     bool has_geometry() const {
@@ -36,19 +37,30 @@ struct Asset {
 
     // Whether its geometry goes through the mesh encoder.
     bool has_stored_meshes() const { return !recipe_items && has_geometry(); }
+};
 
-    // Whether its vertices are only ever seen where the meshes and nodes put them.
-    bool is_static() const {
-        if (options.content == Content::meshes) return true;
-        return scene.clips.empty() && scene.skins.empty() &&
-               std::ranges::all_of(scene.meshes, [](const Mesh& mesh) { return mesh.targets.empty(); });
-    }
+// A TooFine that knows whose limits were too fine.
+struct AssetTooFine : Error {
+    AssetTooFine(const Asset& culprit, const TooFine& cause)
+        : Error(culprit.path.empty() ? Error(cause.what()) : Error(culprit.path, cause.what())),
+          asset(&culprit),
+          excess(cause.excess) {}
+
+    const Asset* asset;
+    double excess;
 };
 
 // Runs `work`, and puts the asset's path on any Error. An asset that a preset was handed has none.
 template <class Work>
 auto about_asset(const Asset& asset, Work work) {
-    return asset.path.empty() ? work() : about_file(asset.path, work);
+    try {
+        return work();
+    } catch (const TooFine& error) {
+        throw AssetTooFine(asset, error);
+    } catch (const Error& error) {
+        if (error.names_file() || asset.path.empty()) throw;
+        throw Error(asset.path, error.what());
+    }
 }
 
 // What gathering the inputs has to tell.

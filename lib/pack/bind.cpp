@@ -8,6 +8,7 @@
 
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
+#include "lib/scene/bounds.h"
 
 namespace packer {
 namespace {

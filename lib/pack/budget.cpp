@@ -1,64 +1,120 @@
-// The secant method on log(size) against log(error), where the curve is nearly straight.
 #include "lib/pack/budget.h"
 
-#include <algorithm>
-#include <cmath>
+#include <fmt/format.h>
+
+#include <map>
+
+#include "lib/anim/shell_limits.h"
+#include "lib/base/wording.h"
+#include "lib/decode/byte_shares.h"
+#include "lib/pack/extents.h"
+#include "lib/pack/minimize.h"
 
 namespace packer {
 namespace {
 
-struct Trial {
-    double log_error, log_size;
-};
-
-// Where the line through the last two trials meets the aim.
-double extrapolate(const Trial& last, const std::optional<Trial>& before, double log_aim) {
-    constexpr double usual_slope = -0.35, steepest = -1, flattest = -0.02, longest_step = 3;
-    const bool has_slope = before && std::abs(last.log_error - before->log_error) > 0.05;
-    const double slope =
-        has_slope ? (last.log_size - before->log_size) / (last.log_error - before->log_error) : usual_slope;
-    return last.log_error +
-           std::clamp((log_aim - last.log_size) / std::clamp(slope, steepest, flattest), -longest_step, longest_step);
+// From what nobody can see of the smallest mesh, to where all geometry and all motion have shrunk to a point.
+ErrorRange error_range(const Production& production) {
+    constexpr double negligible = 1e-5, usual = 1e-3, coarsest = 4;
+    constexpr double least_share = 1e-3;  // of its scene: a smaller mesh counts as this large
+    double smallest = INFINITY, largest = 0, farthest = 0, heaviest = 1, lightest = 1;
+    for (const Asset& asset : production.assets) {
+        if (!follows_budget(asset)) continue;
+        const double unit = asset.scene.unit.value_or(1), size = clip_scene_size(asset.scene);
+        const Extents extents = extents_of(asset.scene);
+        smallest = std::min(smallest, size * unit);
+        largest = std::max(largest, size * unit);
+        for (const double side : extents.mesh_sizes) {
+            if (side > 0) smallest = std::min(smallest, std::max(side, least_share * size) * unit);
+        }
+        for (const auto* distances : {&extents.mesh_distances, &extents.node_distances}) {
+            for (const double distance : *distances) farthest = std::max(farthest, distance * unit);
+        }
+        for (const auto* weights : {&asset.mesh_weights, &asset.clip_weights}) {
+            for (const double weight : *weights)
+                heaviest = std::max(heaviest, weight), lightest = std::min(lightest, weight);
+        }
+    }
+    if (largest == 0) return {1, 1, 1};
+    return {negligible * smallest * lightest, usual * largest * heaviest,
+            coarsest * std::max(largest, farthest) * heaviest};
 }
 
-// Between a trial that is over and one that fits. Keeping off both ends halves the gap every few tries.
-double interpolate(const Trial& over, const Trial& under, double log_aim) {
-    constexpr double margin = 0.1;
-    const double place = (log_aim - over.log_size) / (under.log_size - over.log_size);
-    return std::lerp(over.log_error, under.log_error, std::clamp(place, margin, 1 - margin));
+[[noreturn]] void explain_overflow(const Bytes& least, const PackOptions& options) {
+    constexpr size_t most_topics = 6;
+    std::vector<std::string> fillers;
+    size_t size = least.size();
+    if (options.minimize_total) {
+        size = total_size(least).sum();
+        fillers.push_back("decoder " + with_commas(total_size(least).decoder));
+    }
+    for (const ByteShare& topic : inspect_pk(least).topics) {
+        if (fillers.size() < most_topics && topic.bytes > 0)
+            fillers.push_back(topic.kind + " " + with_commas(topic.bytes));
+    }
+    throw Error(
+        fmt::format("nothing fits in {}: the least size is {}, filled by {}. --drop, --simplify, --prune or "
+                    "--clip make room",
+                    counted(*options.budget, "byte"), counted(size, "byte"), fmt::join(fillers, ", ")));
 }
 
 }  // namespace
 
-BudgetSearch search_budget(const std::function<size_t(double)>& size_at, size_t budget, const ErrorRange& range,
-                           double closeness, int most_tries) {
-    constexpr double narrowest_gap = 0.002;
-    const double log_aim = std::log(double(budget) * (1 - closeness / 2));
-    std::optional<Trial> over, under, before;
-    BudgetSearch best;
-    double error = std::clamp(range.first_guess, range.negligible, range.coarsest);
-    for (int tries = 1;; tries++) {
-        const size_t size = size_at(error);
-        const Trial trial{std::log(error), std::log(double(size))};
-        const bool fits = size <= budget;
-        (fits ? under : over) = trial;
-        if (fits && (!best.error || size >= best.size)) best = {error, size};
-        if (fits && (double(size) >= double(budget) * (1 - closeness) || error == range.negligible))
-            return {error, size};
-        if (!fits && !best.error && error == range.coarsest) return {std::nullopt, size};
-        if (best.error && tries >= most_tries) return best;
+BudgetFitter::BudgetFitter(const Production& production, ProductionEncoder& encoder, const PackOptions& options)
+    : encoder_(encoder), options_(options), range_(error_range(production)) {
+    for (const Image& image : production.shared.images) image_bytes_ += image.data.size();
+}
 
-        // A gap that closes on a jump in size is opened again: noise nearby may still land within reach.
-        if (over && under && std::abs(under->log_error - over->log_error) < narrowest_gap) {
-            const double hop = narrowest_gap * 5 * tries;
-            error = std::exp(under->log_error + (tries % 2 ? hop : -hop));
-        } else {
-            error = std::exp(over && under ? interpolate(*over, *under, log_aim) : extrapolate(trial, before, log_aim));
+size_t BudgetFitter::counted_size(ByteView file) const {
+    return options_.minimize_total ? total_size(file).sum() : file.size();
+}
+
+size_t BudgetFitter::quick_size(double error, Encoding encoding) {
+    encoding.effort = 0;
+    return counted_size(encoder_.draft(error, encoding));
+}
+
+// The search sees only the bytes that the error can change, so that its closeness is a share of those.
+std::optional<double> BudgetFitter::search(const std::function<size_t(double)>& size_at, size_t fixed_bytes,
+                                           double first_guess, double closeness, int most_tries) const {
+    constexpr size_t fewest_free_bytes = 200;  // a share of fewer would be lost in the noise of sizes
+    const size_t budget = *options_.budget;
+    const size_t unseen = std::min(fixed_bytes, budget - std::min(budget, fewest_free_bytes));
+    const auto free_bytes_at = [&](double error) { return std::max(size_at(error), unseen + 1) - unseen; };
+    return search_budget(free_bytes_at, budget - unseen, {range_.negligible, first_guess, range_.coarsest}, closeness,
+                         most_tries)
+        .error;
+}
+
+double BudgetFitter::rough_error(Encoding encoding) {
+    constexpr double closeness = 0.1;
+    constexpr int most_tries = 5;
+    const auto size_at = [&](double error) { return quick_size(error, encoding); };
+    const size_t fixed_bytes = options_.minimize_total ? 0 : image_bytes_;
+    return search(size_at, fixed_bytes, range_.first_guess, closeness, most_tries).value_or(range_.coarsest);
+}
+
+Encoded BudgetFitter::fit(const Encoding& encoding, double first_guess) {
+    // Small files are quick to make, and their sizes are the noisiest.
+    constexpr double closeness = 0.02;
+    const int most_tries = *options_.budget < image_bytes_ + 16384 ? 40 : 12;
+    std::map<double, Encoded> tried;
+    const auto size_at = [&](double error) {
+        if (!tried.contains(error)) {
+            Encoded encoded = encoder_.encode(error, encoding);
+            tried[error] = {std::move(encoded.bytes), std::move(encoded.assets), std::move(encoded.not_stored)};
         }
-        error =
-            !best.error && tries >= most_tries ? range.coarsest : std::clamp(error, range.negligible, range.coarsest);
-        before = trial;
+        return counted_size(tried[error].bytes);
+    };
+    const size_t fixed_bytes = quick_size(range_.coarsest, encoding);
+    if (const auto error = search(size_at, fixed_bytes, first_guess, closeness, most_tries)) return tried[*error];
+
+    // The least size is the least at these errors, whatever the budget, so a budget of that size is then met.
+    const std::array last_resorts = {range_.coarsest / 64, range_.coarsest / 16, range_.coarsest / 4, range_.coarsest};
+    for (const double error : last_resorts) {
+        if (size_at(error) <= *options_.budget) return tried[error];
     }
+    explain_overflow(tried[std::ranges::min(last_resorts, {}, size_at)].bytes, options_);
 }
 
 }  // namespace packer

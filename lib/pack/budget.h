@@ -1,22 +1,31 @@
+// --budget: the least error whose file fits.
 #pragma once
 
-#include <functional>
-#include <optional>
+#include "lib/pack/budget_search.h"
+#include "lib/pack/encode.h"
 
 namespace packer {
 
-struct ErrorRange {
-    double negligible, first_guess, coarsest;
-};
+class BudgetFitter {
+public:
+    BudgetFitter(const Production& production, ProductionEncoder& encoder, const PackOptions& options);
 
-struct BudgetSearch {
-    std::optional<double> error;  // the least that was found to fit
-    size_t size = 0;              // at that error; if none fits, at the coarsest
-};
+    // About the error that fits, from quick drafts. They are larger than the real file, so it errs on the coarse side.
+    double rough_error(Encoding encoding);
 
-// Searches for the least error whose `size_at` is within `budget`, until it is within `closeness` of it, as a share, or
-// after `most_tries`. Sizes fall as errors grow, but for noise.
-BudgetSearch search_budget(const std::function<size_t(double)>& size_at, size_t budget, const ErrorRange& range,
-                           double closeness, int most_tries);
+    // Throws an Error that gives the least size, and what fills it, if nothing fits.
+    Encoded fit(const Encoding& encoding, double first_guess);
+
+private:
+    size_t counted_size(ByteView file) const;
+    size_t quick_size(double error, Encoding encoding);
+    std::optional<double> search(const std::function<size_t(double)>& size_at, size_t fixed_bytes, double first_guess,
+                                 double closeness, int most_tries) const;
+
+    ProductionEncoder& encoder_;
+    const PackOptions& options_;
+    ErrorRange range_;
+    size_t image_bytes_ = 0;
+};
 
 }  // namespace packer

@@ -1,42 +1,34 @@
 // One error for an asset, divided among its nodes, positions, skin weights and curves.
-//
-// Each costs bytes in proportion to -log(its error), at a rate of its own, and the errors add. So the total is least
-// when each gets a share in proportion to its rate.
 #pragma once
 
-#include "lib/measure/clip_limits.h"
-#include "lib/pack/asset.h"
+#include "lib/pack/shares.h"
+#include "lib/pack/target.h"
 
 namespace packer {
 
-// All that the clip encoder needs of a scene's nodes, without its meshes.
-std::vector<Node> bare_nodes(const Scene& scene);
+// What earlier encodings have shown to be needed.
+struct Corrections {
+    std::vector<double> of_meshes, of_clips;  // factors on what their encoders aim at
+    double float_room = 0;                    // as in MeshOptions, for errors that the user did not name
 
-// Of the error of a mesh that clips move. Curves get what these two really leave.
-struct Shares {
-    double positions = 0, skin_weights = 0;
+    explicit Corrections(const Scene& scene) : of_meshes(scene.meshes.size(), 1), of_clips(scene.clips.size(), 1) {}
 };
 
-// It prices the curves by a quick encoding of some of the clips. `error` is in the asset's units.
-Shares choose_shares(const Asset& asset, double error, const Encoding& encoding);
-
-// Factors on limits that a first encoding was measured to break.
-struct Tightening {
-    std::vector<double> of_meshes, of_clips;
-
-    explicit Tightening(const Scene& scene) : of_meshes(scene.meshes.size(), 1), of_clips(scene.clips.size(), 1) {}
-};
-
-// What the encoders are to be given.
 struct Division {
-    Scene scene;  // the asset's; its nodes are rounded if `mesh.fixed_nodes` is set
+    // What the encoders are given.
     MeshOptions mesh;
     ClipLimits clips;
-    ClipLimits shells;  // those of `clips` that no vertex stands behind
+
+    // What is promised of clips, before their weights divide it. The promises of meshes at rest are in their trace.
+    std::vector<double> posed_errors;  // for each mesh; empty if posed vertices have no bound
+    ClipLimits shells;                 // on what no vertex stands for
+    double shell_error = 0;            // that of a node which no option names
+
+    Shares shares;
 };
 
-// Without an `error`, meshes and clips each keep to their own options.
-Division divide_error(const Asset& asset, std::optional<double> error, const Shares& shares,
-                      const Tightening& tightening);
+// `shares` are chosen if they are needed and missing; they change little with the error.
+Division divide_error(const Asset& asset, const Target& target, const Corrections& corrections,
+                      std::optional<Shares>& shares, const Encoding& encoding);
 
 }  // namespace packer

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "lib/anim/shell_limits.h"
 #include "lib/base/notes.h"
 #include "lib/base/parallel.h"
 #include "lib/container/write.h"
@@ -10,86 +9,112 @@
 namespace packer {
 namespace {
 
-// The bound on an asset's posed vertices in its own units, or none if its meshes keep to options of their own.
-std::optional<double> error_of(const Asset& asset, std::optional<double> common_error) {
-    const auto resolved = [&](const Length& length) {
-        const double size = longest_side(asset.scene);
-        return length.resolve(size > 0 ? size : 1, asset.scene.unit);
+// Lets an error that the user did not name give way to floats, a little further each time. False if it cannot.
+bool make_float_room(const Asset& asset, const Target& target, double excess, Corrections& corrections) {
+    constexpr double first_room = 0.125, most_room = 1 << 16, longest_step = 16;
+    if (target.origin == Target::Origin::user || corrections.float_room >= most_room) return false;
+    const double room = std::max(first_room, corrections.float_room * std::clamp(excess, 2.0, longest_step));
+    corrections = Corrections(asset.scene);
+    corrections.float_room = room;
+    return true;
+}
+
+// A decoder derives bind matrices in floats and in world space, which a skeleton far from the origin cannot afford.
+bool is_too_far_for_derived_binds(const Asset& asset, const AssetResult& result) {
+    constexpr double noise = 64 * std::numeric_limits<float>::epsilon();
+    const std::vector<Mat4> world = world_matrices(asset.scene.nodes);
+    const auto is_far = [&](int joint) {
+        return noise * glm::length(Vec3(world[joint][3])) > result.meshes.finest_error_asked;
     };
-    if (asset.options.content == Content::clips)
-        return asset.options.anim.error.resolve(clip_scene_size(asset.scene), asset.scene.unit);
-    if (asset.options.mesh.error) return resolved(*asset.options.mesh.error);
-    if (asset.options.has_own_precision() && asset.has_geometry() && !asset.recipe_items) return std::nullopt;
-    if (common_error) return *common_error / asset.scene.unit.value_or(1);
-    const bool weighted = std::ranges::any_of(asset.mesh_weights, [](double weight) { return weight != 1; });
-    if (weighted || !asset.scene.clips.empty() || asset.recipe_items) return resolved(AnimOptions{}.error);
-    return std::nullopt;
+    return asset.has_stored_meshes() && std::ranges::any_of(asset.scene.skins, [&](const Skin& skin) {
+               return std::ranges::any_of(skin.joints, is_far);
+           });
+}
+
+[[noreturn]] void give_up(const Asset& asset, const AssetResult& result) {
+    const std::string cause =
+        fmt::format("an error of {} cannot be reached; the least was {}",
+                    format_length(result.error_asked, result.unit), format_length(result.error_reached, result.unit));
+    throw asset.path.empty() ? Error(cause) : Error(asset.path, cause);
 }
 
 }  // namespace
 
-std::vector<Tightening> ProductionEncoder::no_tightenings() const {
-    std::vector<Tightening> tightenings;
-    for (const Asset& asset : production_.assets) tightenings.emplace_back(asset.scene);
-    return tightenings;
+// Each has an element for each asset.
+struct ProductionEncoder::Attempt {
+    std::vector<Target> targets;
+    std::vector<Corrections> corrections;
+    std::vector<Division> divisions;
+};
+
+ProductionEncoder::Attempt ProductionEncoder::first_attempt(std::optional<double> budget_error) const {
+    Attempt attempt{.divisions = std::vector<Division>(production_.assets.size())};
+    for (const Asset& asset : production_.assets) {
+        attempt.targets.push_back(about_asset(asset, [&] { return target_of(asset, budget_error); }));
+        attempt.corrections.emplace_back(asset.scene);
+    }
+    return attempt;
 }
 
-std::vector<Division> ProductionEncoder::divide(std::optional<double> common_error,
-                                                const std::vector<Tightening>& tightenings, const Encoding& encoding) {
-    std::vector<Division> divisions(production_.assets.size());
-    parallel_for(divisions.size(), [&](size_t index) {
+Assembly ProductionEncoder::assemble_attempt(Attempt& attempt, const Encoding& encoding) {
+    const std::vector<Asset>& assets = production_.assets;
+    for (;;) {
+        try {
+            parallel_for(assets.size(), [&](size_t index) {
+                attempt.divisions[index] = about_asset(assets[index], [&] {
+                    return divide_error(assets[index], attempt.targets[index], attempt.corrections[index],
+                                        shares_[index], encoding);
+                });
+            });
+            return assemble(production_, attempt.divisions, encoding);
+        } catch (const AssetTooFine& error) {
+            const size_t index = size_t(error.asset - assets.data());
+            if (!make_float_room(assets[index], attempt.targets[index], error.excess, attempt.corrections[index]))
+                throw;
+        }
+    }
+}
+
+Encoded ProductionEncoder::measure(Attempt& attempt, Assembly assembly, const Encoding& encoding) const {
+    const auto file = std::make_shared<const LoadedFile>(write_pk(assembly.scene, assembly.items, encoding));
+    const DecodedFile decoded(*file);
+    Encoded encoded{
+        .bytes = {file->bytes().begin(), file->bytes().end()}, .items = std::move(assembly.items), .loaded = file};
+    for (size_t index = 0; index < production_.assets.size(); index++) {
         const Asset& asset = production_.assets[index];
-        about_asset(asset, [&] {
-            const std::optional<double> error = error_of(asset, common_error);
-            if (!shares_[index]) shares_[index] = error ? choose_shares(asset, *error, encoding) : Shares{};
-            divisions[index] = divide_error(asset, error, *shares_[index], tightenings[index]);
-        });
-    });
-    return divisions;
+        const Division& division = attempt.divisions[index];
+        const Placement& placement = assembly.placements[index];
+        const Verification subject{asset.scene, placement.offsets, placement.meshes.trace.get(),
+                                   clips_in_file(asset, assembly, placement),
+                                   limits_in_file(division.shells, placement)};
+        const Measurement measured = about_asset(asset, [&] { return verify(subject, decoded); });
+        encoded.assets.push_back(judge(asset, division, placement, measured, attempt.corrections[index]));
+        add_notes(encoded.not_stored, placement.meshes.not_stored);
+    }
+    return encoded;
 }
 
-Bytes ProductionEncoder::draft(std::optional<double> common_error, const Encoding& encoding) {
-    const Assembly assembly = assemble(production_, divide(common_error, no_tightenings(), encoding), encoding);
+Bytes ProductionEncoder::draft(std::optional<double> budget_error, const Encoding& encoding) {
+    Attempt attempt = first_attempt(budget_error);
+    const Assembly assembly = assemble_attempt(attempt, encoding);
     return draft_pk(assembly.scene, assembly.items, encoding);
 }
 
-Encoded ProductionEncoder::encode(std::optional<double> common_error, const Encoding& encoding) {
-    constexpr int most_rounds = 8;
-    const std::vector<Asset>& assets = production_.assets;
-    std::vector<Tightening> tightenings = no_tightenings();
-    for (int round = 1;; round++) {
-        const std::vector<Division> divisions = divide(common_error, tightenings, encoding);
-        const Assembly assembly = assemble(production_, divisions, encoding);
-        LoadedFile file = write_pk(assembly.scene, assembly.items, encoding);
-        const DecodedFile decoded(file);
-        Encoded encoded{{file.bytes().begin(), file.bytes().end()}};
-        for (size_t index = 0; index < assets.size(); index++) {
-            const Asset& asset = assets[index];
-            const Division& division = divisions[index];
-            const Placement& placement = assembly.placements[index];
-            const Verification subject{asset.scene,
-                                       placement.offsets,
-                                       placement.meshes.trace.get(),
-                                       division.mesh.fixed_nodes ? &placement.meshes.scene.nodes : nullptr,
-                                       clips_in_file(asset, assembly, placement),
-                                       limits_in_file(division.shells, placement)};
-            encoded.assets.push_back(about_asset(asset, [&] {
-                return judge(asset, division, verify(subject, decoded), error_of(asset, common_error),
-                             tightenings[index]);
-            }));
-            encoded.assets.back().shares = *shares_[index];
-            add_notes(encoded.not_stored, assembly.placements[index].meshes.not_stored);
-        }
-        const AssetResult worst = std::ranges::max(encoded.assets, {}, &AssetResult::share_reached);
-        if (worst.share_reached() <= 1) {
-            encoded.items = assembly.items;
-            encoded.loaded = std::make_shared<const LoadedFile>(std::move(file));
-            return encoded;
-        }
-        if (round == most_rounds) {
-            throw Error(worst.path, fmt::format("an error of {} cannot be reached; the least was {}",
-                                                format_length(worst.error_asked, worst.unit),
-                                                format_length(worst.error_reached, worst.unit)));
+Encoded ProductionEncoder::encode(std::optional<double> budget_error, Encoding encoding) {
+    constexpr int most_failures = 8;
+    Attempt attempt = first_attempt(budget_error);
+    std::vector<int> failures(production_.assets.size());
+    for (;;) {
+        Encoded encoded = measure(attempt, assemble_attempt(attempt, encoding), encoding);
+        if (std::ranges::all_of(encoded.assets, &AssetResult::holds)) return encoded;
+        for (size_t index = 0; index < failures.size(); index++) {
+            const Asset& asset = production_.assets[index];
+            const AssetResult& result = encoded.assets[index];
+            if (result.holds) continue;
+            if (is_too_far_for_derived_binds(asset, result)) encoding.allowed.remove(pk::SceneStage::derived_binds);
+            if (++failures[index] % most_failures != 0) continue;
+            if (!make_float_room(asset, attempt.targets[index], INFINITY, attempt.corrections[index]))
+                give_up(asset, result);
         }
     }
 }

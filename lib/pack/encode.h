@@ -19,20 +19,22 @@ public:
     explicit ProductionEncoder(const Production& production)
         : production_(production), shares_(production.assets.size()) {}
 
-    // `common_error` is for the assets without a precision of their own: in metres, or in an asset's own units if those
-    // are unknown. The file is measured, and made again with tighter limits until it is within the error.
-    Encoded encode(std::optional<double> common_error, const Encoding& encoding);
+    // `budget_error` is as target_of takes it. The file is measured, and made again with tighter limits until every
+    // promise holds. Only an error that the user named can be too fine; any other gives way to what floats can hold.
+    Encoded encode(std::optional<double> budget_error, Encoding encoding);
 
-    // The same file before it is measured, for its size.
-    Bytes draft(std::optional<double> common_error, const Encoding& encoding);
+    // The same file before it is measured, for its size and stages.
+    Bytes draft(std::optional<double> budget_error, const Encoding& encoding);
 
 private:
-    std::vector<Division> divide(std::optional<double> common_error, const std::vector<Tightening>& tightenings,
-                                 const Encoding& encoding);
-    std::vector<Tightening> no_tightenings() const;
+    struct Attempt;
+
+    Attempt first_attempt(std::optional<double> budget_error) const;
+    Assembly assemble_attempt(Attempt& attempt, const Encoding& encoding);
+    Encoded measure(Attempt& attempt, Assembly assembly, const Encoding& encoding) const;
 
     const Production& production_;
-    std::vector<std::optional<Shares>> shares_;  // chosen at the first error, as they change little
+    std::vector<std::optional<Shares>> shares_;  // chosen at the first error
 };
 
 }  // namespace packer

@@ -197,12 +197,9 @@ Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding
     production.shared = share_materials(assets);
     merge_relatives(assets, notes);
     for (Asset& asset : assets) {
-        // Names are all that the encoders read of materials.
-        for (const Material& material : production.shared.materials) {
-            if (asset.options.mesh.keep.has(Kept::materials)) asset.scene.materials.push_back({material.name});
-        }
+        if (asset.options.mesh.keep.has(Kept::materials)) asset.scene.materials = production.shared.materials;
         keep_matching_globs(asset, globs);
-        if (!asset.recipe_items && !asset.is_static()) show_meshes_by_nodes(asset.scene);
+        if (!asset.recipe_items && !asset.scene.clips.empty()) show_meshes_by_nodes(asset.scene);
     }
     globs.require_all_matched();
     return production;

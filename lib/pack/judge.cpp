@@ -8,64 +8,97 @@ namespace {
 // A broken limit is tightened by as much as it was passed, and by this more, as the next encoding errs differently.
 constexpr double tightening_margin = 0.95;
 
-void note_error(AssetResult& result, double asked, double reached) {
-    if (result.error_asked > 0 && reached / asked <= result.share_reached()) return;
-    result.error_asked = asked;
-    result.error_reached = reached;
-}
+class Judge {
+public:
+    Judge(const Asset& asset, const Division& division, const Measurement& measured, Corrections& corrections)
+        : asset_(asset), division_(division), measured_(measured), before_(corrections), corrections_(corrections) {}
 
-void tighten(double& factor, double earlier, double limit, double reached) {
-    if (reached > limit) factor = std::min(factor, earlier * tightening_margin * std::max(limit / reached, 0.1));
-}
-
-void judge_posed_vertices(const Asset& asset, const Measurement& measured, double error, Tightening& tightening,
-                          AssetResult& result) {
-    const std::vector<bool> moving = moving_meshes(asset.scene);
-    const Tightening before = tightening;
-    for (size_t mesh = 0; mesh < asset.scene.meshes.size(); mesh++) {
-        const double limit = error / asset.mesh_weights[mesh];
-        note_error(result, limit, measured.at_rest[mesh]);
-        tighten(tightening.of_meshes[mesh], before.of_meshes[mesh], limit, measured.at_rest[mesh]);
-        if (!moving[mesh]) continue;
-        for (size_t clip = 0; clip < measured.in_clips.size(); clip++) {
-            const double in_clip = limit / asset.clip_weights[clip], reached = measured.in_clips[clip][mesh];
-            note_error(result, in_clip, reached);
-            tighten(tightening.of_clips[clip], before.of_clips[clip], in_clip, reached);
-            // If finer curves did not help, the vertices are the cause.
-            if (before.of_clips[clip] < 1)
-                tighten(tightening.of_meshes[mesh], before.of_meshes[mesh], in_clip, reached);
+    void judge_at_rest(const std::vector<int>& item_of_mesh) {
+        for (size_t mesh = 0; mesh < item_of_mesh.size(); mesh++) {
+            if (item_of_mesh[mesh] < 0) continue;
+            const MeshReport::OfItem& item = measured_.meshes.items[item_of_mesh[mesh]];
+            tighten(&Corrections::of_meshes, mesh, item.share);
+            if (!division_.mesh.mesh_errors.empty())
+                note(std::max(division_.mesh.mesh_errors[mesh], item.asked), item.reached);
+        }
+        if (division_.mesh.mesh_errors.empty()) {
+            result.error_asked = measured_.meshes.error_asked;
+            result.error_reached = measured_.meshes.error_reached;
         }
     }
-}
 
-// Joints count in the result where no vertices stand for them, or where they break their limit.
-void judge_shells(const Division& division, const Measurement& measured, double error, Tightening& tightening,
-                  AssetResult& result) {
-    const bool counts = result.error_asked == 0;
-    for (size_t clip = 0; clip < measured.shells.size(); clip++) {
-        const double asked = error * division.shells.clip_factor(clip), share = measured.shells[clip].share;
-        if (counts || share > 1) note_error(result, asked, asked * share);
-        tighten(tightening.of_clips[clip], tightening.of_clips[clip], 1, share);
-        result.joints.add(measured.shells[clip]);
+    void judge_posed_vertices() {
+        const std::vector<bool> moving = moving_meshes(asset_.scene);
+        for (size_t clip = 0; clip < measured_.vertices.size(); clip++) {
+            for (size_t mesh = 0; mesh < moving.size(); mesh++) {
+                if (moving[mesh]) judge_mesh_in_clip(mesh, clip);
+            }
+        }
     }
-}
+
+    // Joints count in the result where no vertices stand for them, or where they break their limit.
+    void judge_shells() {
+        for (size_t clip = 0; clip < measured_.shells.size(); clip++) {
+            const double asked = division_.shell_error * division_.shells.clip_factor(clip);
+            const double share = measured_.shells[clip].share;
+            if (!asset_.has_stored_meshes() || share > 1) note(asked, asked * share);
+            tighten(&Corrections::of_clips, clip, share);
+            result.joints.add(measured_.shells[clip]);
+        }
+    }
+
+    AssetResult result;
+
+private:
+    void judge_mesh_in_clip(size_t mesh, size_t clip) {
+        const double reached = measured_.vertices[clip][mesh].distance;
+        if (division_.posed_errors.empty()) {
+            result.error_reached = std::max(result.error_reached, reached);
+            return;
+        }
+        const double asked = division_.posed_errors[mesh] / asset_.clip_weights[clip];
+        note(asked, reached);
+        tighten(&Corrections::of_clips, clip, reached / asked);
+        // If finer curves did not help, the vertices are the cause.
+        if (before_.of_clips[clip] < 1) tighten(&Corrections::of_meshes, mesh, reached / asked);
+    }
+
+    void note(double asked, double reached) {
+        if (result.error_asked > 0 && reached / asked <= result.error_reached / result.error_asked) return;
+        result.error_asked = asked;
+        result.error_reached = reached;
+    }
+
+    void tighten(std::vector<double> Corrections::*factors, size_t index, double share) {
+        if (share <= 1) return;
+        result.holds = false;
+        double& factor = (corrections_.*factors)[index];
+        factor = std::min(factor, (before_.*factors)[index] * tightening_margin * std::max(1 / share, 0.1));
+    }
+
+    const Asset& asset_;
+    const Division& division_;
+    const Measurement& measured_;
+    const Corrections before_;
+    Corrections& corrections_;
+};
 
 }  // namespace
 
-AssetResult judge(const Asset& asset, const Division& division, const Measurement& measured,
-                  std::optional<double> error, Tightening& tightening) {
-    AssetResult result{.path = asset.path,
-                       .unit = asset.scene.unit,
-                       .triangles = triangle_count(asset.scene),
-                       .clips = asset.scene.clips.size(),
-                       .meshes = measured.meshes};
-    if (error && !measured.at_rest.empty() && !asset.is_static()) {
-        judge_posed_vertices(asset, measured, *error, tightening, result);
-    } else if (asset.has_stored_meshes()) {
-        note_error(result, measured.meshes.error_asked,
-                   std::min(measured.meshes.error_reached, measured.meshes.error_asked));
-    }
-    judge_shells(division, measured, error.value_or(result.error_asked), tightening, result);
+AssetResult judge(const Asset& asset, const Division& division, const Placement& placement, const Measurement& measured,
+                  Corrections& corrections) {
+    Judge judge(asset, division, measured, corrections);
+    AssetResult& result = judge.result = {.path = asset.path,
+                                          .unit = asset.scene.unit,
+                                          .triangles = triangle_count(asset.scene),
+                                          .clips = asset.scene.clips.size(),
+                                          .shares = division.shares,
+                                          .meshes = measured.meshes};
+    if (asset.has_stored_meshes()) judge.judge_at_rest(placement.meshes.item_of_mesh);
+    judge.judge_posed_vertices();
+    judge.judge_shells();
+    result.error_reached += asset.seeds.reached;
+    result.error_asked = std::max(result.error_asked + asset.seeds.reached, asset.seeds.asked);
     return result;
 }
 

@@ -1,4 +1,4 @@
-// Holds what the verifier measured to what was asked.
+// Holds what the verifier measured to what was promised.
 #pragma once
 
 #include "lib/pack/assemble.h"
@@ -10,16 +10,15 @@ struct AssetResult {
     Path path;
     std::optional<double> unit;
     double error_asked = 0, error_reached = 0;
+    bool holds = true;
     size_t triangles = 0, clips = 0;
     Shares shares;
-    MeshReport meshes;
-    ClipError joints;  // over all clips, at the shells
-
-    double share_reached() const { return error_asked > 0 ? error_reached / error_asked : 0; }
+    MeshReport meshes;  // at rest
+    ClipError joints;   // over all clips, at the shells
 };
 
-// `error` is the bound on posed vertices, if there is one. Where it is broken, this tightens the cause.
-AssetResult judge(const Asset& asset, const Division& division, const Measurement& measured,
-                  std::optional<double> error, Tightening& tightening);
+// Where a promise is broken, this corrects the cause.
+AssetResult judge(const Asset& asset, const Division& division, const Placement& placement, const Measurement& measured,
+                  Corrections& corrections);
 
 }  // namespace packer

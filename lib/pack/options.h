@@ -19,15 +19,13 @@ enum class Content { all, meshes, clips };
 
 // How one input is packed.
 struct InputOptions {
-    static constexpr int automatic_skin_bits = 0;
-
     Content content = Content::all;
     ImportOptions import;
     Reductions reductions;
 
     // `mesh.error` bounds posed vertices, clips included. Without it or a budget, meshes are packed as by `packer mesh`
     // and clips as by `packer anim`. `mesh.keep` applies to everything.
-    MeshOptions mesh = {.skin_bits = automatic_skin_bits};
+    MeshOptions mesh;
     AnimOptions anim;
 
     std::vector<NamedWeight> weights;

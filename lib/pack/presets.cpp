@@ -64,7 +64,8 @@ PackedAnim compress_anim(Scene source, const AnimOptions& options, const Encodin
     if (source.clips.empty()) throw Error("there is no animation in it");
     const size_t clip_count = source.clips.size();
     PackNotes notes;
-    const InputOptions preset{.content = Content::clips, .mesh = {.keep = options.keep}, .anim = options};
+    InputOptions preset{.content = Content::clips, .mesh = {.keep = options.keep}, .anim = options};
+    if (options.names_error()) preset.mesh.error = options.error;
     const Production production = production_of({.options = preset, .scene = std::move(source)}, notes);
     Encoded encoded = ProductionEncoder(production).encode(std::nullopt, encoding);
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <numbers>
 
+#include "lib/nodes/round_binds.h"
+#include "lib/scene/bounds.h"
 #include "lib/scene/posing.h"
 
 namespace packer {
@@ -67,10 +69,12 @@ void carry_vertices(const Scene& scene, const Instance& instance, const MovingVe
             for (const auto& offset : vertices.offsets_of(vertex))
                 points.push_back(transform_point(into_node, vertices.positions[vertex] + offset.shift));
         };
-        if (!skin) carry(instance.node, Mat4(1));
+        if (!skin) {
+            carry(instance.node, Mat4(1));
+            continue;
+        }
         for (const auto& [joint, weight] : vertices.links_of(vertex)) {
-            if (skin && weight >= faint * largest_weights[joint])
-                carry(skin->joints[joint], skin->inverse_binds[joint]);
+            if (weight >= faint * largest_weights[joint]) carry(skin->joints[joint], skin->inverse_binds[joint]);
         }
     }
 }
@@ -131,21 +135,34 @@ std::vector<bool> moving_meshes(const Scene& scene) {
     return moving;
 }
 
-ClipLimits vertex_limits(const Scene& scene, const std::vector<double>& allowances, const ClipLimits& shells,
-                         const std::vector<bool>& wants_shell) {
+ClipLimits needed_shells(const Scene& scene, ClipLimits shells, const std::vector<bool>& wants_shell) {
+    const Animated animated = find_animated(scene);
+    const std::vector<std::vector<Box>> skinned = skinned_boxes(scene);
+    std::vector<bool> seen(scene.nodes.size());
+    for (size_t skin = 0; skin < skinned.size(); skin++) {
+        for (size_t joint = 0; joint < skinned[skin].size(); joint++) {
+            if (!skinned[skin][joint].empty()) seen[scene.skins[skin].joints[joint]] = true;
+        }
+    }
+    for (size_t index = scene.nodes.size(); index-- > 0;) {
+        const Node& node = scene.nodes[index];
+        if (node.mesh >= 0 && node.skin < 0 && !mesh_bounds(scene.meshes[node.mesh]).empty()) seen[index] = true;
+        if (seen[index] && node.parent >= 0) seen[node.parent] = true;
+    }
+    std::erase_if(shells.probes, [&](const Probe& probe) {
+        return !animated.moved[probe.node] || (seen[probe.node] && !wants_shell[probe.node]);
+    });
+    return shells;
+}
+
+ClipLimits with_vertex_limits(const Scene& scene, const std::vector<double>& allowances, ClipLimits limits) {
     constexpr double morph_share = 0.3;  // of a mesh that both morphs and moves; weights have the fewer curves
     const Animated animated = find_animated(scene);
     const std::vector<Mat4> world = world_matrices(scene.nodes);
     std::vector<MovingVertices> meshes;
-    for (const Mesh& mesh : scene.meshes) meshes.push_back(moving_vertices(mesh));
+    for (const Mesh& mesh : scene.meshes) meshes.push_back(moving_vertices(mesh, true));
 
-    ClipLimits limits;
-    limits.weight_errors.resize(scene.nodes.size());
     std::vector<Carried> carried(scene.nodes.size());
-    for (size_t node = 0; node < scene.nodes.size(); node++) {
-        for (size_t target = 0; target < weight_count(scene, scene.nodes[node]); target++)
-            limits.weight_errors[node].push_back(shells.weight_error(node, target));
-    }
     for (const Instance& instance : instances_of(scene)) {
         const double allowance = allowances[instance.mesh];
         const bool moves = instance_moves(scene, animated, instance.node);
@@ -157,17 +174,10 @@ ClipLimits vertex_limits(const Scene& scene, const std::vector<double>& allowanc
         if (moves) carry_vertices(scene, instance, meshes[instance.mesh], allowance - for_weights, carried);
     }
 
-    std::vector<bool> seen(scene.nodes.size());
-    for (size_t node = scene.nodes.size(); node-- > 0;) {
+    for (size_t node = 0; node < scene.nodes.size(); node++) {
         for (const auto& [limit, points] : carried[node]) {
             for (const Vec3& point : enclosing_points(points)) limits.probes.push_back({int(node), point, limit});
-            seen[node] = true;
         }
-        if (seen[node] && scene.nodes[node].parent >= 0) seen[scene.nodes[node].parent] = true;
-    }
-    for (const Probe& probe : shells.probes) {
-        if (animated.moved[probe.node] && (!seen[probe.node] || wants_shell[probe.node]))
-            limits.probes.push_back(probe);
     }
     std::ranges::stable_sort(limits.probes, {}, &Probe::node);
     return limits;

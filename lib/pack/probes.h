@@ -12,10 +12,12 @@ namespace packer {
 // A few points whose hull nearly holds all the given ones.
 std::vector<Vec3> enclosing_points(const std::vector<Vec3>& points);
 
-// Limits under which curves move no vertex of mesh i by more than `allowances[i]`. Nodes with no geometry at or below
-// them keep their probes from `shells`, as do all nodes for which `wants_shell` is true.
-ClipLimits vertex_limits(const Scene& scene, const std::vector<double>& allowances, const ClipLimits& shells,
-                         const std::vector<bool>& wants_shell);
+// The probes of `shells` that no vertex stands for: those of moving nodes with no geometry at or below them, and of all
+// for which `wants_shell` is true.
+ClipLimits needed_shells(const Scene& scene, ClipLimits shells, const std::vector<bool>& wants_shell);
+
+// Adds limits under which curves move no vertex of mesh i by more than `allowances[i]`.
+ClipLimits with_vertex_limits(const Scene& scene, const std::vector<double>& allowances, ClipLimits limits);
 
 // For each mesh, whether any clip moves or morphs any of its instances.
 std::vector<bool> moving_meshes(const Scene& scene);

@@ -37,9 +37,11 @@ Asset read_asset(const Path& path, const InputOptions& options, const Encoding& 
     notes.files.push_back(path);
     Asset asset{path, options};
     if (is_recipe(path)) {
-        CompiledRecipe recipe = compile_recipe(path, {encoding, compress_seed, options.import.allow_outside});
+        CompiledRecipe recipe = compile_recipe(path, {encoding, compress_seed, options.mesh.error,
+                                                      options.import.unit.value_or(1), options.import.allow_outside});
         asset.scene = std::move(recipe.scene);
         asset.recipe_items = std::move(recipe.items);
+        asset.seeds = recipe.seeds;
         if (!asset.scene.unit) asset.scene.unit = options.import.unit.value_or(1);
         files = recipe.files;
         add_notes(notes.warnings, recipe.warnings);

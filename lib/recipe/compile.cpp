@@ -83,6 +83,10 @@ CompiledRecipe compile_text(const std::string& text, const Path& path, const Rec
     for (Output& output : draft.outputs) {
         fit_spheres(draft, output, options);
         programs.push_back(link(draft, output.program, options));
+        for (const auto& [step, seed] : programs.back().seeds) {
+            compiled.seeds.asked = std::max(compiled.seeds.asked, seed.report.error_asked);
+            compiled.seeds.reached = std::max(compiled.seeds.reached, seed.report.error_reached);
+        }
         check_limits(programs.back(), draft.scene, options.step_limit);
     }
     std::vector<Mesh> meshes;

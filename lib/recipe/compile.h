@@ -27,6 +27,8 @@ struct RecipeOptions {
     // The driver lies above recipes, so it lends them this. Only a recipe with a `seed` calls it.
     std::function<PackedSeed(Scene, const MeshOptions&, const Encoding&)> pack_seed;
 
+    std::optional<Length> error;              // of the whole asset; half of it bounds the seeds that state no precision
+    double unit = 1;                          // in metres
     bool allow_outside = false;               // follow references to files outside the recipe's folder tree
     double step_limit = PK_MAX_RECIPE_STEPS;  // for each item; it may be lower, but no higher
 };
@@ -46,6 +48,8 @@ struct CompiledRecipe {
 
     // One item of kind PK_RECIPE for each of `scene.meshes`.
     std::function<std::vector<Item>(const RecipeOffsets&)> items;
+
+    MeshReport::OfItem seeds;  // the loosest error of any seed, and the farthest that one is off
 
     std::vector<Path> files;  // every file that was read, the recipe first
     std::vector<std::string> warnings;

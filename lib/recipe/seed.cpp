@@ -5,6 +5,8 @@
 
 #include "lib/base/glob.h"
 #include "lib/base/text.h"
+#include "lib/mesh/prepare/precision.h"
+#include "lib/scene/bounds.h"
 #include "lib/scene/world_space.h"
 
 namespace packer::recipe {
@@ -27,7 +29,8 @@ std::vector<std::string> joint_names(const Scene& scene, int node) {
 }
 
 MeshOptions seed_options(const Arguments& arguments) {
-    MeshOptions options = {.keep = KeepSet::parse("position,uv0,color,skin,nodes,materials"), .fixed_nodes = true};
+    MeshOptions options = {.keep = KeepSet::parse("position,uv0,color,skin,nodes,materials"),
+                           .node_rounding = NodeRounding{}};
     if (arguments.has("bits") && arguments.has("error")) arguments.refuse("error", "choose `bits` or `error`");
     if (arguments.has("bits")) options.bits = arguments.whole_number("bits", 2, 24);
     if (arguments.has("error")) options.error = Length{arguments.number("error", 1e-9, pk::recipe::largest_number)};
@@ -37,6 +40,15 @@ MeshOptions seed_options(const Arguments& arguments) {
         fail(arguments.place("drop"), error.what(), "a seed can drop uv0, color and materials");
     }
     options.keep = options.keep.with(Kept::position).with(Kept::nodes);
+    return options;
+}
+
+// The other half of the asset's error is for its clips. A looser one changes nothing, as later commands may enlarge a
+// seed.
+MeshOptions within_error(MeshOptions options, std::optional<Length> error, double unit, double size) {
+    if (!error || options.bits || options.error) return options;
+    const double half = error->resolve(size, unit) / 2;
+    if (half < error_of_bits(default_bits, size)) options.error = Length{half};
     return options;
 }
 
@@ -166,7 +178,8 @@ const PackedSeed& Seed::encode(const Rig* rig, const RecipeOptions& options) {
         scene.nodes[0] = {.mesh = 0, .skin = 0};
     }
     try {
-        return encodings_[rig] = options.pack_seed(std::move(scene), options_, options.encoding);
+        const MeshOptions bounded = within_error(options_, options.error, options.unit, longest_side(scene));
+        return encodings_[rig] = options.pack_seed(std::move(scene), bounded, options.encoding);
     } catch (const Error& error) {
         fail(place_, error.what(), "try another `bits`, `error` or `part`");
     }

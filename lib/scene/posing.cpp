@@ -64,10 +64,10 @@ MovingVertices moving_vertices(const Mesh& mesh, bool all_faces) {
 }
 
 Mat4 Stance::matrix_of(const Primitive& primitive, size_t vertex) const {
-    if (joints.empty()) return world;
+    if (joints.empty() || !primitive.find(Semantic::joints)) return world;
     Mat4 blend(0);
     for_each_link(primitive, vertex, [&](uint32_t joint, double weight) { blend += weight * joints[joint]; });
-    return blend == Mat4(0) ? world : blend;
+    return blend;
 }
 
 Vec3 Stance::place(const MovingVertices& vertices, size_t vertex) const {

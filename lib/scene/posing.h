@@ -1,20 +1,23 @@
 #pragma once
 
-#include <numeric>
+#include <algorithm>
 
 #include "lib/scene/scene.h"
 
 namespace packer {
 
 // Calls `visit` with each joint that moves a vertex, by its place in the skin, and its share of the vertex's weight.
+// A vertex without any weight follows the first joint.
 template <class Visit>
 void for_each_link(const Primitive& primitive, size_t vertex, Visit visit) {
     const Attribute *joints = primitive.find(Semantic::joints), *weights = primitive.find(Semantic::weights);
     if (!joints || !weights) return;
     const std::span<const double> row = weights->row(vertex);
-    const double total = std::reduce(row.begin(), row.end());
+    double total = 0;
+    for (const double weight : row) total += std::max(weight, 0.0);
+    if (total == 0) visit(0u, 1.0);
     for (size_t link = 0; link < joints->width; link++) {
-        if (row[link] != 0 && total > 0) visit(uint32_t(joints->row(vertex)[link]), row[link] / total);
+        if (row[link] > 0) visit(uint32_t(joints->row(vertex)[link]), row[link] / total);
     }
 }
 
@@ -46,8 +49,7 @@ struct MovingVertices {
     }
 };
 
-// Those that move alike are listed once.
-// Those of points, segments and polygons with area, which are what a file must give back. `all_faces` adds the rest.
+// Those of points, segments and polygons with area; `all_faces` adds the rest. Those that move alike are listed once.
 MovingVertices moving_vertices(const Mesh& mesh, bool all_faces = false);
 
 // Where one instance of a mesh is at one time.

@@ -45,26 +45,6 @@ std::vector<Instance> instances_of(const Scene& scene) {
     return instances;
 }
 
-Box geometry_bounds(const Scene& scene) {
-    Box box;
-    for (const Instance& instance : instances_of(scene)) {
-        for (const Primitive& primitive : scene.meshes[instance.mesh].primitives) {
-            for (const uint32_t vertex : primitive.indices) {
-                box.add(transform_point(instance.world, primitive.positions[vertex]));
-            }
-        }
-    }
-    return box;
-}
-
-double longest_side(const Scene& scene) {
-    Box box = geometry_bounds(scene);
-    if (box.empty()) {
-        for (const Mat4& world : world_matrices(scene.nodes)) box.add(Vec3(world[3]));
-    }
-    return box.longest_side();
-}
-
 size_t triangle_count(const Scene& scene) {
     size_t count = 0;
     for (const Instance& instance : instances_of(scene)) {

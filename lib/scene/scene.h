@@ -165,19 +165,13 @@ struct Scene {
 struct Instance {
     int node = -1;
     int mesh = 0;
-    Mat4 world{1};  // identity for a skinned mesh, which is measured in bind space
+    Mat4 world{1};  // identity for a skinned mesh, which its joints place: see Stance
 };
 
 // Each node's matrix in world space at rest.
 std::vector<Mat4> world_matrices(const std::vector<Node>& nodes);
 
 std::vector<Instance> instances_of(const Scene& scene);
-
-// Around the vertices that faces use, in world space at rest.
-Box geometry_bounds(const Scene& scene);
-
-// What a length in percent refers to: the longest side of the geometry, or without any, of the nodes' origins.
-double longest_side(const Scene& scene);
 
 // Polygons count as the triangles that they would split into.
 size_t triangle_count(const Scene& scene);

@@ -1,24 +1,32 @@
 #include "lib/scene/world_space.h"
 
 #include "lib/scene/faces.h"
+#include "lib/scene/posing.h"
 #include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {
 
 // A direction has unit length afterwards, and its morph offsets are scaled with it.
-void turn_attribute(const Primitive& primitive, const Mat3& linear, Attribute& attribute) {
+void turn_row(const Primitive& primitive, const Mat3& linear, Attribute& attribute, size_t vertex) {
     const bool is_direction = attribute.semantic == Semantic::normal || attribute.semantic == Semantic::tangent;
     if (!is_direction && attribute.semantic != Semantic::position) return;
     const Mat3 matrix = attribute.semantic == Semantic::normal ? normal_matrix(linear) : linear;
     const Attribute* base = is_direction ? primitive.find(attribute.semantic) : nullptr;
-    const bool flips_hand = attribute.width == 4 && glm::determinant(linear) < 0;
-    for (size_t vertex = 0; vertex < attribute.values.size() / attribute.width; vertex++) {
-        const double length = base ? glm::length(matrix * vec3_at(*base, vertex)) : 1;
-        const Vec3 turned = matrix * vec3_at(attribute, vertex) / (length > 0 ? length : 1);
-        double* row = &attribute.values[vertex * attribute.width];
-        for (int axis = 0; axis < 3; axis++) row[axis] = turned[axis];
-        if (flips_hand) row[3] = -row[3];
+    const double length = base ? glm::length(matrix * vec3_at(*base, vertex)) : 1;
+    const Vec3 turned = matrix * vec3_at(attribute, vertex) / (length > 0 ? length : 1);
+    double* row = &attribute.values[vertex * attribute.width];
+    for (int axis = 0; axis < 3; axis++) row[axis] = turned[axis];
+    if (attribute.width == 4 && glm::determinant(linear) < 0) row[3] = -row[3];
+}
+
+void transform_vertex(Primitive& primitive, size_t vertex, const Mat4& matrix) {
+    primitive.positions[vertex] = transform_point(matrix, primitive.positions[vertex]);
+    // Offsets come first, as they need their directions unturned.
+    for (const bool offsets : {true, false}) {
+        for (Attribute& attribute : primitive.attributes) {
+            if ((attribute.target >= 0) == offsets) turn_row(primitive, Mat3(matrix), attribute, vertex);
+        }
     }
 }
 
@@ -26,16 +34,29 @@ void turn_attribute(const Primitive& primitive, const Mat3& linear, Attribute& a
 
 Primitive transformed(Primitive primitive, const Mat4& matrix) {
     if (matrix == Mat4(1)) return primitive;
-    const Mat3 linear(matrix);
-    for (Vec3& position : primitive.positions) position = transform_point(matrix, position);
-    // Offsets come first, as they need their directions unturned.
-    for (const bool offsets : {true, false}) {
-        for (Attribute& attribute : primitive.attributes) {
-            if ((attribute.target >= 0) == offsets) turn_attribute(primitive, linear, attribute);
-        }
-    }
-    if (glm::determinant(linear) < 0) reverse_winding(primitive);
+    for (size_t vertex = 0; vertex < primitive.positions.size(); vertex++) transform_vertex(primitive, vertex, matrix);
+    if (glm::determinant(Mat3(matrix)) < 0) reverse_winding(primitive);
     return primitive;
+}
+
+Scene with_skins_posed(Scene scene) {
+    const std::vector<Mat4> world = world_matrices(scene.nodes);
+    for (const Instance& instance : instances_of(scene)) {
+        const Stance stance = stance_of(scene, instance, world);
+        if (stance.joints.empty()) continue;
+        Mesh posed = scene.meshes[instance.mesh];
+        for (Primitive& primitive : posed.primitives) {
+            for (size_t vertex = 0; vertex < primitive.positions.size(); vertex++)
+                transform_vertex(primitive, vertex, stance.matrix_of(primitive, vertex));
+        }
+        Node& node = scene.nodes[instance.node];
+        const Node root{.name = node.name, .mesh = int(scene.meshes.size()), .weights = node.weights};
+        node.mesh = node.skin = -1;
+        scene.nodes.push_back(root);
+        scene.meshes.push_back(std::move(posed));
+    }
+    scene.skins.clear();
+    return scene;
 }
 
 std::vector<Placed> place_in_world(const Scene& scene) {

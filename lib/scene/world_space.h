@@ -14,6 +14,9 @@ struct Placed {
 // Normals, tangents and morph offsets are turned too, and mirrored faces are rewound.
 Primitive transformed(Primitive primitive, const Mat4& matrix);
 
+// The scene with each skinned instance replaced by a mesh of its own that stands as it does at rest.
+Scene with_skins_posed(Scene scene);
+
 // Every primitive that has faces, instance after instance.
 std::vector<Placed> place_in_world(const Scene& scene);
 

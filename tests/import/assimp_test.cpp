@@ -3,6 +3,7 @@
 
 #include "lib/base/text.h"
 #include "lib/import/assimp/child_process.h"
+#include "lib/scene/bounds.h"
 #include "lib/scene/sampling.h"
 #include "tests/import/support.h"
 

@@ -2,6 +2,7 @@
 
 #include "lib/base/text.h"
 #include "lib/import/gltf/parts.h"
+#include "lib/scene/bounds.h"
 #include "tests/import/support.h"
 
 namespace packer {

@@ -3,6 +3,7 @@
 
 #include "lib/import/import.h"
 #include "lib/measure/mesh_error.h"
+#include "lib/scene/bounds.h"
 #include "tests/mesh/round_trip.h"
 #include "tests/support/places.h"
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "lib/scene/bounds.h"
 #include "tests/mesh/round_trip.h"
 #include "tests/support/random_mesh.h"
 #include "tests/support/sheets.h"

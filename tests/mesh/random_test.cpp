@@ -1,5 +1,5 @@
 #include "lib/base/parallel.h"
-#include "lib/mesh/prepare/snapped_scene.h"
+#include "lib/mesh/prepare/predict_rounding.h"
 #include "tests/mesh/round_trip.h"
 #include "tests/support/random_mesh.h"
 
@@ -75,7 +75,9 @@ TEST(RandomScenes, SnappingGivesWhatIsDecoded) {
     for (uint32_t seed = 300; seed < 310; seed++) {
         const Scene source = random_scene(seed);
         const MeshOptions options{.error = Length{0.01}};
-        EXPECT_TRUE(same_faces(snap_meshes(source, options), mesh_trip(source, options, plain).decoded, 1e-4)) << seed;
+        EXPECT_TRUE(
+            same_faces(predict_rounding(source, options).scene, mesh_trip(source, options, plain).decoded, 1e-4))
+            << seed;
     }
 }
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "lib/pack/budget.h"
+#include "lib/pack/budget_search.h"
 #include "lib/pack/probes.h"
 #include "lib/scene/sampling.h"
 #include "lib/scene/vectors.h"

@@ -64,7 +64,7 @@ TEST(Against, ClipsHoldTheirOwnErrorAndFailATighterOne) {
 
 TEST(Against, WholeAssetIsMeasuredAsItPlays) {
     Scene scene = swinging_sheet_scene(3);
-    MeshPlan plan = plan_meshes(scene, {.error = millimetre, .fixed_nodes = true}, {});
+    MeshPlan plan = plan_meshes(scene, {.error = millimetre, .node_rounding = NodeRounding{}}, {});
     plan.items.push_back(plan_clips(scene, scene.nodes, shell_limits(scene, {millimetre, 1, Length{2}}), {}).at(0));
     const LoadedFile written = write_pk(plan.scene, plan.items, {});
     const Bytes file(written.bytes().begin(), written.bytes().end());

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lib/base/error.h"
+#include "lib/nodes/round_binds.h"
 #include "lib/scene/faces.h"
 #include "lib/scene/numbering.h"
 
@@ -36,6 +37,37 @@ void weld_points(Family& family, bool keeps_unused) {
     for (const uint32_t first : points.firsts) family.box.add(family.points.emplace_back(vertices[first].position()));
 }
 
+// Returns the most that they lengthen anything.
+double add_joints(Family& family, const Selection& selection, const Instance& instance) {
+    const int index = selection.scene.nodes[instance.node].skin;
+    const Skin& skin = selection.scene.skins[index];
+    std::vector<Box> boxes(skin.joints.size());
+    double stretch = 0;
+    for (const Primitive& primitive : selection.scene.meshes[instance.mesh].primitives) {
+        add_skinned_vertices(primitive, boxes);
+        if (!primitive.indices.empty() && !primitive.find(Semantic::joints)) stretch = 1;
+    }
+    for (uint32_t joint = 0; joint < boxes.size(); joint++) {
+        if (boxes[joint].empty()) continue;
+        const int node = skin.joints[joint];
+        family.carriers.push_back({node, index, joint, boxes[joint]});
+        stretch = std::max(stretch, largest_stretch(Mat3(selection.world[node] * skin.inverse_binds[joint])));
+    }
+    return stretch;
+}
+
+void find_carriers(Family& family, const Selection& selection) {
+    const Box box = {family.box.low - family.morph_reach, family.box.high + family.morph_reach};
+    for (const Instance& instance : family.instances) {
+        const bool is_skinned = instance.node >= 0 && selection.scene.nodes[instance.node].skin >= 0;
+        if (!is_skinned && instance.node >= 0) family.carriers.push_back({.node = instance.node, .box = box});
+        const double stretch =
+            is_skinned ? add_joints(family, selection, instance) : largest_stretch(Mat3(instance.world));
+        // A mesh that is scaled to nothing at rest is usually shown by a clip or by the game.
+        family.stretch = std::max(family.stretch, stretch > 0 ? stretch : 1);
+    }
+}
+
 }  // namespace
 
 Family weld_family(const Selection& selection, const Shapes& shapes, std::span<const uint32_t> family,
@@ -51,11 +83,6 @@ Family weld_family(const Selection& selection, const Shapes& shapes, std::span<c
             }
         }
     }
-    for (const Instance& instance : result.instances) {
-        // A mesh that is scaled to nothing at rest is usually shown by a clip or by the game.
-        const double stretch = largest_stretch(Mat3(instance.world));
-        result.stretch = std::max(result.stretch, stretch > 0 ? stretch : 1);
-    }
     for (const Member& member : result.members) {
         for (const Attribute& attribute : member.primitive->attributes) {
             if (attribute.semantic != Semantic::position) continue;
@@ -64,6 +91,7 @@ Family weld_family(const Selection& selection, const Shapes& shapes, std::span<c
         }
     }
     weld_points(result, keeps_unused);
+    find_carriers(result, selection);
     result.exact_as_floats = result.morph_reach == 0 && std::ranges::all_of(result.points, [](const Vec3& point) {
                                  return Vec3(glm::vec3(point)) == point;
                              });

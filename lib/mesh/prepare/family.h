@@ -19,12 +19,23 @@ struct Member {
     std::vector<uint32_t> point_of_vertex;  // pk::none for a vertex that is not stored
 };
 
+// Something that places points of a family in the world: a node that shows them, or a joint of its skin.
+struct Carrier {
+    int node = -1;
+    int skin = -1;
+    uint32_t joint = 0;  // its place in the skin
+    Box box;             // around those points, under any morph targets
+
+    Mat4 bind(const Scene& scene) const { return skin < 0 ? Mat4(1) : scene.skins[skin].inverse_binds[joint]; }
+};
+
 struct Family {
     std::vector<Member> members;  // by shape, then by group
     std::vector<Instance> instances;
+    std::vector<Carrier> carriers;  // of all instances
     std::vector<Vec3> points;
     Box box;
-    double stretch = 0;            // the most that an instance lengthens anything
+    double stretch = 0;            // the most that a carrier lengthens anything
     double morph_reach = 0;        // the largest coordinate of any morph target's offset
     double weld_shift = 0;         // the farthest that a vertex is from its point
     bool exact_as_floats = false;  // whether all points are floats, and have no offsets to add

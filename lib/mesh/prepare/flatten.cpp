@@ -76,8 +76,9 @@ void flatten(Selection& selection) {
                 Primitive& primitive = source.primitives[i];
                 scene.meshes[destination].primitives.push_back(
                     transformed(last ? std::move(primitive) : Primitive(primitive), world));
-                selection.traits[destination].push_back(
-                    {source_traits[index][i].error, frame, transforms.numbers[use]});
+                PrimitiveTraits& traits = selection.traits[destination].emplace_back(source_traits[index][i]);
+                traits.frame = frame;
+                traits.transform = transforms.numbers[use];
             }
         }
     }

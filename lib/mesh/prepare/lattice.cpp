@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "lib/base/error.h"
+#include "lib/base/too_fine.h"
 #include "lib/mesh/prepare/mirror_plane.h"
 
 namespace packer {
@@ -134,8 +134,8 @@ void set_origin(pk::MeshGrid& grid, const Vec3& origin) {
     for (int axis = 0; axis < 3; axis++) grid.origin[axis] = origin[axis] + 0.0;
 }
 
-Error too_fine(double error) {
-    return Error(fmt::format("an error of {:.3g} is finer than 32-bit floats can hold in a scene of this size", error));
+TooFine too_fine(double error) {
+    return {fmt::format("an error of {:.3g} is finer than 32-bit floats can hold in a scene of this size", error), 2};
 }
 
 // How points are rounded: to `cell` from `zero`, halves away from it, and then counted from `skipped` cells further on.

@@ -52,8 +52,8 @@ std::vector<uint32_t> find_hosts(const Family& family, double reach) {
 
 }  // namespace
 
-void weld_near_points(Family& family, std::vector<double>& errors) {
-    const std::vector<uint32_t> hosts = find_hosts(family, std::ranges::min(errors) * share_of_error / family.stretch);
+void weld_near_points(Family& family, std::vector<double>& errors, double least_error) {
+    const std::vector<uint32_t> hosts = find_hosts(family, least_error * share_of_error / family.stretch);
     const Numbering welded = number_distinct(hosts.size(), [&](uint32_t point) { return hosts[point]; });
     if ((hosts.size() - welded.count()) * most_points_per_weld < hosts.size()) return;
 

@@ -6,8 +6,8 @@
 
 namespace packer {
 
-// Welds points that differ by a small share of their error, as those along the seams of a CAD model's patches do, and
+// Welds points that differ by a small share of `least_error`, as those along the seams of a CAD model's patches do, and
 // sets `family.weld_shift`. A welded point gets the least of the `errors`. No edge collapses.
-void weld_near_points(Family& family, std::vector<double>& errors);
+void weld_near_points(Family& family, std::vector<double>& errors, double least_error);
 
 }  // namespace packer

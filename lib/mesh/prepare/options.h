@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -7,6 +8,11 @@
 #include "lib/scene/length.h"
 
 namespace packer {
+
+// The arguments of round_nodes.
+struct NodeRounding {
+    double tolerance = 0, shell = 0;
+};
 
 // At most one of `bits`, `error`, `detail` and `grid` is set.
 struct MeshOptions {
@@ -19,12 +25,33 @@ struct MeshOptions {
     int uv_bits = 12, color_bits = 8, skin_bits = 8;
     KeepSet keep;
 
+    // Which of those the user has fixed. Colours that are not fixed have their bits on the screen's scale too.
+    struct Fixed {
+        bool normals = false, uvs = false, colors = false, skin = false;
+    } fixed;
+
+    // The rest is the driver's.
+
     // Empty, or for each mesh its error in world space at rest, in place of `bits`, `error`, `detail` and `grid`.
     std::vector<double> mesh_errors;
+    bool mesh_errors_are_default = false;
 
-    // The caller has rounded the nodes, or animates them: they stay exactly as they are, and vertices get all the
-    // error.
-    bool fixed_nodes = false;
+    // Empty, or for each mesh the share of its errors that rounding its positions may take.
+    std::vector<double> position_shares;
+
+    // What a budget multiplies the steps of UVs and colours by.
+    double uv_coarseness = 1, color_coarseness = 1;
+
+    // Above 0, no error is finer than this many times what floats can safely hold.
+    double float_room = 0;
+
+    // For meshes that share their file with clips or recipes: the most that the nodes may be rounded.
+    std::optional<NodeRounding> node_rounding;
+
+    // Whether the encoder chooses the errors, and so must keep small parts in shape and layers apart.
+    bool guards_looks() const {
+        return mesh_errors.empty() ? !bits && !error && !detail && !grid : mesh_errors_are_default;
+    }
 };
 
 }  // namespace packer

@@ -10,8 +10,9 @@
 
 #include "formats/codec/attributes/restore.h"
 #include "formats/codec/mixer.h"
-#include "lib/base/error.h"
+#include "lib/base/too_fine.h"
 #include "lib/mesh/prepare/quantise_skin.h"
+#include "lib/scene/srgb.h"
 
 namespace packer {
 namespace {
@@ -60,16 +61,34 @@ void keep_as_floats(const Attribute& attribute, QuantisedAttribute& result) {
 }
 
 // Far from zero, floats add an error of their own, and the step is made finer to leave room for it.
-QuantisedAttribute quantise_to_bits(const Attribute& attribute, int bits) {
+QuantisedAttribute quantise_in_steps(const Attribute& attribute, uint32_t divisor) {
     constexpr double room_for_floats = 1.004;
     QuantisedAttribute result = shell_of(attribute, attribute.width);
-    const uint32_t divisor = (1u << bits) - 1;
     const double tolerance = 0.5 / divisor * room_for_floats;
     if (!round_within(attribute, divisor, tolerance, result) &&
         !round_within(attribute, 2 * divisor, tolerance, result)) {
         keep_as_floats(attribute, result);
     }
     return result;
+}
+
+// The farthest that rounding moves a red, green or blue on the screen's scale.
+double error_on_screen(const Attribute& colors, uint32_t divisor) {
+    double worst = 0;
+    for (size_t i = 0; i < colors.values.size(); i++) {
+        const double value = colors.values[i], rounded = std::round(value * divisor) / divisor;
+        if (i % colors.width < 3) worst = std::fmax(worst, std::abs(linear_to_srgb(rounded) - linear_to_srgb(value)));
+    }
+    return worst;
+}
+
+// Colours are linear, and a screen stretches the darkest 13-fold, so those would band. Halving the step leaves colours
+// that the source had on it exact, and three halvings are always enough.
+QuantisedAttribute quantise_colors(const Attribute& colors, const AttributePrecision& precision) {
+    const double allowed = precision.limits().color_on_screen.value_or(INFINITY);
+    uint32_t divisor = precision.color_divisor;
+    while (divisor < 8 * precision.color_divisor && error_on_screen(colors, divisor) > allowed) divisor *= 2;
+    return quantise_in_steps(colors, divisor);
 }
 
 // Nothing says what error a custom attribute can bear, so it gets none.
@@ -106,7 +125,8 @@ QuantisedAttribute quantise_offsets(const Primitive& primitive, const Attribute&
         for (int axis = 0; axis < 3; axis++) {
             const double steps = std::round(wanted[axis] / result.step);
             if (!(std::abs(steps) <= largest_integer)) {
-                throw Error("morph target " + std::to_string(offsets.target) + " reaches too far for so fine a grid");
+                throw TooFine("morph target " + std::to_string(offsets.target) + " reaches too far for so fine a grid",
+                              2);
             }
             result.values.push_back(int32_t(steps));
         }
@@ -208,12 +228,12 @@ Attribute restore_attribute(const QuantisedAttribute& quantised) {
 }  // namespace
 
 QuantisedAttributes quantise_attributes(const Primitive& primitive, std::span<const Vec3> snapped, double morph_step,
-                                        const MeshOptions& options) {
+                                        const AttributePrecision& precision) {
     QuantisedAttributes result;
     if (snapped.empty()) return result;
     const std::vector<uint32_t> first_at_point = find_equal_vertices(snapped, {});
-    const double merged_within = options.normal_error * merged_share_of_error;
-    result.normal_error = options.normal_error - merged_within;
+    const double merged_within = precision.normal_error * merged_share_of_error;
+    result.normal_error = precision.normal_error - merged_within;
     for (const Attribute& attribute : primitive.attributes) {
         switch (attribute.semantic) {
             case Semantic::position:
@@ -224,12 +244,14 @@ QuantisedAttributes quantise_attributes(const Primitive& primitive, std::span<co
                 result.list.push_back(quantise_directions(primitive, attribute));
                 merge_close_directions(result.list.back(), first_at_point, merged_within);
                 break;
-            case Semantic::uv: result.list.push_back(quantise_to_bits(attribute, options.uv_bits)); break;
-            case Semantic::color: result.list.push_back(quantise_to_bits(attribute, options.color_bits)); break;
+            case Semantic::uv:
+                result.list.push_back(quantise_in_steps(attribute, precision.uv_divisors[attribute.set > 0]));
+                break;
+            case Semantic::color: result.list.push_back(quantise_colors(attribute, precision)); break;
             case Semantic::joints: break;
             case Semantic::weights:
                 if (const Attribute* joints = primitive.find(Semantic::joints)) {
-                    quantise_skin(*joints, attribute, snapped.size(), options.skin_bits, result.list);
+                    quantise_skin(*joints, attribute, snapped.size(), precision.skin_bits, result.list);
                 }
                 break;
             case Semantic::custom: result.list.push_back(quantise_custom(attribute)); break;

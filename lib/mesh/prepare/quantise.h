@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/mesh/prepare/options.h"
+#include "lib/mesh/prepare/attribute_precision.h"
 #include "lib/scene/scene.h"
 #include "packer.h"
 
@@ -40,11 +40,11 @@ struct QuantisedAttributes {
     std::vector<uint32_t> first_equal;
 };
 
-// Takes every attribute of `primitive`, whatever `options.keep` says. `snapped` has each vertex's position as it will
+// Takes every attribute of `primitive`. `snapped` has each vertex's position as it will
 // be decoded. Under a morph target a vertex is a whole number of `morph_step` from there, so it is within half a step
 // of its place along each axis; primitives that share vertices must have the same step.
 QuantisedAttributes quantise_attributes(const Primitive& primitive, std::span<const Vec3> snapped, double morph_step,
-                                        const MeshOptions& options);
+                                        const AttributePrecision& precision);
 
 // The attributes as they will be decoded, in the source's order of vertices. Normals and tangents are not yet rounded.
 std::vector<Attribute> snapped_attributes(const QuantisedAttributes& attributes);

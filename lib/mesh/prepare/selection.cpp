@@ -11,8 +11,11 @@
 #include "lib/base/wording.h"
 #include "lib/mesh/prepare/drop_images.h"
 #include "lib/mesh/prepare/flatten.h"
+#include "lib/mesh/prepare/missing_normals.h"
 #include "lib/mesh/prepare/stitches.h"
+#include "lib/scene/bounds.h"
 #include "lib/scene/faces.h"
+#include "lib/scene/gltf_properties.h"
 
 namespace packer {
 namespace {
@@ -33,6 +36,7 @@ void give_own_errors(Selection& selection, const MeshOptions& options) {
     for (size_t mesh = 0; mesh < scene.meshes.size(); mesh++) {
         PrimitiveTraits traits;
         if (!options.mesh_errors.empty()) traits.error = options.mesh_errors.at(mesh);
+        if (!options.position_shares.empty()) traits.position_share = options.position_shares.at(mesh);
         selection.traits.emplace_back(scene.meshes[mesh].primitives.size(), traits);
     }
     for (const NamedLength& part : options.parts) {
@@ -46,11 +50,29 @@ void give_own_errors(Selection& selection, const MeshOptions& options) {
                     primitive.material >= 0 && matches_glob(part.glob, scene.materials[primitive.material].name);
                 if (!whole && !by_material && !matches_glob(part.glob, primitive.group)) continue;
                 selection.traits[mesh][index].error = part.length.resolve(selection.longest_side, scene.unit);
-                found = true;
+                selection.traits[mesh][index].is_named = found = true;
             }
         }
         if (!found)
             throw Error("--part " + in_quotes(part.glob) + " matches no node, mesh, group or material with geometry");
+    }
+}
+
+void note_uv_stretches(Selection& selection) {
+    const Scene& scene = selection.scene;
+    std::vector<UvStretches> of_materials(scene.materials.size(), {1, 1});
+    for (size_t material = 0; material < of_materials.size(); material++) {
+        for (const Texture& texture : scene.materials[material].textures) {
+            const UvUse use = uv_use_of(texture);
+            double& stretch = of_materials[material][use.set > 0];
+            stretch = std::max(stretch, use.stretch);
+        }
+    }
+    for (size_t mesh = 0; mesh < scene.meshes.size(); mesh++) {
+        for (size_t index = 0; index < scene.meshes[mesh].primitives.size(); index++) {
+            const int material = scene.meshes[mesh].primitives[index].material;
+            if (material >= 0) selection.traits[mesh][index].uv_stretches = of_materials[material];
+        }
     }
 }
 
@@ -183,17 +205,20 @@ Selection select_kept(Scene source, const MeshOptions& options) {
     Selection selection{std::move(source)};
     Scene& scene = selection.scene;
     selection.longest_side = longest_side(scene);
+    selection.unskinned_side = scene.skins.empty() ? selection.longest_side : unskinned_bounds(scene).longest_side();
     selection.detailed_mesh = find_detailed_meshes(scene.meshes);
     for (size_t mesh = 0; mesh < scene.meshes.size(); mesh++) selection.mesh_of_source.push_back(int(mesh));
     give_own_errors(selection, options);
 
     drop_attributes(selection, keep);
     drop_unseen_geometry(selection, keep);
+    for (Mesh& mesh : scene.meshes) std::ranges::for_each(mesh.primitives, rebuild_missing_normals);
     if (!keep.has(Kept::materials)) drop_materials(selection);
     if (!keep.has(Kept::images) && !scene.images.empty()) {
         selection.not_stored.push_back(counted(scene.images.size(), "image"));
         drop_images(scene);
     }
+    note_uv_stretches(selection);
     if (!keep.has(Kept::names) && drop_names(scene)) selection.not_stored.emplace_back("names");
     if (!keep.has(Kept::extras) && drop_extras(scene)) selection.not_stored.emplace_back("extras");
     const size_t node_count = scene.nodes.size();
@@ -203,6 +228,7 @@ Selection select_kept(Scene source, const MeshOptions& options) {
     if (flattens) flatten(selection);
     if (flattens && node_count > 0) selection.not_stored.push_back(counted(node_count, "node"));
     selection.merges_primitives = !keep.has(Kept::order) && (flattens || !keep.has(Kept::materials));
+    selection.world = world_matrices(scene.nodes);
     return selection;
 }
 

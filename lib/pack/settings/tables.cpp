@@ -125,13 +125,13 @@ Options attribute_table(MeshOptions& options) {
         {"--part", "GLOB=LEN", "The error of the named nodes, groups or materials; repeatable",
          [&](Text text) { options.parts.push_back(NamedLength::parse(text)); }, repeatable},
         {"--normal-error", "DEG", "The most that a normal may turn (default 1)",
-         [&](Text text) { options.normal_error = parse_up_to(text, 180); }},
-        {"--uv-bits", "N", "A UV step of 1/(2^N-1) (default 12)",
-         [&](Text text) { options.uv_bits = parse_integer(text, 1, most_bits); }},
-        {"--color-bits", "N", "The same for colours (default 8)",
-         [&](Text text) { options.color_bits = parse_integer(text, 1, most_bits); }},
-        {"--skin-bits", "N", "The same for skin weights (default 8)",
-         [&](Text text) { options.skin_bits = parse_integer(text, 1, most_skin_bits); }},
+         [&](Text text) { options.normal_error = parse_up_to(text, 180), options.fixed.normals = true; }},
+        {"--uv-bits", "N", "A UV step of 1/(2^N-1), after any texture transform (default 12)",
+         [&](Text text) { options.uv_bits = parse_integer(text, 1, most_bits), options.fixed.uvs = true; }},
+        {"--color-bits", "N", "The same for colours (default: 8, and finer where dark ones would band)",
+         [&](Text text) { options.color_bits = parse_integer(text, 1, most_bits), options.fixed.colors = true; }},
+        {"--skin-bits", "N", "The same for skin weights, or finer if the error needs it (default 8)",
+         [&](Text text) { options.skin_bits = parse_integer(text, 1, most_skin_bits), options.fixed.skin = true; }},
     };
 }
 
@@ -158,7 +158,7 @@ Options mesh_table(MeshOptions& options) {
 Options clip_table(AnimOptions& options) {
     return {
         {"--weight-error", "X", "The most that a morph weight may change (default 0.005)",
-         [&](Text text) { options.weight_error = parse_positive(text); }},
+         [&](Text text) { options.weight_error = parse_positive(text), options.weight_error_is_fixed = true; }},
         {"--shell", "LEN", "How far from a joint the error is measured (default: its skin's reach, else 2%)",
          [&](Text text) { options.shell = Length::parse(text); }},
         {"--joint", "GLOB=LEN", "Another error for the named joints; repeatable",

@@ -14,6 +14,8 @@
 #include "lib/measure/mesh_error.h"
 #include "lib/report/compare/guess_vertices.h"
 #include "lib/report/compare/pairing.h"
+#include "lib/scene/bounds.h"
+#include "lib/scene/world_space.h"
 
 namespace packer {
 namespace {
@@ -83,10 +85,12 @@ std::vector<Finding> measure_posed(const Scene& source, const Scene& decoded, co
     std::vector<InstancePair> pairs = pair_instances(source, decoded).value_or(std::vector<InstancePair>());
     if (pairs.empty()) throw Error("it shows fewer meshes than the source");
     const PosedMeasure measure = measure_by_guessing(source, decoded, pairs);
-    std::vector<double> errors(players.size() + 1, std::ranges::max(measure.at_rest()));
-    parallel_for(players.size(), [&](size_t clip) {
-        errors[clip] = std::ranges::max(measure.in_clip(source.clips[clip], players[clip]));
-    });
+    const auto farthest = [](const PosedErrors& found) {
+        return std::ranges::max(found, {}, &PosedError::distance).distance;
+    };
+    std::vector<double> errors(players.size() + 1, farthest(measure.at_rest()));
+    parallel_for(players.size(),
+                 [&](size_t clip) { errors[clip] = farthest(measure.in_clip(source.clips[clip], players[clip])); });
     const size_t worst = size_t(std::ranges::max_element(errors) - errors.begin());
     std::vector<Finding> findings = {
         {"posed", worst < players.size() ? clip_label(source, worst) : "at rest", true, errors[worst]}};
@@ -133,7 +137,9 @@ Verdict measure_against(Scene source, const LoadedFile& file, const AgainstOptio
     const bool has_clips = !source.clips.empty() && !decoded.clips.empty() && !(has_meshes && options.simplified);
     if (!has_meshes && !has_clips) throw Error("it has neither meshes nor clips in common with the source");
     Verdict verdict;
-    if (options.error) verdict.error_asked = options.error->resolve(longest_side(source), source.unit);
+    const bool lost_skins = has_meshes && !source.skins.empty() && decoded.skins.empty();
+    const double size = lost_skins ? unskinned_bounds(source).longest_side() : longest_side(source);
+    if (options.error) verdict.error_asked = options.error->resolve(size, source.unit);
     if (!has_clips && !source.clips.empty()) verdict.warnings.emplace_back("not measured: the source's clips");
 
     if (has_clips) {
@@ -141,8 +147,10 @@ Verdict measure_against(Scene source, const LoadedFile& file, const AgainstOptio
         const std::vector<Player> players = players_of(file.scene(), pair_clips(source, decoded));
         verdict.findings =
             has_meshes ? measure_posed(source, decoded, players) : measure_joints(source, decoded, players, options);
-    } else {
+    } else if (decoded.skins.empty()) {
         measure_meshes(source, decoded, options.simplified, verdict);
+    } else {
+        measure_meshes(with_skins_posed(source), with_skins_posed(decoded), options.simplified, verdict);
     }
     for (Finding& finding : verdict.findings) {
         if (has_meshes && finding.is_length && verdict.error_asked)

@@ -1,6 +1,7 @@
 #include "lib/anim/select.h"
 #include "lib/pack/presets.h"
 #include "lib/report/compare/methods.h"
+#include "lib/scene/bounds.h"
 
 namespace packer {
 namespace {
@@ -32,6 +33,7 @@ std::optional<Comparison> compare_clips(Scene scene, const CompareOptions& optio
     if (scene.clips.empty()) return std::nullopt;
     scene.clips = select_clips(scene.clips, options.anim);
     AnimOptions asked = options.anim;
+    asked.error = asked.error_or_default();
     asked.clips.clear();
     asked.ranges.clear();
     asked.keep = asked.keep.without(Kept::extras);

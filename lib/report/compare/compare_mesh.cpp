@@ -4,6 +4,7 @@
 #include "lib/pack/presets.h"
 #include "lib/report/compare/mesh_pictures.h"
 #include "lib/report/compare/methods.h"
+#include "lib/scene/bounds.h"
 
 namespace packer {
 namespace {
@@ -18,6 +19,7 @@ MeshOptions shared_options(const MeshOptions& asked) {
     for (const Kept kept : {Kept::normal, Kept::uv0, Kept::color}) {
         if (asked.keep.has(kept)) options.keep = options.keep.with(kept);
     }
+    options.fixed.colors = true;
     if (!options.error) options.bits = options.bits.value_or(default_grid_bits);
     return options;
 }
@@ -30,7 +32,7 @@ MeshOptions coarsened(MeshOptions options, double coarseness) {
 
 BaselinePrecision baseline_precision(const Scene& scene, const MeshOptions& options) {
     constexpr int bits_for_one_degree = 8;
-    const double side = longest_side(scene);
+    const double side = unskinned_bounds(scene).longest_side();
     const double cell = options.error ? options.error->resolve(side, scene.unit) / error_per_cell
                                       : side / (std::exp2(options.bits.value()) - 1);
     const int normal_bits = bits_for_one_degree + int(std::ceil(-std::log2(options.normal_error)));

@@ -1,0 +1,20 @@
+// Skins, morph weights and clips magnify the errors of positions, and add those of skin weights. This rounds the meshes
+// without coding them, looks at them posed, and makes both finer until they fit.
+#pragma once
+
+#include "lib/mesh/prepare/options.h"
+#include "lib/scene/scene.h"
+
+namespace packer {
+
+// Shares of a mesh's errors.
+struct MeshRoom {
+    double positions = 1;  // for rounding its positions
+    double all = 1;        // with its skin weights and nodes
+    double in_clips = 0;   // how many times its errors at rest it may have in clips; 0 if clips do not bound it
+};
+
+// Sets the options' position shares, and adds skin bits. Returns for each mesh the farthest that a vertex is then off.
+std::vector<double> fit_meshes(const Scene& scene, std::vector<MeshRoom> rooms, MeshOptions& options);
+
+}  // namespace packer
