@@ -5,6 +5,7 @@
 #include "lib/export/gltf_document.h"
 #include "lib/export/gltf_rules.h"
 #include "lib/export/little_endian.h"
+#include "lib/export/sidecar_names.h"
 #include "lib/export/writers.h"
 
 namespace packer {
@@ -72,7 +73,7 @@ void write_gltf(const Scene& scene, const Path& path, Exported& exported) {
         return;
     }
     if (!document.buffer.empty()) {
-        const Path buffer = Path(path).replace_extension(".bin");
+        const Path buffer = SidecarNames(path).take_model_name(".bin");
         document.json["buffers"][0]["uri"] = percent_encoded(buffer.filename().string());
         exported.files.push_back({buffer, std::move(document.buffer)});
     }

@@ -14,8 +14,8 @@ struct WrittenImage {
 
 class MaterialWriter {
 public:
-    MaterialWriter(GltfDocument& document, const Path& path, Exported& exported)
-        : document_(document), path_(path), sidecars_(path), exported_(exported) {}
+    MaterialWriter(GltfDocument& document, const Scene& scene, const Path& path, Exported& exported)
+        : document_(document), path_(path), sidecars_(path, scene.images), exported_(exported) {}
 
     void add_image(const Image& image) { images_.push_back(image.data.empty() ? refer_to(image) : store(image)); }
 
@@ -148,7 +148,7 @@ private:
 }  // namespace
 
 void add_gltf_materials(GltfDocument& document, const Scene& scene, const Path& path, Exported& exported) {
-    MaterialWriter writer(document, path, exported);
+    MaterialWriter writer(document, scene, path, exported);
     for (const Image& image : scene.images) writer.add_image(image);
     for (const Material& material : scene.materials) writer.add_material(material);
 }

@@ -110,7 +110,7 @@ std::string obj_name(std::string name) {
 }
 
 MaterialLibrary write_mtl(const Scene& scene, const Path& path, Exported& exported) {
-    SidecarNames sidecars(path);
+    SidecarNames sidecars(path, scene.images);
     const std::vector<std::string> images = add_obj_images(scene, sidecars, exported);
     if (scene.materials.empty()) return {};
     const Path file = sidecars.take("", ".mtl");

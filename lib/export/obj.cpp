@@ -7,6 +7,7 @@
 #include "lib/base/notes.h"
 #include "lib/export/flat_scene.h"
 #include "lib/export/mtl.h"
+#include "lib/export/sidecar_names.h"
 #include "lib/export/writers.h"
 #include "lib/scene/vectors.h"
 
@@ -130,6 +131,10 @@ void write_obj(const Scene& scene, const Path& path, Exported& exported) {
     const FlatScene flat = flatten_for_export(scene, exported);
     const MaterialLibrary library = write_mtl(scene, path, exported);
     ObjWriter writer(scene, flat, library.names);
+    for (const OutputFile& file : exported.files) {
+        const std::string name = file.path.filename().string();
+        if (name != library.file_name) writer.add_statement(obj_image_comment, name);
+    }
     if (!library.names.empty()) writer.add_statement("mtllib", library.file_name);
     for (const Placed& piece : flat.pieces) {
         writer.add(piece);
