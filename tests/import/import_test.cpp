@@ -53,6 +53,18 @@ TEST_F(References, StayInTheInputsFolderUnlessAllowed) {
                 HasSubstr("outside the input's folder"));
 }
 
+TEST_F(References, ThatExistAreNeverSwappedForANamesake) {
+    const Path real = folder.write("maps/wood.png", "real");
+    folder.write("in/wood.png", "namesake");
+    folder.write("in/maps/wood.png", "namesake");
+    for (const std::string& reference : {real.string(), {"../maps/wood.png"}, {"..\\Maps\\WOOD.png"}}) {
+        const Imported fenced = import_with_image(reference);
+        EXPECT_THAT(fenced.scene.images.at(0).data, IsEmpty()) << reference;
+        EXPECT_THAT(fenced.warnings, ElementsAre(HasSubstr("--allow-outside")));
+        EXPECT_EQ(text_of(import_with_image(reference, {.allow_outside = true}).scene.images.at(0).data), "real");
+    }
+}
+
 TEST_F(References, AreReadWhereTheyWereChecked) {
     folder.write("wood.png", "secret");
     folder.write("in/wood.png", "pixels");

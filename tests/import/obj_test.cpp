@@ -62,7 +62,8 @@ TEST_F(Obj, ReadsMapsWithOptionsFromLibrariesWithSpaces) {
     EXPECT_EQ(text_of(imported.scene.images.at(0).data), "pixels");
     EXPECT_EQ(imported.scene.images.at(1).uri, "n.png");
     EXPECT_THAT(imported.warnings, ElementsAre(HasSubstr("\"n.png\" is missing")));
-    EXPECT_THAT(imported.files, ElementsAre(folder / "a.obj", folder / "my set.mtl", folder / "old wood.png"));
+    EXPECT_THAT(imported.files,
+                ElementsAre(folder / "a.obj", folder / "my set.mtl", folder / "old wood.png", folder / "n.png"));
 }
 
 TEST_F(Obj, NamesWhatItLeavesOut) {

@@ -18,7 +18,7 @@ struct ImportOptions {
 
 struct Imported {
     Scene scene;
-    std::vector<Path> files;  // every file that was read, the input first
+    std::vector<Path> files;  // every file that was read or missed, the input first
     std::vector<std::string> warnings;
     std::vector<std::string> not_stored;  // what the scene model has no place for, as short phrases
 };

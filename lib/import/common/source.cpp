@@ -1,6 +1,7 @@
 #include "lib/import/common/source.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
@@ -9,7 +10,6 @@
 namespace packer {
 namespace {
 
-// `folder / name`, or else the entry that differs only in letter case or encoding, as files from Windows do.
 Path entry_like(const Path& folder, const Path& name) {
     std::error_code error;
     if (std::filesystem::exists(folder / name, error)) return folder / name;
@@ -22,10 +22,10 @@ Path entry_like(const Path& folder, const Path& name) {
     return folder / found.value_or(name);
 }
 
-Path path_like(Path folder, const Path& relative) {
-    for (const Path& name : relative) folder = entry_like(folder, name);
-    return folder;
-}
+struct FileListener {
+    std::mutex mutex;
+    std::function<void(const Path&)> hear;
+} file_listener;
 
 void add_remark(std::vector<std::string>& remarks, const std::string& remark) {
     constexpr size_t most_remarks = 100;
@@ -40,43 +40,76 @@ Path real_path(const Path& path) {
     return std::filesystem::canonical(path, missing);
 }
 
+Path path_like(Path folder, const Path& relative) {
+    for (const Path& name : relative) folder = entry_like(folder, name);
+    return folder;
+}
+
+void listen_for_files(std::function<void(const Path&)> listener) { file_listener.hear = std::move(listener); }
+
 Source::Source(const Path& path, const ImportOptions& options)
-    : options_(options), tree_(real_path(path.has_parent_path() ? path.parent_path() : ".")), files_{path} {}
+    : options_(options), tree_(real_path(path.has_parent_path() ? path.parent_path() : ".")) {
+    list_as_read(path);
+}
 
 bool Source::may_read(const Path& path) const {
-    const Path real = real_path(path);
+    std::error_code error;
+    const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
     return options_.allow_outside || (!tree_.empty() && std::ranges::mismatch(tree_, real).in1 == tree_.end());
 }
 
-Path Source::locate(const std::string& reference, const Path& referrer) const {
+Path Source::locate(const std::string& reference, const Path& referrer) {
     std::string slashed = reference;
     std::ranges::replace(slashed, '\\', '/');
     const Path folder = referrer.parent_path(), written = slashed;
-    const Path nearby = written.parent_path().filename() / written.filename();
-    bool outside = false;
-    for (const Path& relative : {Path(reference), written, nearby, written.filename()}) {
+    const auto is_file = [](const Path& path) {
         std::error_code error;
+        return std::filesystem::is_regular_file(path, error);
+    };
+    const std::string outside =
+        in_quotes(reference) + " is outside the input's folder; --allow-outside lets it be read";
+
+    // No namesake stands in for a file that is where the reference says.
+    for (const Path& relative : {Path(reference), written}) {
         Path path = path_like(folder, relative);
-        if (!std::filesystem::is_regular_file(path, error)) continue;
-        if (may_read(path)) return path;
-        outside = true;
+        if (!is_file(path)) continue;
+        if (!may_read(path)) throw Error(outside);
+        return path;
     }
-    throw Error(in_quotes(reference) +
-                (outside ? " is outside the input's folder; --allow-outside lets it be read" : " is missing"));
+    const bool names_a_drive = slashed.find(":/") != std::string::npos;
+    if (!names_a_drive) list_as_missing(path_like(folder, written));
+
+    const Path namesakes[] = {path_like(folder, written.parent_path().filename() / written.filename()),
+                              path_like(folder, written.filename())};
+    for (const Path& path : namesakes) {
+        if (is_file(path) && may_read(path)) return path;
+    }
+    for (const Path& path : namesakes) list_as_missing(path);
+    throw Error(std::ranges::any_of(namesakes, is_file) ? outside : in_quotes(reference) + " is missing");
+}
+
+void Source::list_as_missing(const Path& path) {
+    std::error_code error;
+    const bool is_missing = std::filesystem::status(path, error).type() == std::filesystem::file_type::not_found;
+    if (is_missing && may_read(path)) list_as_read(path);
 }
 
 Bytes Source::read(const Path& located) {
+    list_as_read(located);
     std::error_code error;
     const auto size = std::filesystem::file_size(located, error);
     if (!error && !limits::file_size.allows(double(size))) throw Error(located, limits::file_size.cause());
     Bytes bytes = read_file(located);
-    list_as_read(located);
     if (is_lfs_pointer(bytes)) throw Error(located, lfs_pointer_cause);
     return bytes;
 }
 
 void Source::list_as_read(const Path& located) {
-    if (std::ranges::count(files_, located) == 0) files_.push_back(located);
+    if (std::ranges::count(files_, located) > 0) return;
+    files_.push_back(located);
+    if (!file_listener.hear) return;
+    const std::scoped_lock lock(file_listener.mutex);
+    file_listener.hear(located);
 }
 
 int Source::add_image(Scene& scene, const std::string& reference, const Path& referrer) {

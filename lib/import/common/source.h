@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "lib/import/common/imported.h"
@@ -16,7 +17,8 @@ public:
 
     // The file that a reference in `referrer` means. It may use backslashes, another letter case, or a folder of the
     // machine that wrote it. Throws an Error if it is missing, or outside the input's folder tree without leave.
-    Path locate(const std::string& reference, const Path& referrer) const;
+    // Where it looked in vain is listed among the files, since one that arrives there changes the result.
+    Path locate(const std::string& reference, const Path& referrer);
 
     // Reads a located file, and lists it among those read.
     Bytes read(const Path& located);
@@ -37,6 +39,7 @@ public:
 
 private:
     bool may_read(const Path& path) const;
+    void list_as_missing(const Path& path);
 
     ImportOptions options_;
     Path tree_;
@@ -47,5 +50,11 @@ private:
 
 // With links followed, so that each file has one such path. Empty if there is no such file.
 Path real_path(const Path& path);
+
+// `folder / relative`, or else the path that differs only in letter case or encoding, as those from Windows do.
+Path path_like(Path folder, const Path& relative);
+
+// From now on, `listener` hears of each file that a source lists. So it learns them even from an import that fails.
+void listen_for_files(std::function<void(const Path&)> listener);
 
 }  // namespace packer
