@@ -15,7 +15,17 @@ struct Load {
     pk_item* destination;  // null: the scene's own items
     uint8_t* kept = nullptr;
     uint8_t* scratch = nullptr;
+    size_t work_left = 0;
 };
+
+constexpr bool limits_work = !trusted && built<RecipeStage::recipes>;
+
+// What all the recipes of a load may come to. Files from packer 0.1 declare only their longest recipe; so that they
+// still open, kept memory counts too, and 2^30 steps are free.
+size_t work_allowed(const pk_need& need) {
+    constexpr size_t free_work = (1 << 30) / Work::steps_per_unit;
+    return free_work + need.kept + need.scratch;
+}
 
 template <class Coder>
 void place_items(Coder& coder, const pk_file& file, const pk_scene& scene) {
@@ -61,7 +71,8 @@ const pk_scene* read_scene(Coder& coder, const pk_file& file) {
 }
 
 bool joints_are_in_range(const pk_item& item) {
-    for (uint32_t index = 0; item.joint_count && item.mesh && index < item.mesh->primitive_count; index++) {
+    if (!item.joint_count || !item.mesh) return true;
+    for (uint32_t index = 0; index < item.mesh->primitive_count; index++) {
         const pk_primitive& primitive = item.mesh->primitives[index];
         for (uint32_t i = 0; i < primitive.attribute_count; i++) {
             const pk_attribute& attribute = primitive.attributes[i];
@@ -95,12 +106,14 @@ bool read_contents(Coder& coder, Load& load) {
     if (!load.scene) load.scene = read_scene(coder, load.file);
     if (coder.failed()) return false;
     coder.scene = load.scene;
+    if constexpr (limits_work) coder.work_left = load.work_left;
     for (; load.next_item < load.scene->item_count && !coder.failed(); load.next_item++) {
         pk_item& listed = const_cast<pk_item&>(load.scene->items[load.next_item]);
         if (built<SceneStage::blocks> && (listed.block != load.block || load.next_item == load.end_item)) break;
         coder.account(Topic::item, load.next_item);
         read_item(coder, built<SceneStage::blocks>&& load.destination ? * load.destination = listed : listed);
     }
+    if constexpr (limits_work) load.work_left = coder.work_left;
     if (!coder.failed()) coder.account(Topic::directory);
     return !coder.failed();
 }
@@ -152,6 +165,7 @@ pk_status take_memory(Load& load, const pk_memory& memory, const pk_need& need) 
         if ((uintptr_t(load.kept) | uintptr_t(load.scratch)) % 8 != 0) return PK_BAD_ARGUMENT;
     }
     if (!load.scratch) load.scratch = load.kept + need.kept;
+    if constexpr (limits_work) load.work_left = work_allowed(load.file.need);
     return PK_OK;
 }
 

@@ -91,7 +91,9 @@ void load_mesh(Coder& coder, pk_item& item) {
     }
 
     const MeshGrid grid = code_mesh_grid(coder, MeshGrid{});
-    for (uint32_t axis = 0; axis < 3 && built<MeshStage::far_meshes>; axis++) mesh->origin[axis] = grid.origin[axis];
+    if constexpr (built<MeshStage::far_meshes>) {
+        for (uint32_t axis = 0; axis < 3; axis++) mesh->origin[axis] = grid.origin[axis];
+    }
     for (uint32_t done = 0, batch = 0; done < count && !coder.failed(); batch++) {
         coder.account(Topic::part, batch);
         coder.account(Topic::header);

@@ -49,10 +49,12 @@ struct LoadedClip {
 template <class Coder>
 PackedCurve pack_range(Coder& coder, const Curve& curve, uint32_t dropped_bits) {
     int32_t low = loaded_value(curve, 0, dropped_bits), high = low;
-    for (uint32_t frame = 1; curve.shape && frame < curve.frame_count; frame++) {
-        const int32_t value = loaded_value(curve, frame, dropped_bits);
-        if (value < low) low = value;
-        if (value > high) high = value;
+    if (curve.shape) {
+        for (uint32_t frame = 1; frame < curve.frame_count; frame++) {
+            const int32_t value = loaded_value(curve, frame, dropped_bits);
+            if (value < low) low = value;
+            if (value > high) high = value;
+        }
     }
     uint32_t width = 0;
     for (uint32_t range = uint32_t(high) - uint32_t(low); range; range >>= 1) width++;
@@ -77,7 +79,8 @@ void pack_batch(Coder& coder, const Batch& batch, uint32_t dropped_bits, PackedB
     if (coder.failed()) return;
 
     for (uint32_t i = 0, bit = 0; i < curve_count; bit += curves[i++].width()) {
-        for (uint32_t key = 0; curves[i].width() && key < key_count; key++) {
+        if (curves[i].width() == 0) continue;
+        for (uint32_t key = 0; key < key_count; key++) {
             uint8_t* byte = rows + key * row_size + bit / 8;
             const int32_t value =
                 wrapping_difference(loaded_value(batch.curves[i], key, dropped_bits), curves[i].low());

@@ -14,6 +14,10 @@ struct pk_meter {
     pk_need used;    // the most that the last block had of each kind of memory
     bool exhausted;  // it asked for more than there was
 
+    // What the recipes so far come to, in the unit of pk::Work. A metered load adds it up, and does not limit it.
+    size_t loading_work, drawing_work;
+    bool skips_recipes;  // so that their work is known before any is done
+
     // If set, this supplies each piece of scratch memory, zeroed, so that a sanitizer sees where each ends.
     void* (*supply)(pk_meter* meter, size_t bytes);
 };
@@ -27,6 +31,14 @@ struct Arenas {
     uint8_t* kept_end;
     uint8_t* stack;
     uint8_t* history;
+};
+
+// A recipe's work, in units of 1,024 steps. A file declares a byte of scratch memory for each unit, which is never
+// touched, so that a program that caps memory caps time.
+struct Work {
+    static constexpr uint32_t steps_per_unit = 1024;
+
+    size_t loading, drawing;  // the second is of a texture, at its own size
 };
 
 class Reader : public BlockState {
@@ -64,6 +76,22 @@ public:
     Mark mark() const { return arenas_.stack; }
     void release(Mark mark) { arenas_.stack = mark; }
 
+    size_t work_left;  // for the rest of the load, over all its blocks; set only where work is limited
+
+    // Whether to run a recipe. It fails if the file does not declare that much work.
+    bool take_work(const Work& work) {
+        const Mark before = mark();
+        reserve(Arena::stack, work.loading + work.drawing, 1);
+        release(before);
+        if (metered && meter_) {
+            meter_->loading_work += work.loading;
+            meter_->drawing_work += work.drawing;
+            return !failed() && !meter_->skips_recipes;
+        }
+        if (require(work.loading <= work_left)) work_left -= work.loading;
+        return !failed();
+    }
+
 protected:
     bool watched() const { return metered && meter_ && meter_->account; }
     void report(Topic topic, uint32_t index, size_t bytes, uint32_t range) {
@@ -74,6 +102,14 @@ private:
     enum class Arena { kept, stack, history };
 
     void* take(Arena arena, size_t count, size_t size) {
+        uint8_t* memory = reserve(arena, count, size);
+        if (failed()) return nullptr;
+        for (size_t i = 0; i < (count * size + 7) / 8 * 8; i++) memory[i] = 0;
+        if (metered && meter_ && meter_->supply && arena != Arena::kept) return meter_->supply(meter_, count * size);
+        return memory;
+    }
+
+    uint8_t* reserve(Arena arena, size_t count, size_t size) {
         const size_t room =
             size_t(arena == Arena::kept ? arenas_.kept_end - arenas_.kept : arenas_.history - arenas_.stack);
         if (metered && meter_ && !failed_) meter_->exhausted = count > room / size;
@@ -87,9 +123,7 @@ private:
             memory = next;
             next += words * 8;
         }
-        for (size_t i = 0; i < words * 8; i++) memory[i] = 0;
         if constexpr (metered) note_use();
-        if (metered && meter_ && meter_->supply && arena != Arena::kept) return meter_->supply(meter_, count * size);
         return memory;
     }
 

@@ -60,11 +60,14 @@ void sample_rotations(const pk_node* nodes, const PackedBatch& batch, const Mome
     float values[2][3][rotations_read_ahead], unwanted[4];
     for (uint32_t first = 0; first < batch.track_count; first += lane_count) {
         const uint32_t left = batch.track_count - first, place = first % rotations_read_ahead;
-        for (uint32_t track = 0; place == 0 && track < rotations_read_ahead && (track < left || track % lane_count);
-             track++) {
-            PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
-                const ValuePair pair = track < left ? reader.next() : ValuePair{0, 0};
-                values[0][i][track] = pair.from, values[1][i][track] = pair.to;
+        if (place == 0) {
+            const uint32_t in_whole_lanes = (left + lane_count - 1) / lane_count * lane_count;
+            const uint32_t count = in_whole_lanes < rotations_read_ahead ? in_whole_lanes : rotations_read_ahead;
+            for (uint32_t track = 0; track < count; track++) {
+                PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
+                    const ValuePair pair = track < left ? reader.next() : ValuePair{0, 0};
+                    values[0][i][track] = pair.from, values[1][i][track] = pair.to;
+                }
             }
         }
         const float* rests[lane_count];
@@ -133,8 +136,8 @@ void write_rest_pose(const pk_scene& scene, const Target& target) {
     if (!(built<SceneStage::morphs> || built<ClipStage::morph_weights>) || !target.all_weights) return;
     for (uint32_t node = 0, first = 0; node < node_count; first += nodes[node++].weight_count) {
         float* weights = target.weights(node, first);
-        for (uint32_t i = 0; weights && i < nodes[node].weight_count; i++)
-            weights[i] = rest_weight(scene, nodes[node], i);
+        if (!weights) continue;
+        for (uint32_t i = 0; i < nodes[node].weight_count; i++) weights[i] = rest_weight(scene, nodes[node], i);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "lib/base/error.h"
 #include "lib/base/parallel.h"
 #include "lib/decode/layout.h"
+#include "lib/decode/recipe_work.h"
 
 namespace packer {
 namespace {
@@ -49,6 +50,7 @@ LoadedFile::Memory measure_block(pk_file file, const BlockLayout& block, size_t 
          room = {4 * room.kept, 4 * room.scratch}) {
         room = {allowed(room.kept), allowed(room.scratch)};
         set_need(block, file.scene_need = room);
+        meter.loading_work = meter.drawing_work = 0;
         LoadedFile::Memory kept(new uint8_t[room.kept]);
         const LoadedFile::Memory scratch(new uint8_t[room.scratch]);
         if (load(file, pk_memory{kept.get(), room.kept, scratch.get(), room.scratch}) == PK_OK) {
@@ -69,6 +71,18 @@ std::vector<uint32_t> last_items_of(const pk_file& file, const pk_scene& scene) 
         if (last && block != file.blocks) last_items.push_back(index);
     }
     return last_items;
+}
+
+// Each block has room for the work of its longest recipe. With several, the first also declares that of them all.
+void declare_work(const pk_file& file, const pk_scene& scene, const pk_meter& first,
+                  std::span<const ItemCollector> others) {
+    if (std::ranges::count(std::span(scene.items, scene.item_count), PK_RECIPE, &pk_item::kind) < 2) return;
+    pk::Work work = {first.loading_work, first.drawing_work};
+    for (const pk_meter& other : others) work = {work.loading + other.loading_work, work.drawing + other.drawing_work};
+    const pk_need need = {first.used.kept, first.used.scratch + work.loading + work.drawing};
+    require_finite_work(work.loading);
+    require_decodable(need);
+    set_need(blocks_of(file)[0], need);
 }
 
 }  // namespace
@@ -103,6 +117,7 @@ LoadedFile seal(Bytes file) {
     });
     for (size_t i = 0; i < last_items.size(); i++)
         std::ranges::copy_backward(collectors[i].items, const_cast<pk_item*>(scene->items) + last_items[i] + 1);
+    declare_work(opened, *scene, meter, collectors);
     update_checksum(file);
     return {std::move(file), std::move(memories), *scene};
 }

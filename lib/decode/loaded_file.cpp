@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 #include <zstd.h>
 
+#include "formats/runtime/reader.h"
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "lib/decode/recipe_work.h"
+#include "lib/decode/stage_list.h"
 
 namespace packer {
 
@@ -37,6 +40,11 @@ LoadedFile::LoadedFile(Bytes bytes, pk_meter* meter) : bytes_(std::move(bytes)),
     if (!scratch || !kept)
         throw Error(fmt::format("decoding takes {} MB of memory, and there is not that much", size >> 20));
     const pk_memory memory = {kept.get(), file_.need.kept, scratch.get(), file_.need.scratch};
+    pk_meter unlimited = {};  // with a meter, a file from packer 0.1 may take more work than it declares
+    if (stages_of(file_).has(pk::RecipeStage::recipes)) {
+        require_finite_work(loading_work_of(file_, memory));
+        if (!meter) meter = &unlimited;
+    }
     file_.meter = meter;
     const pk_status status = pk_load(&file_, &memory, &scene_);
     file_.meter = nullptr;

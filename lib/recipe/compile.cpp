@@ -80,10 +80,11 @@ CompiledRecipe compile_text(const std::string& text, const Path& path, const Rec
     Draft draft = read_recipe(text, path, {.allow_outside = options.allow_outside});
     CompiledRecipe compiled;
     std::vector<Linked> programs;
+    double loading_steps = 0;
     for (Output& output : draft.outputs) {
         fit_spheres(draft, output, options);
         programs.push_back(link(draft, output.program, options));
-        check_limits(programs.back(), draft.scene, options.step_limit);
+        check_limits(programs.back(), draft.scene, options.step_limit, loading_steps);
     }
     std::vector<Mesh> meshes;
     std::vector<std::string> names;

@@ -28,7 +28,7 @@ struct RecipeOptions {
     std::function<PackedSeed(Scene, const MeshOptions&, const Encoding&)> pack_seed;
 
     bool allow_outside = false;               // follow references to files outside the recipe's folder tree
-    double step_limit = PK_MAX_RECIPE_STEPS;  // for each item; it may be lower, but no higher
+    double step_limit = PK_MAX_RECIPE_STEPS;  // for each item and each load; it may be lower, but no higher
 };
 
 // Where a recipe's materials and skins start in the scene that it is merged into.
@@ -47,7 +47,7 @@ struct CompiledRecipe {
     // One item of kind PK_RECIPE for each of `scene.meshes`.
     std::function<std::vector<Item>(const RecipeOffsets&)> items;
 
-    std::vector<Path> files;  // every file that was read, the recipe first
+    std::vector<Path> files;  // every file that was read or missed, the recipe first
     std::vector<std::string> warnings;
     std::vector<std::string> report;  // a line for each item, and for each automatic skin that can be compared
 };

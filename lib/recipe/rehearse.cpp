@@ -65,14 +65,16 @@ std::vector<size_t> nearest_of(const std::vector<Vec3>& points, const std::vecto
     const auto x_of = [&](size_t index) { return others[index].x; };
     std::ranges::stable_sort(order, {}, x_of);
     for (const Vec3& point : points) {
-        const ptrdiff_t start = std::ranges::lower_bound(order, point.x, {}, x_of) - order.begin();
+        const auto start = std::ranges::lower_bound(order, point.x, {}, x_of);
         std::pair<double, size_t> best = {std::numeric_limits<double>::infinity(), 0};
-        for (const ptrdiff_t step : {1, -1}) {
-            for (ptrdiff_t i = start - (step < 0); i >= 0 && i < std::ssize(order); i += step) {
-                if (std::abs(x_of(order[i]) - point.x) > best.first) break;
-                best = std::min(best, {glm::distance(others[order[i]], point), order[i]});
+        const auto sweep = [&](auto next, auto end) {
+            for (; next != end; ++next) {
+                if (std::abs(x_of(*next) - point.x) > best.first) break;
+                best = std::min(best, {glm::distance(others[*next], point), *next});
             }
-        }
+        };
+        sweep(start, order.end());
+        sweep(std::make_reverse_iterator(start), order.rend());
         result.push_back(best.second);
     }
     return result;
@@ -186,8 +188,14 @@ private:
 
 }  // namespace
 
-void check_limits(Linked& linked, const Scene& scene, double step_limit) {
-    checked_cost(linked, SceneView(scene, {}, pk::all_stages).scene, step_limit);
+void check_limits(Linked& linked, const Scene& scene, double step_limit, double& loading_steps) {
+    const Cost cost = checked_cost(linked, SceneView(scene, {}, pk::all_stages).scene, step_limit);
+    loading_steps += cost.steps - cost.drawing_steps;
+    if (loading_steps <= step_limit) return;
+    fail(linked.steps.back().place,
+         fmt::format("the meshes up to this one would take {} steps to load, and the limit is {}",
+                     with_commas(size_t(loading_steps)), with_commas(size_t(step_limit))),
+         "use fewer vertices, rays or passes, or pack the meshes into several files");
 }
 
 Rehearsal rehearse(Linked& linked, const Scene& scene, double step_limit) {

@@ -18,8 +18,9 @@ struct Rehearsal {
     std::vector<std::string> warnings;
 };
 
-// Fails at the step that passes a limit. It runs none.
-void check_limits(Linked& linked, const Scene& scene, double step_limit);
+// Fails at the step that passes a limit. It runs none. `loading_steps` has those of the programs that are loaded before
+// this one, and grows by its own.
+void check_limits(Linked& linked, const Scene& scene, double step_limit, double& loading_steps);
 
 // Fills in the edge counts of extrusions and welds, and the offsets of variants. It checks the limits again as each
 // count becomes known.

@@ -84,8 +84,8 @@ private:
     void change_faces(const Command& command, Shape& shape) const {
         const auto [number, option] = command.numbers;
         const Formula* formulas = command.formulas;
-        for (uint32_t level = 0; is<Verb::subdivide>(command) && level < number; level++) {
-            shape = subdivide(memory_, shape, option != 0);
+        if (is<Verb::subdivide>(command)) {
+            for (uint32_t level = 0; level < number; level++) shape = subdivide(memory_, shape, option != 0);
         }
         if (is<Verb::extrude>(command)) {
             select_caps(shape, formulas[0]);
@@ -143,10 +143,10 @@ private:
     const Command* normals_ = nullptr;
 };
 
-// Refuses a program that is malformed or over a limit.
+inline size_t work_in(float steps) { return size_t(int32_t(steps / Work::steps_per_unit)); }
+
+// Whether to run a program. It refuses one that is malformed or over a limit.
 inline bool check_program(Memory& memory, const Program& program) {
-    // A file's work must be in proportion to the memory that it declares, so long work takes some that it never uses.
-    constexpr float steps_per_byte = 1024;
     const Temporary temporary(memory);
     float* sizes = memory.scratch<float>(program.command_count);
     if (!memory.require(program.skin <= memory.scene->skin_count)) return false;
@@ -155,9 +155,10 @@ inline bool check_program(Memory& memory, const Program& program) {
         if (!memory.require(plan.add(program.commands[i]))) return false;
     }
     plan.finish();
-    if (memory.require(plan.cost().allowed()))
-        memory.scratch<uint8_t>(size_t(int32_t(plan.cost().steps / steps_per_byte)));
-    return !memory.failed();
+    const Cost& cost = plan.cost();
+    if (!memory.require(cost.allowed())) return false;
+    const size_t drawing = work_in(cost.drawing_steps);
+    return memory.take_work({work_in(cost.steps) - drawing, drawing});
 }
 
 inline void run_program(Memory& memory, const Program& program, pk_item& item) {

@@ -104,8 +104,9 @@ private:
         out().leaders[vertex] = leader - 1;
         store(shape_.position(source), out().positions + 3 * vertex);
         if (out().uvs) out().uvs[2 * vertex] = shape_.uvs[corner].u, out().uvs[2 * vertex + 1] = shape_.uvs[corner].v;
-        for (uint32_t i = 0; i < 3 && out().colors; i++) {
-            out().colors[3 * vertex + i] = saturate(shape_.row(source)[Layout::first_color + i]);
+        if (out().colors) {
+            for (uint32_t i = 0; i < 3; i++)
+                out().colors[3 * vertex + i] = saturate(shape_.row(source)[Layout::first_color + i]);
         }
         if (skinned()) {
             strongest_links(shape_, source, out().joints + link_count * vertex, out().weights + link_count * vertex);

@@ -115,7 +115,8 @@ public:
             tests += uint32_t(visit.rays.end - visit.rays.first);
             if (entering.first == entering.end) continue;
             for (uint32_t i = 0; i < node.count; i++) block(tree.triangles[node.first + i], entering);
-            for (uint32_t child = 0; child < 2 && !node.count; child++) stack[depth++] = {node.first + child, entering};
+            if (node.count) continue;
+            for (uint32_t child = 0; child < 2; child++) stack[depth++] = {node.first + child, entering};
         }
         uint32_t open = 0;
         for (uint32_t i = 0; i < count_; i++) open += rays_[i].reach > 0;

@@ -11,6 +11,7 @@ struct Cost {
     float vertices = 0;  // of the largest shape, counting one for each corner
     float pixels = 0;
     float steps = 0;
+    float drawing_steps = 0;  // those of the steps that wait for pk_draw_texture
 
     bool allowed() const {
         return vertices <= PK_MAX_RECIPE_VERTICES && pixels <= PK_MAX_RECIPE_PIXELS && steps <= PK_MAX_RECIPE_STEPS;
@@ -43,6 +44,7 @@ public:
             const Cost texture = texture_cost(command, command.numbers[0], command.numbers[1]);
             cost_.pixels = most(cost_.pixels, texture.pixels);
             cost_.steps += texture.steps;
+            cost_.drawing_steps += texture.steps;
         }
         if (!signature.gives) return true;
         float taken = 0;

@@ -7,12 +7,8 @@
 namespace pk::recipe {
 namespace {
 
-constexpr float tick_seconds = 1.0f / 120;
-constexpr uint32_t substeps = 4;
 constexpr float substep_seconds = tick_seconds / substeps;
 constexpr float longest_frame = 0.25f;
-constexpr uint32_t ticks_per_gust = 8;       // how often a particle evaluates the wind's formula
-constexpr uint32_t obstacles_per_tick = 48;  // with more, particles take turns to look for their nearest
 
 struct ClothState {
     Clock* clock;
@@ -86,13 +82,15 @@ Ball ball_around(const Cloth& cloth, const Carried* carried, const Obstacle& obs
 // reach in the next `ahead` substeps.
 void find_contact(const Cloth& cloth, const ClothState& state, Particle& particle, bool search, float ahead) {
     Touch nearest = touch(cloth, state.carried, cloth.obstacles[particle.obstacle], particle.position);
-    const float range = 2 * cloth.fabric.margin + length(particle.position - particle.previous) * ahead;
-    for (uint32_t i = 0; i < cloth.obstacle_count && search; i++) {
-        const Vector away = particle.position - state.balls[i].centre;
-        const float reach = state.balls[i].radius + least(nearest.distance, range);
-        if (dot(away, away) >= reach * reach || i == particle.obstacle) continue;
-        const Touch other = touch(cloth, state.carried, cloth.obstacles[i], particle.position);
-        if (other.distance < nearest.distance) nearest = other, particle.obstacle = i;
+    if (search) {
+        const float range = 2 * cloth.fabric.margin + length(particle.position - particle.previous) * ahead;
+        for (uint32_t i = 0; i < cloth.obstacle_count; i++) {
+            const Vector away = particle.position - state.balls[i].centre;
+            const float reach = state.balls[i].radius + least(nearest.distance, range);
+            if (dot(away, away) >= reach * reach || i == particle.obstacle) continue;
+            const Touch other = touch(cloth, state.carried, cloth.obstacles[i], particle.position);
+            if (other.distance < nearest.distance) nearest = other, particle.obstacle = i;
+        }
     }
     // A particle that is far behind a face has gone round an open surface, not through it.
     const float depth = nearest.contact.level - dot(nearest.contact.normal, particle.position);

@@ -23,9 +23,11 @@ struct VertexRule {
 
 // The old vertices come first in the result, scaled by the share that they keep.
 inline void start_old_vertices(const Shape& shape, bool flat, VertexRule* rules, Shape& result) {
-    for (uint32_t corner = 0; corner < shape.corner_count && !flat; corner++) {
-        rules[shape.from(corner)].valence++;
-        rules[shape.from(corner)].borders += shape.on_border(corner);
+    if (!flat) {
+        for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
+            rules[shape.from(corner)].valence++;
+            rules[shape.from(corner)].borders += shape.on_border(corner);
+        }
     }
     for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
         VertexRule& rule = rules[vertex];

@@ -39,6 +39,11 @@ struct Cloth {
     Vector gravity;
 };
 
+constexpr float tick_seconds = 1.0f / 120;
+constexpr uint32_t substeps = 4;
+constexpr uint32_t ticks_per_gust = 8;       // how often a particle evaluates the wind's formula
+constexpr uint32_t obstacles_per_tick = 48;  // with more, particles take turns to look for their nearest
+
 // The state of a cloth is a Clock, a Carried for each anchor, a Particle for each particle and a Ball for each
 // obstacle.
 struct Clock {
