@@ -6,7 +6,7 @@
 #include "lib/base/files.h"
 #include "lib/base/timing.h"
 #include "lib/decode/loaded_file.h"
-#include "lib/recipe/bake.h"
+#include "lib/recipe/bake/bake.h"
 #include "lib/report/compare/picture.h"
 #include "lib/scene/posing.h"
 #include "lib/scene/sampling.h"

@@ -54,7 +54,6 @@ find_package(TBB REQUIRED)
 find_package(zstd REQUIRED)
 add_fuzzed_library(recipe_compiler lib/recipe/*.cpp lib/import/common/source.cpp lib/base/*.cpp lib/scene/*.cpp lib/coding/*.cpp
                    lib/container/*.cpp formats/runtime/*.cpp formats/extras/recipe/sample_camera.cpp)
-set_source_files_properties(${root}/lib/recipe/bake.cpp PROPERTIES HEADER_FILE_ONLY ON)  # it would need the exporters
 add_fuzzed_library(triangulation formats/extras/gpu/triangulate.cpp formats/extras/find_attribute.cpp)
 target_compile_definitions(recipe_compiler PUBLIC PK_METERED=1 PK_MESH_STAGES=0 PK_CLIP_STAGES=0)
 target_link_libraries(recipe_compiler PUBLIC triangulation fmt::fmt TBB::tbb zstd::libzstd_shared)

@@ -10,7 +10,7 @@
 #include "lib/container/write.h"
 #include "lib/decode/loaded_file.h"
 #include "lib/pack/presets.h"
-#include "lib/recipe/bake.h"
+#include "lib/recipe/bake/bake.h"
 #include "lib/recipe/compile.h"
 #include "lib/scene/faces.h"
 
