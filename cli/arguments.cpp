@@ -4,8 +4,10 @@
 #include <CLI/Formatter.hpp>
 
 #include "cli/command.h"
+#include "cli/outputs.h"
 #include "cli/terminal.h"
 #include "lib/base/error.h"
+#include "lib/base/system.h"
 
 namespace packer {
 namespace {
@@ -34,6 +36,20 @@ CLI::Option* add_option(CLI::App& app, const Option& option) {
     return added;
 }
 
+// Every subcommand names its outputs by these options.
+std::vector<Output> outputs_of(const CLI::App& app, const Command& command) {
+    const std::pair<const char*, const char*> formats[] = {
+        {"-o", command.format}, {"--depfile", ".d"}, {"--csv", ".csv"}, {"--html", ".html"}};
+    std::vector<Output> outputs;
+    for (const auto& [name, format] : formats) {
+        const CLI::Option* option = app.get_option_no_throw(name);
+        if (!option || option->empty() || option->results().back().empty()) continue;
+        const Path path = option->results().back();
+        outputs.push_back({name, path, format ? format : extension_of(path)});
+    }
+    return outputs;
+}
+
 }  // namespace
 
 void Invocation::parse(const Options& options) {
@@ -59,6 +75,14 @@ void Invocation::parse(const Options& options) {
     } catch (const CLI::ParseError& error) {
         throw UsageError(error.what());
     }
+    const std::vector<Output> outputs = outputs_of(app, *command);
+    for (const Output& output : outputs) {
+        if (!is_standard_output(output.path)) continue;
+        file_on_stdout = true;
+        if (json)
+            throw UsageError(output.option + " " + output.path.string() + " and --json cannot share standard output");
+    }
+    check_outputs(outputs);
     if (!quiet) show_progress();
 }
 

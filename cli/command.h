@@ -41,14 +41,16 @@ struct Command {
     const char* summary;
     const char* example;
     Report (*run)(Invocation&);
+    const char* format = nullptr;  // the extension that suits its -o; null if the output's own chooses the format
 };
 
 struct Invocation {
     const Command* command = nullptr;
     std::vector<std::string> arguments;
     bool json = false, quiet = false;
+    bool file_on_stdout = false;  // then the summary goes to stderr
 
-    // Applies the arguments to `options` and those that every subcommand has.
+    // Applies the arguments to `options` and those that every subcommand has, and checks the paths of the outputs.
     void parse(const Options& options);
 
     // Prints as --json and --quiet say. A subcommand calls these itself only if it goes on running.

@@ -72,7 +72,6 @@ void parse_compare(Invocation& invocation, CompareRequest& request) {
     options.effort = encoding.effort;
     options.illustrated = !request.html.empty();
     if (request.against.empty() && request.simplified) throw UsageError("--simplified needs --against");
-    if (request.csv == "-" && invocation.json) throw UsageError("--csv - and --json cannot share standard output");
     const bool asks_for_a_contest =
         options.illustrated || !request.csv.empty() || !options.methods.empty() || options.mesh.bits || request.only;
     if (!request.against.empty() && (asks_for_a_contest || request.inputs.size() > 1)) {
@@ -157,9 +156,7 @@ Report compare_files(const CompareRequest& request) {
     const auto add_output = [&](const Path& path, const std::string& text) {
         outputs.push_back({path, {text.begin(), text.end()}});
     };
-    const std::string csv = csv_of(comparisons);
-    if (request.csv == "-") report.lines = {csv.substr(0, csv.size() - 1)};
-    if (request.csv != "-" && !request.csv.empty()) add_output(request.csv, csv);
+    if (!request.csv.empty()) add_output(request.csv, csv_of(comparisons));
     if (!request.html.empty()) add_output(request.html, page_of(comparisons));
     if (!comparisons.empty()) write_files(outputs, read);
     return report;

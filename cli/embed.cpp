@@ -16,12 +16,12 @@ Report run_embed(Invocation& invocation) {
     EmbedOptions options;
     invocation.parse({
         input_option("The .pk file", input),
-        output_option("The header to write", output),
+        output_option("The header to write; - for standard output", output),
         {"--name", "NAME", "What the identifiers start with; default: the header's name",
          [&](const std::string& name) { options.name = name; }},
         flag_option("--trusted", "Leave the checks on input out of the decoder", options.trusted),
     });
-    if (options.name.empty()) options.name = output.stem().string();
+    if (options.name.empty()) options.name = (invocation.file_on_stdout ? input : output).stem().string();
 
     const LoadedFile file = about_file(input, [&] { return LoadedFile(read_file(input)); });
     const std::string header = embed(file, options);

@@ -4,34 +4,13 @@
 
 #include <set>
 
-#include "lib/base/error.h"
+#include "cli/depfile.h"
 #include "lib/base/wording.h"
 
 namespace packer {
-namespace {
-
-// In the syntax that Make, Ninja and CMake read.
-std::string depfile_word(const Path& path) {
-    std::string word;
-    for (const char letter : path.string()) {
-        if (letter == '\n' || letter == '\r') throw Error(path, "a depfile cannot name a path with a line break");
-        if (letter == ' ' || letter == '\t' || letter == '#' || letter == ':') word += '\\';
-        if (letter == '$') word += '$';
-        word += letter;
-    }
-    return word;
-}
-
-std::string depfile_text(const Path& output, const std::vector<Path>& sources) {
-    std::string text = depfile_word(output) + ":";
-    for (const Path& source : sources) text += " \\\n  " + depfile_word(source);
-    return text + "\n";
-}
-
-}  // namespace
 
 Options Destination::table() {
-    return {output_option("The .pk file to write", output),
+    return {output_option("The .pk file to write; - for standard output", output),
             jobs_option(jobs),
             {"--depfile", "FILE", "Also write the list of files read, for Make, Ninja or CMake",
              [this](const std::string& text) { depfile = text; }}};
@@ -41,15 +20,19 @@ void Destination::write(const Bytes& bytes, const std::vector<Path>& read, Profi
     std::vector<Path> sources;
     std::set<Path> seen;
     std::ranges::copy_if(read, std::back_inserter(sources), [&](const Path& path) { return seen.insert(path).second; });
-    std::vector<OutputFile> files = {{output, bytes}};
-    if (!depfile.empty())
-        append(files.emplace_back(OutputFile{depfile}).bytes, bytes_of(depfile_text(output, sources)));
-    write_files(files, sources);
+    if (depfile.empty()) {
+        write_files({{output, bytes}}, sources);
+    } else {
+        const Depfile rule(depfile, output, sources);
+        write_files({{output, bytes}, rule.file()}, sources);
+        rule.settle();
+    }
 
     size_t source_bytes = 0;
     std::vector<std::string> names;
     for (const Path& source : sources) {
-        if (!std::filesystem::is_regular_file(source)) continue;
+        std::error_code missing;
+        if (!std::filesystem::is_regular_file(source, missing)) continue;
         source_bytes += std::filesystem::file_size(source);
         names.push_back(source.string());
     }

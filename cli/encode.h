@@ -15,7 +15,7 @@ struct Destination {
     Options table();
 
     // Writes the file and its depfile, and starts the report with the sizes. `read` has all the files that were
-    // read.
+    // read or looked for.
     void write(const Bytes& bytes, const std::vector<Path>& read, Profile profile, Report& report) const;
 };
 

@@ -26,15 +26,19 @@ std::string share_line(size_t bytes, size_t whole, const std::string& text) {
                        100.0 * double(bytes) / double(whole), text);
 }
 
+std::string topics_in_brief(const ByteShare& share) {
+    std::string text;
+    for (const ByteShare& topic : share.children)
+        text += fmt::format("{} {} {}", text.empty() ? ":" : ",", topic.kind, with_commas(topic.bytes));
+    return text;
+}
+
 // A joint's topics share its line, as a file may have thousands of joints in all its clips.
 void add_tree_lines(const ByteShare& holder, size_t whole, int level, int depth, std::vector<std::string>& lines) {
     for (const ByteShare& share : holder.children) {
         std::string text = std::string(size_t(2 * (level - 1)), ' ') + printable(label_of(share));
         const bool on_one_line = share.kind == "joint";
-        for (size_t index = 0; on_one_line && level < depth && index < share.children.size(); index++) {
-            text += fmt::format("{} {} {}", index ? "," : ":", share.children[index].kind,
-                                with_commas(share.children[index].bytes));
-        }
+        if (on_one_line && level < depth) text += topics_in_brief(share);
         lines.push_back(share_line(share.bytes, whole, text));
         if (!on_one_line && level < depth) add_tree_lines(share, whole, level + 1, depth, lines);
     }

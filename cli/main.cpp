@@ -1,27 +1,28 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "lib/base/system.h"
 
 namespace packer {
 namespace {
 
 constexpr Command commands[] = {
     {"mesh", "Compress geometry, with the nodes and skins that it hangs on",
-     "packer mesh statue.obj -o statue.pk --error 0.1%", run_mesh},
-    {"anim", "Compress nodes and their clips", "packer anim walk.bvh -o walk.pk --unit 0.01 --error 1mm", run_anim},
+     "packer mesh statue.obj -o statue.pk --error 0.1%", run_mesh, ".pk"},
+    {"anim", "Compress nodes and their clips", "packer anim walk.bvh -o walk.pk --unit 0.01 --error 1mm", run_anim,
+     ".pk"},
     {"pack", "Compress whole assets and recipes into one file, within an error or a budget",
-     "packer pack hero.glb clips/ props/ -o game.pk --error 1mm", run_pack},
+     "packer pack hero.glb clips/ props/ -o game.pk --error 1mm", run_pack, ".pk"},
     {"unpack", "Decode a .pk file to .glb, .gltf, .obj or .ply", "packer unpack statue.pk -o statue.glb", run_unpack},
     {"inspect", "Show what is in a .pk file, and where its bytes went", "packer inspect statue.pk --depth 2",
      run_inspect},
     {"compare", "Tabulate sizes, errors and speeds beside other compressors, or check a .pk file against its source",
      "packer compare models/ --bits 12 --html report.html", run_compare},
     {"embed", "Write a header with the data and a decoder cut down to what it uses",
-     "packer embed statue.pk -o statue.h --trusted", run_embed},
+     "packer embed statue.pk -o statue.h --trusted", run_embed, ".h"},
 };
 
 std::string overview() {
@@ -76,7 +77,7 @@ int run(Invocation& invocation) {
 }  // namespace packer
 
 int main(int count, char** arguments) {
-    std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file size fails a write, like a full disk
+    packer::survive_file_size_limit();
     packer::Invocation invocation{.arguments = {arguments + 1, arguments + count}};
     return packer::run(invocation);
 }

@@ -74,6 +74,7 @@ Report run_pack(Invocation& invocation) {
         Options{flag_option("--watch", "Pack again whenever an input is saved", watch)});
 
     std::vector<Path> watched;
+    Watcher watcher;
     for (;;) {
         const auto start = std::filesystem::file_time_type::clock::now();
         PackNotes notes;
@@ -86,7 +87,7 @@ Report run_pack(Invocation& invocation) {
         }
         // A run that failed may not have come to all the files of the last good one.
         watched.insert(watched.end(), notes.files.begin(), notes.files.end());
-        wait_for_change(watched, start);
+        watcher.wait_for_change(watched, start);
     }
 }
 

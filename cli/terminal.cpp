@@ -1,7 +1,6 @@
 #include "cli/terminal.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <chrono>
 #include <mutex>
@@ -9,6 +8,7 @@
 
 #include "cli/command.h"
 #include "lib/base/progress.h"
+#include "lib/base/system.h"
 #include "lib/base/text.h"
 #include "packer.h"
 
@@ -80,7 +80,7 @@ std::string printable(const std::string& text) {
 std::string version_text() { return fmt::format("packer {} (format version {})", PACKER_VERSION, PK_FORMAT_VERSION); }
 
 void show_progress() {
-    if (!::isatty(STDERR_FILENO)) return;
+    if (!standard_error_is_terminal()) return;
     Progress::listen([&line = progress_line()](const std::string& what, size_t done, size_t total) {
         line.show(fmt::format("{}: {}%", printable(what), 100 * done / std::max<size_t>(total, 1)));
     });
@@ -94,7 +94,7 @@ void Invocation::print(const Report& report) const {
         if (!report.failure.empty()) whole["failure"] = report.failure;
         print_json(whole);
     } else if (!quiet) {
-        for (const std::string& line : report.lines) print_lines(stdout, line);
+        for (const std::string& line : report.lines) print_lines(file_on_stdout ? stderr : stdout, line);
     }
     for (const std::string& warning : report.warnings) print_lines(stderr, "packer: warning: " + warning);
     if (!report.not_stored.empty())
@@ -103,7 +103,7 @@ void Invocation::print(const Report& report) const {
 }
 
 void Invocation::print_error(const std::string& message) const {
-    if (json) print_json({{"failure", message}});
+    if (json && !file_on_stdout) print_json({{"failure", message}});
     print_lines(stderr, "packer: " + message);
 }
 

@@ -5,15 +5,18 @@
 #include "lib/base/wording.h"
 #include "lib/decode/loaded_file.h"
 #include "lib/export/export.h"
-#include "lib/recipe/bake.h"
+#include "lib/recipe/bake/bake.h"
 
 namespace packer {
 
 Report run_unpack(Invocation& invocation) {
     Path input, output;
-    invocation.parse({input_option("The .pk file", input),
-                      output_option("A .glb, .gltf, .obj or .ply file; its images go beside it", output)});
-    const std::string type = extension_of(output);
+    invocation.parse(
+        {input_option("The .pk file", input),
+         output_option("A .glb, .gltf, .obj or .ply file; its images go beside it. - is a .glb on standard output",
+                       output)});
+    const Path model = invocation.file_on_stdout && !output.has_extension() ? "standard output.glb" : output;
+    const std::string type = extension_of(model);
     if (type != ".glb" && type != ".gltf" && type != ".obj" && type != ".ply") {
         throw UsageError(output.string() + ": the output must end in .glb, .gltf, .obj or .ply");
     }
@@ -21,10 +24,11 @@ Report run_unpack(Invocation& invocation) {
     Report report;
     const LoadedFile file = about_file(input, [&] { return LoadedFile(read_file(input)); });
     Scene scene = unpack(file);
-    const Exported exported = about_file(input, [&] {
+    Exported exported = about_file(input, [&] {
         report.warnings = bake_recipes(file.scene(), scene);
-        return export_scene(scene, output);
+        return export_scene(scene, model);
     });
+    exported.files.back().path = output;
     write_files(exported.files, {input});
 
     size_t bytes = 0;
