@@ -9,8 +9,11 @@ if(PACKER_TOOL)
     install(TARGETS packer EXPORT packer-targets)
 endif()
 install(DIRECTORY formats/include/ TYPE INCLUDE)
-install(DIRECTORY docs TYPE DOC OPTIONAL)
-install(FILES README.md TYPE DOC OPTIONAL)
+
+# The pages link to the samples, the specification and the runtime's source, so all lie as they do in the repository.
+install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
+install(DIRECTORY docs formats samples TYPE DOC OPTIONAL USE_SOURCE_PERMISSIONS
+        REGEX "/(node_modules|__pycache__)$" EXCLUDE)
 
 write_basic_package_version_file(packer-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT packer-targets NAMESPACE packer:: DESTINATION ${package_folder})

@@ -1,4 +1,5 @@
 """The three ways into a user's build: an installed package, a .deb and FetchContent."""
+import re
 import shutil
 import time
 import unittest
@@ -15,6 +16,20 @@ target_link_libraries(load_mesh PRIVATE packer::runtime)
 """
 
 MODEL = "mtllib paint job.mtl\no plate\nusemtl red\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n"
+
+
+def prose(page: Path) -> str:
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text())
+
+
+def relative_links(page: Path) -> list[str]:
+    links = re.findall(r"\]\(([^)\s]+)\)", re.sub(r"`[^`\n]*`", "", prose(page)))
+    return [link for link in links if "://" not in link]
+
+
+def anchors(page: Path) -> list[str]:
+    headings = re.findall(r"(?m)^#+ (.*)$", prose(page))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 class BuildSystems(FolderTest):
@@ -55,6 +70,18 @@ class BuildSystems(FolderTest):
                     self.assertEqual(self.packed_by_build(build), [])
                 configure(source, build, "-Derror=0.02")
                 self.assertEqual(self.packed_by_build(build), ["red plate.pk"])
+
+    def test_installed_docs_have_no_dead_link(self) -> None:
+        prefix = self.install()
+        links = [(page, link) for page in prefix.rglob("*.md") for link in relative_links(page)]
+        self.assertIn((prefix / "share/doc/packer/README.md", "docs/cmake.md"), links)
+        for page, link in links:
+            path, _, anchor = link.partition("#")
+            target = (page.parent / path if path else page).resolve()
+            with self.subTest(page=page.name, link=link):
+                self.assertTrue(target.exists() and target.is_relative_to(prefix.resolve()))
+                if anchor:
+                    self.assertIn(anchor, anchors(target))
 
     def test_deb_holds_a_working_package(self) -> None:
         run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
