@@ -30,7 +30,7 @@ struct RecipeOptions {
     std::optional<Length> error;              // of the whole asset; half of it bounds the seeds that state no precision
     double unit = 1;                          // in metres
     bool allow_outside = false;               // follow references to files outside the recipe's folder tree
-    double step_limit = PK_MAX_RECIPE_STEPS;  // for each item; it may be lower, but no higher
+    double step_limit = PK_MAX_RECIPE_STEPS;  // for each item and each load; it may be lower, but no higher
 };
 
 // Where a recipe's materials and skins start in the scene that it is merged into.
@@ -51,7 +51,7 @@ struct CompiledRecipe {
 
     MeshReport::OfItem seeds;  // the loosest error of any seed, and the farthest that one is off
 
-    std::vector<Path> files;  // every file that was read, the recipe first
+    std::vector<Path> files;  // every file that was read or missed, the recipe first
     std::vector<std::string> warnings;
     std::vector<std::string> report;  // a line for each item, and for each automatic skin that can be compared
 };
