@@ -184,6 +184,18 @@ bool ClipPlan::is_written(const TrackPlan& track) const {
     return !is_relative || std::ranges::any_of(std::span(curves).subspan(track.first_curve, track.width), moves);
 }
 
+bool ClipPlan::can_load() const {
+    return std::ranges::all_of(curves, [&](const CurvePlan& curve) {
+        const auto loaded = [&](uint32_t frame) {
+            return pk::clips::loaded_value(curve.decoded(), frame, dropped_bits);
+        };
+        int64_t low = loaded(0), high = low;
+        for (uint32_t frame = 1; frame < curve.shape.size(); frame++)
+            low = std::min<int64_t>(low, loaded(frame)), high = std::max<int64_t>(high, loaded(frame));
+        return high - low < 1 << pk::clips::PackedCurve::widest;
+    });
+}
+
 const CurvePlan* ClipPlan::offered(uint32_t id) const {
     const auto others =
         std::ranges::partition_point(tracks, [](const TrackPlan& track) { return track.timeline == 0; });

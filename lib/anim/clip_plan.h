@@ -89,6 +89,9 @@ struct ClipPlan {
     // A track that stays at rest is not written.
     bool is_written(const TrackPlan& track) const;
 
+    // Whether each curve's range is narrow enough for the runtime's rows.
+    bool can_load() const;
+
     // The curve of this id that a later clip may refer to, or null.
     const CurvePlan* offered(uint32_t id) const;
 };

@@ -2,130 +2,58 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 
 #include "formats/runtime/loaded_clip.h"
-#include "lib/anim/motion.h"
+#include "lib/anim/channel_curves.h"
 #include "lib/anim/timelines.h"
-#include "lib/scene/sampling.h"
 
 namespace packer::anim {
 namespace {
 
 using pk::clips::StepCode;
-using Values = std::vector<double>;
 
 // In steps: a curve that varies by less is still, one that ends this near its start is closed, a constant this near the
 // rest pose needs no track, and straight lines may stray this far from a cubic.
 constexpr double still_steps = 0.02, closed_steps = 0.05, resting_steps = 0.2, straying_steps = 0.3;
 
+// In steps: a curve that moves by more is not holding a value, even if that is all that floats can tell apart there.
+constexpr double held_steps = 0.2;
+
+// A scale curve that gets below this has a step of at most this share of its least size.
+constexpr double tiny_scale = 1.0 / 16, tiny_step_share = 1.0 / 16;
+
 // Rounding alone needs finer steps than a search does, and so does a search that cannot correct single frames.
 constexpr double unsearched_fineness = 0.43, uncorrected_fineness = 0.55;
 
-// Below this fineness the rest pose's own rounding is mended by constant tracks, and no key moves onto a grid.
-constexpr double desperate_fineness = 0.1;
+// A cubic is cut into no more lines than steps this much finer than usual would need.
+constexpr double finest_straightening = 1.0 / 16;
 
-// A source that repeats a value to within float precision for so many more frames is holding it.
-constexpr size_t shortest_hold = 4;
-constexpr double held_precision = 2e-7;
-
-constexpr double most_steps_from_zero = 1 << 23;
+// A float has 24 bits, and so has the range of a loaded curve, with one to spare.
+constexpr double most_steps = 1 << 24;
 
 // `fast` keeps its frames to half a step, which takes a third off their memory for a few percent of the file.
 // That rounding is noise, which wants finer steps.
 constexpr uint32_t fast_dropped_bits = 5;
 constexpr double fast_fineness = 0.85;
 
-// The projection of a turn grows without bound near a full turn, where its quaternion's w nears -1. So where w falls
-// below this, the curves jump to the projection of the negated quaternion, which is the same rotation.
-constexpr double deepest_w = -0.5;
-
-// Negates whole runs of `turns`, which are continuous, so that none is deep and a closed track ends as it began.
-void choose_signs(std::vector<Quat>& turns, bool closed) {
-    struct Run {
-        size_t first, end;
-        double sign, depth;
-    };
-    std::vector<Run> runs;
-    for (size_t frame = 0; frame < turns.size(); frame++) {
-        const double sign = turns[frame].w < 0 ? -1 : 1;
-        if (runs.empty() || runs.back().sign != sign) runs.push_back({frame, frame, sign, 0});
-        runs.back().end++;
-        runs.back().depth = std::max(runs.back().depth, sign * turns[frame].w);
-    }
-    const auto is_deep = [](const Run& run) { return -run.depth < deepest_w; };
-    const auto first_deep = std::ranges::find_if(runs, is_deep);
-    double sign = (first_deep != runs.end() ? *first_deep : std::ranges::max(runs, {}, &Run::depth)).sign;
-    for (const Run& run : runs) {
-        if (is_deep(run)) sign = run.sign;
-        if (closed && run.first > 0 && run.end == turns.size())
-            sign = glm::dot(turns.front(), turns.back()) < 0 ? -1 : 1;
-        for (size_t frame = run.first; frame < run.end; frame++) turns[frame] *= sign;
-    }
-}
-
-std::vector<Values> rotation_curves(const Values& rows, const Quat& rest) {
-    std::vector<Quat> turns;
-    for (size_t i = 0; i < rows.size(); i += 4) {
-        const Quat turn = glm::conjugate(rest) * Quat(rows[i + 3], rows[i], rows[i + 1], rows[i + 2]);
-        turns.push_back(!turns.empty() && glm::dot(turn, turns.back()) < 0 ? -turn : turn);
-    }
-    choose_signs(turns, std::abs(glm::dot(turns.front(), turns.back())) > 1 - 1e-6);
-    std::vector<Values> curves(3);
-    for (const Quat& turn : turns) {
-        for (int axis = 0; axis < 3; axis++) curves[axis].push_back(project(turn)[axis]);
-    }
-    return curves;
-}
-
-Values sample_rows(const Channel& channel, std::span<const double> times) {
-    const size_t width = channel.width();
-    Values rows(times.size() * width);
-    for (size_t key = 0; key < times.size(); key++) sample_channel(channel, times[key], {&rows[key * width], width});
-    return rows;
-}
-
-std::vector<Values> curves_of(const Channel& channel, const Values& rows, const Transform& rest) {
-    if (channel.property == Property::rotation) return rotation_curves(rows, rest.rotation);
-    std::vector<Values> curves(channel.width());
-    for (size_t i = 0; i < rows.size(); i++) {
-        const size_t curve = i % curves.size();
-        curves[curve].push_back(rows[i] -
-                                (channel.property == Property::translation ? rest.translation[int(curve)] : 0));
-    }
-    return curves;
-}
-
-// The runs in which columns `first` to `first + count` of the rows do not change.
-std::vector<FrameValue> find_holds(const Values& rows, size_t width, size_t first, size_t count) {
-    const auto repeats = [&](size_t frame, size_t held) {
-        double change = 0, size = 0;
-        for (size_t i = first; i < first + count; i++) {
-            change = std::max(change, std::abs(rows[frame * width + i] - rows[held * width + i]));
-            size = std::max(size, std::abs(rows[held * width + i]));
-        }
-        return change <= held_precision * size;
-    };
-    std::vector<FrameValue> holds;
-    for (size_t held = 0, frame_count = rows.size() / width; held < frame_count;) {
-        size_t next = held + 1;
-        while (next < frame_count && repeats(next, held)) next++;
-        if (next - held > shortest_hold) holds.push_back({uint32_t(held), int32_t(next - held - 1)});
-        held = next;
-    }
-    return holds;
-}
-
 double range_of(const Values& values) { return std::ranges::max(values) - std::ranges::min(values); }
 
-// Scales and weights get powers of two, so that 0 and 1 are exact.
+// Of the values that are not zero, and at most 1.
+double least_size(const Values& values) {
+    double least = 1;
+    for (const double value : values) {
+        if (value != 0) least = std::min(least, std::abs(value));
+    }
+    return least;
+}
+
+// Scales and weights get powers of two, so that 0 and 1 are exact. So does a curve that needs all of a float's bits.
 StepCode step_code(double step, const Values& values, bool power_of_two) {
-    const double largest = std::max(std::ranges::max(values), -std::ranges::min(values));
-    const uint32_t grain = power_of_two ? pk::clips::codes_per_octave : 1;
+    const double reach = std::max(std::ranges::max(values), 0.0) - std::min(std::ranges::min(values), 0.0);
+    const uint32_t grain = power_of_two || reach > most_steps / 2 * step ? pk::clips::codes_per_octave : 1;
     const uint32_t bits = std::bit_cast<uint32_t>(float(std::clamp(step, 1e-18, 1e9)));
     StepCode code = (bits / (grain << (pk::clips::step_code_shift - 1)) + 1) / 2 * grain;
-    while (largest > most_steps_from_zero * pk::clips::step_of(code) && code < pk::clips::greatest_step_code)
-        code += grain;
+    while (reach > most_steps * pk::clips::step_of(code) && code < pk::clips::greatest_step_code) code += grain;
     return code;
 }
 
@@ -141,27 +69,27 @@ Channel resting_channel(int node, Property property, const Transform& rest) {
 
 class Drafter {
 public:
-    Drafter(const Job& job, size_t clip, const Attempt& attempt)
+    Drafter(const Job& job, size_t clip, const Attempt& attempt, bool corrects)
         : job_(job),
           clip_(job.source.clips[clip]),
           attempt_(attempt),
-          factor_(attempt.fineness * job.limits.clip_factor(clip) *
-                  (job.encoding.profile == Profile::fast ? fast_fineness : 1)) {}
+          corrects_(corrects),
+          factor_(job.limits.clip_factor(clip) * (job.encoding.profile == Profile::fast ? fast_fineness : 1)) {}
 
     Draft draft() && {
         std::vector<MovingChannel> moving;
         for (const Channel* channel : channels()) {
             const Values steps = steps_of(*channel);
             if (steps.empty() || steps.front() == 0) continue;
-            // A quaternion changes twice as fast as its projection.
-            const double finest = std::ranges::min(steps) * (channel->property == Property::rotation ? 2 : 1);
+            const double finest = finest_in_rows(*channel, steps);
             if (varies(*channel, still_steps * finest)) {
-                moving.push_back({channel, straying_steps * finest});
+                const double usual = finest_in_rows(*channel, steps_of(*channel, {job_.steps}));
+                moving.push_back({channel, straying_steps * finest, straying_steps * usual * finest_straightening});
             } else if (!rests(*channel, steps)) {
                 tracks_.push_back({channel, 0, true});
             }
         }
-        timelines_ = plan_timelines(clip_, moving, attempt_.fineness > desperate_fineness);
+        timelines_ = plan_timelines(clip_, moving);
         for (size_t i = 0; i < moving.size(); i++)
             tracks_.push_back({moving[i].channel, timelines_.of_channels[i], false});
         std::ranges::sort(tracks_, {}, [](const Track& track) {
@@ -189,7 +117,9 @@ private:
             all.push_back(&channel);
             driven[channel.node][size_t(channel.property)] = true;
         }
-        for (size_t node = 0; attempt_.fineness < desperate_fineness && node < driven.size(); node++) {
+        if (attempt_.fineness == 1) return all;
+        // Later attempts also mend the rest pose's own rounding, with constant tracks.
+        for (size_t node = 0; node < driven.size(); node++) {
             for (const Property property : {Property::translation, Property::rotation, Property::scale}) {
                 if (driven[node][size_t(property)] || job_.source.nodes[node].matrix) continue;
                 resting_.push_back(resting_channel(int(node), property, job_.source.nodes[node].rest));
@@ -200,17 +130,23 @@ private:
     }
 
     // None, or zeros, for a channel that moves nothing.
-    Values steps_of(const Channel& channel) const {
+    Values steps_of(const Channel& channel) const { return steps_of(channel, attempt_); }
+    Values steps_of(const Channel& channel, const Attempt& attempt) const {
         Values steps;
         if (channel.property != Property::weights) {
             for (int axis = 0; axis < 3; axis++)
-                steps.push_back(job_.steps[channel.node][size_t(channel.property)][axis]);
+                steps.push_back(attempt.steps[channel.node][size_t(channel.property)][axis]);
         } else if (channel.width() == weight_count(job_.source, job_.source.nodes[channel.node])) {
             for (size_t i = 0; i < channel.width(); i++)
                 steps.push_back(weight_step(job_.limits.weight_error(channel.node, i)));
         }
-        for (double& step : steps) step *= factor_;
+        for (double& step : steps) step *= factor_ * attempt.fineness;
         return steps;
+    }
+
+    // A quaternion changes twice as fast as its projection.
+    static double finest_in_rows(const Channel& channel, const Values& steps) {
+        return std::ranges::min(steps) * (channel.property == Property::rotation ? 2 : 1);
     }
 
     // A scale varies if it does so in proportion to its size, however small that is.
@@ -249,30 +185,31 @@ private:
         const Values steps = steps_of(channel);
         draft_.plan->tracks.push_back(
             {channel.node, channel.property, track.timeline, draft_.wanted.size(), curves.size()});
-        const size_t width = channel.width();
+        const auto holds_of = [&](size_t first, size_t count) {
+            return find_holds(source_rows, channel.width(), first, count, held_steps * finest_in_rows(channel, steps));
+        };
         const bool apart = channel.property == Property::weights;
-        std::vector<FrameValue> holds = apart ? std::vector<FrameValue>() : find_holds(source_rows, width, 0, width);
+        std::vector<FrameValue> holds = apart ? std::vector<FrameValue>() : holds_of(0, channel.width());
         for (size_t i = 0; i < curves.size(); i++) {
-            if (apart) holds = find_holds(source_rows, width, i, 1);
-            add_curve(track, i, std::move(curves[i]), steps[i], holds);
+            if (apart) holds = holds_of(i, 1);
+            // A scale near zero is rounded with care, so that zero stays zero, signs stay, and a tiny one keeps its
+            // size.
+            const bool is_delicate = channel.property == Property::scale && std::ranges::min(curves[i]) < tiny_scale;
+            const double step = is_delicate ? std::min(steps[i], tiny_step_share * least_size(curves[i])) : steps[i];
+            const bool searched = attempt_.searches && track.timeline == 0 && !is_delicate;
+            add_curve(channel, i, {std::move(curves[i]), searched}, step, holds);
         }
     }
 
-    void add_curve(const Track& track, size_t component, Values values, double step,
+    // `wanted` is still in its property's units.
+    void add_curve(const Channel& channel, size_t component, WantedCurve wanted, double step,
                    const std::vector<FrameValue>& holds) {
-        const Property property = track.channel->property;
-        // A scale near zero is rounded with care, so that zero stays zero, signs stay, and a tiny one keeps its size.
-        constexpr double tiny_scale = 1.0 / 16;
-        const bool is_delicate = property == Property::scale && std::ranges::min(values) < tiny_scale;
-        const bool searched = attempt_.searches && track.timeline == 0 && !is_delicate;
-        if (!searched) step *= unsearched_fineness;
-        if (searched && !job_.allows(pk::ClipStage::corrections)) step *= uncorrected_fineness;
-        double least = 1;
-        for (const double value : values) least = is_delicate && value != 0 ? std::min(least, std::abs(value)) : least;
-
+        if (!wanted.searched) step *= unsearched_fineness;
+        if (wanted.searched && !corrects_) step *= uncorrected_fineness;
+        Values& values = wanted.values;
         CurvePlan& curve = draft_.plan->curves.emplace_back();
-        curve.id = pk::clips::curve_id(pk_property(property), track.channel->node, uint32_t(component));
-        curve.step = step_code(step * least, values, property >= Property::scale);
+        curve.id = pk::clips::curve_id(pk_property(channel.property), channel.node, uint32_t(component));
+        curve.step = step_code(step, values, channel.property >= Property::scale);
         for (double& value : values) value /= pk::clips::step_of(curve.step);
         if (range_of(values) <= still_steps) {
             values.resize(1);
@@ -284,12 +221,13 @@ private:
         const int width = int(std::bit_width(uint64_t(range_of(values) * pk::clips::whole_step))) + 1;
         const int dropped = std::min<int>(width - int(pk::clips::PackedCurve::widest), pk::clips::step_bits);
         draft_.plan->dropped_bits = std::max<int>(int(draft_.plan->dropped_bits), dropped);
-        draft_.wanted.push_back({std::move(values), searched});
+        draft_.wanted.push_back(std::move(wanted));
     }
 
     const Job& job_;
     const Clip& clip_;
     Attempt attempt_;
+    bool corrects_;  // single frames, by parts of a step
     double factor_;
     std::vector<Channel> resting_;
     std::vector<Track> tracks_;
@@ -299,6 +237,11 @@ private:
 
 }  // namespace
 
-Draft draft_clip(const Job& job, size_t clip, const Attempt& attempt) { return Drafter(job, clip, attempt).draft(); }
+Draft draft_clip(const Job& job, size_t clip, const Attempt& attempt) {
+    Draft draft = Drafter(job, clip, attempt, job.allows(pk::ClipStage::corrections)).draft();
+    // One curve that needs all of a float's bits has the frames of every curve loaded as whole steps.
+    if (!attempt.searches || draft.plan->dropped_bits < pk::clips::step_bits) return draft;
+    return Drafter(job, clip, attempt, false).draft();
+}
 
 }  // namespace packer::anim

@@ -30,6 +30,7 @@ struct Draft {
 
 // One try at a clip. Each is finer than the one before, until the limits hold.
 struct Attempt {
+    std::span<const NodeSteps> steps;
     double fineness = 1;  // a factor on every step
     bool searches = true;
 };

@@ -1,13 +1,10 @@
 #include "lib/anim/encode_clip.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <deque>
 
 #include "lib/anim/sample_fit.h"
 #include "lib/decode/unpack_clip.h"
-#include "lib/measure/clip_error.h"
 
 namespace packer::anim {
 namespace {
@@ -15,15 +12,14 @@ namespace {
 // A humanoid without fingers is one section.
 constexpr size_t most_bodies_in_section = 48;
 
-// A result passes with this share of the limits, as the loader's rest pose may differ from ours in the last bit.
-constexpr double passing_share = 0.999;
+// A search that holds at its own frames, but not between them, is made stricter there, a little at a time: a repair
+// that aims at more than it can reach upsets the frames around.
+constexpr int most_tightenings = 8;
+constexpr double tightening_margin = 1.05, largest_tightening = 1.15, hopeless_share = 6;
 
-// A search that holds at its own frames, but not between them, is made stricter there by more each time.
-constexpr double tightening_margins[] = {1.05, 1.2, 1.5, 2};
-
-// Most clips need only the first. After these the steps are halved, with no search, until floats run out.
-constexpr double searched_finenesses[] = {1, 0.71, 0.5, 0.25};
-constexpr double finest = 0x1p-24;
+// Most clips need none of these. After them the steps are halved, with no search, until floats run out.
+constexpr double searched_finenesses[] = {0.84, 0.5, 0.25};
+constexpr double finest_fineness = 0x1p-24;
 
 void round_curve(const Job& job, const WantedCurve& wanted, CurvePlan& curve) {
     const std::vector<double>& values = wanted.values;
@@ -31,12 +27,6 @@ void round_curve(const Job& job, const WantedCurve& wanted, CurvePlan& curve) {
                                          ? ModelPlan{Model::still, int32_t(std::lround(2 * values[0]))}
                                          : fit_samples(values, job.allows(pk::ClipStage::linear_prediction));
     curve.synthesise(values.size());
-}
-
-bool has_times_between_floats(const Clip& clip) {
-    return std::ranges::any_of(clip.channels, [](const Channel& channel) {
-        return std::ranges::any_of(channel.times, [](double time) { return float(time) != time; });
-    });
 }
 
 class ClipEncoder {
@@ -56,6 +46,15 @@ public:
         return holds;
     }
 
+    // Gives every curve all the bits of floats, and returns that plan if the limits hold. Keys can only lie at floats,
+    // so where the source swerves between two of those, as a late clip may, all later plans are held only at floats.
+    std::shared_ptr<const ClipPlan> finest_plan() {
+        const Draft draft = draft_clip(job_, clip_, {job_.steps, finest_fineness, false});
+        if (finish(draft)) return draft.plan;
+        only_float_times_ = true;
+        return verify(*draft.plan) ? draft.plan : nullptr;
+    }
+
     const ClipError& error() const { return error_; }
 
 private:
@@ -64,22 +63,23 @@ private:
         const pk_item item = {.name = "", .extras = "", .clip = &load_plan(plan, stored_scene_, memory)};
         over_time_.clear();
         error_ = measure_clip(job_.source, clip_, play(stored_scene_, *item.clip), job_.limits, &over_time_);
-        // The sampler cannot be asked for a time between two floats, but a player of the unpacked clip can.
-        if (has_times_between_floats(job_.source.clips[clip_])) {
-            const Scene unpacked = {.nodes = job_.stored_nodes, .clips = {unpack_clip(stored_scene_, item)}};
-            error_.add(measure_clip(job_.source, clip_, play(unpacked, unpacked.clips[0]), job_.limits, &over_time_));
-        }
+        // A player of the unpacked clip has other rounding, and can be asked for a time between two floats.
+        const Scene unpacked = {.nodes = job_.stored_nodes, .clips = {unpack_clip(stored_scene_, item)}};
+        Player player = play(unpacked, unpacked.clips[0]);
+        player.takes_float_times = only_float_times_;
+        error_.add(measure_clip(job_.source, clip_, player, job_.limits, &over_time_));
         return error_.share <= passing_share;
     }
 
     // Makes the frames around each time that failed stricter.
-    void tighten(const std::vector<float>& times, double margin, std::vector<float>& strictness) const {
+    void tighten(const std::vector<float>& times, std::vector<float>& strictness) const {
         const std::vector<float> before = strictness;
         for (const ErrorAtTime& row : over_time_) {
             if (row.share <= passing_share) continue;
+            const float factor = float(std::min(row.share * tightening_margin, largest_tightening));
             const size_t after = size_t(std::ranges::upper_bound(times, float(row.time)) - times.begin());
             for (size_t frame = after ? after - 1 : 0; frame < std::min(after + 1, times.size()); frame++) {
-                strictness[frame] = std::max(strictness[frame], before[frame] * float(row.share * margin));
+                strictness[frame] = std::max(strictness[frame], before[frame] * factor);
             }
         }
     }
@@ -98,7 +98,6 @@ private:
     }
 
     bool search(const Draft& draft) {
-        constexpr double hopeless_share = 3;
         Rig rig = rig_of(draft);
         CurveFitter fitter(job_, rig.frame_count());
         std::vector<float> strictness(rig.frame_count(), 1);
@@ -111,18 +110,22 @@ private:
             sections.back().optimise();
             if (!sections.back().repair()) return false;
         }
-        for (size_t round = 0; !verify(*draft.plan); round++) {
-            if (round == std::size(tightening_margins) || error_.share > hopeless_share) return false;
-            tighten(draft.plan->timelines.front().times, tightening_margins[round], strictness);
-            if (!std::ranges::all_of(sections, &SectionSearch::repair)) return false;
+        for (int round = 0; round < most_tightenings; round++) {
+            // A curve that hardly moves its probes may have run off in their pursuit.
+            if (!draft.plan->can_load()) return false;
+            if (verify(*draft.plan)) return true;
+            if (error_.share > hopeless_share) return false;
+            tighten(draft.plan->timelines.front().times, strictness);
+            if (!std::ranges::all_of(sections, &SectionSearch::repair)) break;
         }
-        return true;
+        return draft.plan->can_load() && verify(*draft.plan);
     }
 
     const Job& job_;
     const pk_scene& stored_scene_;
     size_t clip_;
     const EarlierClips& earlier_;
+    bool only_float_times_ = false;
     ClipError error_;
     std::vector<ErrorAtTime> over_time_;
 };
@@ -132,19 +135,28 @@ private:
 std::shared_ptr<const ClipPlan> encode_clip(const Job& job, const pk_scene& stored_scene, size_t clip, Draft draft,
                                             const EarlierClips& earlier) {
     ClipEncoder encoder(job, stored_scene, clip, earlier);
+    if (encoder.finish(draft)) return draft.plan;
+    std::shared_ptr<const ClipPlan> finest = encoder.finest_plan();
+    if (!finest) return nullptr;
+
+    const std::vector<NodeSteps> steps =
+        careful_steps(job.source, job.stored_nodes, job.limits, job.source.clips[clip], job.steps);
     for (const double fineness : searched_finenesses) {
-        if (fineness < 1) draft = draft_clip(job, clip, {fineness});
+        draft = draft_clip(job, clip, {steps, fineness});
         if (encoder.finish(draft)) return draft.plan;
     }
-    for (double fineness = 0.5; fineness >= finest; fineness /= 2) {
-        draft = draft_clip(job, clip, {fineness, false});
+    for (double fineness = 0.5; fineness > finest_fineness; fineness /= 2) {
+        draft = draft_clip(job, clip, {steps, fineness, false});
         if (encoder.finish(draft)) return draft.plan;
     }
-    const ClipError& error = encoder.error();
-    throw Error(
-        fmt::format("the error asked for is finer than 32-bit floats can hold: in clip \"{}\" at {:g} s, node \"{}\" "
-                    "stays {:.3g} times as far off",
-                    job.source.clips[clip].name, error.time, job.source.nodes[error.node].name, error.share));
+    return finest;
+}
+
+ClipError least_error(const Job& job, const pk_scene& stored_scene, size_t clip) {
+    const EarlierClips none;
+    ClipEncoder encoder(job, stored_scene, clip, none);
+    encoder.finest_plan();
+    return encoder.error();
 }
 
 }  // namespace packer::anim

@@ -9,7 +9,7 @@ namespace packer::anim {
 namespace {
 
 // The search aims this far inside the limits, which leaves room for the sampler's rounding.
-constexpr double aim = 0.996;
+constexpr double aim = 0.998;
 
 // Of the probes below a section, so many are looked at, and they are left room for their own bodies' errors.
 constexpr size_t most_probes_below = 64;
@@ -48,10 +48,12 @@ ErrorField::ErrorField(Rig& rig, size_t first_body, size_t end_body, const std::
       strictness_(strictness) {
     add_candidates();
     for (Candidate& candidate : candidates_) find_planted(candidate);
-    for (size_t first = 0, end = 0; first < candidates_.size(); first = end) {
-        while (end < candidates_.size() && candidates_[end].body == candidates_[first].body) end++;
-        watch_spread({first, end});
+    for (size_t body = first_body; body < end_body; body++) {
+        const auto first = std::ranges::lower_bound(candidates_, body, {}, &Candidate::body),
+                   end = std::ranges::upper_bound(candidates_, body, {}, &Candidate::body);
+        if (first != end) by_body_.emplace_back(first, end);
     }
+    for (const std::span<Candidate> candidates : by_body_) watch_spread(candidates);
     for (const Body& body : std::span(rig.bodies()).subspan(first_body, end_body - first_body)) {
         velocities_.resize(std::max(velocities_.size(), std::ranges::max(body.curves) + 1));
         for (const size_t curve : body.curves) velocities_[curve].resize(block_count_);
@@ -85,17 +87,17 @@ void ErrorField::add_candidates() {
 
 // A body's error is largest at its outermost probes, so those are watched first: each the farthest from the ones
 // before.
-void ErrorField::watch_spread(Range candidates) {
-    const size_t frame = rig_.frame_count() / 2;
+void ErrorField::watch_spread(std::span<Candidate> candidates) const {
+    const size_t frame = rig_.fullest_frame(candidates.front().body);
     std::vector<Vec3> positions;
     std::vector<double> distances;
-    for (size_t i = candidates.first; i < candidates.end; i++) {
-        positions.push_back(place(candidates_[i], frame).truth - rig_.true_world(candidates_[i].body, frame).offset);
+    for (const Candidate& candidate : candidates) {
+        positions.push_back(place(candidate, frame).truth - rig_.true_world(candidate.body, frame).offset);
         distances.push_back(glm::length(positions.back()));
     }
     for (int round = 0; round < first_watched_per_body; round++) {
         const size_t farthest = size_t(std::ranges::max_element(distances) - distances.begin());
-        candidates_[candidates.first + farthest].watched = true;
+        candidates[farthest].watched = true;
         for (size_t i = 0; i < positions.size(); i++) {
             const double distance = glm::distance(positions[i], positions[farthest]);
             distances[i] = round == 0 ? distance : std::min(distances[i], distance);
@@ -208,16 +210,14 @@ void ErrorField::measure_all() {
     rig_.pose(first_body_, end_body_);
     bool watches_more = false;
     for (size_t frame = 0; frame < rig_.frame_count(); frame++) {
-        for (size_t next = 0; next < candidates_.size();) {
-            const size_t body = candidates_[next].body;
+        for (const std::span<Candidate> candidates : by_body_) {
             Candidate* worst = nullptr;
             double worst_square = nearly_over;
-            for (; next < candidates_.size() && candidates_[next].body == body; next++) {
-                const ProbePlace where = place(candidates_[next], frame);
-                const Vec3 error =
-                    (rig_.stored_world(body, frame) * where.local - where.truth) * per_limit(candidates_[next], frame);
-                if (glm::dot(error, error) > worst_square)
-                    worst = &candidates_[next], worst_square = glm::dot(error, error);
+            for (Candidate& candidate : candidates) {
+                const ProbePlace where = place(candidate, frame);
+                const Vec3 error = (rig_.stored_world(candidate.body, frame) * where.local - where.truth) *
+                                   per_limit(candidate, frame);
+                if (glm::dot(error, error) > worst_square) worst = &candidate, worst_square = glm::dot(error, error);
             }
             if (worst && !worst->watched) worst->watched = watches_more = true;
         }

@@ -75,7 +75,7 @@ private:
     };
 
     void add_candidates();
-    void watch_spread(Range candidates);
+    void watch_spread(std::span<Candidate> candidates) const;
     void lay_out();
     void linearise();
     ProbePlace place(const Candidate& candidate, size_t frame) const;
@@ -91,6 +91,7 @@ private:
     const std::vector<float>& strictness_;
     bool is_coarse_ = false, holds_planted_ = true;
     std::vector<Candidate> candidates_;              // by body
+    std::vector<std::span<Candidate>> by_body_;      // of each body that has any
     std::vector<size_t> watched_;                    // candidates
     std::vector<size_t> first_watched_;              // for each body, and one beyond
     std::vector<Cell> cells_;                        // by block of four frames, then by watched probe

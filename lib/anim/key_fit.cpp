@@ -289,17 +289,21 @@ private:
     std::vector<float> shifts_;
 };
 
+// A cubic passes its controls at (1, 4, 1) / 6. This solves for them, gaining a digit with each round.
+void solve_inner_controls(std::span<const double> wanted, std::vector<double>& controls) {
+    for (int round = 0; round < 6; round++) {
+        for (size_t i = 1; i + 1 < controls.size(); i++)
+            controls[i] = (6 * wanted[i] - controls[i - 1] - controls[i + 1]) / 4;
+    }
+}
+
 }  // namespace
 
 ModelPlan key_every_frame(Model model, std::span<const double> wanted, int32_t level, bool closed) {
     std::vector<double> controls(wanted.begin(), wanted.end());
     controls.front() = level / 2.0;
     if (closed) controls.back() = controls.front();
-    // A cubic passes its controls at (1, 4, 1) / 6. This solves for them, gaining a digit with each round.
-    for (int round = 0; model == Model::cubic_keys && round < 6; round++) {
-        for (size_t i = 1; i + 1 < controls.size(); i++)
-            controls[i] = (6 * wanted[i] - controls[i - 1] - controls[i + 1]) / 4;
-    }
+    if (model == Model::cubic_keys) solve_inner_controls(wanted, controls);
     ModelPlan curve = {model, level};
     for (const double control : controls) {
         curve.keys.push_back({uint32_t(curve.keys.size()), int32_t(std::lround(control - controls.front()))});

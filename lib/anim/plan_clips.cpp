@@ -1,57 +1,54 @@
 #include "lib/anim/plan_clips.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <atomic>
 
 #include "lib/anim/encode_clip.h"
 #include "lib/anim/references.h"
 #include "lib/base/parallel.h"
 #include "lib/base/progress.h"
+#include "lib/base/too_fine.h"
+#include "lib/container/write.h"
+#include "lib/decode/loaded_file.h"
 
 namespace packer {
 namespace {
 
 using pk::ClipStage;
 
-// The stored nodes as the runtime will have them, in floats.
-class StoredSkeleton {
-public:
-    StoredSkeleton(const Scene& source, std::vector<Node> stored_nodes) : nodes(std::move(stored_nodes)) {
-        for (size_t index = 0; index < nodes.size(); index++) {
-            pk_node& node = loaded_.emplace_back();
-            node.parent = nodes[index].parent;
-            node.item = -1;
-            round_transform(nodes[index].rest, node);
-            if (const std::optional<Mat4>& matrix = nodes[index].matrix) {
-                std::vector<float>& values = arrays_.emplace_back();
-                for (int i = 0; i < 16; i++) values.push_back(float((*matrix)[i / 4][i % 4]));
-                node.matrix = values.data();
-            }
-            const std::vector<double>& weights = nodes[index].weights = rest_weights(source, source.nodes[index]);
-            nodes[index].mesh = -1;
-            node.weights = arrays_.emplace_back(weights.begin(), weights.end()).data();
-            node.weight_count = uint32_t(weights.size());
-        }
-        scene.nodes = loaded_.data();
-        scene.node_count = uint32_t(loaded_.size());
+// The stored nodes as the runtime will have them. The loader's rounding of a rotation shows at the end of a long lever.
+LoadedFile load_skeleton(const Scene& source, const std::vector<Node>& stored_nodes, const Encoding& encoding) {
+    Scene skeleton;
+    for (size_t index = 0; index < stored_nodes.size(); index++) {
+        const Node& node = stored_nodes[index];
+        skeleton.nodes.push_back({.parent = node.parent,
+                                  .rest = node.rest,
+                                  .matrix = node.matrix,
+                                  .weights = rest_weights(source, source.nodes[index])});
     }
+    return LoadedFile(write_pk(skeleton, {}, encoding));
+}
 
-    std::vector<Node> nodes;
-    pk_scene scene = {};
+std::vector<Node> nodes_of(const LoadedFile& skeleton) {
+    std::vector<Node> nodes = unpack(skeleton).nodes;
+    for (Node& node : nodes) node.rest.rotation = glm::normalize(node.rest.rotation);
+    return nodes;
+}
 
-private:
-    static void round_transform(const Transform& rest, pk_node& node) {
-        const Quat& q = rest.rotation;
-        std::ranges::copy(std::array{float(q.x), float(q.y), float(q.z), float(q.w)}, node.rest.rotation);
-        for (int axis = 0; axis < 3; axis++) {
-            node.rest.translation[axis] = float(rest.translation[axis]);
-            node.fine_translation[axis] = float(rest.translation[axis] - node.rest.translation[axis]);
-            node.rest.scale[axis] = float(rest.scale[axis]);
-        }
-    }
-
-    std::vector<pk_node> loaded_;
-    std::vector<std::vector<float>> arrays_;
-};
+// Names the clip that is farthest from what floats can hold, so that one loosening is enough for all.
+TooFine too_fine(const anim::Job& job, const pk_scene& stored_scene) {
+    std::vector<ClipError> errors(job.source.clips.size());
+    parallel_for(errors.size(), [&](size_t clip) { errors[clip] = anim::least_error(job, stored_scene, clip); });
+    const ClipError worst = std::ranges::max(errors, {}, &ClipError::share);
+    const double excess = worst.share / anim::passing_share;
+    return {
+        fmt::format("the error asked for is finer than 32-bit floats can hold: in clip \"{}\" at {:g} s, node \"{}\" "
+                    "stays {:.3g} times as far off",
+                    job.source.clips[worst.clip].name, worst.time, job.source.nodes[worst.node].name, excess),
+        excess};
+}
 
 // `fast` loads its clips one by one, and links would upset the rounding of its frames.
 // `raw` is for the least decoder, so it has no model but the samples.
@@ -87,27 +84,32 @@ std::vector<Item> plan_clips(const Scene& source, const std::vector<Node>& store
                              const Encoding& encoding) {
     const size_t count = source.clips.size();
     if (count == 0) return {};
-    const StoredSkeleton skeleton(source, stored_nodes);
-    const anim::Job job = {source, skeleton.nodes, limits, with_profile_stages(encoding),
-                           anim::choose_steps(source, skeleton.nodes, limits)};
+    const LoadedFile skeleton = load_skeleton(source, stored_nodes, encoding);
+    const std::vector<Node> nodes = nodes_of(skeleton);
+    const anim::Job job = {source, nodes, limits, with_profile_stages(encoding),
+                           anim::choose_steps(source, nodes, limits)};
 
     std::vector<anim::Draft> drafts(count);
-    parallel_for(count, [&](size_t clip) { drafts[clip] = anim::draft_clip(job, clip, {}); });
+    parallel_for(count, [&](size_t clip) { drafts[clip] = anim::draft_clip(job, clip, {job.steps}); });
     const std::vector<anim::References> references =
         job.allows(ClipStage::clip_links) ? anim::choose_references(drafts) : std::vector<anim::References>(count);
 
     std::vector<std::shared_ptr<const anim::ClipPlan>> plans(count);
+    std::atomic<bool> is_too_fine = false;
     Progress progress("clips", count);
     for (const std::vector<size_t>& wave : waves_of(references)) {
         parallel_for(wave.size(), [&](size_t index) {
+            if (is_too_fine) return;
             const size_t clip = wave[index];
             anim::EarlierClips earlier;
             if (const uint32_t back = references[clip].base) earlier.base = {back, plans[clip - back].get()};
             for (const uint32_t back : references[clip].shapes)
                 earlier.shapes.push_back({back, plans[clip - back].get()});
-            plans[clip] = anim::encode_clip(job, skeleton.scene, clip, std::move(drafts[clip]), earlier);
+            plans[clip] = anim::encode_clip(job, skeleton.scene(), clip, std::move(drafts[clip]), earlier);
+            if (!plans[clip]) is_too_fine = true;
             progress.advance();
         });
+        if (is_too_fine) throw too_fine(job, skeleton.scene());
     }
 
     std::vector<Item> items;

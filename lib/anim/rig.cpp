@@ -28,6 +28,7 @@ Rig::Rig(const Job& job, size_t clip, const Draft& draft)
     }
     add_bodies(job, clip);
     add_weight_bodies(job, clip);
+    find_swellings(job.source.clips[clip]);
     find_truth(job, clip);
     find_stirred();
 }
@@ -35,8 +36,8 @@ Rig::Rig(const Job& job, size_t clip, const Draft& draft)
 void Rig::find_stirred() {
     stirred_.resize(world_.size());
     for (const TrackPlan& track : plan_.tracks) {
-        for (size_t index = track.first_curve; track.timeline == 0 && index < track.first_curve + track.width;
-             index++) {
+        if (track.timeline != 0) continue;
+        for (size_t index = track.first_curve; index < track.first_curve + track.width; index++) {
             const std::vector<uint32_t> repeated = plan_.curves[index].repeated_frames(curves_[index].values.size());
             for (size_t frame = 1; frame < repeated.size(); frame++) {
                 if (repeated[frame] != repeated[frame - 1])
@@ -54,9 +55,8 @@ void Rig::add_bodies(const Job& job, size_t clip) {
     const std::vector<Node>& nodes = job.source.nodes;
     std::vector<std::vector<size_t>> node_curves(nodes.size());
     for (const TrackPlan& track : plan_.tracks) {
-        for (size_t i = 0; track.property != Property::weights && i < track.width; i++) {
-            node_curves[track.node].push_back(track.first_curve + i);
-        }
+        if (track.property == Property::weights) continue;
+        for (size_t i = 0; i < track.width; i++) node_curves[track.node].push_back(track.first_curve + i);
     }
 
     // Each node's body, and its place in that body's space.
@@ -105,12 +105,34 @@ void Rig::add_bodies(const Job& job, size_t clip) {
 
 void Rig::add_weight_bodies(const Job& job, size_t clip) {
     for (const TrackPlan& track : plan_.tracks) {
-        for (size_t i = 0; track.property == Property::weights && i < track.width; i++) {
+        if (track.property != Property::weights) continue;
+        for (size_t i = 0; i < track.width; i++) {
             curves_[track.first_curve + i].body = bodies_.size();
             bodies_.push_back(
                 {track.node, -1, bodies_.size() + 1, {}, {track.first_curve + i}, probes_.size(), probes_.size() + 1});
             const double limit = job.limits.weight_error(track.node, i) * job.limits.clip_factor(clip);
             probes_.push_back({{Vec3(0), Vec3(0)}, {Vec3(0), Vec3(0)}, {track.node, Vec3(0), limit}});
+        }
+    }
+}
+
+void Rig::find_swellings(const Clip& clip) {
+    constexpr double least_growth = 1.5;
+    for (const Channel& channel : clip.channels) {
+        if (channel.property != Property::scale) continue;
+        const auto body = std::ranges::find(bodies_, channel.node, &Body::node);
+        if (body == bodies_.end()) continue;
+        const auto scale_between = [&](size_t frame, size_t other) {
+            double row[3];
+            sample_channel(channel, (double(times_[frame]) + times_[other]) / 2, row);
+            return Vec3(row[0], row[1], row[2]);
+        };
+        for (size_t frame = 0; frame < times_.size(); frame++) {
+            const Vec3 own = scale_between(frame, frame);
+            const Vec3 before = scale_between(frame, frame - (frame > 0));
+            const Vec3 after = scale_between(frame, std::min(frame + 1, times_.size() - 1));
+            const Vec3 larger = glm::length(before) > glm::length(after) ? before : after;
+            body->swellings.push_back(glm::length(larger) > least_growth * glm::length(own) ? larger - own : Vec3(0));
         }
     }
 }
@@ -131,7 +153,9 @@ void Rig::find_truth(const Job& job, size_t clip) {
                 world.offset.x = pose.weights[first_weights[body.node] + curve.component];
                 continue;
             }
-            world = body.mounting.truth * Affine(pose.transforms[body.node]);
+            Transform local = pose.transforms[body.node];
+            local.scale += body.swelling(frame);
+            world = body.mounting.truth * Affine(local);
             if (body.parent >= 0) world = true_world(body.parent, frame) * world;
         }
     }
@@ -176,6 +200,7 @@ Posture Rig::stored_posture(const Body& body, size_t frame) const {
             case Property::weights: return {{}, {{curve.at(frame), 0, 0}}};
         }
     }
+    posture.local.scale += body.swelling(frame);
     posture.local.rotation = rest.rotation * unproject(posture.projection);
     return posture;
 }
@@ -191,6 +216,15 @@ void Rig::pose(size_t first_body, size_t end_body) {
                 body.parent < 0 ? world : stored_world(body.parent, frame) * world;
         }
     }
+}
+
+size_t Rig::fullest_frame(size_t body) const {
+    const auto volume = [&](size_t frame) { return std::abs(glm::determinant(true_world(body, frame).linear)); };
+    size_t fullest = times_.size() / 2;
+    for (size_t frame = 0; frame < times_.size(); frame++) {
+        if (volume(frame) > 2 * volume(fullest)) fullest = frame;
+    }
+    return fullest;
 }
 
 ProbePlace Rig::place(size_t body, size_t probe, size_t frame) const {

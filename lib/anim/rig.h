@@ -1,4 +1,7 @@
 // A clip's hierarchy cut down to the nodes that have tracks, at the keys of its main timeline.
+//
+// A key at which a node has shrunk away still shapes what is seen on the way to its neighbours. So there the node is
+// *swollen* to the size that it has midway, in the source and in the file alike.
 #pragma once
 
 #include "lib/anim/draft.h"
@@ -21,6 +24,9 @@ struct Body {
     TrueAndStored<Affine> mounting;  // the nodes between its parent and its own
     std::vector<size_t> curves;
     size_t first_probe = 0, end_probe = 0;
+    std::vector<Vec3> swellings;  // none, or what is added to its scale at each frame
+
+    Vec3 swelling(size_t frame) const { return swellings.empty() ? Vec3(0) : swellings[frame]; }
 };
 
 // A probe in its body's space.
@@ -60,6 +66,9 @@ public:
     // Whether a curve of this body, or of one above it, changes between the frame before and this one.
     bool is_stirred(size_t body, size_t frame) const { return stirred_[frame * bodies_.size() + body]; }
 
+    // A frame at which a body has not shrunk away, if there is one.
+    size_t fullest_frame(size_t body) const;
+
     ProbePlace place(size_t body, size_t probe, size_t frame) const;
 
     // For each of a body's curves, how one step of it moves the points under the body. It must have been posed.
@@ -77,6 +86,7 @@ private:
 
     void add_bodies(const Job& job, size_t clip);
     void add_weight_bodies(const Job& job, size_t clip);
+    void find_swellings(const Clip& clip);
     void find_truth(const Job& job, size_t clip);
     void find_stirred();
     Posture stored_posture(const Body& body, size_t frame) const;

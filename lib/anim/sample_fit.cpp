@@ -13,6 +13,9 @@ constexpr size_t longest_run = 3;
 // What a residual of zero costs.
 constexpr float zero_bits = 0.7f;
 
+// How far a correction goes in one pass. Where a curve hardly moves its probes, the way downhill has no end.
+constexpr int longest_walk = 256;
+
 // A move of `count` frames by one step each.
 Move level_run(size_t first, size_t count, float factor) {
     static constexpr float ones_then_zeros[longest_run + FrameCosts::padding] = {1, 1, 1};
@@ -54,7 +57,7 @@ ModelPlan fit_samples(std::span<const double> wanted, bool predicts) {
 void improve_samples(ModelPlan& curve, FrameCosts& costs) {
     std::vector<int32_t>& numbers = curve.numbers;
     for (size_t first = 1; first < numbers.size(); first++) {
-        for (size_t count = 1; count <= longest_run && first + count <= numbers.size(); count++) {
+        for (size_t count = 1; count <= std::min(longest_run, numbers.size() - first); count++) {
             if (!costs.is_of_interest(first, count)) continue;
             const size_t end = first + count + pk::clips::tap_count + 1;
             const float before = residual_bits(curve, first, end);
@@ -91,7 +94,9 @@ void improve_corrections(ModelPlan& curve, FrameCosts& costs) {
             (amount ? !try_amount(0) : std::abs(costs.slope(frame)) > correction_bits(1))) {
             const int32_t downhill = costs.slope(frame) > 0 ? -1 : 1;
             if (amount == 0 && !try_amount(downhill)) try_amount(2 * downhill);
-            while (amount != 0 && try_amount(amount + downhill)) continue;
+            for (int walked = 0; walked < longest_walk; walked++) {
+                if (amount == 0 || !try_amount(amount + downhill)) break;
+            }
         }
         if (amount) kept.push_back({frame, amount});
     }

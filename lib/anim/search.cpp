@@ -19,6 +19,10 @@ constexpr double cancelled_share = 0.7;
 constexpr float weight_rise = 1.5f, weight_fall = 0.95f, rising_square = 0.97f, last_fine = 0.4f;
 constexpr float repair_weight_rise = 3, first_repair_fine = 6, repair_fine_rise = 1.7f;
 
+// In bits for each squared step that a curve is off its source, at a frame of twice the strictness. Tuned on motion
+// capture that starts with a jump from a calibration pose.
+constexpr float leash_weight = 600;
+
 // A repair that has not ended by then first lets planted probes move, and at last gives up.
 constexpr int repairs_with_planted = 8, most_repairs = 24;
 
@@ -116,10 +120,25 @@ void SectionSearch::fit(const SearchedCurve& curve) {
     publish(curve.index);
 }
 
+// Errors that cancel at a frame no longer do once the joints have turned on. So a strict frame, which has broken a
+// limit on the way to the next, also pulls each curve to its source.
+void SectionSearch::add_leash(size_t index) {
+    const std::vector<double>&wanted = clip_.draft.wanted[index].values, &values = clip_.rig.values(index);
+    const double step = pk::clips::step_of(plan_.curves[index].step);
+    if (wanted.size() == 1) return;
+    for (size_t frame = 0; frame < wanted.size(); frame++) {
+        const float weight = leash_weight * (clip_.strictness[frame] - 1);
+        if (weight == 0) continue;
+        costs_.terms[0][frame] += 2 * weight * float(values[values.size() > 1 ? frame : 0] / step - wanted[frame]);
+        costs_.terms[1][frame] += weight;
+    }
+}
+
 void SectionSearch::start_costs(const SearchedCurve& curve, std::span<const Influence> influences, bool only_broken) {
     constexpr uint32_t most_ignored_bits = 3;
     const CurvePlan& plan = plan_.curves[curve.index];
     field_.find_costs(influences, costs_);
+    add_leash(curve.index);
     costs_.grid = 0;
     if (plan_.dropped_bits > most_ignored_bits && curve.moves) {
         const int32_t grid = 1 << plan_.dropped_bits;
@@ -144,7 +163,9 @@ void SectionSearch::improve(const SearchedCurve& curve, bool only_broken) {
     if (curve.influences.size() > 1) {
         const std::vector<Steps6> before = plan.shape;
         publish(curve.index);
-        for (size_t i = 1; plan.shape != before && i < curve.influences.size(); i++) publish(curve.influences[i].curve);
+        if (plan.shape != before) {
+            for (const Influence& follower : std::span(curve.influences).subspan(1)) publish(follower.curve);
+        }
         start_costs(curve, std::span(curve.influences).first(1), only_broken);
     }
     const int32_t level = plan.level;

@@ -51,6 +51,7 @@ private:
     void fit(const SearchedCurve& curve);
     void improve(const SearchedCurve& curve, bool only_broken);
     void start_costs(const SearchedCurve& curve, std::span<const Influence> influences, bool only_broken);
+    void add_leash(size_t index);
     void publish(size_t index);
 
     ClipSearch clip_;

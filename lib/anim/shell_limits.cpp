@@ -42,7 +42,8 @@ double clip_scene_size(const Scene& scene) {
     Box travel;
     for (const Clip& clip : scene.clips) {
         for (const Channel& channel : clip.channels) {
-            for (size_t i = 0; channel.property == Property::translation && i < channel.values.size(); i += 3) {
+            if (channel.property != Property::translation) continue;
+            for (size_t i = 0; i < channel.values.size(); i += 3) {
                 travel.add({channel.values[i], channel.values[i + 1], channel.values[i + 2]});
             }
         }
@@ -66,7 +67,6 @@ ClipLimits shell_limits(const Scene& scene, const AnimOptions& options) {
 
     const std::vector<double> reaches = skinned_reaches(scene);
     ClipLimits limits;
-    limits.between_keys = 2;
     for (size_t node = 0; node < scene.nodes.size(); node++) {
         const double usual_shell = reaches[node] > 0 ? reaches[node] : default_shell_share * size;
         const double shell = options.shell ? options.shell->resolve(size, scene.unit) : usual_shell;

@@ -22,6 +22,9 @@ constexpr size_t sampled_poses = 96;
 // Beyond these, the change of a point with its curve is far from linear.
 constexpr double coarsest_rotation_step = 1.0 / 16, coarsest_scale_step = 1.0 / 8;
 
+// At its most sensitive, a careful step moves the probes at most this many times as far as a usual one does on average.
+constexpr double most_peak_ratio = 1.5;
+
 // Sums over the probes of a subtree, each weighted by 1 / limit^2, and each node's probes sharing a weight of 1.
 struct Moments {
     double weight = 0;
@@ -42,51 +45,43 @@ struct Moments {
     }
 };
 
+std::vector<NodeSteps> zeros(size_t node_count) { return {node_count, {Vec3(0), Vec3(0), Vec3(0)}}; }
+
+// For each node, a sum over the probes below it for each of its curves: (speed / limit)^2, weighted as in `Moments`.
+using SquaredSpeeds = std::vector<std::array<Vec3, 3>>;
+
 class Sensitivities {
 public:
     Sensitivities(const Scene& source, const std::vector<Node>& stored_nodes, const ClipLimits& limits)
-        : source_(source),
-          stored_nodes_(stored_nodes),
-          limits_(limits),
-          own_probes_(source.nodes.size()),
-          sums_(source.nodes.size()) {
+        : source_(source), stored_nodes_(stored_nodes), limits_(limits), own_probes_(source.nodes.size()) {
         for (const Probe& probe : limits.probes) own_probes_[probe.node]++;
-        for (NodeSteps& sums : sums_) sums.fill(Vec3(0));
     }
 
-    void add_pose(const Clip& clip, double time) {
-        const std::vector<Transform> pose = sample_pose(source_.nodes, clip, time);
-        std::vector<Mat4> world = world_matrices(source_.nodes, pose);
-        // Far from the origin, second moments would lose the skeleton's own size.
-        const Vec4 centre(Vec3(world.back()[3]), 0);
-        for (Mat4& matrix : world) matrix[3] -= centre;
-        const std::vector<Moments> moments = subtree_moments(world);
-        for (size_t node = 0; node < pose.size(); node++) {
-            const int parent = source_.nodes[node].parent;
-            const Quat rest = stored_nodes_[node].rest.rotation, turn = glm::conjugate(rest) * pose[node].rotation;
-            const Posture posture = {parent < 0 ? Affine(Mat3(1), -Vec3(centre)) : Affine(world[parent]), pose[node],
-                                     rest, project(turn.w < 0 ? -turn : turn)};
-            for (int property = 0; property < 3; property++) {
-                const std::array<Affine, 3> moves = velocities(posture, Property(property));
-                for (int axis = 0; axis < 3; axis++)
-                    sums_[node][property][axis] += moments[node].squared_speeds(moves[axis]);
+    // Calls `combine(total, squared_speed)` for each curve at each of the times.
+    template <class Combine>
+    void gather(const Clip& clip, std::span<const double> times, SquaredSpeeds& totals, Combine combine) const {
+        const std::vector<double> stretches = largest_stretches(source_.nodes, clip);
+        for (const double time : times) {
+            const SquaredSpeeds speeds = speeds_in(sample_pose(source_.nodes, clip, time), stretches);
+            for (size_t node = 0; node < speeds.size(); node++) {
+                for (int property = 0; property < 3; property++)
+                    combine(totals[node][property], speeds[node][property]);
             }
         }
-        pose_count_++;
     }
 
-    std::vector<NodeSteps> steps() const {
-        std::vector<double> probed_nodes(sums_.size());
-        std::vector<NodeSteps> result(sums_.size(), {Vec3(0), Vec3(0), Vec3(0)});
+    std::vector<NodeSteps> steps(const SquaredSpeeds& sums, size_t pose_count) const {
+        std::vector<double> probed_nodes(sums.size());
+        std::vector<NodeSteps> result = zeros(sums.size());
         const double finest_limit = std::ranges::min(limits_.probes, {}, &Probe::limit).limit;
-        for (size_t node = sums_.size(); node-- > 0;) {
+        for (size_t node = sums.size(); node-- > 0;) {
             const double count = probed_nodes[node] += own_probes_[node] > 0;
             if (const int parent = source_.nodes[node].parent; parent >= 0) probed_nodes[parent] += count;
             if (count == 0) continue;
             const double share = step_share / std::pow(count, subtree_exponent);
             const double coarsest[] = {finest_limit * 1e6, coarsest_rotation_step, coarsest_scale_step};
             for (int property = 0; property < 3; property++) {
-                const Vec3 speed = glm::sqrt(glm::max(sums_[node][property], 0.0) / (count * double(pose_count_)));
+                const Vec3 speed = glm::sqrt(glm::max(sums[node][property], 0.0) / (count * double(pose_count)));
                 result[node][property] =
                     glm::min(share * (property == 0 ? translation_factor : 1) / speed, coarsest[property]);
                 // A node that has collapsed in all the sampled poses may not have in the others.
@@ -97,11 +92,33 @@ public:
     }
 
 private:
-    std::vector<Moments> subtree_moments(const std::vector<Mat4>& world) const {
+    SquaredSpeeds speeds_in(const std::vector<Transform>& pose, std::span<const double> stretches) const {
+        std::vector<Mat4> world = world_matrices(source_.nodes, pose);
+        // Far from the origin, second moments would lose the skeleton's own size.
+        const Vec4 centre(Vec3(world.back()[3]), 0);
+        for (Mat4& matrix : world) matrix[3] -= centre;
+        const std::vector<Moments> moments = subtree_moments(world, stretches);
+        SquaredSpeeds speeds(pose.size());
+        for (size_t node = 0; node < pose.size(); node++) {
+            const int parent = source_.nodes[node].parent;
+            const Quat rest = stored_nodes_[node].rest.rotation, turn = glm::conjugate(rest) * pose[node].rotation;
+            const Posture posture = {parent < 0 ? Affine(Mat3(1), -Vec3(centre)) : Affine(world[parent]), pose[node],
+                                     rest, project(turn.w < 0 ? -turn : turn)};
+            for (int property = 0; property < 3; property++) {
+                const std::array<Affine, 3> moves = velocities(posture, Property(property));
+                for (int axis = 0; axis < 3; axis++)
+                    speeds[node][property][axis] = moments[node].squared_speeds(moves[axis]);
+            }
+        }
+        return speeds;
+    }
+
+    std::vector<Moments> subtree_moments(const std::vector<Mat4>& world, std::span<const double> stretches) const {
         std::vector<Moments> moments(world.size());
         for (const Probe& probe : limits_.probes) {
             Vec3 arm = Mat3(world[probe.node]) * probe.position;
-            if (probe.unscaled && glm::length(arm) > 0) arm *= glm::length(probe.position) / glm::length(arm);
+            if (probe.unscaled)
+                arm *= unscaling(probe, glm::length(arm) / glm::length(probe.position), stretches[probe.node]);
             const double weight = 1 / (probe.limit * probe.limit * own_probes_[probe.node]);
             moments[probe.node].add(Vec3(world[probe.node][3]) + arm, weight);
         }
@@ -115,23 +132,43 @@ private:
     const std::vector<Node>& stored_nodes_;
     const ClipLimits& limits_;
     std::vector<int> own_probes_;
-    std::vector<NodeSteps> sums_;
-    size_t pose_count_ = 0;
 };
 
 }  // namespace
 
 std::vector<NodeSteps> choose_steps(const Scene& source, const std::vector<Node>& stored_nodes,
                                     const ClipLimits& limits) {
-    if (limits.probes.empty()) return {source.nodes.size(), {Vec3(0), Vec3(0), Vec3(0)}};
-    Sensitivities sensitivities(source, stored_nodes, limits);
+    if (limits.probes.empty()) return zeros(source.nodes.size());
+    const Sensitivities sensitivities(source, stored_nodes, limits);
+    SquaredSpeeds sums = zeros(source.nodes.size());
+    std::vector<double> times(std::max<size_t>(3, sampled_poses / source.clips.size()));
     for (const Clip& clip : source.clips) {
-        const size_t count = std::max<size_t>(3, sampled_poses / source.clips.size());
         const double start = clip.start(), duration = clip.end() - start;
-        for (size_t i = 0; i < count; i++)
-            sensitivities.add_pose(clip, start + duration * (double(i) + 0.5) / double(count));
+        for (size_t i = 0; i < times.size(); i++)
+            times[i] = start + duration * (double(i) + 0.5) / double(times.size());
+        sensitivities.gather(clip, times, sums, [](Vec3& sum, const Vec3& speeds) { sum += speeds; });
     }
-    return sensitivities.steps();
+    return sensitivities.steps(sums, times.size() * source.clips.size());
+}
+
+std::vector<NodeSteps> careful_steps(const Scene& source, const std::vector<Node>& stored_nodes,
+                                     const ClipLimits& limits, const Clip& clip, std::vector<NodeSteps> steps) {
+    if (limits.probes.empty()) return steps;
+    const Sensitivities sensitivities(source, stored_nodes, limits);
+    SquaredSpeeds peaks = zeros(source.nodes.size());
+    // A scale that passes zero at a measured time is only near it at the float that the sampler is given.
+    std::vector<double> times;
+    for (const double time : measured_times(clip)) {
+        times.push_back(time);
+        if (float_time(time) != time) times.push_back(float_time(time));
+    }
+    sensitivities.gather(clip, times, peaks, [](Vec3& peak, const Vec3& speeds) { peak = glm::max(peak, speeds); });
+    const std::vector<NodeSteps> at_peaks = sensitivities.steps(peaks, 1);
+    for (size_t node = 0; node < steps.size(); node++) {
+        for (int property = 0; property < 3; property++)
+            steps[node][property] = glm::min(steps[node][property], most_peak_ratio * at_peaks[node][property]);
+    }
+    return steps;
 }
 
 double weight_step(double error) { return error * weight_step_share; }

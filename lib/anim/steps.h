@@ -12,7 +12,12 @@ using NodeSteps = std::array<Vec3, 3>;
 std::vector<NodeSteps> choose_steps(const Scene& source, const std::vector<Node>& stored_nodes,
                                     const ClipLimits& limits);
 
-// The same for a morph weight with this error.
+// `steps`, made finer for each curve that moves the probes much more than usual at some time of this clip, as it does
+// where a scale nears zero or grows large.
+std::vector<NodeSteps> careful_steps(const Scene& source, const std::vector<Node>& stored_nodes,
+                                     const ClipLimits& limits, const Clip& clip, std::vector<NodeSteps> steps);
+
+// The step of a morph weight with this error.
 double weight_step(double error);
 
 }  // namespace packer::anim

@@ -6,14 +6,12 @@
 
 #include "lib/anim/frame_grid.h"
 #include "lib/measure/clip_error.h"
-#include "lib/scene/sampling.h"
 
 namespace packer::anim {
 namespace {
 
 using pk::clips::Grid;
 using pk::clips::Timing;
-using Times = std::vector<double>;
 
 // A channel joins the main timeline if it has at least one key in so many of that timeline's. Between sparse linear
 // keys there is nothing to learn, but a cubic channel's added keys are a smooth curve that costs little.
@@ -21,84 +19,6 @@ constexpr size_t sparsest_linear = 4, sparsest_cubic = 32;
 
 // The main timeline takes every tick of the grid if it has this share of them anyway.
 constexpr double least_linear_share = 0.75, least_cubic_share = 0.125;
-
-// Rotations nearly half a turn apart get a key between them, or rounding could send them the other way round.
-constexpr double least_quaternion_dot = 0.25;
-
-constexpr int deepest_halving = 16;
-
-void sort_distinct(Times& times) {
-    std::ranges::sort(times);
-    times.erase(std::unique(times.begin(), times.end()), times.end());
-}
-
-// Finds the times between which a channel is straight enough.
-class Straightener {
-public:
-    Straightener(const MovingChannel& moving, const std::optional<Grid>& grid)
-        : channel_(*moving.channel), tolerance_(moving.tolerance), grid_(grid), width_(channel_.width()) {
-        chord_ = {0, channel_.property, Interpolation::linear, {0, 1}, Times(2 * width_)};
-    }
-
-    Times times() {
-        const Times& keys = channel_.times;
-        Times result = {keys.front()};
-        for (size_t key = 1; key < keys.size(); key++) {
-            if (may_bend(key)) add_between(keys[key - 1], keys[key], 0, result);
-            result.push_back(keys[key]);
-        }
-        return result;
-    }
-
-private:
-    static double dot(const double* a, const double* b) {
-        return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
-    }
-
-    bool may_bend(size_t key) const {
-        if (channel_.interpolation != Interpolation::linear) return channel_.interpolation == Interpolation::cubic;
-        if (channel_.property != Property::rotation) return false;
-        return std::abs(dot(&channel_.values[4 * key - 4], &channel_.values[4 * key])) < least_quaternion_dot;
-    }
-
-    bool is_straight(double from, double to) {
-        const bool rotates = channel_.property == Property::rotation;
-        sample_channel(channel_, from, std::span(chord_.values).first(width_));
-        sample_channel(channel_, std::nextafter(to, from), std::span(chord_.values).last(width_));
-        if (rotates && std::abs(dot(chord_.values.data(), &chord_.values[4])) < least_quaternion_dot) return false;
-        Times curved(width_), straight(width_);
-        for (const double share : {0.25, 0.5, 0.75}) {
-            sample_channel(channel_, from + (to - from) * share, curved);
-            sample_channel(chord_, share, straight);
-            const double sign = rotates && dot(curved.data(), straight.data()) < 0 ? -1 : 1;
-            for (size_t i = 0; i < width_; i++) {
-                if (std::abs(curved[i] - sign * straight[i]) > tolerance_) return false;
-            }
-        }
-        return true;
-    }
-
-    // Halves at a tick while there is one, so that the new keys lie on the grid or on a finer one.
-    double middle_of(double from, double to) const {
-        const double ticks = grid_ ? std::round((to - from) * grid_->rate) : 0;
-        return from + (to - from) * (ticks > 1 ? std::floor(ticks / 2) / ticks : 0.5);
-    }
-
-    void add_between(double from, double to, int depth, Times& result) {
-        const double middle = middle_of(from, to);
-        const bool fits = float_time(from) < float_time(middle) && float_time(middle) < float_time(to);
-        if (!fits || depth == deepest_halving || is_straight(from, to)) return;
-        add_between(from, middle, depth + 1, result);
-        result.push_back(middle);
-        add_between(middle, to, depth + 1, result);
-    }
-
-    const Channel& channel_;
-    double tolerance_;
-    std::optional<Grid> grid_;
-    size_t width_;
-    Channel chord_;
-};
 
 // Channels with the same keys.
 struct KeyGroup {
@@ -116,17 +36,19 @@ struct KeyGroup {
 
 class TimelinePlanner {
 public:
-    TimelinePlanner(const Clip& clip, std::span<const MovingChannel> channels, bool may_snap)
-        : start_(clip.start()), end_(clip.end()), may_snap_(may_snap) {
+    TimelinePlanner(const Clip& clip, std::span<const MovingChannel> channels)
+        : start_(clip.start()), end_(clip.end()) {
         for (size_t i = 0; i < channels.size(); i++) {
             groups_[{channels[i].channel->times, channels[i].channel->interpolation}].push_back(i);
         }
         detect_grid();
         groups_.clear();
+        const Times measured = measured_times(clip);
         for (size_t i = 0; i < channels.size(); i++) {
-            groups_[{Straightener(channels[i], grid_).times(), channels[i].channel->interpolation}].push_back(i);
+            groups_[{key_times(channels[i], measured, grid_), channels[i].channel->interpolation}].push_back(i);
         }
         detect_grid();
+        if (grid_ && !all_can_snap(channels)) grid_.reset();
         result_.grid = grid_.value_or(span_grid(start_, end_));
         result_.of_channels.resize(channels.size());
     }
@@ -152,11 +74,20 @@ private:
                 if (with_steps || !group.steps()) times.insert(times.end(), group.times.begin(), group.times.end());
             }
             sort_distinct(times);
-            if (may_snap_ && (!grid_ || grid_->ticks == 1)) grid_ = find_grid(times);
+            if (!grid_ || grid_->ticks == 1) grid_ = find_grid(times);
         }
     }
 
-    // With one time for each tick or float.
+    bool all_can_snap(std::span<const MovingChannel> channels) const {
+        for (const auto& [group, members] : groups_) {
+            for (const size_t member : members) {
+                if (!can_snap(channels[member], group.times, *grid_)) return false;
+            }
+        }
+        return true;
+    }
+
+    // With one time for each tick or float: the last, which is the float itself if some channel needs it exactly.
     Times merged(std::span<const KeyGroup* const> groups) const {
         Times times;
         for (const KeyGroup* group : groups) times.insert(times.end(), group->times.begin(), group->times.end());
@@ -165,7 +96,7 @@ private:
         const auto same = [&](double a, double b) {
             return snaps ? tick_at(*grid_, a) == tick_at(*grid_, b) : float_time(a) == float_time(b);
         };
-        times.erase(std::unique(times.begin(), times.end(), same), times.end());
+        times.erase(times.begin(), std::unique(times.rbegin(), times.rend(), same).base());
         return times;
     }
 
@@ -237,7 +168,7 @@ private:
         for (size_t key = 0; key + 1 < times.size(); key++) {
             if (plan.times[key] != plan.times[key + 1]) continue;
             samples[key] = sources[key] = std::nextafter(times[key], -std::numeric_limits<double>::infinity());
-            samples[key + 1] = times[key + 1];
+            samples[key + 1] = std::max<double>(times[key + 1], plan.times[key + 1]);
         }
         result_.plans.push_back(std::move(plan));
         result_.sample_times.push_back(std::move(samples));
@@ -245,7 +176,6 @@ private:
     }
 
     double start_, end_;
-    bool may_snap_;
     std::map<KeyGroup, std::vector<size_t>> groups_;
     std::optional<Grid> grid_;
     Timelines result_;
@@ -253,8 +183,8 @@ private:
 
 }  // namespace
 
-Timelines plan_timelines(const Clip& clip, std::span<const MovingChannel> channels, bool may_snap) {
-    return TimelinePlanner(clip, channels, may_snap).plan();
+Timelines plan_timelines(const Clip& clip, std::span<const MovingChannel> channels) {
+    return TimelinePlanner(clip, channels).plan();
 }
 
 }  // namespace packer::anim

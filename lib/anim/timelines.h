@@ -2,14 +2,9 @@
 #pragma once
 
 #include "lib/anim/clip_plan.h"
+#include "lib/anim/key_times.h"
 
 namespace packer::anim {
-
-// A channel that changes, and for each of its values how far straight lines between keys may stray from it.
-struct MovingChannel {
-    const Channel* channel = nullptr;
-    double tolerance = 0;
-};
 
 struct Timelines {
     pk::clips::Grid grid = {};
@@ -23,8 +18,7 @@ struct Timelines {
     std::vector<std::vector<double>> source_times;
 };
 
-// Channels with many keys share the main timeline, and those with few keep their own. Without `may_snap`, no key moves
-// onto a grid.
-Timelines plan_timelines(const Clip& clip, std::span<const MovingChannel> channels, bool may_snap);
+// Channels with many keys share the main timeline, and those with few keep their own.
+Timelines plan_timelines(const Clip& clip, std::span<const MovingChannel> channels);
 
 }  // namespace packer::anim

@@ -23,6 +23,11 @@ bool has_steps(const Clip& clip) {
                                [](const Channel& channel) { return channel.interpolation == Interpolation::step; });
 }
 
+std::optional<double> midway_after(std::span<const double> times, size_t index) {
+    if (index + 1 == times.size() || times[index + 1] - times[index] <= shortest_halved_gap) return std::nullopt;
+    return (times[index] + times[index + 1]) / 2;
+}
+
 // Compares two players time after time.
 class ClipComparison {
 public:
@@ -49,12 +54,11 @@ public:
         original_.sample(time, original_pose_);
         decoded_.sample(time, decoded_pose_);
         row_ = {time};
-        slack_ = factor_ * (checked ? 1 : limits_.between_keys);
         compare_probes(checked);
         for (size_t i = 0; i < weight_limits_.size(); i++) {
             const double gap = std::abs(original_pose_.weights[i] - decoded_pose_.weights[i]);
             note_share(gap, weight_limits_[i].limit, weight_limits_[i].node);
-            if (checked) error_.worst_weight = std::max(error_.worst_weight, gap);
+            error_.worst_weight = std::max(error_.worst_weight, gap);
         }
         return row_;
     }
@@ -72,7 +76,7 @@ private:
     };
 
     void note_share(double gap, double limit, int node) {
-        const double share = std::isnan(gap) ? std::numeric_limits<double>::infinity() : gap / (limit * slack_);
+        const double share = std::isnan(gap) ? std::numeric_limits<double>::infinity() : gap / (limit * factor_);
         row_.share = std::max(row_.share, share);
         if (share <= error_.share) return;
         error_.share = share;
@@ -96,6 +100,7 @@ private:
             const Sighting now = {Vec3(truth[3]) + arm, Vec3(played[3] - truth[3]) + arm_shift};
             const double gap = glm::length(now.shift);
             note_share(gap, probe.limit, probe.node);
+            error_.worst = std::max(error_.worst, gap);
             if (!checked) continue;
             node_errors_[probe.node] = std::max(node_errors_[probe.node], gap);
             if (glm::distance(now.place, before_[i].place) < still_share * probe.limit) {
@@ -128,7 +133,6 @@ private:
     std::vector<Sighting> before_;  // of each probe, at the last checked time
     std::vector<double> node_errors_;
     Pose original_pose_, decoded_pose_;
-    double slack_ = 1;
     ErrorAtTime row_;
     ClipError error_;
 };
@@ -206,6 +210,16 @@ std::vector<double> checked_times(const Clip& clip) {
     return times;
 }
 
+std::vector<double> measured_times(const Clip& clip) {
+    const std::vector<double> checked = checked_times(clip);
+    std::vector<double> times;
+    for (size_t i = 0; i < checked.size(); i++) {
+        times.push_back(checked[i]);
+        if (const std::optional<double> midway = midway_after(checked, i)) times.push_back(*midway);
+    }
+    return times;
+}
+
 double unscaling(const Probe& probe, double stretch, double largest_stretch) {
     constexpr double collapsed = 1e-6, float_precision = 0x1p-22;
     if (!(stretch > collapsed * largest_stretch)) return 1;
@@ -253,8 +267,8 @@ ClipError measure_clip(const Scene& source, size_t index, const Player& decoded,
     ClipComparison comparison(source, index, decoded, limits);
     for (size_t i = 0; i < times.size(); i++) {
         ErrorAtTime row = comparison.compare(times[i], true);
-        if (i + 1 < times.size() && times[i + 1] - times[i] > shortest_halved_gap) {
-            row.share = std::max(row.share, comparison.compare((times[i] + times[i + 1]) / 2, false).share);
+        if (const std::optional<double> midway = midway_after(times, i)) {
+            row.share = std::max(row.share, comparison.compare(*midway, false).share);
         }
         if (over_time) over_time->push_back(row);
     }

@@ -30,8 +30,11 @@ Player play(const Scene& scene, const Clip& clip);
 // Plays with the runtime's sampler.
 Player play(const pk_scene& scene, const pk_clip& clip);
 
-// The times at which limits hold in full: every key, with gaps of over 1/20 s filled at 60 Hz.
+// Every key, with gaps of over 1/20 s filled at 60 Hz.
 std::vector<double> checked_times(const Clip& clip);
+
+// The times at which limits hold: the checked times, and those midway between them.
+std::vector<double> measured_times(const Clip& clip);
 
 // What an unscaled probe's position is multiplied by, where its node stretches it by `stretch`. A node that has
 // collapsed has no direction, and one that nearly has is held only to the precision of floats.
@@ -47,11 +50,11 @@ float float_time(double time);
 constexpr double still_share = 0.01;
 
 struct ClipError {
-    double worst = 0;         // the farthest that a probe is off at a checked time
+    double worst = 0;         // the farthest that a probe is off at a measured time
     double mean = 0;          // of each node's farthest probe, over nodes and checked times
-    double worst_weight = 0;  // the same for morph weights
+    double worst_weight = 0;  // the farthest that a morph weight is off
     double jitter = 0;        // the most that a probe moves between two checked times while its source is still
-    double share = 0;         // the largest error as a share of its limit, between keys too: at most 1 if all hold
+    double share = 0;         // the largest error as a share of its limit: at most 1 if all hold
     size_t clip = 0;          // where `share` is reached
     int node = -1;
     double time = 0;

@@ -25,9 +25,6 @@ struct ClipLimits {
     // For each clip, a factor on all its limits; where there is none, 1.
     std::vector<double> clip_factors;
 
-    // A factor on all limits midway between the source's keys.
-    double between_keys = 1;
-
     double weight_error(size_t node, size_t target) const {
         const bool given = node < weight_errors.size() && target < weight_errors[node].size();
         return given ? weight_errors[node][target] : default_weight_error;

@@ -1,8 +1,10 @@
 // The bound holds on any input, for the sampler and for the unpacked clips.
+#include <numbers>
 #include <random>
 
 #include "lib/anim/plan_clips.h"
 #include "lib/base/parallel.h"
+#include "lib/base/too_fine.h"
 #include "lib/container/write.h"
 #include "lib/import/import.h"
 #include "tests/anim/trial.h"
@@ -160,8 +162,68 @@ TEST(ClipBound, HoldsWithoutAnyOneStage) {
     }
 }
 
-TEST(ClipBound, AnErrorBeyondFloatsIsRefused) {
-    EXPECT_THROW(ClipTrial(swaying_chain(3, 5), options_at(1e-10)), Error);
+TEST(ClipBound, HoldsMidwayThroughAJumpOfThePose) {
+    Scene scene = swaying_chain(12, 30, 0.1);
+    for (Channel& channel : scene.clips[0].channels)
+        std::ranges::copy(std::array{0.6, 0.0, 0.0, 0.8}, channel.values.begin());
+    const ClipTrial trial(scene, options_at(1e-3));
+    const std::vector<Mat4> truth = world_matrices(scene.nodes, sample_pose(scene.nodes, scene.clips[0], 1.0 / 60));
+    const std::vector<Mat4> played = world_matrices(scene.nodes, trial.pose(1.0 / 60).transforms);
+    for (size_t node = 0; node < truth.size(); node++) EXPECT_LE(glm::distance(truth[node][3], played[node][3]), 1e-3);
+}
+
+TEST(ClipBound, HoldsAtALongShellWithRestRotationsAsTheLoaderRoundsThem) {
+    for (int variant = 0; variant < 6; variant++) {
+        Scene scene = swaying_chain(10, 20, 0.1);
+        for (size_t node = 0; node < 10; node++) scene.nodes[node].rest.rotation = Quat(Vec3(node, variant, 1));
+        EXPECT_LE(ClipTrial(scene, options_at(1e-5, 2)).unpacked_share(scene, options_at(1e-5, 2)), 1);
+    }
+}
+
+TEST(ClipBound, HoldsForAFullTurnWhereverItStarts) {
+    for (int start = 0; start < 12; start++) {
+        for (const int key_count : {3, 25}) {
+            Scene scene = chain_scene(1);
+            scene.clips[0].channels = {
+                channel_of(0, Property::rotation, frame_times(key_count, key_count - 1),
+                           [=](double time) { return Vec3(0, 0, 2 * std::numbers::pi * (time + start / 12.0)); })};
+            const ClipTrial trial(scene, options_at(1e-4));
+            EXPECT_LE(trial.unpacked_share(scene, options_at(1e-4)), 1);
+            EXPECT_EQ(trial.pose(0).transforms, trial.pose(1).transforms) << start;
+        }
+    }
+}
+
+TEST(ClipBound, HoldsForASmallMoveFarFromTheOrigin) {
+    Scene scene = chain_scene(1);
+    scene.clips[0].channels = {channel_of(0, Property::translation, frame_times(60),
+                                          [](double time) { return Vec3(0, 0.003 * std::sin(3 * time), 65536); })};
+    EXPECT_LE(ClipTrial(scene, options_at(1e-4)).unpacked_share(scene, options_at(1e-4)), 1);
+}
+
+TEST(ClipBound, HoldsForAStepWrittenAsTwoKeysBetweenFloats) {
+    Scene scene = chain_scene(1);
+    scene.clips[0].channels = {{0,
+                                Property::translation,
+                                Interpolation::linear,
+                                {9, 10.1, 10.1001, 11},
+                                {0, 0, 0, 0, 0, 0, 5, 0, 0, 5, 0, 0}}};
+    const ClipTrial trial(scene, options_at(1e-4));
+    EXPECT_NEAR(trial.local(0, 10.09).translation.x, 0, 1e-4);
+    EXPECT_NEAR(trial.local(0, 10.11).translation.x, 5, 1e-4);
+}
+
+TEST(ClipBound, AnErrorBeyondFloatsIsRefusedWithTheFactorThatAllClipsNeed) {
+    Scene scene = swaying_chain(3, 5);
+    scene.clips.push_back(
+        {"far", {channel_of(0, Property::translation, frame_times(5), [](double time) { return Vec3(7e3 * time); })}});
+    try {
+        compress_anim(scene, options_at(1e-10), {.effort = 1});
+        FAIL() << "it was not refused";
+    } catch (const TooFine& refusal) {
+        EXPECT_LT(1e-10 * refusal.excess, 1e-3);
+        EXPECT_LE(ClipTrial(scene, options_at(1.1e-10 * refusal.excess)).packed.report.reached.share, 1);
+    }
 }
 
 TEST(ClipBound, ProbesHoldAndNodesWithoutAnyAreFree) {

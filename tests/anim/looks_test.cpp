@@ -101,6 +101,26 @@ TEST_P(ClipLooks, SparseKeysAreNotBlownUp) {
 
 INSTANTIATE_TEST_SUITE_P(Profiles, ClipLooks, testing::ValuesIn(every_profile));
 
+TEST(ClipSize, ALateClipCostsLittleMore) {
+    Scene scene = swaying_chain(6, 80);
+    const size_t early = ClipTrial(scene, options_at(1e-3)).packed.bytes.size();
+    for (Channel& channel : scene.clips[0].channels) {
+        for (double& time : channel.times) time = float(time + 7200);
+    }
+    EXPECT_LT(ClipTrial(scene, options_at(1e-3)).packed.bytes.size(), early * 5 / 4);
+}
+
+TEST(ClipSize, ShrinkingAwayForAWhileCostsLittle) {
+    Scene scene = swaying_chain(6, 80);
+    const size_t shown = ClipTrial(scene, options_at(1e-3)).packed.bytes.size();
+    Channel& scale = scene.clips[0].channels.emplace_back();
+    for (const double shrunk : {0.0, 1e-3}) {
+        scale = channel_of(1, Property::scale, frame_times(80),
+                           [=](double time) { return Vec3(time < 1 || time > 1.5 ? 1 : shrunk); });
+        EXPECT_LT(ClipTrial(scene, options_at(1e-3)).packed.bytes.size(), shown * 5 / 4) << shrunk;
+    }
+}
+
 TEST(ClipSize, ARepeatedClipCostsLittle) {
     Scene scene = swaying_chain(6, 80);
     const size_t one = ClipTrial(scene, options_at(1e-3)).packed.bytes.size();

@@ -83,12 +83,13 @@ public:
     Transform local(int node, double time) const { return pose(time).transforms[node]; }
 
     // The largest error, as a share of its limit, when the unpacked clips play by glTF's rules.
-    double unpacked_share(const Scene& source, const AnimOptions& options) const {
+    double unpacked_share(const Scene& source, const AnimOptions& options, bool at_float_times = false) const {
         const Scene unpacked = unpack(file);
         ClipError error;
         for (size_t index = 0; index < source.clips.size(); index++) {
-            error.add(
-                measure_clip(source, index, play(unpacked, unpacked.clips.at(index)), shell_limits(source, options)));
+            Player player = play(unpacked, unpacked.clips.at(index));
+            player.takes_float_times = at_float_times;
+            error.add(measure_clip(source, index, player, shell_limits(source, options)));
         }
         return error.share;
     }
