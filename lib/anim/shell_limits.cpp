@@ -68,7 +68,6 @@ ClipLimits shell_limits(const Scene& scene, const AnimOptions& options) {
 
     const std::vector<double> reaches = skinned_reaches(scene);
     ClipLimits limits;
-    limits.between_keys = 2;
     for (size_t node = 0; node < scene.nodes.size(); node++) {
         const double usual_shell = reaches[node] > 0 ? reaches[node] : default_shell_share * size;
         const double shell = options.shell ? options.shell->resolve(size, scene.unit) : usual_shell;
