@@ -26,7 +26,8 @@ void apply_morphs(Primitive& primitive, const std::vector<double>& weights) {
 
 void apply_skin(Primitive& primitive, const std::vector<Mat4>& matrices) {
     const Attribute *joints = primitive.find(Semantic::joints), *weights = primitive.find(Semantic::weights);
-    for (size_t vertex = 0; joints && weights && vertex < primitive.positions.size(); vertex++) {
+    if (!joints || !weights) return;
+    for (size_t vertex = 0; vertex < primitive.positions.size(); vertex++) {
         Mat4 matrix(0);
         for (size_t i = 0; i < joints->width; i++)
             matrix += matrices[size_t(joints->row(vertex)[i])] * weights->row(vertex)[i];

@@ -104,7 +104,10 @@ public:
     template <class Coder>
     uint32_t code_number(Coder& coder, uint32_t value, const Evidence& evidence, uint32_t set) {
         uint32_t length = 0;
-        while (length < 32 && code(coder, value >> length != 0, evidence, length, set + (length != 0))) length++;
+        for (; length < 32; length++) {
+            const bool is_longer = code(coder, value >> length != 0, evidence, length, set + (length != 0));
+            if (!is_longer) break;
+        }
         uint32_t result = length != 0;
         for (uint32_t left = length; left > 1; left--) {
             result = result << 1 | code(coder, value >> (left - 2) & 1, evidence, result << 6 | length, set + 2);

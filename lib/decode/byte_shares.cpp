@@ -96,7 +96,9 @@ ByteShare apportion(const Account& account, size_t bytes) {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater{}, [&](size_t child) { return remainders[child]; });
     size_t given = std::accumulate(whole.begin(), whole.end(), size_t(0));
-    for (size_t rank = 0; !order.empty() && given < bytes; rank++, given++) whole[order[rank % order.size()]]++;
+    if (!order.empty()) {
+        for (size_t rank = 0; given < bytes; rank++, given++) whole[order[rank % order.size()]]++;
+    }
 
     ByteShare share{account.kind, account.name, account.index, bytes};
     for (size_t child = 0; child < whole.size(); child++) {

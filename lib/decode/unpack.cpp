@@ -63,8 +63,9 @@ Node unpack_node(const pk_node& stored, const std::vector<int>& mesh_of_item) {
                  Quat(q[3], q[0], q[1], q[2]), glm::make_vec3(stored.rest.scale)};
     if (stored.matrix) node.matrix = Mat4(glm::make_mat4(stored.matrix));
     if (stored.item >= 0) node.mesh = mesh_of_item[stored.item];
-    for (uint32_t i = 0; stored.weights && i < stored.weight_count; i++)
-        node.weights.push_back(as_typed(stored.weights[i]));
+    if (stored.weights) {
+        for (uint32_t i = 0; i < stored.weight_count; i++) node.weights.push_back(as_typed(stored.weights[i]));
+    }
     return node;
 }
 

@@ -14,8 +14,10 @@ Channel unpack_track(const pk_node* nodes, const pk_clip& clip, uint32_t index) 
                        track.interpolation == PK_STEP ? Interpolation::step : Interpolation::linear,
                        {times.begin(), times.end()},
                        {values.begin(), values.end()}};
-    for (size_t i = 0; track.property == PK_TRANSLATION && i < values.size(); i++) {
-        channel.values[i] += nodes[track.node].fine_translation[i % 3];
+    if (track.property == PK_TRANSLATION) {
+        for (size_t i = 0; i < values.size(); i++) {
+            channel.values[i] += nodes[track.node].fine_translation[i % 3];
+        }
     }
     return channel;
 }

@@ -91,14 +91,19 @@ private:
             const std::string line = position_line(primitive.positions[vertex], colors, vertex);
             corners.push_back(fmt::format(" {}", positions_.add(line, text_, was_split)));
         }
-        for (size_t vertex = 0; uvs && vertex < corners.size(); vertex++) {
-            const std::span<const double> uv = uvs->row(vertex);
-            corners[vertex] += fmt::format("/{}", uvs_.add(fmt::format("vt {:.9g} {:.9g}\n", uv[0], 1 - uv[1]), text_));
+        if (uvs) {
+            for (size_t vertex = 0; vertex < corners.size(); vertex++) {
+                const std::span<const double> uv = uvs->row(vertex);
+                corners[vertex] +=
+                    fmt::format("/{}", uvs_.add(fmt::format("vt {:.9g} {:.9g}\n", uv[0], 1 - uv[1]), text_));
+            }
         }
-        for (size_t vertex = 0; normals && vertex < corners.size(); vertex++) {
-            const glm::vec3 normal(vec3_at(*normals, vertex));
-            const size_t number = normals_.add(fmt::format("vn {} {} {}\n", normal.x, normal.y, normal.z), text_);
-            corners[vertex] += fmt::format("{}{}", uvs ? "/" : "//", number);
+        if (normals) {
+            for (size_t vertex = 0; vertex < corners.size(); vertex++) {
+                const glm::vec3 normal(vec3_at(*normals, vertex));
+                const size_t number = normals_.add(fmt::format("vn {} {} {}\n", normal.x, normal.y, normal.z), text_);
+                corners[vertex] += fmt::format("{}{}", uvs ? "/" : "//", number);
+            }
         }
         return corners;
     }

@@ -91,7 +91,9 @@ std::vector<PlyColumn> ply_columns(const FlatScene& flat, Exported& exported) {
             are_floats = are_floats && Vec3(glm::vec3(position)) == position;
         }
     }
-    for (int axis = 0; axis < 3 && flat.needs_doubles && !are_floats; axis++) columns[axis].type = PlyScalar::float64;
+    if (flat.needs_doubles && !are_floats) {
+        for (int axis = 0; axis < 3; axis++) columns[axis].type = PlyScalar::float64;
+    }
     for (PlyColumn& column : columns) {
         column.values.resize(columns[0].values.size(), column.absent);
         column.type = fitting_type(column);

@@ -34,8 +34,8 @@ private:
     std::string next_keyword() { return scanner_.has_more_text() ? lower_case(scanner_.word()) : ""; }
 
     bool read_hierarchy() {
-        std::string keyword;
-        while (!(keyword = next_keyword()).empty() && keyword != "motion") {
+        std::string keyword = next_keyword();
+        for (; !keyword.empty() && keyword != "motion"; keyword = next_keyword()) {
             if (keyword == "root" || keyword == "joint") {
                 open_joint();
             } else if (open_.empty()) {
@@ -181,7 +181,8 @@ private:
         for (size_t key = 4; key < values.size(); key += 4) {
             double dot = 0;
             for (size_t at = key; at < key + 4; at++) dot += values[at] * values[at - 4];
-            for (size_t at = key; dot < 0 && at < key + 4; at++) values[at] = -values[at];
+            if (dot >= 0) continue;
+            for (size_t at = key; at < key + 4; at++) values[at] = -values[at];
         }
     }
 

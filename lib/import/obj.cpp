@@ -109,7 +109,8 @@ void read_libraries(const std::vector<std::string>& statements, Scene& scene, So
             for (const size_t material : read_mtl(text, file, scene, source)) defined[material] = true;
         }
     }
-    for (size_t material = 0; all_read && material < defined.size(); material++) {
+    if (!all_read) return;
+    for (size_t material = 0; material < defined.size(); material++) {
         if (!defined[material]) source.warn("no MTL file defines " + in_quotes(scene.materials[material].name));
     }
 }

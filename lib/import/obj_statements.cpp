@@ -175,7 +175,8 @@ private:
     void read_pieces(size_t size) {
         read_corners();
         size = std::min(size, corners_.size());
-        for (size_t first = 0; size > 0 && first + size <= corners_.size(); first++) {
+        if (size == 0) return;
+        for (size_t first = 0; first + size <= corners_.size(); first++) {
             add_face(std::span(corners_).subspan(first, size));
         }
     }

@@ -136,7 +136,8 @@ public:
 
     void add_edges(PlyTable& table) {
         const std::optional<PlyColumn> from = take_column(table, {"vertex1"}), to = take_column(table, {"vertex2"});
-        for (size_t row = 0; from && to && row < table.rows; row++) {
+        if (!from || !to) return;
+        for (size_t row = 0; row < table.rows; row++) {
             add_face(std::array{checked(from->values[row]), checked(to->values[row])}, -1);
         }
     }

@@ -35,7 +35,8 @@ public:
         constexpr std::string_view mark = "COLOR=";
         const size_t at = text_of(header).find(mark);
         materialise_ = at != std::string_view::npos && at + mark.size() + 3 <= header.size();
-        for (int channel = 0; materialise_ && channel < 3; channel++) {
+        if (!materialise_) return;
+        for (int channel = 0; channel < 3; channel++) {
             fallback_[channel] = header[at + mark.size() + channel] / 255.0;
         }
     }
@@ -88,7 +89,8 @@ Primitive read_binary_stl(ByteView bytes, Source& source) {
     primitive.positions.reserve(vertices.size());
     for (const auto& [position, key] : vertices.take_keys()) {
         primitive.positions.emplace_back(position[0], position[1], position[2]);
-        for (int channel = 0; has_colors && channel < 3; channel++) {
+        if (!has_colors) continue;
+        for (int channel = 0; channel < 3; channel++) {
             primitive.attributes[0].values.push_back(colors.color_of(key)[channel]);
         }
     }

@@ -122,7 +122,8 @@ void validate_channel(const Channel& channel, const Subject& subject) {
     subject.check(channel.times, "a key's time");
     subject.check(channel.values, "a key's value");
     if (!std::ranges::is_sorted(channel.times)) subject.fail("the times of its keys go backwards");
-    for (size_t key = 0; channel.property == Property::rotation && key < channel.times.size(); key++) {
+    if (channel.property != Property::rotation) return;
+    for (size_t key = 0; key < channel.times.size(); key++) {
         const double* value = &channel.values[(key * channel.rows_per_key() + channel.rows_per_key() / 2) * 4];
         subject.check_rotation({value[0], value[1], value[2], value[3]});
     }

@@ -268,11 +268,15 @@ Term Parser::call_defined(const Binding& binding, const std::vector<Term>& argum
     scope_ = binding.outer;
     for (size_t i = 0; i < arguments.size(); i++) define(parameters[i], arguments[i]);
     const bool braces = take().is("{");
-    while (braces && (peek().kind == TokenKind::line_end || definition())) end_statement();
+    if (braces) {
+        while (peek().kind == TokenKind::line_end || definition()) end_statement();
+    }
     const Term result = formula();
     end_statement();
-    while (braces && peek().kind == TokenKind::line_end) take();
-    if (braces) expect("}", "a function ends with the formula that it gives");
+    if (braces) {
+        while (peek().kind == TokenKind::line_end) take();
+        expect("}", "a function ends with the formula that it gives");
+    }
     next_ = after_call;
     return result;
 }

@@ -48,7 +48,9 @@ private:
         const size_t first = rig.joints.size();
         add(name.text, arguments.vector("at"), parent, 1, mirrored || in_mirror);
         if (parser_.peek().is("{")) read_children(first, mirrored || in_mirror);
-        for (size_t joint = first, end = mirrored ? rig.joints.size() : first; joint < end; joint++) {
+        if (!mirrored) return;
+        const size_t end = rig.joints.size();
+        for (size_t joint = first; joint < end; joint++) {
             const size_t own_parent = size_t(scene_.nodes[rig.joints[joint].node].parent - rig.joints[0].node);
             add(rig.joints[joint].name, positions_[joint] * Vec3(-1, 1, 1),
                 own_parent + (joint == first ? 0 : end - first), -1, true);

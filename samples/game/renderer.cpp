@@ -47,14 +47,16 @@ GLuint upload_normal_map(const pk_scene& scene, const pk_material* material) {
     glBindTexture(GL_TEXTURE_2D, texture);
     const uint8_t flat[] = {128, 128, 255, 255};
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, flat);
-    for (uint32_t index = 0; material && index < material->texture_count; index++) {
-        const pk_texture& use = material->textures[index];
-        if (use.slot != PK_NORMAL_MAP || use.image < 0) continue;
-        const pk_image& image = scene.images[use.image];
-        int width = 0, height = 0;
-        uint8_t* pixels = stbi_load_from_memory(image.data, int(image.size), &width, &height, nullptr, 4);
-        if (pixels) glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-        stbi_image_free(pixels);
+    if (material) {
+        for (uint32_t index = 0; index < material->texture_count; index++) {
+            const pk_texture& use = material->textures[index];
+            if (use.slot != PK_NORMAL_MAP || use.image < 0) continue;
+            const pk_image& image = scene.images[use.image];
+            int width = 0, height = 0;
+            uint8_t* pixels = stbi_load_from_memory(image.data, int(image.size), &width, &height, nullptr, 4);
+            if (pixels) glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+            stbi_image_free(pixels);
+        }
     }
     glGenerateMipmap(GL_TEXTURE_2D);
     return texture;
@@ -67,7 +69,8 @@ Renderer::Renderer(const pk_scene& scene)
       floor_program_(link_program(floor_vertex_shader, floor_fragment_shader)) {
     for (uint32_t item = 0; item < scene.item_count; item++) {
         const pk_mesh* mesh = scene.items[item].mesh;
-        for (uint32_t index = 0; mesh && index < mesh->primitive_count; index++) {
+        if (!mesh) continue;
+        for (uint32_t index = 0; index < mesh->primitive_count; index++) {
             draws_.push_back(upload(scene, mesh->primitives[index]));
         }
     }

@@ -127,10 +127,12 @@ const float* use_material(const pk_primitive& primitive) {
     const pk_material* material = primitive.material < 0 ? nullptr : &scene->materials[primitive.material];
 #if PK_USES_TEXTURES
     glBindTexture(GL_TEXTURE_2D, 0);
-    for (uint32_t index = 0; material && index < material->texture_count; index++) {
-        const pk_texture& use = material->textures[index];
-        if (use.slot == PK_BASE_COLOR_MAP && use.image >= 0)
-            glBindTexture(GL_TEXTURE_2D, scene->images[use.image].item + 1);
+    if (material) {
+        for (uint32_t index = 0; index < material->texture_count; index++) {
+            const pk_texture& use = material->textures[index];
+            if (use.slot == PK_BASE_COLOR_MAP && use.image >= 0)
+                glBindTexture(GL_TEXTURE_2D, scene->images[use.image].item + 1);
+        }
     }
 #endif
     return material ? material->base_color : grey;

@@ -6,7 +6,7 @@
 
 int main() {
     std::vector<uint8_t> input;
-    for (int byte = 0; (byte = std::getchar()) != EOF;) input.push_back(uint8_t(byte));
+    for (int byte = std::getchar(); byte != EOF; byte = std::getchar()) input.push_back(uint8_t(byte));
     for (int shift = 0; shift < 32; shift += 8) std::putchar(int(input.size() >> shift & 255));
 
     static squeeze::Model model;

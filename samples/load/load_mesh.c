@@ -8,6 +8,18 @@ static int fail(const char* path, const char* cause) {
     return 1;
 }
 
+static void list_meshes(const pk_scene* scene) {
+    for (uint32_t index = 0; index < scene->item_count; index++) {
+        const pk_item* item = &scene->items[index];
+        if (!item->mesh) continue;
+        for (uint32_t part = 0; part < item->mesh->primitive_count; part++) {
+            const pk_primitive* primitive = &item->mesh->primitives[part];
+            printf("%s: %u vertices, %u triangles\n", item->name, primitive->vertex_count,
+                   pk_triangle_count(primitive));
+        }
+    }
+}
+
 int main(int count, char** arguments) {
     if (count != 2) return fail("usage", "load_mesh FILE.pk");
     FILE* input = fopen(arguments[1], "rb");
@@ -21,15 +33,8 @@ int main(int count, char** arguments) {
     const size_t needed = status == PK_OK ? file.need.kept + file.need.scratch : 0;
     const pk_memory memory = {malloc(needed), needed, NULL, 0};
     if (status == PK_OK) status = pk_load(&file, &memory, &scene);
+    if (status == PK_OK) list_meshes(scene);
 
-    for (uint32_t index = 0; status == PK_OK && index < scene->item_count; index++) {
-        const pk_item* item = &scene->items[index];
-        for (uint32_t part = 0; item->mesh && part < item->mesh->primitive_count; part++) {
-            const pk_primitive* primitive = &item->mesh->primitives[part];
-            printf("%s: %u vertices, %u triangles\n", item->name, primitive->vertex_count,
-                   pk_triangle_count(primitive));
-        }
-    }
     free(memory.block);
     free(bytes);
     fclose(input);

@@ -45,7 +45,7 @@ inline Path test_model(const Path& name) { return "/usr/share/assimp/models" / n
 inline const Primitive& first_primitive(const Scene& scene) { return scene.meshes.at(0).primitives.at(0); }
 
 inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
         text.replace(at, from.size(), to);
     }
     return text;

@@ -65,7 +65,9 @@ using VertexTest =
 
 inline bool faces_agree(const WorldFace& a, const WorldFace& b, double error, const VertexTest& also) {
     const size_t size = a.corners.size();
-    for (size_t turn = 0; size == b.corners.size() && turn < (size > 2 ? size : 1); turn++) {
+    if (size != b.corners.size()) return false;
+    const size_t turns = size > 2 ? size : 1;
+    for (size_t turn = 0; turn < turns; turn++) {
         size_t corner = 0;
         while (corner < size && glm::distance(a.corners[corner], b.corners[(corner + turn) % size]) <= error &&
                (!also || also(*a.primitive, a.vertices[corner], *b.primitive, b.vertices[(corner + turn) % size]))) {

@@ -12,8 +12,8 @@ static void add(const void* data, size_t size) { /* FNV-1a */
 static void add_words(const void* data, size_t count) { add(data, 4 * count); }
 static void add_number(uint32_t number) { add_words(&number, 1); }
 static void add_text(const char* text) {
-    do add(text, 1);
-    while (*text++);
+    for (; *text; text++) add(text, 1);
+    add(text, 1);
 }
 
 /* Memory that lasts until the next item. */
@@ -108,9 +108,10 @@ pk_status hash_file(const void* bytes, size_t size, pk_zstd zstd, void* memory, 
         const pk_item* item = &scene->items[index];
         free_memory = (char*)memory + block.size;
         add_text(item->name);
-        if (item->mesh) add(item->mesh->origin, sizeof item->mesh->origin);
-        for (uint32_t i = 0; item->mesh && i < item->mesh->primitive_count; i++)
-            add_primitive(&item->mesh->primitives[i]);
+        if (item->mesh) {
+            add(item->mesh->origin, sizeof item->mesh->origin);
+            for (uint32_t i = 0; i < item->mesh->primitive_count; i++) add_primitive(&item->mesh->primitives[i]);
+        }
         if (item->clip) add_clip(scene, item->clip);
         if (item->recipe) add_recipe(item->recipe);
     }

@@ -35,8 +35,9 @@ inline bool is_index(int32_t index, uint32_t count) { return index == -1 || uint
 
 inline void use_primitive(const pk_scene& scene, const pk_item& item, const pk_primitive& primitive) {
     size_t corners = size_t(primitive.face_size) * primitive.face_count;
-    for (uint32_t face = 0; primitive.face_size == 0 && face < primitive.face_count; face++)
-        corners += primitive.face_sizes[face];
+    if (primitive.face_size == 0) {
+        for (uint32_t face = 0; face < primitive.face_count; face++) corners += primitive.face_sizes[face];
+    }
     must(corners == primitive.index_count, "faces use all indices");
     for (const uint32_t index : std::span(primitive.indices, corners))
         must(index < primitive.vertex_count, "indices are in range");
@@ -122,8 +123,10 @@ inline void use_scene(const pk_scene& scene) {
     for (const pk_image& image : std::span(scene.images, scene.image_count)) read_all(image.data, image.size);
     for (const pk_item& item : std::span(scene.items, scene.item_count)) {
         read_string(item.name), read_string(item.extras);
-        for (uint32_t i = 0; item.mesh && i < item.mesh->primitive_count; i++)
-            use_primitive(scene, item, item.mesh->primitives[i]);
+        if (item.mesh) {
+            for (uint32_t i = 0; i < item.mesh->primitive_count; i++)
+                use_primitive(scene, item, item.mesh->primitives[i]);
+        }
         if (item.clip) use_clip(scene, *item.clip);
         if (item.recipe) use_recipe(*item.recipe);
     }

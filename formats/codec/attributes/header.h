@@ -25,7 +25,9 @@ constexpr Usual usuals[PK_CUSTOM + 1] = {
 template <class Coder>
 const char* code_attribute_name(Coder& coder, const char* name) {
     uint32_t length = 0;
-    while (!Coder::reads && name[length]) length++;
+    if constexpr (!Coder::reads) {
+        while (name[length]) length++;
+    }
     length = coder.number(name_stream, length, 1) & 0xffffff;
     char* const copy = coder.template keep<char>(length + 1);
     for (uint32_t i = 0; i < length && !coder.failed(); i++) {

@@ -46,8 +46,9 @@ void prepare_history(Coder& coder, uint32_t corner_count) {
     while (count < most_tallies && count / tallies_per_corner < history.corner_count) count *= 4;
     if (count <= history.tally_count) return;
     Tally* const tallies = coder.template history<Tally>(count);
-    for (uint32_t i = 0; i < count && history.tally_count && !coder.failed(); i++)
-        tallies[i] = history.tallies[i & (history.tally_count - 1)];
+    if (history.tally_count && !coder.failed()) {
+        for (uint32_t i = 0; i < count; i++) tallies[i] = history.tallies[i & (history.tally_count - 1)];
+    }
     history.tallies = tallies;
     history.tally_count = count;
 }

@@ -65,8 +65,9 @@ private:
         int32_t* const row = layer_.row(wedge_);
         const int32_t* const usual = layer_.row(layer_.is_usually_zero() ? 0 : experts.near);
         const int32_t width = int32_t(layer_.width());
-        for (int32_t column = 0; !Coder::reads && column < width; column++)
-            row[flag_column] |= row[column] != usual[column];
+        if constexpr (!Coder::reads) {
+            for (int32_t column = 0; column < width; column++) row[flag_column] |= row[column] != usual[column];
+        }
         code_column(experts, flag_column);
         if (row[flag_column] && !layer_.is_direction())
             experts.look_around(lists_, coder_.template uses<MeshStage::affine_fit>());

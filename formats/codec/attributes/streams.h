@@ -84,8 +84,10 @@ void stream_rows(Coder& coder, const Corners& corners, const Layer& layer) {
         int32_t* const row = layer.row(wedge);
         const RowPrediction predict(corners, layer, wedge);
         bool differs = false;
-        for (int32_t column = 0; !Coder::reads && column < width; column++) {
-            differs |= !fill_implied(layer, wedge, column) && row[column] != predict(layer, column);
+        if constexpr (!Coder::reads) {
+            for (int32_t column = 0; column < width; column++) {
+                differs |= !fill_implied(layer, wedge, column) && row[column] != predict(layer, column);
+            }
         }
         differs = gaps.code(differs);
         if (!differs && layer.is_direction()) continue;

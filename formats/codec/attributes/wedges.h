@@ -79,7 +79,9 @@ struct WedgeFinder {
             corner = across(corner);
             if (corner == none) break;
         }
-        for (uint32_t corner = first; (corner = across(corners[corner].previous)) != none && !of_corners[corner];) {
+        for (uint32_t corner = first;;) {
+            corner = across(corners[corner].previous);
+            if (corner == none || of_corners[corner]) break;
             of_corners[corner] = wedge;
         }
     }

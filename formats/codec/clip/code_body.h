@@ -36,8 +36,10 @@ inline int32_t predict_sample(const int32_t* samples, uint32_t frame, const int3
 template <class Coder>
 void code_samples(Coder& coder, const CurveCode& given, CurveCode& code, const Place& place) {
     const bool fitted = coder.template uses<ClipStage::linear_prediction>();
-    for (uint32_t tap = 0; fitted && tap < tap_count; tap++) {
-        code.taps[tap] = unzigzag(code_setting(coder, Setting::tap, zigzag(given.taps[tap]), tap));
+    if (fitted) {
+        for (uint32_t tap = 0; tap < tap_count; tap++) {
+            code.taps[tap] = unzigzag(code_setting(coder, Setting::tap, zigzag(given.taps[tap]), tap));
+        }
     }
     uint32_t mean = 0;
     int32_t residual = 0;

@@ -54,8 +54,9 @@ template <class Coder>
 void code_wavelet(Coder& coder, const CurveCode& given, CurveCode& code, const Place& place) {
     const uint32_t coarsest = coarsest_stride(place.frame_count);
     uint32_t used_frames = coarsest;
-    for (uint32_t frame = 1; !Coder::reads && frame < place.frame_count; frame++)
-        used_frames |= given.numbers[frame] ? frame : 0;
+    if constexpr (!Coder::reads) {
+        for (uint32_t frame = 1; frame < place.frame_count; frame++) used_frames |= given.numbers[frame] ? frame : 0;
+    }
     const uint32_t finest =
         code_setting(coder, Setting::finest_stride, (used_frames & (0 - used_frames)) - 1, coarsest);
 

@@ -125,13 +125,17 @@ inline bool uses_links(const BlockState& block) {
 // The rest of the shape. `leaders` has the curve that each link names.
 inline void finish_shape(const BlockState& block, const CurveCode& code, const Curve* const* leaders,
                          uint32_t frame_count, Steps6* shape) {
-    for (uint32_t i = 0; uses_links(block) && i < code.link_count; i++) {
-        add_linked_shape(*leaders[i], code.links[i].gain, frame_count, shape);
+    if (uses_links(block)) {
+        for (uint32_t i = 0; i < code.link_count; i++) {
+            add_linked_shape(*leaders[i], code.links[i].gain, frame_count, shape);
+        }
     }
-    for (uint32_t i = 0; block.uses<ClipStage::corrections>() && i < code.corrections.count; i++) {
-        const FrameValue correction = code.corrections.items[i];
-        shape[correction.frame] =
-            wrapping_sum(shape[correction.frame], wrapping_product(correction.value, correction_unit));
+    if (block.uses<ClipStage::corrections>()) {
+        for (uint32_t i = 0; i < code.corrections.count; i++) {
+            const FrameValue correction = code.corrections.items[i];
+            shape[correction.frame] =
+                wrapping_sum(shape[correction.frame], wrapping_product(correction.value, correction_unit));
+        }
     }
     if (block.uses<ClipStage::holds>()) apply_holds(code, frame_count, shape);
 }

@@ -67,7 +67,8 @@ void append_range(Coder& coder, Surface& to, const Surface& from, const SurfaceR
 
 template <class Coder>
 void require_on_grid(Coder& coder, const Surface& surface) {
-    for (uint32_t vertex = 0; vertex < surface.vertex_count && !trusted; vertex++) {
+    if (trusted) return;
+    for (uint32_t vertex = 0; vertex < surface.vertex_count; vertex++) {
         for (const int32_t value : surface.points[vertex].axis)
             coder.require(value >= -grid_limit && value <= grid_limit);
     }

@@ -43,10 +43,13 @@ MeshGrid code_mesh_grid(Coder& coder, MeshGrid grid) {
     coder.require(grid.mantissa > 0 && grid.exponent >= -MeshGrid::exponent_limit &&
                   grid.exponent <= MeshGrid::exponent_limit);
 
-    for (uint32_t axis = 0; axis < 3 && coder.template uses<MeshStage::anchors>(); axis++) {
-        grid.anchor_cells[axis] = unzigzag(code_mesh_field(coder, MeshField::anchor, zigzag(grid.anchor_cells[axis])));
-        grid.anchor_fraction[axis] = int32_t(code_mesh_field(
-            coder, MeshField::anchor_fraction, uint32_t(grid.anchor_fraction[axis]), grid.anchor_cells[axis] != 0));
+    if (coder.template uses<MeshStage::anchors>()) {
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            grid.anchor_cells[axis] =
+                unzigzag(code_mesh_field(coder, MeshField::anchor, zigzag(grid.anchor_cells[axis])));
+            grid.anchor_fraction[axis] = int32_t(code_mesh_field(
+                coder, MeshField::anchor_fraction, uint32_t(grid.anchor_fraction[axis]), grid.anchor_cells[axis] != 0));
+        }
     }
     if (coder.template uses<MeshStage::far_meshes>()) code_mesh_origin(coder, grid.origin);
     return grid;

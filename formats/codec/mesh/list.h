@@ -43,8 +43,10 @@ void code_list_sizes(Coder& coder, Surface& list) {
 template <class Coder>
 void code_list_indices(Coder& coder, const Surface& list) {
     bool in_sequence = true;
-    for (uint32_t corner = 0; !Coder::reads && in_sequence && corner < list.corner_count; corner++) {
-        in_sequence = list.vertices[corner] == corner;
+    if constexpr (!Coder::reads) {
+        for (uint32_t corner = 0; in_sequence && corner < list.corner_count; corner++) {
+            in_sequence = list.vertices[corner] == corner;
+        }
     }
     in_sequence = code_mesh_field(coder, MeshField::in_sequence, in_sequence);
 

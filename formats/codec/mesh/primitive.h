@@ -17,7 +17,9 @@ void fill_positions(Coder& coder, const Vertices& vertices, const Surface& surfa
     if (coder.failed()) return;
     const bool anchored = coder.template uses<MeshStage::anchors>();
     double anchor[3] = {};
-    for (uint32_t axis = 0; axis < 3 && anchored; axis++) anchor[axis] = grid.anchor(axis) * grid.cell();
+    if (anchored) {
+        for (uint32_t axis = 0; axis < 3; axis++) anchor[axis] = grid.anchor(axis) * grid.cell();
+    }
     for (uint32_t vertex = 0; vertex < vertices.count; vertex++) {
         const GridPoint& point = surface.points[vertices.points[vertex]];
         for (uint32_t axis = 0; axis < 3; axis++) {
@@ -43,7 +45,9 @@ template <class Coder>
 void fill_faces(Coder& coder, pk_primitive& primitive, const Surface& surface, const uint32_t* of_corners) {
     const uint8_t* diagonals = coder.template uses<MeshStage::quads>() ? surface.diagonals : nullptr;
     uint32_t split_count = 0;
-    for (uint32_t face = 0; diagonals && face < surface.face_count; face++) split_count += diagonals[face] != 0;
+    if (diagonals) {
+        for (uint32_t face = 0; face < surface.face_count; face++) split_count += diagonals[face] != 0;
+    }
     primitive.face_count = surface.face_count + split_count;
     primitive.index_count = surface.corner_count + 2 * split_count;
     primitive.face_size = 3;
@@ -65,7 +69,9 @@ void fill_faces(Coder& coder, pk_primitive& primitive, const Surface& surface, c
                 indices[3 + i] = corners[(turn + 2 + i) & 3];
             }
             indices += 6;
-            for (uint32_t half = 0; half < 2 && any_size; half++) *sizes++ = 3;
+            if (any_size) {
+                for (uint32_t half = 0; half < 2; half++) *sizes++ = 3;
+            }
         } else {
             if (!coder.require(any_size || size == 3)) return;
             for (uint32_t i = 0; i < size; i++) *indices++ = corners[i];

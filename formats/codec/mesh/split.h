@@ -114,8 +114,8 @@ void split_primitive(Coder& coder, pk_primitive whole, pk_attribute* attributes,
     for (uint32_t vertex = 0; vertex < whole.vertex_count; vertex++) places[vertex] = next[numbers[vertex]].vertex++;
     for (uint32_t i = 0; i < whole.attribute_count; i++) reorder_rows(coder, attributes[i], places, whole.vertex_count);
     reorder_faces(coder, whole, numbers, places, primitives, next);
-    for (uint32_t number = 0; number < count && !whole.face_size && !coder.failed(); number++)
-        settle_face_size(primitives[number]);
+    if (whole.face_size || coder.failed()) return;
+    for (uint32_t number = 0; number < count; number++) settle_face_size(primitives[number]);
 }
 
 }  // namespace pk

@@ -89,7 +89,10 @@ void code_parent(Coder& coder, pk_node* nodes, uint32_t index, uint32_t& last_le
             coder.require(above >= 0);
     }
     last_levels = levels = code_field(coder, SceneField::levels_up, levels, last_levels);
-    for (; levels > 0 && coder.require(parent >= 0); levels--) parent = nodes[parent].parent;
+    for (; levels > 0; levels--) {
+        if (!coder.require(parent >= 0)) break;
+        parent = nodes[parent].parent;
+    }
     nodes[index].parent = parent;
 }
 

@@ -30,7 +30,7 @@ public:
     // Looks at up to `depth` entries, and returns how many values it found.
     uint32_t find(uint32_t key, uint32_t depth, uint32_t* values) const {
         uint32_t found = 0;
-        for (uint32_t entry = head(key); entry && count_ - entry <= mask_ && depth--;) {
+        for (uint32_t entry = head(key); entry && count_ - entry <= mask_ && depth > 0; depth--) {
             const Slot& slot = slots_[entry & mask_];
             values[found] = slot.value;
             found += slot.key == key;

@@ -44,7 +44,8 @@ public:
         vote_for_trapezoid(peaks, point, around.parallelogram, around.side, around.parallelogram, -2);
         vote_for_trapezoid(peaks, point, around.parallelogram, around.parallelogram, around.side, 2);
         const Vector anchors[3] = {centre, {}, around.offsets[Neighbourhood::far_end]};
-        for (uint32_t i = 0; i < (is_near ? 1 : 3); i++) {
+        const uint32_t anchor_count = is_near ? 1 : 3;
+        for (uint32_t i = 0; i < anchor_count; i++) {
             const bool is_edge = i > 0;
             const Length4 anchor = anchors[i][axis];
             Length4 coded[2];
@@ -53,7 +54,8 @@ public:
                 if (k < point.known) peaks.vote_both_ways(diagonal + is_edge, anchor, coded[k], 0);
             }
             peaks.vote(level + i, anchor, 0);
-            for (uint32_t given = 0; given < 1u << point.known && (i < 2 || around.role % 2 == 0); given++) {
+            if (i == 2 && around.role % 2 != 0) continue;
+            for (uint32_t given = 0; given < 1u << point.known; given++) {
                 uint32_t sizes[256];
                 const uint32_t count = dictionary_.find(key(is_edge, axis, given, coded[0], coded[1]),
                                                         tuning::dictionary_depth >> (given > 0), sizes);

@@ -39,8 +39,10 @@ public:
         gate_ = gate;
         const uint32_t heir = notes_.corners[gate].heir;
         if (heir && !is_shelved(heir)) consider(heir);
-        for (uint32_t axis = 0; axis < 3 && notes_.header.uses<MeshStage::mirrors>() && !is_settled_; axis++) {
-            consider_all(edges_, place_key(gate, axis), false);
+        if (notes_.header.uses<MeshStage::mirrors>()) {
+            for (uint32_t axis = 0; axis < 3 && !is_settled_; axis++) {
+                consider_all(edges_, place_key(gate, axis), false);
+            }
         }
         if (may_turn()) consider_shapes(edges_);
         if (shelf_built && may_turn() && !found() && shelf_ && shelf_->count) {
@@ -208,7 +210,8 @@ private:
         Pairs pairs;
         pairs.count = 0;
         int32_t score = 0, mismatches = 0;
-        for (uint32_t i = 0; i < (may_turn() ? Pairs::capacity : tuning::mirror_pairs); i++) {
+        const uint32_t path_count = may_turn() ? Pairs::capacity : tuning::mirror_pairs;
+        for (uint32_t i = 0; i < path_count; i++) {
             const GridPoint *our_point = follow(front_, gate_, 0, paths[i]),
                             *their_point = follow(source.front, edge, match & 1, paths[i]);
             if (!our_point || !their_point) continue;

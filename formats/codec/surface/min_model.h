@@ -47,13 +47,14 @@ public:
         const CornerNotes &behind = notes_.corners[edge], &ahead = notes_.corners[front_.after(edge)];
         const VertexNotes& focus = notes_.vertex_at(front_.next(edge));
         uint32_t guess = gate == none ? 3 : 0;
-        for (; guess < notes_.header.corner_count && !coder_.failed(); guess = guess ? guess + 1 : 3) {
+        while (guess < notes_.header.corner_count && !coder_.failed()) {
             Sum sum = flag(degree_rows + (guess > 0) + (guess > 3), matcher_.degree() == guess);
             sum.add_flag(guess ? behind.degree == guess : ahead.was_gate);
             sum.add_flag(guess ? ahead.degree == guess : notes_.corners[front_.before(edge)].was_gate);
             sum.add(focus.angle - 2 * right_angle);
             sum.add_context(hash(guess * 8 + behind.degree, focus.faces));
             if (sum.code(coder_, degree == guess)) break;
+            guess = guess ? guess + 1 : 3;
         }
         if (!guess) matcher_.offer(gate);
         matcher_.judge(matcher_.degree() == guess);
@@ -78,7 +79,9 @@ public:
             return edge;
         };
         uint32_t place = 1;
-        while (!Coder::reads && place < reach && walk(place) != guide_.far_edge()) place++;
+        if constexpr (!Coder::reads) {
+            while (place < reach && walk(place) != guide_.far_edge()) place++;
+        }
         place = coder_.number(far_link_stream, place % reach) % reach;
         return place ? walk(place) : face.first - coder_.number(far_link_stream, face.first - guide_.far_edge(), 1);
     }

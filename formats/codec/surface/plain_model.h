@@ -35,10 +35,12 @@ public:
         predict(face, point);
         const bool is_image =
             header_.uses<MeshStage::mirrors>() && code_image(guide_.image(front_, face.low, point, last_image_), point);
-        for (uint32_t axis = 0; axis < 3 && !is_image; axis++) {
-            const int32_t residual = wrapping_difference(guide_.point(face.low).axis[axis], point.axis[axis]);
-            point.axis[axis] =
-                wrapping_sum(point.axis[axis], code_signed(coder_, first_residual_stream + axis, residual));
+        if (!is_image) {
+            for (uint32_t axis = 0; axis < 3; axis++) {
+                const int32_t residual = wrapping_difference(guide_.point(face.low).axis[axis], point.axis[axis]);
+                point.axis[axis] =
+                    wrapping_sum(point.axis[axis], code_signed(coder_, first_residual_stream + axis, residual));
+            }
         }
         coder_.account(Topic::faces);
     }

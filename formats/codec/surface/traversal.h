@@ -55,9 +55,10 @@ private:
           header_(header),
           mark_(coder.mark()),
           model_(coder, guide, front_, header_) {
-        for (uint32_t i = !Coder::modelled; i < 2; i++) {
-            front_.neighbours[i] = take_memory<Front::Neighbours>(coder, header.lasts, header.corner_count);
+        if constexpr (Coder::modelled) {
+            front_.neighbours[0] = take_memory<Front::Neighbours>(coder, header.lasts, header.corner_count);
         }
+        front_.neighbours[1] = take_memory<Front::Neighbours>(coder, header.lasts, header.corner_count);
     }
 
     static Front make_room(Coder& coder, const Header& header) {
@@ -81,9 +82,11 @@ private:
         if (only_triangles) degree = 3;
         NewFace face = {gate, first, first + degree, first, first + degree - 1, first, first};
         front_.face_starts[++front_.face_count] = front_.corner_count = face.end;
-        for (uint32_t corner = first, previous = face.high; Coder::modelled && corner < face.end; previous = corner++) {
-            front_.step(previous, to_next) = corner;
-            front_.step(corner, to_previous) = previous;
+        if constexpr (Coder::modelled) {
+            for (uint32_t corner = first, previous = face.high; corner < face.end; previous = corner++) {
+                front_.step(previous, to_next) = corner;
+                front_.step(corner, to_previous) = previous;
+            }
         }
         if (gate != none) {
             face.back = front_.before(gate);

@@ -41,7 +41,9 @@ uint32_t place_elements(const pk_layout& layout, pk_buffers& buffers) {
         buffers.strides[index] = element_bytes(layout.elements[index]);
         vertex_size += buffers.strides[index];
     }
-    for (uint32_t index = 0; index < layout.element_count && !separate; index++) buffers.strides[index] = vertex_size;
+    if (!separate) {
+        for (uint32_t index = 0; index < layout.element_count; index++) buffers.strides[index] = vertex_size;
+    }
     return vertex_size;
 }
 

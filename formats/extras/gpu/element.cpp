@@ -72,7 +72,8 @@ uint32_t element_bytes(const pk_element& element) {
 const pk_attribute* find_source(const pk_primitive& primitive, const pk_element& element) {
     const int32_t target = int32_t(element.morph - 1);
     if (element.semantic != PK_CUSTOM) return pk_find_attribute(&primitive, element.semantic, element.set, target);
-    for (uint32_t index = 0; element.name && index < primitive.attribute_count; index++) {
+    if (!element.name) return nullptr;
+    for (uint32_t index = 0; index < primitive.attribute_count; index++) {
         const pk_attribute& attribute = primitive.attributes[index];
         if (attribute.semantic != PK_CUSTOM || attribute.target != target) continue;
         if (is_same_name(attribute.name, element.name)) return &attribute;

@@ -96,7 +96,8 @@ void rebuild_tangents(const Vertices& vertices, const float* normals, const pk_a
 
     for (size_t i = 0; i < 4 * size_t(vertices.count()); i++) tangents[i] = 0;
     for_each_face(vertices.primitive, [&](Face face) {
-        for (uint32_t corner = 0; uvs && corner < face.size; corner++) {
+        if (!uvs) return;
+        for (uint32_t corner = 0; corner < face.size; corner++) {
             add_wedge(wedge_at(vertices.primitive, face, corner));
         }
     });

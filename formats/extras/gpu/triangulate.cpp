@@ -22,9 +22,11 @@ public:
         for (uint32_t left = face_.size; left >= 3; left--) {
             // An outline that crosses itself may have no ear; then any corner goes.
             effort += effort_per_corner;
-            for (uint32_t tries = convex || left == 3 ? 0 : left; tries > 0 && effort >= left; tries--) {
-                if (is_ear(before, effort)) break;
-                before = next_[before];
+            if (!convex && left > 3) {
+                for (uint32_t tries = left; tries > 0 && effort >= left; tries--) {
+                    if (is_ear(before, effort)) break;
+                    before = next_[before];
+                }
             }
             const uint32_t tip = next_[before];
             *triangles++ = vertices_.at(face_.corners + before);

@@ -19,7 +19,8 @@ extern "C" void pk_rest_pose(const pk_scene* scene, pk_transform* pose, float* w
     for (uint32_t index = 0; index < scene->node_count; index++) {
         const pk_node& node = scene->nodes[index];
         pose[index] = node.rest;
-        for (uint32_t target = 0; weights && target < node.weight_count; target++) {
+        if (!weights) continue;
+        for (uint32_t target = 0; target < node.weight_count; target++) {
             *weights++ = rest_weight(*scene, node, target);
         }
     }

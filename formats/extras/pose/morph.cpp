@@ -19,7 +19,8 @@ void morph_attribute(const pk_primitive& primitive, pk_semantic semantic, const 
             store(vector_at(output + vertex * width) + offset * weights[target], output + vertex * width);
         }
     }
-    for (size_t vertex = 0; vertex < vertex_count && semantic != PK_POSITION; vertex++) {
+    if (semantic == PK_POSITION) return;
+    for (size_t vertex = 0; vertex < vertex_count; vertex++) {
         store(unit(vector_at(output + vertex * width)), output + vertex * width);
     }
 }

@@ -80,7 +80,8 @@ void fill_gaps(std::set<double>& times) {
     const std::vector<double> keys(times.begin(), times.end());
     for (size_t key = 1; key < keys.size(); key++) {
         const double gap = keys[key] - keys[key - 1], steps = std::min(std::round(gap * filling_rate), most_steps);
-        for (int step = 1; gap > longest_gap && step < steps; step++) times.insert(keys[key - 1] + gap * step / steps);
+        if (gap <= longest_gap) continue;
+        for (int step = 1; step < steps; step++) times.insert(keys[key - 1] + gap * step / steps);
     }
 }
 

@@ -80,9 +80,11 @@ std::vector<Primitive> split_by_face_size(const aiMesh& mesh, Primitive vertices
         part.indices.insert(part.indices.end(), face.mIndices, face.mIndices + face.mNumIndices);
         part.face_sizes.push_back(face.mNumIndices);
     }
-    for (uint32_t vertex = 0; mesh.mNumFaces == 0 && vertex < mesh.mNumVertices; vertex++) {
-        parts[0].indices.push_back(vertex);
-        parts[0].face_sizes.push_back(1);
+    if (mesh.mNumFaces == 0) {
+        for (uint32_t vertex = 0; vertex < mesh.mNumVertices; vertex++) {
+            parts[0].indices.push_back(vertex);
+            parts[0].face_sizes.push_back(1);
+        }
     }
     std::erase_if(parts, [](const Primitive& part) { return part.indices.empty(); });
     for (Primitive& part : parts) {
@@ -149,7 +151,8 @@ private:
                 continue;
             }
             const double joint = joint_for(node, matrix_from(bone->mOffsetMatrix) * undo_geometric);
-            for (const aiVertexWeight& link : std::span(bone->mWeights, bone->mWeights ? bone->mNumWeights : 0)) {
+            if (!bone->mWeights) continue;
+            for (const aiVertexWeight& link : std::span(bone->mWeights, bone->mNumWeights)) {
                 if (link.mWeight == 0) continue;
                 if (link.mVertexId >= held.size()) throw Error("a bone's vertex index is out of range");
                 links.push_back({link.mVertexId, joint, link.mWeight});

@@ -72,7 +72,8 @@ bool NodeProperties::is_users(const std::string& key) {
 
 std::string NodeProperties::extras_of(const aiMetadata* metadata) {
     std::map<std::string, std::string> members;
-    for (unsigned index = 0; metadata && index < metadata->mNumProperties; index++) {
+    if (!metadata) return "";
+    for (unsigned index = 0; index < metadata->mNumProperties; index++) {
         const aiString& key = metadata->mKeys[index];
         if (is_users(key.C_Str())) members[text_from(key)] = json_of(metadata->mValues[index]);
     }

@@ -180,7 +180,7 @@ std::vector<size_t> read_mtl(std::string_view text, const Path& file, Scene& sce
     for (bool more = scanner.next_line(); more;) {
         const auto found = lower_case(scanner.word()) == "newmtl" ? wanted.find(scanner.name()) : wanted.end();
         MaterialBlock block(scanner, file, scene, source);
-        while ((more = scanner.next_line()) && lower_case(scanner.peek()) != "newmtl") {
+        for (more = scanner.next_line(); more && lower_case(scanner.peek()) != "newmtl"; more = scanner.next_line()) {
             if (found != wanted.end()) block.read_statement();
         }
         if (found == wanted.end()) continue;

@@ -97,7 +97,10 @@ size_t Scanner::count() {
 
 std::string Scanner::name() {
     std::string result;
-    for (size_t gap = at_; skip_blanks(), at_ < text_.size() && text_[at_] != '\n'; gap = at_) {
+    while (true) {
+        const size_t gap = at_;
+        skip_blanks();
+        if (at_ == text_.size() || text_[at_] == '\n') break;
         const size_t start = at_;
         if (text_[at_] == '#') {
             at_ = std::min(text_.find_first_of(" \t\n", at_), text_.size());

@@ -58,7 +58,8 @@ std::vector<uint32_t> decode_draco(Document& document, const Json& extension, Na
 
     std::vector<uint32_t> indices;
     const auto* mesh = dynamic_cast<const draco::Mesh*>(&points);
-    for (uint32_t face = 0; mesh && face < mesh->num_faces(); face++) {
+    if (!mesh) return indices;
+    for (uint32_t face = 0; face < mesh->num_faces(); face++) {
         for (const draco::PointIndex& corner : mesh->face(draco::FaceIndex(face))) {
             if (corner.value() >= attributes.at("POSITION").count()) extension.fail("a vertex index is out of range");
             indices.push_back(corner.value());

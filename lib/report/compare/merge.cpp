@@ -53,7 +53,8 @@ Primitive merge_for_baselines(const Scene& scene, KeepSet keep) {
 
     std::vector<double> rows;
     for (const Placed& piece : pieces) {
-        for (const uint32_t vertex : has_polygons ? triangulate(piece.primitive) : piece.primitive.indices) {
+        const std::vector<uint32_t> indices = has_polygons ? triangulate(piece.primitive) : piece.primitive.indices;
+        for (const uint32_t vertex : indices) {
             append_vertex_row(piece.primitive, vertex, merged.attributes, rows);
         }
     }

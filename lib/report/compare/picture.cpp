@@ -167,7 +167,9 @@ void draw_polygons(const Primitive& primitive, const Paint& paint, const Camera&
                    &c = primitive.positions[corners[2]];
         canvas.fill_triangle(camera.project(a), camera.project(b), camera.project(c), [&](const Vec3& weights) {
             Vec3 normal = normals ? Vec3(0) : glm::cross(b - a, c - a);
-            for (int i = 0; normals && i < 3; i++) normal += weights[i] * vec3_at(*normals, corners[i]);
+            if (normals) {
+                for (int i = 0; i < 3; i++) normal += weights[i] * vec3_at(*normals, corners[i]);
+            }
             return paint.within(corners, weights) * Vec4(Vec3(camera.brightness(normal)), 1);
         });
     }

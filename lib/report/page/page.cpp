@@ -122,11 +122,10 @@ std::string curves_figure(const Comparison& comparison) {
 
 std::string treemap_figure(const Comparison& comparison) {
     using Kinds = std::array<const char*, 3>;
+    const Kinds kinds = comparison.subject == Subject::mesh ? Kinds{"positions", "faces", "normals"}
+                                                            : Kinds{"rotation", "translation", "scale"};
     std::vector<Series> keys;
-    for (const char* kind : comparison.subject == Subject::mesh ? Kinds{"positions", "faces", "normals"}
-                                                                : Kinds{"rotation", "translation", "scale"}) {
-        keys.push_back({kind, treemap_color(kind)});
-    }
+    for (const char* kind : kinds) keys.push_back({kind, treemap_color(kind)});
     const Illustrations& shown = comparison.illustrations;
     return figure("Where the bytes of " + shown.method + " went", legend_of(keys),
                   draw_treemap(shown.tree, large_figure));

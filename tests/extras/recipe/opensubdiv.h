@@ -36,8 +36,10 @@ struct PeerSubdivision {
 
     PeerSubdivision(const Shape& shape, int levels) : refiner(describe(shape)), rows(shape.vertex_count) {
         std::copy_n(shape.rows, width * rows.size(), rows[0].values.data());
-        for (uint32_t corner = 0; corner < shape.corner_count && shape.layout.textured; corner++) {
-            uvs.push_back({{shape.uvs[corner].u, shape.uvs[corner].v}});
+        if (shape.layout.textured) {
+            for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
+                uvs.push_back({{shape.uvs[corner].u, shape.uvs[corner].v}});
+            }
         }
         OpenSubdiv::Far::TopologyRefiner::UniformOptions options(levels);
         options.fullTopologyInLastLevel = shape.layout.textured;

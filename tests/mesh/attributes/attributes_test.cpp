@@ -235,7 +235,8 @@ TEST_P(Attributes, DamagedBytesFailOrStayInRange) {
     AttributeTrial trial(random_primitive(7), settings);
     std::mt19937 random(1);
     int refused = 0;
-    for (int round = 0; round < (GetParam() == Profile::min ? 24 : 600); round++) {
+    const int rounds = GetParam() == Profile::min ? 24 : 600;
+    for (int round = 0; round < rounds; round++) {
         Bytes damaged = trial.bytes;
         damaged[random() % (round % 2 ? 64 : damaged.size())] ^= uint8_t(1 + random() % 255);
         if (round % 5 == 0) damaged.resize(1 + random() % damaged.size());
