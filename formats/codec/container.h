@@ -27,6 +27,14 @@ inline uint16_t checksum(const uint8_t* next, const uint8_t* end) {
     return sum;
 }
 
+// For writers. A file too short to have a checksum stays as it is.
+inline void update_checksum(uint8_t* file, size_t size) {
+    if (size < flags_offset) return;
+    const uint16_t sum = checksum(file + flags_offset, file + size);
+    file[checksum_offset] = uint8_t(sum);
+    file[checksum_offset + 1] = uint8_t(sum >> 8);
+}
+
 // A block states its memory in one byte: a float with three bits of mantissa, in units of 8 bytes.
 constexpr uint32_t largest_need_code = sizeof(size_t) == 4 ? 24 * 8 + 7 : 255;
 constexpr size_t need_of(uint32_t code) { return size_t(64 + 8 * (code & 7)) << (code >> 3); }

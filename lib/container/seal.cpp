@@ -73,12 +73,6 @@ std::vector<uint32_t> last_items_of(const pk_file& file, const pk_scene& scene) 
 
 }  // namespace
 
-void update_checksum(Bytes& file) {
-    const uint16_t sum = pk::checksum(file.data() + pk::flags_offset, file.data() + file.size());
-    file[pk::checksum_offset] = uint8_t(sum);
-    file[pk::checksum_offset + 1] = uint8_t(sum >> 8);
-}
-
 LoadedFile seal(Bytes file) {
     const pk_file opened = open_file(file);
     const std::vector<BlockLayout> blocks = blocks_of(opened);
@@ -103,7 +97,7 @@ LoadedFile seal(Bytes file) {
     });
     for (size_t i = 0; i < last_items.size(); i++)
         std::ranges::copy_backward(collectors[i].items, const_cast<pk_item*>(scene->items) + last_items[i] + 1);
-    update_checksum(file);
+    pk::update_checksum(file.data(), file.size());
     return {std::move(file), std::move(memories), *scene};
 }
 

@@ -7,6 +7,4 @@ namespace packer {
 // Loads a file block by block, and fills in the memory that each needed, and then the checksum.
 LoadedFile seal(Bytes file);
 
-void update_checksum(Bytes& file);
-
 }  // namespace packer

@@ -129,7 +129,7 @@ Bytes draft_pk(const Scene& scene, const std::vector<Item>& items, const Encodin
         append(file, payload);
     }
     for (const Image& image : scene.images) append(file, image.data);
-    update_checksum(file);
+    pk::update_checksum(file.data(), file.size());
     return file;
 }
 

@@ -1,7 +1,7 @@
 // The clip functions of packer.h.
 #include <random>
 
-#include "lib/container/seal.h"
+#include "formats/codec/container.h"
 #include "tests/anim/trial.h"
 
 namespace packer {
@@ -99,7 +99,7 @@ TEST(Sampler, DamagedClipsAreRefusedOrSafe) {
         for (int round = 0; round < 300; round++) {
             Bytes bytes = sound;
             bytes[bytes.size() / 8 + random() % (bytes.size() * 7 / 8)] ^= uint8_t(1 << random() % 8);
-            update_checksum(bytes);
+            pk::update_checksum(bytes.data(), bytes.size());
             try {
                 const LoadedFile file(bytes);
                 for (const pk_item& item : std::span(file.scene().items, file.scene().item_count)) {

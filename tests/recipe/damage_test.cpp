@@ -1,8 +1,9 @@
+#include "formats/codec/container.h"
 #include "formats/codec/recipe/code_program.h"
 #include "lib/base/text.h"
-#include "lib/container/seal.h"
 #include "tests/recipe/cooked.h"
 #include "tests/support/places.h"
+#include "tests/support/use_file.h"
 
 namespace packer {
 namespace {
@@ -18,21 +19,6 @@ void expect_in_range(const pk_scene& scene, const pk_mesh& mesh) {
     }
 }
 
-// Exactly one kind of call is accepted, or none by a still mesh.
-void call_everything(const pk_recipe& recipe) {
-    std::vector<float> positions(3 * recipe.vertex_count), normals(positions), state(recipe.cloth_size / sizeof(float));
-    const std::vector<float> matrices(16 * std::max(recipe.joint_count, 1u), 0.5f);
-    uint8_t pixels[2 * 2 * 4];
-    pk_camera camera;
-    EXPECT_EQ(pk_draw_texture(&recipe, 2, 2, pixels) == PK_OK, recipe.kind == PK_TEXTURE);
-    EXPECT_EQ(pk_sample_camera(&recipe, 0.5f, &camera) == PK_OK, recipe.kind == PK_CAMERA_PATH);
-    EXPECT_EQ(pk_animate_vertices(&recipe, 1, positions.data(), normals.data()) == PK_OK,
-              recipe.kind == PK_ANIMATED_MESH);
-    EXPECT_EQ(pk_cloth_reset(&recipe, state.data(), nullptr) == PK_OK, recipe.kind == PK_CLOTH);
-    pk_cloth_step(&recipe, state.data(), matrices.data(), 0.01f, nullptr);
-    pk_cloth_vertices(&recipe, state.data(), positions.data(), normals.data());
-}
-
 // Whether it loads.
 bool try_damaged(const Bytes& bytes) {
     constexpr size_t most_memory = 4 << 20;
@@ -46,7 +32,7 @@ bool try_damaged(const Bytes& bytes) {
     if (pk_load(&file, &memory, &scene) != PK_OK) return false;
     for (const pk_item& item : std::span(scene->items, scene->item_count)) {
         if (item.mesh) expect_in_range(*scene, *item.mesh);
-        if (item.recipe) call_everything(*item.recipe);
+        if (item.recipe) use_recipe(*item.recipe);
     }
     return true;
 }
@@ -62,7 +48,7 @@ TEST(DamagedRecipe, IsRefusedOrHarmlessWithEachBitFlipped) {
             Bytes bytes = whole;
             bytes[bit / 8] ^= 1 << bit % 8;
             EXPECT_FALSE(try_damaged(bytes)) << bit;
-            update_checksum(bytes);
+            pk::update_checksum(bytes.data(), bytes.size());
             try_damaged(bytes);
         }
         for (size_t size = 0; size < whole.size(); size++)

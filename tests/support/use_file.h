@@ -89,17 +89,22 @@ inline void use_clip(const pk_scene& scene, const pk_clip& clip) {
     }
 }
 
-// Each call does nothing for a recipe of another kind.
+// A recipe accepts the calls of its own kind, and no others.
 inline void use_recipe(const pk_recipe& recipe) {
     std::vector<float> positions(3 * size_t(recipe.vertex_count)), normals(positions.size()),
-        state(recipe.cloth_size / 4 + 1);
+        state((recipe.cloth_size + 3) / sizeof(float));
+    const std::vector<float> matrices(16 * size_t(std::max(recipe.joint_count, 1u)), 0.5f);
     uint8_t pixels[2 * 2 * 4];
     pk_camera camera;
-    pk_draw_texture(&recipe, 2, 2, pixels);
-    pk_sample_camera(&recipe, 0.5f, &camera);
-    pk_animate_vertices(&recipe, 0.5f, positions.data(), normals.data());
-    if (pk_cloth_reset(&recipe, state.data(), nullptr) != PK_OK) return;
+    const auto only_for = [&](auto kind, pk_status status) {
+        must((status == PK_OK) == (recipe.kind == kind), "a recipe takes the calls of its kind");
+    };
+    only_for(PK_TEXTURE, pk_draw_texture(&recipe, 2, 2, pixels));
+    only_for(PK_CAMERA_PATH, pk_sample_camera(&recipe, 0.5f, &camera));
+    only_for(PK_ANIMATED_MESH, pk_animate_vertices(&recipe, 0.5f, positions.data(), normals.data()));
+    only_for(PK_CLOTH, pk_cloth_reset(&recipe, state.data(), nullptr));
     pk_cloth_step(&recipe, state.data(), nullptr, 0.02f, nullptr);
+    pk_cloth_step(&recipe, state.data(), matrices.data(), 0.01f, nullptr);
     pk_cloth_vertices(&recipe, state.data(), positions.data(), normals.data());
 }
 
@@ -147,10 +152,7 @@ struct SeparateScratch : pk_meter {
 // declares much memory. Returns whether the file loaded.
 inline bool use_unchecked_file(std::vector<uint8_t> bytes) {
     constexpr size_t most_memory = 16 << 20;
-    if (bytes.size() > pk::flags_offset) {
-        const uint16_t sum = pk::checksum(bytes.data() + pk::flags_offset, bytes.data() + bytes.size());
-        bytes[pk::checksum_offset] = uint8_t(sum), bytes[pk::checksum_offset + 1] = uint8_t(sum >> 8);
-    }
+    pk::update_checksum(bytes.data(), bytes.size());
     pk_file file;
     if (pk_open(&file, bytes.data(), bytes.size(), ZSTD_decompress) != PK_OK) return false;
     if (file.need.kept > most_memory / 8 || file.need.scratch > most_memory) return false;
