@@ -1,4 +1,5 @@
 find_package(assimp REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(LibLZMA REQUIRED)
@@ -16,6 +17,7 @@ target_include_directories(packer_library PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(packer_library PUBLIC
     packer_metered_runtime
     assimp::assimp
+    Eigen3::Eigen
     fmt::fmt
     glm::glm
     LibLZMA::LibLZMA

@@ -1,26 +1,13 @@
 // Nodes, and what refers to them: the scene, skins and animations.
-#include <cmath>
-
 #include "lib/export/gltf_document.h"
 
 namespace packer {
 namespace {
 
 // glTF has no shear, but any matrix is one transform after a rotation: M = (M V) V', where V makes the columns of M V
-// perpendicular. One-sided Jacobi rotations find V.
+// perpendicular.
 std::pair<Transform, Transform> split_shear(const Mat4& matrix) {
-    constexpr int sweeps = 12;  // convergence is quadratic
-    Mat4 turn(1);
-    for (int step = 0; step < 3 * sweeps; step++) {
-        const int a = step % 3, b = (step + 1) % 3;
-        const Vec4 first = matrix * turn[a], second = matrix * turn[b];
-        const double angle =
-            std::atan(2 * glm::dot(first, second) / (glm::dot(first, first) - glm::dot(second, second))) / 2;
-        if (std::isnan(angle)) continue;
-        const Vec4 old = turn[a];
-        turn[a] = std::cos(angle) * old + std::sin(angle) * turn[b];
-        turn[b] = std::cos(angle) * turn[b] - std::sin(angle) * old;
-    }
+    const Mat4 turn(singular_vectors(Mat3(matrix)).right);
     return {nearest_transform(matrix * turn), {.rotation = glm::quat_cast(glm::transpose(turn))}};
 }
 

@@ -61,17 +61,4 @@ std::optional<Transform> decompose(const Mat4& matrix) {
     return transform;
 }
 
-double largest_stretch(const Mat3& matrix) {
-    // The largest eigenvalue of the symmetric matrix M'M, from the trigonometric solution of its cubic.
-    const Mat3 square = glm::transpose(matrix) * matrix;
-    const double mean = (square[0][0] + square[1][1] + square[2][2]) / 3;
-    const Mat3 centred = square - Mat3(mean);
-    double spread = 0;
-    for (int axis = 0; axis < 3; axis++) spread += glm::dot(centred[axis], centred[axis]);
-    spread = std::sqrt(spread / 6);
-    if (spread <= mean * 1e-14) return std::sqrt(mean);
-    const double angle = std::acos(std::clamp(glm::determinant(centred / spread) / 2, -1.0, 1.0)) / 3;
-    return std::sqrt(mean + 2 * spread * std::cos(angle));
-}
-
 }  // namespace packer

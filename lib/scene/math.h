@@ -38,6 +38,13 @@ inline Vec3 transform_point(const Mat4& matrix, const Vec3& point) { return {mat
 // The most that a matrix lengthens any vector: its largest singular value.
 double largest_stretch(const Mat3& matrix);
 
+// Two rotations such that a matrix is left * diagonal * transpose(right), with the least stretch last. That one is
+// negative if the matrix mirrors.
+struct SingularVectors {
+    Mat3 left, right;
+};
+SingularVectors singular_vectors(const Mat3& matrix);
+
 struct Box {
     Vec3 low{std::numeric_limits<double>::infinity()};
     Vec3 high{-std::numeric_limits<double>::infinity()};
