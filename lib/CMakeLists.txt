@@ -1,4 +1,5 @@
 find_package(assimp REQUIRED)
+find_package(cereal REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
@@ -17,6 +18,7 @@ target_include_directories(packer_library PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(packer_library PUBLIC
     packer_metered_runtime
     assimp::assimp
+    cereal::cereal
     Eigen3::Eigen
     fmt::fmt
     glm::glm

@@ -47,11 +47,11 @@ void confine(const ChildBudget& budget) {
 }
 
 // Leaves by _exit, because the parent's destructors and buffered output are not the child's to run.
-[[noreturn]] void send_and_exit(int pipe, Outcome outcome, ByteView bytes) {
+[[noreturn]] void send_and_exit(int pipe, Outcome outcome, std::string_view bytes) {
     while (!bytes.empty()) {
         const ssize_t written = ::write(pipe, bytes.data(), bytes.size());
         if (written < 0 && errno != EINTR) ::_exit(int(Outcome::broken_pipe));
-        if (written > 0) bytes = bytes.subspan(size_t(written));
+        if (written > 0) bytes.remove_prefix(size_t(written));
     }
     ::_exit(int(outcome));
 }
@@ -60,11 +60,11 @@ void confine(const ChildBudget& budget) {
     try {
         send_and_exit(pipe, Outcome::scene, serialise(source.finish(read())));
     } catch (const Error& error) {
-        send_and_exit(pipe, error.names_file() ? Outcome::error_with_file : Outcome::error, bytes_of(error.what()));
+        send_and_exit(pipe, error.names_file() ? Outcome::error_with_file : Outcome::error, error.what());
     } catch (const std::bad_alloc&) {
         send_and_exit(pipe, Outcome::out_of_memory, {});
     } catch (const std::exception& error) {
-        send_and_exit(pipe, Outcome::error, bytes_of(std::string("it is damaged: ") + error.what()));
+        send_and_exit(pipe, Outcome::error, std::string("it is damaged: ") + error.what());
     }
 }
 
@@ -81,12 +81,12 @@ public:
         wait();
     }
 
-    Bytes receive() const {
-        Bytes bytes;
-        for (uint8_t block[1 << 16];;) {
+    std::string receive() const {
+        std::string bytes;
+        for (char block[1 << 16];;) {
             const ssize_t count = ::read(pipe_, block, sizeof block);
             if (count == 0 || (count < 0 && errno != EINTR)) return bytes;
-            if (count > 0) append(bytes, {block, size_t(count)});
+            if (count > 0) bytes.append(block, size_t(count));
         }
     }
 
@@ -141,12 +141,12 @@ Scene read_in_child(const char* library, const ChildBudget& budget, Source& sour
     Child child(process, ends[0]);
     if (process < 0) throw Error(std::string("cannot start a process: ") + std::strerror(fork_error));
 
-    const Bytes bytes = child.receive();
+    std::string bytes = child.receive();
     const int status = child.wait();
     if (!WIFEXITED(status) || Outcome(WEXITSTATUS(status)) != Outcome::scene) {
-        fail_for_status(status, std::string(text_of(bytes)), library, budget);
+        fail_for_status(status, bytes, library, budget);
     }
-    return source.adopt(deserialise(bytes));
+    return source.adopt(deserialise(std::move(bytes)));
 }
 
 }  // namespace packer

@@ -1,122 +1,126 @@
 #include "lib/import/assimp/transfer.h"
 
-#include <cstring>
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <concepts>
+#include <sstream>
 
 #include "lib/base/error.h"
 
-namespace packer {
-namespace {
+namespace cereal {
 
-// Visits every field, for both directions.
-template <class Pipe>
-class Transfer {
-public:
-    explicit Transfer(Pipe& pipe) : pipe_(pipe) {}
+template <class Value, class... Types>
+concept OneOf = (std::same_as<Value, Types> || ...);
 
-    template <class... Values>
-    void operator()(Values&... values) {
-        (pass(values), ...);
-    }
-
-private:
-    template <class Value>
-    requires std::is_trivially_copyable_v<Value>
-    void pass(Value& value) { pipe_.copy(&value, sizeof value); }
-
-    template <class Sequence>
-    void pass_sequence(Sequence& items) {
-        size_t size = items.size();
-        pass(size);
-        pipe_.expect(size);
-        items.resize(size);
-        if constexpr (std::is_trivially_copyable_v<typename Sequence::value_type>) {
-            if (size > 0) pipe_.copy(items.data(), size * sizeof items[0]);
-        } else {
-            for (auto& item : items) pass(item);
-        }
-    }
-
-    template <class Value>
-    void pass(std::vector<Value>& items) {
-        pass_sequence(items);
-    }
-    void pass(std::string& text) { pass_sequence(text); }
-    void pass(Path& path) {
-        std::string text = path.string();
-        pass(text);
-        path = text;
-    }
-
-    void pass(Attribute& attribute) {
-        (*this)(attribute.semantic, attribute.width, attribute.values, attribute.set, attribute.target, attribute.name,
-                attribute.integer);
-    }
-    void pass(Primitive& primitive) {
-        (*this)(primitive.positions, primitive.attributes, primitive.indices, primitive.face_sizes, primitive.material,
-                primitive.group, primitive.extras);
-    }
-    void pass(MorphTarget& target) { (*this)(target.name, target.weight); }
-    void pass(Mesh& mesh) { (*this)(mesh.name, mesh.primitives, mesh.targets, mesh.extras); }
-    void pass(Node& node) {
-        (*this)(node.name, node.parent, node.rest, node.matrix, node.mesh, node.skin, node.weights, node.extras,
-                node.gltf);
-    }
-    void pass(Skin& skin) { (*this)(skin.name, skin.joints, skin.inverse_binds, skin.skeleton, skin.extras); }
-    void pass(Image& image) { (*this)(image.name, image.data, image.uri, image.item); }
-    void pass(Texture& texture) {
-        (*this)(texture.slot, texture.image, texture.uv_set, texture.wrap_s, texture.wrap_t, texture.mag_filter,
-                texture.min_filter, texture.strength, texture.gltf);
-    }
-    void pass(Material& material) {
-        (*this)(material.name, material.base_color, material.emissive, material.metallic, material.roughness,
-                material.alpha_cutoff, material.alpha_mode, material.double_sided, material.textures, material.extras,
-                material.gltf);
-    }
-    void pass(Channel& channel) {
-        (*this)(channel.node, channel.property, channel.interpolation, channel.times, channel.values);
-    }
-    void pass(Clip& clip) { (*this)(clip.name, clip.channels, clip.extras); }
-    void pass(Scene& scene) {
-        (*this)(scene.name, scene.nodes, scene.meshes, scene.skins, scene.materials, scene.images, scene.clips,
-                scene.unit, scene.extras, scene.gltf);
-    }
-    void pass(Imported& imported) { (*this)(imported.scene, imported.files, imported.warnings, imported.not_stored); }
-
-    Pipe& pipe_;
-};
-
-struct Sender {
-    Bytes bytes;
-
-    void copy(const void* data, size_t size) { append(bytes, {static_cast<const uint8_t*>(data), size}); }
-    static void expect(size_t) {}
-};
-
-struct Receiver {
-    ByteView bytes;
-
-    void copy(void* data, size_t size) {
-        expect(size);
-        std::memcpy(data, bytes.data(), size);
-        bytes = bytes.subspan(size);
-    }
-    void expect(size_t size) const {
-        if (size > bytes.size()) throw Error("the process that read it sent a damaged scene");
-    }
-};
-
-}  // namespace
-
-Bytes serialise(Imported imported) {
-    Sender sender;
-    Transfer{sender}(imported);
-    return std::move(sender.bytes);
+template <class Archive, OneOf<packer::Vec3, packer::Vec4, packer::Mat4, packer::Transform> Numbers>
+void serialize(Archive& archive, Numbers& numbers) {
+    archive(binary_data(&numbers, sizeof numbers));
 }
 
-Imported deserialise(ByteView bytes) {
+// A plain Path parameter would take strings too.
+template <class Archive, std::same_as<packer::Path> Path>
+void save(Archive& archive, const Path& path) {
+    archive(path.string());
+}
+
+template <class Archive, std::same_as<packer::Path> Path>
+void load(Archive& archive, Path& path) {
+    std::string text;
+    archive(text);
+    path = text;
+}
+
+template <class Archive>
+void serialize(Archive& archive, packer::Attribute& attribute) {
+    archive(attribute.semantic, attribute.width, attribute.values, attribute.set, attribute.target, attribute.name,
+            attribute.integer);
+}
+
+template <class Archive>
+void serialize(Archive& archive, packer::Primitive& primitive) {
+    archive(primitive.positions, primitive.attributes, primitive.indices, primitive.face_sizes, primitive.material,
+            primitive.group, primitive.extras);
+}
+
+template <class Archive>
+void serialize(Archive& archive, packer::MorphTarget& target) {
+    archive(target.name, target.weight);
+}
+
+template <class Archive>
+void serialize(Archive& archive, packer::Mesh& mesh) {
+    archive(mesh.name, mesh.primitives, mesh.targets, mesh.extras);
+}
+
+template <class Archive>
+void serialize(Archive& archive, packer::Node& node) {
+    archive(node.name, node.parent, node.rest, node.matrix, node.mesh, node.skin, node.weights, node.extras, node.gltf);
+}
+
+template <class Archive>
+void serialize(Archive& archive, packer::Skin& skin) {
+    archive(skin.name, skin.joints, skin.inverse_binds, skin.skeleton, skin.extras);
+}
+
+template <class Archive>
+void serialize(Archive& archive, packer::Image& image) {
+    archive(image.name, image.data, image.uri, image.item);
+}
+
+template <class Archive>
+void serialize(Archive& archive, packer::Texture& texture) {
+    archive(texture.slot, texture.image, texture.uv_set, texture.wrap_s, texture.wrap_t, texture.mag_filter,
+            texture.min_filter, texture.strength, texture.gltf);
+}
+
+template <class Archive>
+void serialize(Archive& archive, packer::Material& material) {
+    archive(material.name, material.base_color, material.emissive, material.metallic, material.roughness,
+            material.alpha_cutoff, material.alpha_mode, material.double_sided, material.textures, material.extras,
+            material.gltf);
+}
+
+template <class Archive>
+void serialize(Archive& archive, packer::Channel& channel) {
+    archive(channel.node, channel.property, channel.interpolation, channel.times, channel.values);
+}
+
+template <class Archive>
+void serialize(Archive& archive, packer::Clip& clip) {
+    archive(clip.name, clip.channels, clip.extras);
+}
+
+template <class Archive>
+void serialize(Archive& archive, packer::Scene& scene) {
+    archive(scene.name, scene.nodes, scene.meshes, scene.skins, scene.materials, scene.images, scene.clips, scene.unit,
+            scene.extras, scene.gltf);
+}
+
+template <class Archive>
+void serialize(Archive& archive, packer::Imported& imported) {
+    archive(imported.scene, imported.files, imported.warnings, imported.not_stored);
+}
+
+}  // namespace cereal
+
+namespace packer {
+
+std::string serialise(const Imported& imported) {
+    std::ostringstream stream(std::ios::binary);
+    cereal::BinaryOutputArchive{stream}(imported);
+    return std::move(stream).str();
+}
+
+Imported deserialise(std::string bytes) {
+    std::istringstream stream(std::move(bytes), std::ios::binary);
     Imported imported;
-    Receiver receiver{bytes};
-    Transfer{receiver}(imported);
+    try {
+        cereal::BinaryInputArchive{stream}(imported);
+    } catch (const cereal::Exception&) {
+        throw Error("the process that read it sent a damaged scene");
+    }
     return imported;
 }
 

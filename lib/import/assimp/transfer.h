@@ -5,9 +5,9 @@
 
 namespace packer {
 
-Bytes serialise(Imported imported);
+std::string serialise(const Imported& imported);
 
 // Throws an Error if the bytes end early.
-Imported deserialise(ByteView bytes);
+Imported deserialise(std::string bytes);
 
 }  // namespace packer
