@@ -7,6 +7,7 @@ find_package(LibLZMA REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nanoflann REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(Poco REQUIRED COMPONENTS Foundation)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(zstd REQUIRED)
@@ -26,6 +27,7 @@ target_link_libraries(packer_library PUBLIC
     meshoptimizer::meshoptimizer
     nanoflann::nanoflann
     nlohmann_json::nlohmann_json
+    Poco::Foundation
     TBB::tbb
     tomlplusplus::tomlplusplus
     zstd::libzstd_shared

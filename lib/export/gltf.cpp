@@ -2,6 +2,7 @@
 #include <set>
 
 #include "lib/base/error.h"
+#include "lib/base/uri.h"
 #include "lib/export/gltf_document.h"
 #include "lib/export/gltf_rules.h"
 #include "lib/export/little_endian.h"

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cctype>
 #include <cmath>
 
 #include "lib/base/error.h"
@@ -100,16 +99,6 @@ GltfJson named_object(const std::string& name, const std::string& extras) {
     if (!name.empty()) object["name"] = name;
     if (!extras.empty()) object["extras"] = parse_stored_json(extras);
     return object;
-}
-
-std::string percent_encoded(const std::string& path) {
-    std::string uri;
-    for (const char letter : path) {
-        const bool is_plain =
-            std::isalnum(uint8_t(letter)) || std::string_view("-._~/").find(letter) != std::string::npos;
-        uri += is_plain ? std::string(1, letter) : fmt::format("%{:02X}", uint8_t(letter));
-    }
-    return uri;
 }
 
 }  // namespace packer

@@ -45,9 +45,6 @@ GltfJson json_array(const Vector& vector) {
     return array;
 }
 
-// The name of a file as a relative URI.
-std::string percent_encoded(const std::string& path);
-
 // The parts of a scene that has been through conform_to_gltf. Images go into the buffer of a .glb, else beside `path`.
 void add_gltf_materials(GltfDocument& document, const Scene& scene, const Path& path, Exported& exported);
 void add_gltf_meshes(GltfDocument& document, const Scene& scene, Exported& exported);

@@ -1,4 +1,5 @@
 #include "lib/base/notes.h"
+#include "lib/base/uri.h"
 #include "lib/export/gltf_document.h"
 #include "lib/export/sidecar_names.h"
 #include "lib/export/writers.h"

@@ -2,49 +2,13 @@
 
 #include <meshoptimizer.h>
 
-#include <charconv>
-
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "lib/base/uri.h"
 #include "lib/import/common/scalars.h"
 
 namespace packer::gltf {
 namespace {
-
-std::string percent_decoded(std::string_view text) {
-    std::string result;
-    for (size_t at = 0; at < text.size(); at++) {
-        uint8_t value = 0;
-        const char* digits = text.data() + at + 1;
-        const bool escaped =
-            text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, value, 16).ptr == digits + 2;
-        result += escaped ? char(value) : text[at];
-        if (escaped) at += 2;
-    }
-    return result;
-}
-
-int base64_digit(char c) {
-    if (c >= 'A' && c <= 'Z') return c - 'A';
-    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
-    if (c >= '0' && c <= '9') return c - '0' + 52;
-    if (c == '+' || c == '-') return 62;
-    return c == '/' || c == '_' ? 63 : -1;
-}
-
-Bytes base64_decoded(std::string_view text, const Json& uri) {
-    Bytes bytes;
-    bytes.reserve(text.size() / 4 * 3);
-    uint32_t bits = 0, bit_count = 0;
-    for (const char c : text) {
-        if (c == '=' || c == '\n' || c == '\r' || c == ' ') continue;
-        const int digit = base64_digit(c);
-        if (digit < 0) uri.fail("its data is not valid base64");
-        bits = bits << 6 | uint32_t(digit);
-        if ((bit_count += 6) >= 8) bytes.push_back(uint8_t(bits >> (bit_count -= 8)));
-    }
-    return bytes;
-}
 
 // meshoptimizer asserts these conditions rather than checking them.
 void check_meshopt_layout(const Json& compression, size_t count, size_t stride) {
@@ -193,8 +157,11 @@ std::optional<Bytes> embedded_bytes(const Json& uri) {
     if (lower_case(text.substr(0, 5)) != "data:") return std::nullopt;
     const size_t comma = text.find(',');
     if (comma == std::string_view::npos) uri.fail("a data URI needs a comma");
-    const std::string data = percent_decoded(text.substr(comma + 1));
-    return text.substr(0, comma).ends_with(";base64") ? base64_decoded(data, uri) : Bytes(data.begin(), data.end());
+    std::string data = percent_decoded(uri.text().substr(comma + 1));
+    if (!text.substr(0, comma).ends_with(";base64")) return Bytes(data.begin(), data.end());
+    std::optional<Bytes> bytes = base64_decoded(std::move(data));
+    if (!bytes) uri.fail("its data is not valid base64");
+    return bytes;
 }
 
 std::string path_of(const Json& uri, const Source& source) {

@@ -1,6 +1,7 @@
 #include "lib/report/page/markup.h"
 
 #include "lib/base/text.h"
+#include "lib/base/uri.h"
 
 namespace packer {
 
@@ -16,17 +17,6 @@ std::string html_text(std::string_view text) {
     return html;
 }
 
-std::string png_data_uri(ByteView png) {
-    constexpr const char* digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string uri = "data:image/png;base64,";
-    for (size_t first = 0; first < png.size(); first += 3) {
-        uint32_t group = 0;
-        for (size_t at = first; at < first + 3; at++) group = group << 8 | (at < png.size() ? png[at] : 0);
-        for (size_t digit = 0; digit < 4; digit++) {
-            uri += first + digit <= png.size() ? digits[group >> (18 - 6 * digit) & 63] : '=';
-        }
-    }
-    return uri;
-}
+std::string png_data_uri(ByteView png) { return "data:image/png;base64," + base64_encoded(png); }
 
 }  // namespace packer
