@@ -103,6 +103,13 @@ std::optional<double> parse_number(std::string_view word) {
     return value;
 }
 
+double as_typed(float value) {
+    char text[32];
+    double typed = value;
+    std::from_chars(text, std::to_chars(text, std::end(text), value).ptr, typed);
+    return typed;
+}
+
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blanks = " \t\n\r\f\v";
     text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));

@@ -26,6 +26,9 @@ constexpr const char* lfs_pointer_cause = "it is a Git LFS pointer, not the file
 // The whole word as a number, such as `+.5`, `1.` or `5E-1`, in any locale. It may be infinite or NaN.
 std::optional<double> parse_number(std::string_view word);
 
+// The shortest decimal that rounds to a float: 0.1, not 0.10000000149.
+double as_typed(float value);
+
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 

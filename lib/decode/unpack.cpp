@@ -1,20 +1,12 @@
 // From the runtime's structs back to the offline model.
-#include <charconv>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "lib/base/text.h"
 #include "lib/decode/loaded_file.h"
 #include "lib/decode/unpack_clip.h"
 
 namespace packer {
 namespace {
-
-// The shortest decimal that gives this float, so that 0.8 is not written out as 0.800000011920929.
-double as_typed(float value) {
-    char text[32];
-    double typed = value;
-    std::from_chars(text, std::to_chars(text, std::end(text), value).ptr, typed);
-    return typed;
-}
 
 template <class T>
 std::vector<double> as_doubles(const void* values, size_t count) {

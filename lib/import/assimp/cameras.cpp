@@ -1,7 +1,7 @@
-#include <fmt/core.h>
-
 #include <cmath>
+#include <nlohmann/json.hpp>
 
+#include "lib/base/text.h"
 #include "lib/import/assimp/parts.h"
 #include "lib/scene/hierarchy.h"
 
@@ -13,9 +13,9 @@ std::string perspective_of(const aiCamera& camera) {
     const double aspect = camera.mAspect > 0 ? camera.mAspect : 1;
     const double angle = 2 * std::atan(std::tan(camera.mHorizontalFOV / 2.0) / aspect);
     if (!(angle > 0) || !std::isfinite(aspect) || camera.mOrthographicWidth != 0) return "";
-    return fmt::format(
-        R"({{"camera":{{"perspective":{{"aspectRatio":{},"yfov":{},"znear":0.01}},"type":"perspective"}}}})",
-        float(aspect), float(angle));
+    const nlohmann::json perspective = {
+        {"aspectRatio", as_typed(float(aspect))}, {"yfov", as_typed(float(angle))}, {"znear", 0.01}};
+    return nlohmann::json{{"camera", {{"perspective", perspective}, {"type", "perspective"}}}}.dump();
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "lib/import/assimp/properties.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "lib/import/assimp/parts.h"
 #include "lib/import/common/json.h"
@@ -14,20 +15,23 @@ const Value& entry_as(const aiMetadataEntry& entry) {
     return *static_cast<const Value*>(entry.mData);
 }
 
-std::string json_of(const aiMetadataEntry& entry) {
-    if (!entry.mData) return "";
+// Null for what has no value.
+nlohmann::json json_of(const aiMetadataEntry& entry) {
+    if (!entry.mData) return nullptr;
     switch (entry.mType) {
-        case AI_BOOL: return entry_as<bool>(entry) ? "true" : "false";
-        case AI_INT32: return std::to_string(entry_as<int32_t>(entry));
-        case AI_UINT64: return std::to_string(entry_as<uint64_t>(entry));
-        case AI_FLOAT: return json_number(entry_as<float>(entry));
-        case AI_DOUBLE: return json_number(entry_as<double>(entry));
-        case AI_AISTRING: return entry_as<aiString>(entry).length ? json_string(entry_as<aiString>(entry).C_Str()) : "";
+        case AI_BOOL: return entry_as<bool>(entry);
+        case AI_INT32: return entry_as<int32_t>(entry);
+        case AI_UINT64: return entry_as<uint64_t>(entry);
+        case AI_FLOAT: return entry_as<float>(entry);
+        case AI_DOUBLE: return entry_as<double>(entry);
+        case AI_AISTRING:
+            if (entry_as<aiString>(entry).length == 0) return nullptr;
+            return text_from(entry_as<aiString>(entry));
         case AI_AIVECTOR3D: {
             const aiVector3D& vector = entry_as<aiVector3D>(entry);
-            return json_numbers({vector.x, vector.y, vector.z});
+            return {vector.x, vector.y, vector.z};
         }
-        default: return "";
+        default: return nullptr;
     }
 }
 
@@ -71,13 +75,14 @@ bool NodeProperties::is_users(const std::string& key) {
 }
 
 std::string NodeProperties::extras_of(const aiMetadata* metadata) {
-    std::map<std::string, std::string> members;
     if (!metadata) return "";
+    nlohmann::json members;
     for (unsigned index = 0; index < metadata->mNumProperties; index++) {
         const aiString& key = metadata->mKeys[index];
-        if (is_users(key.C_Str())) members[text_from(key)] = json_of(metadata->mValues[index]);
+        const nlohmann::json value = json_of(metadata->mValues[index]);
+        if (!value.is_null() && is_users(key.C_Str())) members[text_from(key)] = value;
     }
-    return json_object({members.begin(), members.end()});
+    return stored_json(members);
 }
 
 }  // namespace packer::assimp

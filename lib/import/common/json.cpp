@@ -156,6 +156,11 @@ size_t Json::index_in(const Json& array) const {
     return index;
 }
 
+const nlohmann::json& Json::value() const {
+    static const nlohmann::json null;
+    return value_ ? *value_ : null;
+}
+
 std::string Json::dump() const { return value_ ? value_->dump() : ""; }
 
 void Json::fail(const std::string& cause) const {
@@ -165,16 +170,14 @@ void Json::fail(const std::string& cause) const {
     throw Error(document_->file, " " + place.substr(place.starts_with('.')), cause);
 }
 
-std::string json_object(const JsonMembers& members) {
-    std::string text;
-    for (const auto& [key, value] : members) {
-        if (!value.empty()) text.append(text.empty() ? "{" : ",").append(json_string(key)).append(":").append(value);
-    }
-    return text.empty() ? text : text + "}";
-}
+std::string stored_json(const nlohmann::json& object) { return object.empty() ? "" : object.dump(); }
 
-std::string json_string(std::string_view text) { return nlohmann::json(to_utf8(text)).dump(); }
-std::string json_number(double number) { return nlohmann::json(number).dump(); }
-std::string json_numbers(const std::vector<double>& numbers) { return nlohmann::json(numbers).dump(); }
+std::string stored_members(std::initializer_list<std::pair<const char*, nlohmann::json>> members) {
+    nlohmann::ordered_json object;
+    for (const auto& [key, value] : members) {
+        if (!value.is_null()) object[key] = value;
+    }
+    return object.empty() ? "" : object.dump();
+}
 
 }  // namespace packer

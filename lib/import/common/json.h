@@ -44,6 +44,9 @@ public:
     // This number as a place in `array`.
     size_t index_in(const Json& array) const;
 
+    // Unchecked, and null if absent.
+    const nlohmann::json& value() const;
+
     // Compact text, or nothing if absent.
     std::string dump() const;
 
@@ -64,13 +67,10 @@ private:
     std::string missing_key_;
 };
 
-// Keys, each with its value as JSON text.
-using JsonMembers = std::vector<std::pair<std::string, std::string>>;
+// An object as a scene holds it: compact text, or no text if it is empty.
+std::string stored_json(const nlohmann::json& object);
 
-// Leaves out members with no text, and gives no text if none remain.
-std::string json_object(const JsonMembers& members);
-std::string json_string(std::string_view text);
-std::string json_number(double number);
-std::string json_numbers(const std::vector<double>& numbers);
+// The same for these members in this order, less those that are null.
+std::string stored_members(std::initializer_list<std::pair<const char*, nlohmann::json>> members);
 
 }  // namespace packer

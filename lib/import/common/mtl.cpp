@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "lib/base/text.h"
-#include "lib/import/common/json.h"
 #include "lib/import/common/scanner.h"
 
 namespace packer {
@@ -83,9 +83,9 @@ public:
             has_alpha_map_ |= keyword == "map_d";
             source_.not_stored("the MTL maps " + in_quotes(written));
         } else if (!parse_number(scanner_.peek()) && scanner_.peek().find(',') == std::string_view::npos) {
-            others_[std::string(written)] = json_string(scanner_.name());  // such as `Kd spectral file.rfl`
+            others_[std::string(written)] = scanner_.name();  // such as `Kd spectral file.rfl`
         } else if (!read_value(keyword)) {
-            others_[std::string(written)] = json_string(read_words());
+            others_[std::string(written)] = read_words();
         }
     }
 
@@ -98,7 +98,7 @@ public:
         if (material_.emissive == Vec3(0) && std::ranges::any_of(material_.textures, emits)) {
             material_.emissive = Vec3(1);
         }
-        if (!others_.empty()) material_.extras = json_object({{"mtl", json_object({others_.begin(), others_.end()})}});
+        if (!others_.empty()) material_.extras = nlohmann::json{{"mtl", others_}}.dump();
         return material_;
     }
 
@@ -166,9 +166,8 @@ double roughness_of(double shininess) { return 1 - std::sqrt(std::clamp(shinines
 
 std::string texture_transform(const Vec2& offset, const Vec2& scale) {
     if (offset == Vec2(0) && scale == Vec2(1)) return "";
-    const JsonMembers transform = {{"offset", json_numbers({offset.x, 1 - scale.y - offset.y})},
-                                   {"scale", json_numbers({scale.x, scale.y})}};
-    return json_object({{"KHR_texture_transform", json_object(transform)}});
+    const nlohmann::json transform = {{"offset", {offset.x, 1 - scale.y - offset.y}}, {"scale", {scale.x, scale.y}}};
+    return nlohmann::json{{"KHR_texture_transform", transform}}.dump();
 }
 
 std::vector<size_t> read_mtl(std::string_view text, const Path& file, Scene& scene, Source& source) {

@@ -1,3 +1,5 @@
+#include <nlohmann/json.hpp>
+
 #include "lib/base/text.h"
 #include "lib/import/assimp/child_process.h"
 #include "lib/import/common/readers.h"
@@ -50,9 +52,9 @@ Scene read_document(gltf::Document& document) {
     gltf::read_materials(document, scene);
     gltf::read_clips(document, nodes, scene);
     gltf::expand_instances(document, nodes, scene);
-    scene.gltf = json_object({{"copyright", root["asset"]["copyright"].dump()},
-                              {"extras", root["extras"].dump()},
-                              {"assetExtras", root["asset"]["extras"].dump()}});
+    scene.gltf = stored_members({{"copyright", root["asset"]["copyright"].value()},
+                                 {"extras", root["extras"].value()},
+                                 {"assetExtras", root["asset"]["extras"].value()}});
     document.skip_extensions(root, gltf::lights_extension);
     return scene;
 }

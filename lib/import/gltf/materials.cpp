@@ -1,4 +1,5 @@
 #include <glm/gtc/type_ptr.hpp>
+#include <nlohmann/json.hpp>
 
 #include "lib/base/wording.h"
 #include "lib/import/gltf/parts.h"
@@ -28,31 +29,29 @@ public:
         add_texture(spec["normalTexture"], Slot::normal);
         add_texture(spec["occlusionTexture"], Slot::occlusion);
         add_texture(spec["emissiveTexture"], Slot::emissive);
-        JsonMembers extensions;
+        nlohmann::json extensions;
         for (const auto& [name, value] : spec["extensions"].members()) {
-            if (document_.stands_alone(name)) extensions.emplace_back(name, with_own_textures(value));
+            if (document_.stands_alone(name)) extensions[name] = with_own_textures(value);
         }
-        material_.gltf = json_object(extensions);
+        material_.gltf = stored_json(extensions);
         return std::move(material_);
     }
 
     size_t images_read() const { return image_places_.size(); }
 
 private:
-    // An extension's text, with each texture reference renumbered to a place in the material's own list.
-    std::string with_own_textures(const Json& value, bool is_reference = false) {
-        if (!value.is_object()) return value.dump();
-        is_reference = is_reference && value["index"];
-        const size_t place = material_.textures.size();
-        if (is_reference && !add_texture(value, Slot::extension)) return "";
-        JsonMembers members;
+    // An extension, with each texture reference renumbered to a place in the material's own list.
+    nlohmann::json with_own_textures(const Json& value) {
+        if (!value.is_object()) return value.value();
+        nlohmann::json object = nlohmann::json::object();
         for (const auto& [key, member] : value.members()) {
-            members.emplace_back(key, is_reference && key == "index"
-                                          ? std::to_string(place)
-                                          : with_own_textures(member, key.ends_with("Texture")));
+            const bool is_reference = key.ends_with("Texture") && member.is_object() && member["index"];
+            const size_t place = material_.textures.size();
+            if (is_reference && !add_texture(member, Slot::extension)) continue;
+            object[key] = with_own_textures(member);
+            if (is_reference) object[key]["index"] = place;
         }
-        const std::string text = json_object(members);
-        return text.empty() ? "{}" : text;
+        return object;
     }
 
     bool add_texture(const Json& reference, Slot slot) {
@@ -72,12 +71,12 @@ private:
         }
         if (slot == Slot::normal) texture.strength = reference["scale"].number(1);
         if (slot == Slot::occlusion) texture.strength = reference["strength"].number(1);
-        JsonMembers extensions;
+        nlohmann::json extensions;
         for (const auto& [name, value] : reference["extensions"].members()) {
             if (!value.is_object()) value.fail("it must be an object");
-            extensions.emplace_back(name, value.dump());
+            extensions[name] = value.value();
         }
-        texture.gltf = json_object(extensions);
+        texture.gltf = stored_json(extensions);
         material_.textures.push_back(std::move(texture));
         return true;
     }

@@ -1,5 +1,6 @@
 #include <charconv>
 #include <glm/gtc/type_ptr.hpp>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "lib/base/text.h"
@@ -209,11 +210,9 @@ void read_targets_and_extras(const Json& spec, Mesh& mesh) {
     const std::vector<Json> names = extras["targetNames"].items();
     if (names.size() != mesh.targets.size() || !std::ranges::all_of(names, &Json::is_text)) return;
     for (size_t target = 0; target < names.size(); target++) mesh.targets[target].name = names[target].text();
-    JsonMembers others;
-    for (const auto& [key, value] : extras.members()) {
-        if (key != "targetNames") others.emplace_back(key, value.dump());
-    }
-    mesh.extras = json_object(others);
+    nlohmann::json others = extras.value();
+    others.erase("targetNames");
+    mesh.extras = stored_json(others);
 }
 
 Mesh read_mesh(Document& document, const Json& spec, const std::vector<size_t>& position_users) {

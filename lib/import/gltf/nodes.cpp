@@ -1,4 +1,5 @@
 #include <glm/gtc/type_ptr.hpp>
+#include <nlohmann/json.hpp>
 
 #include "lib/base/wording.h"
 #include "lib/import/gltf/parts.h"
@@ -121,18 +122,17 @@ private:
     }
 
     std::string read_attachments(const Json& spec) const {
-        std::string light;
-        JsonMembers extensions;
+        nlohmann::json camera, light, extensions;
         for (const auto& [name, value] : spec["extensions"].members()) {
             if (name == lights_extension) {
                 const Json lights = document_.root()["extensions"][lights_extension]["lights"];
-                light = lights.at(value["light"].index_in(lights)).dump();
+                light = lights.at(value["light"].index_in(lights)).value();
             } else if (name != instancing_extension && document_.stands_alone(name)) {
-                extensions.emplace_back(name, value.dump());
+                extensions[name] = value.value();
             }
         }
-        const std::string camera = spec["camera"] ? document_.follow("cameras", spec["camera"]).dump() : "";
-        return json_object({{"camera", camera}, {"light", light}, {"extensions", json_object(extensions)}});
+        if (spec["camera"]) camera = document_.follow("cameras", spec["camera"]).value();
+        return stored_members({{"camera", camera}, {"light", light}, {"extensions", extensions}});
     }
 
     int skin_place(const Json& index) { return add_skin(index.index_in(document_.root()["skins"])); }
