@@ -3,6 +3,7 @@ find_package(cereal REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
+find_package(ICU REQUIRED COMPONENTS i18n uc)
 find_package(LibLZMA REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nanoflann REQUIRED)
@@ -23,6 +24,8 @@ target_link_libraries(packer_library PUBLIC
     Eigen3::Eigen
     fmt::fmt
     glm::glm
+    ICU::i18n
+    ICU::uc
     LibLZMA::LibLZMA
     meshoptimizer::meshoptimizer
     nanoflann::nanoflann

@@ -1,6 +1,7 @@
 #include "lib/base/text.h"
 
-#include <iconv.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
 
 #include <algorithm>
 #include <charconv>
@@ -11,49 +12,57 @@
 namespace packer {
 namespace {
 
-bool is_ascii(std::string_view text) {
-    return std::ranges::all_of(text, [](unsigned char c) { return c < 128; });
+constexpr size_t most_bytes_per_call = 1 << 30;  // ICU counts in 32 bits
+
+// The likeliest of UTF-8 and UTF-16 that ICU finds, or else Windows-1252. Its guesses among code pages go by language,
+// and a model has too few words for that: they would misread valid UTF-8, and an OBJ otherwise than its MTL.
+const char* encoding_of(std::string_view text) {
+    constexpr int least_confidence = 25;  // below it, ICU has seen nothing of that encoding, or much against it
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+    ucsdet_setText(detector.getAlias(), text.data(), int32_t(std::min(text.size(), most_bytes_per_call)), &status);
+    int32_t count = 0;
+    const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+    for (const UCharsetMatch* match : std::span(matches, size_t(count))) {
+        if (ucsdet_getConfidence(match, &status) < least_confidence) break;
+        for (const char* name : {"UTF-8", "UTF-16LE", "UTF-16BE"}) {
+            if (std::string_view(name) == ucsdet_getName(match, &status)) return name;
+        }
+    }
+    return "windows-1252";
 }
 
-std::optional<std::string> transcode(std::string_view text, const char* from, const char* to) {
-    constexpr size_t most_growth = 3;
-    std::string result(text.size() * most_growth, '\0');
-    iconv_t converter = ::iconv_open(to, from);
-    if (reinterpret_cast<intptr_t>(converter) == -1) return std::nullopt;
-    char* in = const_cast<char*>(text.data());
-    char* out = result.data();
-    size_t in_left = text.size(), out_left = result.size();
-    ::iconv(converter, &in, &in_left, &out, &out_left);
-    ::iconv_close(converter);
-    if (in_left > 0) return std::nullopt;
-    result.resize(result.size() - out_left);
+// What is not valid in its encoding becomes U+FFFD.
+std::string converted_to_utf8(std::string_view text, const char* encoding) {
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUConverterPointer from(ucnv_open(encoding, &status)), to(ucnv_open("UTF-8", &status));
+    std::string result;
+    result.reserve(text.size());
+    UChar pivot[1024], *pivot_read = pivot, *pivot_written = pivot;
+    const char *next = text.data(), *const end = next + text.size();
+    while (status == U_BUFFER_OVERFLOW_ERROR || (U_SUCCESS(status) && next != end)) {
+        char block[4096], *written = block;
+        const char* const limit = next + std::min(size_t(end - next), most_bytes_per_call);
+        status = U_ZERO_ERROR;
+        ucnv_convertEx(to.getAlias(), from.getAlias(), &written, std::end(block), &next, limit, pivot, &pivot_read,
+                       &pivot_written, std::end(pivot), /*reset=*/false, /*flush=*/limit == end, &status);
+        result.append(block, written);
+    }
+    if (U_FAILURE(status)) throw Error(std::string("cannot convert its text: ") + u_errorName(status));
     return result;
 }
 
-// Without a byte order mark, UTF-16 shows by the zero halves of its first two characters.
-const char* utf16_kind(std::string_view text) {
-    if (text.starts_with("\xFF\xFE")) return "UTF-16LE";
-    if (text.starts_with("\xFE\xFF")) return "UTF-16BE";
-    if (text.size() < 4) return nullptr;
-    if (text[0] && !text[1] && text[2] && !text[3]) return "UTF-16LE";
-    if (!text[0] && text[1] && !text[2] && text[3]) return "UTF-16BE";
-    return nullptr;
-}
-
-// Line by line, because files that were joined or edited by hand mix encodings, and repeat the byte order mark.
+// Files that were joined repeat the byte order mark. In one that is not all UTF-8, it has been read as three letters.
 std::string clean_lines(std::string_view text) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    constexpr std::string_view byte_order_marks[] = {"\xEF\xBB\xBF", "\xC3\xAF\xC2\xBB\xC2\xBF"};
     std::string result;
     result.reserve(text.size());
     while (!text.empty()) {
-        while (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-        size_t length = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
-        const std::string_view line = text.substr(0, length);
-        if (is_ascii(line)) {
-            result += line;
-        } else {
-            result += to_utf8(line);
+        for (const std::string_view mark : byte_order_marks) {
+            while (text.starts_with(mark)) text.remove_prefix(mark.size());
         }
+        size_t length = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
+        result += text.substr(0, length);
         if (length == text.size()) break;
         result += '\n';
         length += text.substr(length).starts_with("\r\n") ? 2 : 1;
@@ -65,15 +74,12 @@ std::string clean_lines(std::string_view text) {
 }  // namespace
 
 std::string decode_text(Bytes bytes) {
-    if (const char* kind = utf16_kind(text_of(bytes))) {
-        const std::optional<std::string> converted = transcode(text_of(bytes), kind, "UTF-8");
-        if (!converted) throw Error("it begins like UTF-16 text, but is cut short or damaged");
-        bytes.assign(converted->begin(), converted->end());
-    }
-    constexpr uint8_t dos_end_of_file = 0x1A;
-    while (!bytes.empty() && (bytes.back() == 0 || bytes.back() == dos_end_of_file)) bytes.pop_back();
-    if (text_of(bytes).find('\0') != std::string_view::npos) throw Error("it holds binary data where text should be");
-    return clean_lines(text_of(bytes));
+    std::string text = to_utf8(text_of(bytes));
+    bytes = Bytes();
+    constexpr char dos_end_of_file = 0x1A;
+    while (!text.empty() && (text.back() == 0 || text.back() == dos_end_of_file)) text.pop_back();
+    if (text.find('\0') != std::string::npos) throw Error("it holds binary data where text should be");
+    return clean_lines(text);
 }
 
 std::string read_text(const Path& path) {
@@ -83,9 +89,8 @@ std::string read_text(const Path& path) {
 }
 
 std::string to_utf8(std::string_view text) {
-    if (is_ascii(text) || transcode(text, "UTF-8", "UTF-16LE")) return std::string(text);
-    if (std::optional<std::string> converted = transcode(text, "WINDOWS-1252", "UTF-8")) return *converted;
-    return transcode(text, "ISO-8859-1", "UTF-8").value_or("");
+    const bool is_ascii = std::ranges::all_of(text, [](unsigned char c) { return c > 0 && c < 128; });
+    return is_ascii ? std::string(text) : converted_to_utf8(text, encoding_of(text));
 }
 
 bool is_lfs_pointer(ByteView bytes) {

@@ -16,7 +16,7 @@ std::string decode_text(Bytes bytes);
 // Reads and decodes a text file. Throws an Error that names it, also for a Git LFS pointer.
 std::string read_text(const Path& path);
 
-// Valid UTF-8 as it is, and anything else read as Windows Latin-1.
+// Valid UTF-8 as it is, UTF-16 converted, and anything else read as Windows Latin-1.
 std::string to_utf8(std::string_view text);
 
 // Whether a file is the stand-in that Git leaves where Git LFS has not fetched the real one.

@@ -64,11 +64,42 @@ TEST_P(SavedText, GivesTheSameSceneAsACleanFile) {
 INSTANTIATE_TEST_SUITE_P(Formats, SavedText, testing::Values("obj", "mtl", "ply", "stl", "bvh", "gltf"),
                          [](const auto& format) { return format.param; });
 
-TEST(Text, DecodesEachLineOnItsOwn) {
-    const std::string_view mixed =
-        "caf\xE9 \x80\r\n\xEF\xBB\xBF"
-        "café\r";
-    EXPECT_EQ(decode_text({mixed.begin(), mixed.end()}), "café €\ncafé\n");
+std::string decoded_text(std::string_view text) { return decode_text({text.begin(), text.end()}); }
+
+TEST(Text, ValidUtf8IsNeverMisread) {
+    const std::string prose = "# This is the model of the house that is in the first level, as seen from the front\n";
+    for (const std::string name : {"café", "Würfel", "niño", "l’eau", "表", "頭", "Ж", "🙂"}) {
+        for (const std::string& text : {name, "g " + name + "\n", prose + name, std::string(20'000, '1') + name})
+            EXPECT_EQ(decoded_text(text), text);
+    }
+}
+
+TEST(Text, WindowsLatin1IsNotTakenForAnotherCodePage) {
+    EXPECT_EQ(decoded_text("g t\xEAte\n"), "g tête\n");
+    EXPECT_EQ(decoded_text("g ni\xF1o \x80\r\n"), "g niño €\n");
+    EXPECT_EQ(decoded_text("W\xFCrfel"), "Würfel");
+    EXPECT_EQ(decoded_text("citt\xE0"), "città");
+}
+
+TEST(Text, JoinedFilesLoseEachByteOrderMark) {
+    EXPECT_EQ(decoded_text("\uFEFFa\r\n\uFEFFcafé\r"), "a\ncafé\n");
+    EXPECT_EQ(decoded_text("\uFEFFv 1\n# caf\xE9\n"), "v 1\n# café\n");
+}
+
+TEST(Text, LongUtf16IsConvertedWhole) {
+    const std::string latin1(100'000, '\xE9');
+    EXPECT_EQ(decoded_text(as_utf16(latin1, false, true)), replaced(latin1, "\xE9", "é"));
+}
+
+using ShiftJis = ImportTest;
+
+TEST_F(ShiftJis, ANameFindsItsMaterialAndDoesNotSwallowTheNextLine) {
+    const std::string name = "\x95\x5C";
+    folder.write("a.mtl", "newmtl " + name + "\nKd 1 0 0\n");
+    const Scene scene =
+        import_text("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl " + name + "\nf 1 2 3\n").scene;
+    EXPECT_EQ(triangle_count(scene), 1u);
+    EXPECT_EQ(scene.materials.at(0).base_color, Vec4(1, 0, 0, 1));
 }
 
 TEST(Text, QuotesWithoutControlCharactersOrBrokenLetters) {

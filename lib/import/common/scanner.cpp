@@ -23,6 +23,8 @@ std::string why_not_a_number(std::string_view word) {
 
 bool Scanner::continues_at(size_t at) const {
     if (text_[at] != '\\') return false;
+    // In Shift-JIS, GBK and Big5, the second byte of a letter may be that of a backslash.
+    if (at > 0 && uint8_t(text_[at - 1]) >= 128) return false;
     for (at++; at < text_.size() && is_blank(text_[at]);) at++;
     return at == text_.size() || text_[at] == '\n';
 }
