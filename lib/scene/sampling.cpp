@@ -1,6 +1,7 @@
 #include "lib/scene/sampling.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace packer {
 namespace {
@@ -66,6 +67,16 @@ std::vector<Mat4> world_matrices(const std::vector<Node>& nodes, std::span<const
         world.push_back(node.parent < 0 ? local : world[node.parent] * local);
     }
     return world;
+}
+
+void fill_gaps(std::set<double>& times) {
+    constexpr double longest_gap = 1.0 / 20, filling_rate = 60, most_steps = 1000;
+    const std::vector<double> keys(times.begin(), times.end());
+    for (size_t key = 1; key < keys.size(); key++) {
+        const double gap = keys[key] - keys[key - 1], steps = std::min(std::round(gap * filling_rate), most_steps);
+        if (gap <= longest_gap) continue;
+        for (int step = 1; step < steps; step++) times.insert(keys[key - 1] + gap * step / steps);
+    }
 }
 
 }  // namespace packer

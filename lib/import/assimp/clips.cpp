@@ -74,17 +74,6 @@ void add_times(const NodeKeys& motion, std::set<double>& times) {
     for (const Channel& channel : motion.channels) times.insert(channel.times.begin(), channel.times.end());
 }
 
-// An origin that swings about a pivot follows an arc, which keys far apart would cut short.
-void fill_gaps(std::set<double>& times) {
-    constexpr double longest_gap = 1.0 / 20, filling_rate = 60, most_steps = 1000;
-    const std::vector<double> keys(times.begin(), times.end());
-    for (size_t key = 1; key < keys.size(); key++) {
-        const double gap = keys[key] - keys[key - 1], steps = std::min(std::round(gap * filling_rate), most_steps);
-        if (gap <= longest_gap) continue;
-        for (int step = 1; step < steps; step++) times.insert(keys[key - 1] + gap * step / steps);
-    }
-}
-
 Mat4 helper_matrix(const NodeChain& chain, std::string_view kind) {
     const auto found =
         std::ranges::find(chain.helpers, kind, [](const aiNode* helper) { return helper_kind(*helper); });
