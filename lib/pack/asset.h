@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 
 #include "lib/base/error.h"
 #include "lib/pack/options.h"
@@ -18,6 +19,9 @@ struct Asset {
 
     // What the pack's error is divided by.
     std::vector<double> mesh_weights, clip_weights;
+
+    // By their places, the clips that were bound to it. Copies of one clip in several assets have the same origin.
+    std::map<size_t, size_t> clip_origins;
 
     // Only for a recipe, whose meshes are previews of these.
     std::function<std::vector<Item>(const RecipeOffsets&)> recipe_items;

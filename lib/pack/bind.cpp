@@ -3,39 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
+#include "lib/pack/match_rigs.h"
+#include "lib/reduce/transfer_clips.h"
 
 namespace packer {
 namespace {
 
-// "mixamorig:Hips" and "Armature|Hips" are both "Hips".
-std::string without_namespace(const std::string& name) { return name.substr(name.find_last_of(":|") + 1); }
-
-// For each node of `from`, the node of `to` with its name, or -1. Nodes that share a name pair up in order.
-std::vector<int> match_names(const std::vector<Node>& from, const std::vector<Node>& to) {
-    std::vector<int> matches(from.size(), -1);
-    std::vector<bool> taken(to.size());
-    for (const bool whole_name : {true, false}) {
-        std::map<std::string, std::pair<std::vector<int>, std::vector<int>>> namesakes;
-        const auto key = [&](const Node& node) { return whole_name ? node.name : without_namespace(node.name); };
-        for (size_t node = 0; node < from.size(); node++) {
-            if (matches[node] < 0) namesakes[key(from[node])].first.push_back(int(node));
-        }
-        for (size_t node = 0; node < to.size(); node++) {
-            if (!taken[node]) namesakes[key(to[node])].second.push_back(int(node));
-        }
-        for (const auto& [name, lists] : namesakes) {
-            const auto& [ours, theirs] = lists;
-            if (name.empty() && !(ours.size() == theirs.size() && from.size() == to.size())) continue;
-            for (size_t i = 0; i < ours.size() && i < theirs.size(); i++) taken[matches[ours[i]] = theirs[i]] = true;
-        }
-    }
-    return matches;
-}
+// A rig that the clips of a file might move.
+struct Suitor {
+    Asset* model;
+    RigMatch matches;
+    size_t matched;  // how many of the animated nodes it has
+};
 
 std::set<int> animated_nodes(const Scene& scene) {
     std::set<int> nodes;
@@ -45,52 +28,100 @@ std::set<int> animated_nodes(const Scene& scene) {
     return nodes;
 }
 
-bool can_drive(const Channel& channel, const Scene& scene, int node) {
-    if (node < 0) return false;
-    return channel.property == Property::weights ? channel.width() == weight_count(scene, scene.nodes[node])
-                                                 : !scene.nodes[node].matrix;
+std::vector<Suitor> suitors_of(const Scene& clips, const std::set<int>& animated, const std::vector<Asset*>& models) {
+    std::vector<Suitor> suitors;
+    for (Asset* model : models) {
+        for (const RigMatch& matches : match_rigs(clips.nodes, animated, model->scene)) {
+            const auto is_matched = [&](int node) { return matches[node] >= 0; };
+            suitors.push_back({model, matches, size_t(std::ranges::count_if(animated, is_matched))});
+        }
+    }
+    return suitors;
+}
+
+// A "Head" or a "root" in common does not make two rigs one.
+bool fits_at_all(const Suitor& suitor, size_t animated) {
+    return suitor.matched > 0 && 3 * suitor.matched >= std::min(animated, suitor.model->scene.nodes.size());
+}
+
+// Beside the best, a rig needs most of what that one matches, or to be mostly matched itself, as one without fingers
+// is.
+bool fits_too(const Suitor& suitor, const Suitor& best) {
+    if (2 * suitor.matched > best.matched) return true;
+    const auto is_mostly_matched = [&](const Skin& skin) {
+        const auto is_matched = [&](int joint) { return std::ranges::count(suitor.matches, joint) > 0; };
+        return 2 * size_t(std::ranges::count_if(skin.joints, is_matched)) > skin.joints.size();
+    };
+    constexpr size_t fewest_joints = 3;
+    return suitor.matched >= fewest_joints && std::ranges::any_of(suitor.model->scene.skins, is_mostly_matched);
 }
 
 // A clip file's own error becomes a weight on its clips.
-void carry_own_error(Asset& clips, const Asset& model, PackNotes& notes) {
-    if (clips.options.geometry_key == model.options.geometry_key || !clips.options.mesh.error) return;
+double weight_of_own_error(const Asset& clips, const Asset& model, PackNotes& notes) {
+    if (clips.options.geometry_key == model.options.geometry_key || !clips.options.mesh.error) return 1;
     if (!model.options.mesh.error) {
         notes.warnings.push_back(fmt::format("{}: its error applies only if {} has one too; give it a weight instead",
                                              clips.path.string(), model.path.string()));
-        return;
+        return 1;
     }
     const auto resolved = [&](const Asset& asset) {
         return asset.options.mesh.error->resolve(longest_side(model.scene), model.scene.unit);
     };
-    const double ratio = about_file(model.path, [&] { return resolved(model) / resolved(clips); });
-    for (double& weight : clips.clip_weights) weight *= ratio;
+    return about_file(model.path, [&] { return resolved(model) / resolved(clips); });
 }
 
-// Returns the names of the nodes whose channels were left behind.
-std::set<std::string> move_clips(Asset& from, Asset& to, const std::vector<int>& matches) {
-    const double unit_ratio = from.scene.unit && to.scene.unit ? *from.scene.unit / *to.scene.unit : 1;
+// `first_origin` is the number of the file's first clip among all that are bound.
+void bind_to_model(const Asset& from, size_t first_origin, Asset& model, const std::vector<Suitor>& suitors,
+                   PackNotes& notes) {
+    std::vector<Clip> clips;
+    for (const Clip& clip : from.scene.clips) clips.push_back({.name = clip.name, .extras = clip.extras});
     std::set<std::string> unmatched;
-    for (size_t index = 0; index < from.scene.clips.size(); index++) {
-        Clip& clip = from.scene.clips[index];
-        std::vector<Channel> bound;
-        for (Channel& channel : clip.channels) {
-            if (!can_drive(channel, to.scene, matches[channel.node])) {
-                unmatched.insert(in_quotes(from.scene.nodes[channel.node].name));
-                continue;
-            }
-            channel.node = matches[channel.node];
-            for (double& value : channel.values) value *= channel.property == Property::translation ? unit_ratio : 1;
-            bound.push_back(std::move(channel));
-        }
-        clip.channels = std::move(bound);
-        if (clip.channels.empty()) {
-            unmatched.insert("and so all of the clip " + in_quotes(clip.name));
+    size_t rigs = 0;
+    for (const Suitor& suitor : suitors) {
+        if (suitor.model != &model) continue;
+        rigs++;
+        TransferredClips moved = transfer_clips(from.scene, model.scene, suitor.matches);
+        for (const int node : moved.left_out) unmatched.insert(in_quotes(from.scene.nodes[node].name));
+        for (size_t clip = 0; clip < clips.size(); clip++)
+            std::ranges::move(moved.clips[clip].channels, std::back_inserter(clips[clip].channels));
+    }
+    if (rigs == 0) return;
+
+    const std::string file = from.path.string(), model_file = model.path.string();
+    notes.remarks.push_back(fmt::format("{}: {} bound to {}{}", file, counted(clips.size(), "clip"),
+                                        rigs > 1 ? counted(rigs, "rig") + " of " : "", model_file));
+    const double weight = weight_of_own_error(from, model, notes);
+    for (size_t clip = 0; clip < clips.size(); clip++) {
+        if (clips[clip].channels.empty()) {
+            unmatched.insert("and so all of the clip " + in_quotes(clips[clip].name));
             continue;
         }
-        to.scene.clips.push_back(std::move(clip));
-        to.clip_weights.push_back(from.clip_weights[index]);
+        model.clip_origins[model.scene.clips.size()] = first_origin + clip;
+        model.scene.clips.push_back(std::move(clips[clip]));
+        model.clip_weights.push_back(from.clip_weights[clip] * weight);
     }
-    return unmatched;
+    if (unmatched.empty()) return;
+    notes.warnings.push_back(fmt::format("{}: left out the motion of what matches no joint of {}: {}", file, model_file,
+                                         fmt::join(unmatched, ", ")));
+}
+
+// Tells whether the clips fit any model.
+bool bind_to_models(const Asset& from, size_t first_origin, const std::vector<Asset*>& models, PackNotes& notes) {
+    const std::set<int> animated = animated_nodes(from.scene);
+    std::vector<Suitor> suitors = suitors_of(from.scene, animated, models);
+    const Suitor best = std::ranges::max(suitors, {}, &Suitor::matched);
+    if (!fits_at_all(best, animated.size())) {
+        std::vector<std::string> names;
+        for (const int node : animated) {
+            if (best.matches[node] < 0) names.push_back(in_quotes(from.scene.nodes[node].name));
+        }
+        notes.warnings.push_back(fmt::format("{}: it keeps its own skeleton, as {} has no joint {}", from.path.string(),
+                                             best.model->path.string(), fmt::join(names, ", ")));
+        return false;
+    }
+    std::erase_if(suitors, [&](const Suitor& suitor) { return !fits_too(suitor, best); });
+    for (Asset* model : models) bind_to_model(from, first_origin, *model, suitors, notes);
+    return true;
 }
 
 }  // namespace
@@ -100,38 +131,17 @@ void bind_clips_by_name(std::vector<Asset>& assets, PackNotes& notes) {
     for (Asset& asset : assets) {
         if (asset.has_geometry()) models.push_back(&asset);
     }
-    for (Asset& asset : assets) {
-        if (models.empty() || asset.scene.clips.empty() || asset.recipe_items || asset.has_geometry()) continue;
-        const std::set<int> animated = animated_nodes(asset.scene);
-        const auto fit = [&](const Asset* model) {
-            const std::vector<int> matches = match_names(asset.scene.nodes, model->scene.nodes);
-            return size_t(std::ranges::count_if(animated, [&](int node) { return matches[node] >= 0; }));
-        };
-        Asset& model = **std::ranges::max_element(models, {}, fit);
-        const std::string file = asset.path.string(), model_file = model.path.string();
-        const std::vector<int> matches = match_names(asset.scene.nodes, model.scene.nodes);
-
-        // A "Head" or a "root" in common does not make two rigs one.
-        if (3 * fit(&model) < std::min(animated.size(), model.scene.nodes.size()) || fit(&model) == 0) {
-            std::vector<std::string> names;
-            for (const int node : animated) {
-                if (matches[node] < 0) names.push_back(in_quotes(asset.scene.nodes[node].name));
-            }
-            notes.warnings.push_back(fmt::format("{}: it keeps its own skeleton, as {} has no joint {}", file,
-                                                 model_file, fmt::join(names, ", ")));
-            continue;
-        }
-        notes.remarks.push_back(
-            fmt::format("{}: {} bound to {}", file, counted(asset.scene.clips.size(), "clip"), model_file));
-        carry_own_error(asset, model, notes);
-        const std::set<std::string> unmatched = move_clips(asset, model, matches);
-        if (!unmatched.empty()) {
-            notes.warnings.push_back(fmt::format("{}: left out the motion of what matches no joint of {}: {}", file,
-                                                 model_file, fmt::join(unmatched, ", ")));
-        }
-        asset.path.clear();
+    if (models.empty()) return;
+    std::vector<bool> bound;
+    size_t origins = 0;
+    for (const Asset& asset : assets) {
+        const bool only_clips = !asset.scene.clips.empty() && !asset.recipe_items && !asset.has_geometry();
+        bound.push_back(only_clips && bind_to_models(asset, origins, models, notes));
+        origins += asset.scene.clips.size();
     }
-    std::erase_if(assets, [](const Asset& asset) { return asset.path.empty(); });
+    for (size_t index = assets.size(); index-- > 0;) {
+        if (bound[index]) assets.erase(assets.begin() + std::ptrdiff_t(index));
+    }
 }
 
 }  // namespace packer

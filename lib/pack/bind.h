@@ -4,8 +4,10 @@
 
 namespace packer {
 
-// Moves the clips of each asset without geometry to the asset whose nodes have most of the names that they animate.
+// Moves the clips of each asset without geometry to every rig that has the names of the nodes that they animate.
 // Joints that match nothing are named in the notes. An asset that fits nowhere keeps its own skeleton.
+//
+// The rigs of one asset share one clip. Those of several get a copy each, which `merge_relatives` joins again.
 void bind_clips_by_name(std::vector<Asset>& assets, PackNotes& notes);
 
 }  // namespace packer

@@ -75,6 +75,37 @@ bool have_equal_mesh(const Scene& a, const Scene& b) {
     return std::ranges::find_first_of(a.meshes, b.meshes, same_faces) != a.meshes.end();
 }
 
+// The place in `into` of its copy of a clip that was bound to both.
+std::optional<size_t> place_of_copy(const Asset& into, const Asset& from, size_t clip) {
+    if (!from.clip_origins.contains(clip)) return std::nullopt;
+    for (const auto& [place, origin] : into.clip_origins) {
+        if (origin == from.clip_origins.at(clip)) return place;
+    }
+    return std::nullopt;
+}
+
+bool have_common_clip(const Asset& into, const Asset& from) {
+    return std::ranges::any_of(from.clip_origins,
+                               [&](const auto& bound) { return place_of_copy(into, from, bound.first).has_value(); });
+}
+
+void merge_clip(Asset& into, Asset& from, size_t index) {
+    Clip& clip = from.scene.clips[index];
+    const std::optional<size_t> place = place_of_copy(into, from, index);
+    if (!place) {
+        if (from.clip_origins.contains(index)) into.clip_origins[into.scene.clips.size()] = from.clip_origins[index];
+        into.scene.clips.push_back(std::move(clip));
+        into.clip_weights.push_back(from.clip_weights[index]);
+        return;
+    }
+    const auto same_target = [](const Channel& a, const Channel& b) {
+        return a.node == b.node && a.property == b.property;
+    };
+    for (Channel& channel : clip.channels)
+        find_or_add(into.scene.clips[*place].channels, std::move(channel), same_target);
+    into.clip_weights[*place] = std::max(into.clip_weights[*place], from.clip_weights[index]);
+}
+
 // `places` has the twin of each node of `from`, or -1 where it is to be added.
 void merge(Asset& into, Asset& from, std::vector<int> places) {
     Scene &scene = into.scene, &added = from.scene;
@@ -98,19 +129,20 @@ void merge(Asset& into, Asset& from, std::vector<int> places) {
         remap(node.mesh, mesh_places);
         remap(node.skin, skin_places);
     }
-    for (Clip& clip : added.clips) {
-        for (Channel& channel : clip.channels) remap(channel.node, places);
-        scene.clips.push_back(std::move(clip));
+    for (size_t clip = 0; clip < added.clips.size(); clip++) {
+        for (Channel& channel : added.clips[clip].channels) remap(channel.node, places);
+        merge_clip(into, from, clip);
     }
-    into.clip_weights.insert(into.clip_weights.end(), from.clip_weights.begin(), from.clip_weights.end());
     sort_depth_first(scene);
 }
 
+bool may_merge(const Asset& into, const Asset& from) {
+    const bool number_own_materials = !into.scene.materials.empty() || !from.scene.materials.empty();
+    return !into.recipe_items && !from.recipe_items && !number_own_materials &&
+           into.options.geometry_key == from.options.geometry_key && into.scene.unit == from.scene.unit;
+}
+
 bool try_merge(Asset& into, Asset& from, PackNotes& notes) {
-    if (into.recipe_items || from.recipe_items || into.options.geometry_key != from.options.geometry_key ||
-        into.scene.unit != from.scene.unit)
-        return false;
-    if (!into.scene.materials.empty() || !from.scene.materials.empty()) return false;  // numbered each in its own way
     const std::set<int> skeleton = skeleton_of(from.scene);
     std::vector<int> twins(from.scene.nodes.size(), -1);
     if (!skeleton.empty()) twins = twin_nodes(into.scene, from.scene);
@@ -124,6 +156,39 @@ bool try_merge(Asset& into, Asset& from, PackNotes& notes) {
                                         same_skeleton ? "its skeleton" : "a mesh", into.path.string()));
     merge(into, from, std::move(twins));
     return true;
+}
+
+// Each input is to keep the precision that its own size gives it. Weights see to that for an error, but not for a grid.
+bool try_join_for_clip(Asset& into, Asset& from, PackNotes& /*notes*/) {
+    constexpr double negligible_growth = 1.01;
+    if (!have_common_clip(into, from)) return false;
+    Box both = geometry_bounds(into.scene);
+    const Box added = geometry_bounds(from.scene);
+    const double sizes[] = {both.longest_side(), added.longest_side()};
+    both.add(added.low), both.add(added.high);
+    const MeshOptions& options = into.options.mesh;
+    if ((options.bits || options.detail) && both.longest_side() > negligible_growth * std::ranges::min(sizes))
+        return false;
+    if (!options.error || options.error->unit == Length::Unit::percent) {
+        for (const auto& [asset, size] : {std::pair(&into, sizes[0]), std::pair(&from, sizes[1])}) {
+            if (size == 0) continue;
+            for (double& weight : asset->mesh_weights) weight *= both.longest_side() / size;
+        }
+    }
+    merge(into, from, std::vector(from.scene.nodes.size(), -1));
+    return true;
+}
+
+// Offers each asset to those before it. Tells whether any was taken.
+bool merge_where(std::vector<Asset>& assets, bool (*try_to)(Asset&, Asset&, PackNotes&), PackNotes& notes) {
+    std::vector<Asset> merged;
+    for (Asset& asset : assets) {
+        const auto takes = [&](Asset& earlier) { return may_merge(earlier, asset) && try_to(earlier, asset, notes); };
+        if (std::ranges::none_of(merged, takes)) merged.push_back(std::move(asset));
+    }
+    const bool any_taken = merged.size() < assets.size();
+    assets = std::move(merged);
+    return any_taken;
 }
 
 }  // namespace
@@ -164,13 +229,8 @@ Scene share_materials(std::vector<Asset>& assets) {
 }
 
 void merge_relatives(std::vector<Asset>& assets, PackNotes& notes) {
-    std::vector<Asset> merged;
-    for (Asset& asset : assets) {
-        const bool taken =
-            std::ranges::any_of(merged, [&](Asset& earlier) { return try_merge(earlier, asset, notes); });
-        if (!taken) merged.push_back(std::move(asset));
-    }
-    assets = std::move(merged);
+    merge_where(assets, try_merge, notes);
+    for (bool joined = true; joined;) joined = merge_where(assets, try_join_for_clip, notes);
 }
 
 }  // namespace packer

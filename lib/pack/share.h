@@ -13,7 +13,7 @@ void show_meshes_by_nodes(Scene& scene);
 // keeps them.
 Scene share_materials(std::vector<Asset>& assets);
 
-// Merges each asset into an earlier one that has the very same skeleton, or an equal mesh.
+// Merges each asset into an earlier one that has the very same skeleton, an equal mesh, or a copy of a bound clip.
 void merge_relatives(std::vector<Asset>& assets, PackNotes& notes);
 
 }  // namespace packer

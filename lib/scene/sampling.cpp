@@ -40,21 +40,22 @@ void sample_channel(const Channel& channel, double time, std::span<double> row) 
     if (channel.property == Property::rotation) store_quaternion(unit_quaternion(row.data()), row);
 }
 
+void apply_channel(const Channel& channel, double time, Transform& local) {
+    if (channel.property == Property::weights) return;
+    double row[4] = {};
+    sample_channel(channel, time, {row, channel.width()});
+    if (channel.property == Property::rotation) {
+        local.rotation = Quat(row[3], row[0], row[1], row[2]);
+    } else {
+        (channel.property == Property::scale ? local.scale : local.translation) = {row[0], row[1], row[2]};
+    }
+}
+
 std::vector<Transform> sample_pose(const std::vector<Node>& nodes, const Clip& clip, double time) {
     std::vector<Transform> pose;
     pose.reserve(nodes.size());
     for (const Node& node : nodes) pose.push_back(node.rest);
-    for (const Channel& channel : clip.channels) {
-        if (channel.property == Property::weights) continue;
-        double row[4] = {};
-        sample_channel(channel, time, {row, channel.width()});
-        Transform& local = pose[channel.node];
-        if (channel.property == Property::rotation) {
-            local.rotation = Quat(row[3], row[0], row[1], row[2]);
-        } else {
-            (channel.property == Property::scale ? local.scale : local.translation) = {row[0], row[1], row[2]};
-        }
-    }
+    for (const Channel& channel : clip.channels) apply_channel(channel, time, pose[channel.node]);
     return pose;
 }
 

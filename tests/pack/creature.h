@@ -88,6 +88,14 @@ struct PackRun {
     size_t size() const { return packed.file.bytes.size(); }
 };
 
+template <class Named>
+std::vector<std::string> listed_names(const std::vector<Named>& list) {
+    std::vector<std::string> names;
+    names.reserve(list.size());
+    for (const Named& named : list) names.push_back(named.name);
+    return names;
+}
+
 // The message of the Error that packing throws, or nothing.
 inline std::string refusal_of(const std::vector<Path>& paths, const Layer& settings = {}) {
     try {

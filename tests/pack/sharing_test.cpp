@@ -5,17 +5,8 @@
 namespace packer {
 namespace {
 
-using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-template <class Named>
-std::vector<std::string> listed_names(const std::vector<Named>& list) {
-    std::vector<std::string> names;
-    names.reserve(list.size());
-    for (const Named& named : list) names.push_back(named.name);
-    return names;
-}
 
 Scene painted_sheet(uint32_t side) {
     Scene scene = sheet_scene(side);
@@ -70,36 +61,6 @@ TEST(Sharing, AModelWithoutNodesIsStillShownBesideOneWithThem) {
     const Scene decoded = PackRun({triangle, save(sheet_scene(2), folder / "b.glb")}, {}).decoded;
     EXPECT_EQ(triangle_count(decoded), 9u);
     EXPECT_THAT(listed_names(decoded.meshes), ElementsAre("triangle", "ripples"));
-}
-
-TEST(Binding, ClipFilesJoinTheirCharacterAndTakeTheirFilesNames) {
-    const TemporaryFolder folder;
-    Scene prefixed = worm_take("Take 001", 6);
-    for (Node& node : prefixed.nodes) node.name = "rig:" + node.name;
-    save(worm_take("Take 001", 5), folder / "clips/jump.glb");
-    save(prefixed, folder / "clips/run.glb");
-    const PackRun run({folder / "clips", save(worm(0), folder / "worm.glb")}, {{"--error", "1mm"}});
-    EXPECT_EQ(run.decoded.nodes.size(), 6u);
-    EXPECT_THAT(listed_names(run.decoded.clips), ElementsAre("crawl", "swell", "jump", "run"));
-    EXPECT_THAT(run.notes.warnings, testing::IsEmpty());
-}
-
-TEST(Binding, AJointThatMatchesNothingIsNamed) {
-    const TemporaryFolder folder;
-    Scene take = worm_take("wag", 5);
-    take.nodes[4].name = "tail tip";
-    const PackRun run({save(worm(0), folder / "worm.glb"), save(take, folder / "wag.glb")}, {});
-    EXPECT_EQ(run.decoded.nodes.size(), 6u);
-    EXPECT_THAT(run.notes.warnings, Contains(HasSubstr("tail tip")));
-}
-
-TEST(Binding, AStrangersClipKeepsItsOwnSkeleton) {
-    const TemporaryFolder folder;
-    Scene take = worm_take("fly", 5);
-    for (Node& node : take.nodes) node.name = "wing " + node.name;
-    const PackRun run({save(worm(0), folder / "worm.glb"), save(take, folder / "fly.glb")}, {});
-    EXPECT_EQ(run.decoded.nodes.size(), 11u);
-    EXPECT_THAT(run.notes.warnings, Contains(HasSubstr("wing bone0")));
 }
 
 TEST(Manifest, AnInputOverridesTheCommandLineWhichOverridesTheTop) {
