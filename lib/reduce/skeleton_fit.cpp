@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 
 namespace packer {
 namespace {
@@ -20,10 +21,17 @@ double angle_between_axes(const Mat3& a, const Mat3& b) {
     return std::acos(std::clamp((turn[0][0] + turn[1][1] + turn[2][2] - 1) / 2, -1.0, 1.0));
 }
 
+struct Space {
+    Mat4 world{1};
+    bool moves = false;  // so it may rest in any pose
+};
+
 // The world, then each node above this one, from the nearest.
-std::vector<Mat4> spaces_above(int node, const std::vector<Node>& nodes, const RestPose& pose) {
-    std::vector<Mat4> spaces = {Mat4(1)};
-    for (int above = nodes[node].parent; above >= 0; above = nodes[above].parent) spaces.push_back(pose.world[above]);
+std::vector<Space> spaces_above(int node, const std::vector<Node>& nodes, const RestPose& pose,
+                                const std::set<int>& moving) {
+    std::vector<Space> spaces(1);
+    for (int above = nodes[node].parent; above >= 0; above = nodes[above].parent)
+        spaces.push_back({pose.world[above], moving.contains(above)});
     return spaces;
 }
 
@@ -111,8 +119,14 @@ private:
         for (const int top : tops_) {
             if (top >= 0 && ++joints_below[top] > joints_below[root_]) root_ = top;
         }
-        source_spaces_ = spaces_above(root_, source_.nodes, fit_.source);
-        target_spaces_ = spaces_above(matches_[root_], target_.nodes, fit_.target);
+        std::set<int> moving, moved;
+        for (size_t node = 0; node < uses_.size(); node++) {
+            if (!uses_[node].moves) continue;
+            moving.insert(int(node));
+            moved.insert(matches_[node]);
+        }
+        source_spaces_ = spaces_above(root_, source_.nodes, fit_.source, moving);
+        target_spaces_ = spaces_above(matches_[root_], target_.nodes, fit_.target, moved);
     }
 
     // Where a joint that slides comes to rest tells little, so it counts only if no other does.
@@ -166,9 +180,10 @@ private:
         constexpr double weight_of_axes = 0.1;  // they decide what the bones leave open, such as a spine's roll
         Mat3 best(1);
         std::pair least(true, std::numeric_limits<double>::infinity());
-        for (const Mat4& theirs : target_spaces_) {
-            for (const Mat4& ours : source_spaces_) {
-                const Mat3 turn = axes_of(theirs) * glm::transpose(axes_of(ours));
+        for (const Space& theirs : target_spaces_) {
+            for (const Space& ours : source_spaces_) {
+                const Mat3 turn = axes_of(theirs.world) * glm::transpose(axes_of(ours.world));
+                if ((ours.moves || theirs.moves) && !is_same_pose(turn)) continue;
                 const double off =
                     disagreement_in_world(turn) + weight_of_axes * angle_between_axes(turn, turn_at(root_));
                 const std::pair cost(!is_same_pose(turn), off);
@@ -177,23 +192,25 @@ private:
                 best = turn;
             }
         }
-        return is_same_pose(best) ? best : other_heading().value_or(best);
+        return is_same_pose(best) ? best : fitted_turn().value_or(best);
     }
 
-    // The turn about the vertical that makes the poses one, unless it is only the source's root that rests turned.
-    std::optional<Mat3> other_heading() const {
-        const Mat3 armatures[] = {axes_of(fit_.source.world_of(source_.nodes[root_].parent)),
-                                  axes_of(fit_.target.world_of(target_.nodes[matches_[root_]].parent))};
-        if (angle_between_axes(armatures[0], armatures[1]) < same_angle && disagreement_in_joints() < clear_angle)
-            return std::nullopt;
+    // A turn that no armature has, but that makes the poses one. Where the joints' axes agree, the source's root may
+    // only rest turned; so the turn must then be a heading, and the armatures must differ.
+    std::optional<Mat3> fitted_turn() const {
+        constexpr double tie_breaker = 1e-9;  // for the least turn, if all bones lie on one line
         const Vec3 up(0, 1, 0);
-        Mat3 covariance = glm::outerProduct(up, up);
+        Mat3 covariance = (Mat3(1) + glm::outerProduct(up, up)) * tie_breaker;
         for (const Bone& bone : bones_)
             covariance += glm::outerProduct(glm::normalize(bone.target), glm::normalize(bone.source));
         const auto [left, right] = singular_vectors(covariance);  // Kabsch's algorithm
         const Mat3 turn = left * glm::transpose(right);
-        if (!is_same_pose(turn) || angle_between_bones(turn * up, up) >= same_angle) return std::nullopt;
-        return turn;
+        if (!is_same_pose(turn)) return std::nullopt;
+        if (disagreement_in_joints() > clear_angle) return turn;
+        const Mat3 ours = axes_of(fit_.source.world_of(source_.nodes[root_].parent));
+        const Mat3 theirs = axes_of(fit_.target.world_of(target_.nodes[matches_[root_]].parent));
+        const bool is_heading = angle_between_bones(turn * up, up) < same_angle;
+        return is_heading && angle_between_axes(ours, theirs) >= same_angle ? std::optional(turn) : std::nullopt;
     }
 
     // Joints that rest turned otherwise have either other axes or another pose. Their bones tell which.
@@ -221,9 +238,10 @@ private:
         };
         const Vec3 of_roots = shift_between(source_world(root_), target_world(root_));
         Vec3 best(0);
-        for (const Mat4& theirs : target_spaces_) {
-            for (const Mat4& ours : source_spaces_) {
-                const Vec3 shift = shift_between(ours, theirs);
+        for (const Space& theirs : target_spaces_) {
+            for (const Space& ours : source_spaces_) {
+                if (ours.moves || theirs.moves) continue;
+                const Vec3 shift = shift_between(ours.world, theirs.world);
                 if (glm::distance(shift, of_roots) < glm::distance(best, of_roots)) best = shift;
             }
         }
@@ -232,11 +250,22 @@ private:
         return placement;
     }
 
+    bool rests_alike() const { return same_pose_ || other_axes_; }
+
+    // A node that moves above a skin, such as a biped's centre, may be posed with it. An armature's other axes show in
+    // that it is turned otherwise than the root.
+    bool acts_as_joint(int node) const {
+        constexpr double least_change_of_axes = glm::radians(45.0);
+        if (is_joint(node)) return true;
+        return uses_[node].moves && !rests_alike() &&
+               angle_between_axes(turn_at(node), turn_at(root_)) < least_change_of_axes;
+    }
+
     // From the space of a node of the source, or its world, to that of its match.
     Mat4 to_match(int node) const {
         if (node < 0) return placement_;
         const Mat4 at_rest = glm::inverse(target_world(node)) * placement_ * source_world(node);
-        if (!is_joint(node)) return at_rest;
+        if (!acts_as_joint(node)) return at_rest;
         const bool same_axes = !other_axes_ && glm::determinant(at_rest) > 0;
         return Mat4(same_axes ? Mat3(glm::length(at_rest[0])) : Mat3(at_rest));
     }
@@ -247,11 +276,10 @@ private:
         pair.to_parent = glm::inverse(parent) * above * to_match(pair.above);
         pair.axes = glm::transpose(axes_of(to_match(pair.source)));
         const NodeUse& use = uses_[pair.source];
-        const bool rests_alike = same_pose_ || other_axes_;
         if (is_joint(pair.above)) {
-            pair.anchored = rests_alike || !use.slides;
-        } else if (is_joint(pair.source)) {
-            pair.anchored = rests_alike && !use.has_no_place;
+            pair.anchored = rests_alike() || !use.slides;
+        } else if (acts_as_joint(pair.source)) {
+            pair.anchored = rests_alike() && !use.has_no_place;
         }
     }
 
@@ -261,7 +289,7 @@ private:
     std::vector<NodeUse> uses_;
     std::vector<int> tops_;  // for each joint, the topmost joint at or above it
     int root_ = 0;           // the top of the most joints
-    std::vector<Mat4> source_spaces_, target_spaces_;
+    std::vector<Space> source_spaces_, target_spaces_;
     std::vector<Bone> bones_;
     bool same_pose_ = false, other_axes_ = false;
     Mat4 placement_{1};

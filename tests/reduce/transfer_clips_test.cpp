@@ -167,6 +167,14 @@ TEST(ClipTransfer, FindsTheHeadingOfAnArmatureThatAlsoUndoesItsAxes) {
     EXPECT_LT(stray(take(), target, to_matrix(placement)), exact);
 }
 
+TEST(ClipTransfer, FollowsARigWithAnotherAxisUpThroughout) {
+    Scene target = figure();
+    const Transform placement = {.rotation = about({1, 0, 0}, 90)};
+    target.nodes[armature].rest = placement;
+    for (int node = 0; node < node_count; node++) reframe(target, node, {.rotation = about({1, 0, 0}, -90)});
+    EXPECT_LT(stray(take(), target, to_matrix(placement)), exact);
+}
+
 TEST(ClipTransfer, DoesNotTakeAPosedRestForOtherAxes) {
     Scene source = take();
     const std::vector<Transform> frame = sample_pose(source.nodes, source.clips[0], 0);
@@ -175,6 +183,16 @@ TEST(ClipTransfer, DoesNotTakeAPosedRestForOtherAxes) {
     EXPECT_LT(stray(source, target), exact);
     reframe(target, armature, z_up_in_centimetres);
     EXPECT_LT(stray(source, target), exact);
+}
+
+TEST(ClipTransfer, DoesNotTakeAPosedNodeAboveTheSkinForItsArmature) {
+    std::mt19937 random(3);
+    Scene source = take();
+    for (const Property property : {Property::translation, Property::rotation})
+        source.clips[0].channels.push_back(random_keys(source, armature, property, Interpolation::linear, random));
+    const std::vector<Transform> frame = sample_pose(source.nodes, source.clips[0], 0);
+    for (int node = 0; node < node_count; node++) source.nodes[node].rest = frame[node];
+    EXPECT_LT(stray(source, figure()), exact);
 }
 
 TEST(ClipTransfer, PlacesHipsThatRestAtTheOrigin) {
