@@ -79,13 +79,17 @@ std::vector<Row> Arguments::read_list() {
     parser_.expect("[", list_hint);
     while (!parser_.accept("]")) {
         Row& row = rows.emplace_back(Row{{}, parser_.peek().place});
-        const bool brackets = parser_.accept("(");
-        do {
+        const auto read_term = [&] {
             const Term term = parser_.formula();
             check_inputs(term, 0, row.place);
             row.numbers.insert(row.numbers.end(), term->value.lanes, term->value.lanes + term->width);
-        } while (brackets && parser_.accept(","));
-        if (brackets) parser_.expect(")", list_hint);
+        };
+        const bool brackets = parser_.accept("(");
+        read_term();
+        if (brackets) {
+            while (parser_.accept(",")) read_term();
+            parser_.expect(")", list_hint);
+        }
         if (!parser_.peek().is("]")) parser_.expect(",", list_hint);
     }
     return rows;
