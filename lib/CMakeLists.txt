@@ -1,10 +1,14 @@
 find_package(assimp REQUIRED)
+find_package(cereal REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
+find_package(ICU REQUIRED COMPONENTS i18n uc)
 find_package(LibLZMA REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nanoflann REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(Poco REQUIRED COMPONENTS Foundation)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(zstd REQUIRED)
@@ -16,12 +20,17 @@ target_include_directories(packer_library PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(packer_library PUBLIC
     packer_metered_runtime
     assimp::assimp
+    cereal::cereal
+    Eigen3::Eigen
     fmt::fmt
     glm::glm
+    ICU::i18n
+    ICU::uc
     LibLZMA::LibLZMA
     meshoptimizer::meshoptimizer
     nanoflann::nanoflann
     nlohmann_json::nlohmann_json
+    Poco::Foundation
     TBB::tbb
     tomlplusplus::tomlplusplus
     zstd::libzstd_shared

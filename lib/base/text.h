@@ -16,7 +16,7 @@ std::string decode_text(Bytes bytes);
 // Reads and decodes a text file. Throws an Error that names it, also for a Git LFS pointer.
 std::string read_text(const Path& path);
 
-// Valid UTF-8 as it is, and anything else read as Windows Latin-1.
+// Valid UTF-8 as it is, UTF-16 converted, and anything else read as Windows Latin-1.
 std::string to_utf8(std::string_view text);
 
 // Whether a file is the stand-in that Git leaves where Git LFS has not fetched the real one.
@@ -25,6 +25,9 @@ constexpr const char* lfs_pointer_cause = "it is a Git LFS pointer, not the file
 
 // The whole word as a number, such as `+.5`, `1.` or `5E-1`, in any locale. It may be infinite or NaN.
 std::optional<double> parse_number(std::string_view word);
+
+// The shortest decimal that rounds to a float: 0.1, not 0.10000000149.
+double as_typed(float value);
 
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);

@@ -1,20 +1,12 @@
 // From the runtime's structs back to the offline model.
-#include <charconv>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "lib/base/text.h"
 #include "lib/decode/loaded_file.h"
 #include "lib/decode/unpack_clip.h"
 
 namespace packer {
 namespace {
-
-// The shortest decimal that gives this float, so that 0.8 is not written out as 0.800000011920929.
-double as_typed(float value) {
-    char text[32];
-    double typed = value;
-    std::from_chars(text, std::to_chars(text, std::end(text), value).ptr, typed);
-    return typed;
-}
 
 template <class T>
 std::vector<double> as_doubles(const void* values, size_t count) {
@@ -63,8 +55,9 @@ Node unpack_node(const pk_node& stored, const std::vector<int>& mesh_of_item) {
                  Quat(q[3], q[0], q[1], q[2]), glm::make_vec3(stored.rest.scale)};
     if (stored.matrix) node.matrix = Mat4(glm::make_mat4(stored.matrix));
     if (stored.item >= 0) node.mesh = mesh_of_item[stored.item];
-    for (uint32_t i = 0; stored.weights && i < stored.weight_count; i++)
-        node.weights.push_back(as_typed(stored.weights[i]));
+    if (stored.weights) {
+        for (uint32_t i = 0; i < stored.weight_count; i++) node.weights.push_back(as_typed(stored.weights[i]));
+    }
     return node;
 }
 

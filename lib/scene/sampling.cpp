@@ -1,6 +1,7 @@
 #include "lib/scene/sampling.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace packer {
 namespace {
@@ -39,21 +40,22 @@ void sample_channel(const Channel& channel, double time, std::span<double> row) 
     if (channel.property == Property::rotation) store_quaternion(unit_quaternion(row.data()), row);
 }
 
+void apply_channel(const Channel& channel, double time, Transform& local) {
+    if (channel.property == Property::weights) return;
+    double row[4] = {};
+    sample_channel(channel, time, {row, channel.width()});
+    if (channel.property == Property::rotation) {
+        local.rotation = Quat(row[3], row[0], row[1], row[2]);
+    } else {
+        (channel.property == Property::scale ? local.scale : local.translation) = {row[0], row[1], row[2]};
+    }
+}
+
 std::vector<Transform> sample_pose(const std::vector<Node>& nodes, const Clip& clip, double time) {
     std::vector<Transform> pose;
     pose.reserve(nodes.size());
     for (const Node& node : nodes) pose.push_back(node.rest);
-    for (const Channel& channel : clip.channels) {
-        if (channel.property == Property::weights) continue;
-        double row[4] = {};
-        sample_channel(channel, time, {row, channel.width()});
-        Transform& local = pose[channel.node];
-        if (channel.property == Property::rotation) {
-            local.rotation = Quat(row[3], row[0], row[1], row[2]);
-        } else {
-            (channel.property == Property::scale ? local.scale : local.translation) = {row[0], row[1], row[2]};
-        }
-    }
+    for (const Channel& channel : clip.channels) apply_channel(channel, time, pose[channel.node]);
     return pose;
 }
 
@@ -66,6 +68,16 @@ std::vector<Mat4> world_matrices(const std::vector<Node>& nodes, std::span<const
         world.push_back(node.parent < 0 ? local : world[node.parent] * local);
     }
     return world;
+}
+
+void fill_gaps(std::set<double>& times) {
+    constexpr double longest_gap = 1.0 / 20, filling_rate = 60, most_steps = 1000;
+    const std::vector<double> keys(times.begin(), times.end());
+    for (size_t key = 1; key < keys.size(); key++) {
+        const double gap = keys[key] - keys[key - 1], steps = std::min(std::round(gap * filling_rate), most_steps);
+        if (gap <= longest_gap) continue;
+        for (int step = 1; step < steps; step++) times.insert(keys[key - 1] + gap * step / steps);
+    }
 }
 
 }  // namespace packer

@@ -23,6 +23,8 @@ std::string why_not_a_number(std::string_view word) {
 
 bool Scanner::continues_at(size_t at) const {
     if (text_[at] != '\\') return false;
+    // In Shift-JIS, GBK and Big5, the second byte of a letter may be that of a backslash.
+    if (at > 0 && uint8_t(text_[at - 1]) >= 128) return false;
     for (at++; at < text_.size() && is_blank(text_[at]);) at++;
     return at == text_.size() || text_[at] == '\n';
 }
@@ -97,7 +99,10 @@ size_t Scanner::count() {
 
 std::string Scanner::name() {
     std::string result;
-    for (size_t gap = at_; skip_blanks(), at_ < text_.size() && text_[at_] != '\n'; gap = at_) {
+    while (true) {
+        const size_t gap = at_;
+        skip_blanks();
+        if (at_ == text_.size() || text_[at_] == '\n') break;
         const size_t start = at_;
         if (text_[at_] == '#') {
             at_ = std::min(text_.find_first_of(" \t\n", at_), text_.size());
