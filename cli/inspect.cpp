@@ -50,6 +50,9 @@ std::vector<std::string> inspection_lines(const Path& input, const Inspection& i
                                                   printable(input.string()), counted(whole, "byte"), inspection.profile,
                                                   inspection.version, counted(inspection.blocks, "block"))};
     add_tree_lines(inspection.tree, whole, 1, depth, lines);
+    if (!inspection.inputs.empty()) lines.insert(lines.end(), {"", "Items by input:"});
+    for (const SceneInput& each : inspection.inputs)
+        lines.push_back(fmt::format("  {}: {}", printable(each.name), fmt::join(each.items, ", ")));
     lines.insert(lines.end(), {"", "By topic:"});
     for (const ByteShare& topic : inspection.topics) lines.push_back(share_line(topic.bytes, whole, topic.kind));
     lines.insert(lines.end(),
@@ -71,6 +74,8 @@ Report run_inspect(Invocation& invocation) {
 
     ReportJson topics = ReportJson::object();
     for (const ByteShare& topic : inspection.topics) topics[topic.kind] = topic.bytes;
+    ReportJson inputs = ReportJson::array();
+    for (const SceneInput& each : inspection.inputs) inputs.push_back({{"name", each.name}, {"items", each.items}});
     return {.json = {{"input", input.string()},
                      {"bytes", inspection.tree.bytes},
                      {"profile", inspection.profile},
@@ -79,6 +84,7 @@ Report run_inspect(Invocation& invocation) {
                      {"stages", inspection.stages},
                      {"memory", {{"kept", inspection.memory.kept}, {"scratch", inspection.memory.scratch}}},
                      {"topics", topics},
+                     {"inputs", inputs},
                      {"tree", share_json(inspection.tree, depth)}},
             .lines = inspection_lines(input, inspection, depth)};
 }

@@ -51,6 +51,7 @@ Report run_unpack(Invocation& invocation) {
                                 counted(scene.nodes.size(), "node"), counted(scene.clips.size(), "clip"))};
     report.add_warnings(exported.warnings);
     report.add_not_stored(exported.not_stored);
+    if (!scene.inputs.empty()) report.not_stored.emplace_back("which input each item came from");
     return report;
 }
 

@@ -35,12 +35,28 @@ function(add_fuzzer name library)
     endforeach()
 endfunction()
 
+find_package(cereal REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS i18n uc)
 find_package(meshoptimizer REQUIRED)
-add_fuzzed_library(parsers lib/import/*.cpp lib/import/gltf/*.cpp lib/base/files.cpp lib/base/text.cpp
-                   lib/scene/math.cpp lib/scene/sampling.cpp lib/scene/scene.cpp)
+find_package(Poco REQUIRED COMPONENTS Foundation)
+find_package(TBB REQUIRED)
+find_package(zstd REQUIRED)
+find_library(STB_LIBRARY stb REQUIRED)
+
+add_fuzzed_library(triangulation formats/extras/gpu/triangulate.cpp formats/extras/find_attribute.cpp)
+add_fuzzed_library(base lib/base/*.cpp)
+add_fuzzed_library(scene lib/scene/*.cpp)
+add_fuzzed_library(reading lib/import/common/*.cpp)
+target_link_libraries(base PUBLIC fmt::fmt ICU::i18n ICU::uc Poco::Foundation TBB::tbb)
+target_link_libraries(scene PUBLIC base triangulation Eigen3::Eigen ${STB_LIBRARY})
+target_link_libraries(reading PUBLIC scene cereal::cereal)
+
+add_fuzzed_library(parsers lib/import/*.cpp lib/import/gltf/*.cpp)
 # These would need Assimp.
 set_source_files_properties(${root}/lib/import/import.cpp ${root}/lib/import/find_inputs.cpp PROPERTIES HEADER_FILE_ONLY ON)
-target_link_libraries(parsers PUBLIC meshoptimizer::meshoptimizer)
+target_link_libraries(parsers PUBLIC reading meshoptimizer::meshoptimizer)
 
 set(cases ${root}/tests/cases)
 set(models /usr/share/assimp/models)
@@ -49,14 +65,10 @@ foreach(format obj mtl ply stl bvh)
     add_fuzzer(${format} parsers ${cases}/*.${format} ${root}/tests/import/*.${format} ${models}/*.${format})
 endforeach()
 
-find_package(fmt REQUIRED)
-find_package(TBB REQUIRED)
-find_package(zstd REQUIRED)
-add_fuzzed_library(recipe_compiler lib/recipe/*.cpp lib/import/common/source.cpp lib/base/*.cpp lib/scene/*.cpp lib/coding/*.cpp
-                   lib/container/*.cpp formats/runtime/*.cpp formats/extras/recipe/sample_camera.cpp)
-add_fuzzed_library(triangulation formats/extras/gpu/triangulate.cpp formats/extras/find_attribute.cpp)
-target_compile_definitions(recipe_compiler PUBLIC PK_METERED=1 PK_MESH_STAGES=0 PK_CLIP_STAGES=0)
-target_link_libraries(recipe_compiler PUBLIC triangulation fmt::fmt TBB::tbb zstd::libzstd_shared)
+add_fuzzed_library(recipe_compiler lib/recipe/*.cpp lib/container/*.cpp lib/decode/*.cpp formats/runtime/*.cpp
+                   formats/extras/recipe/*.cpp)
+target_compile_definitions(recipe_compiler PUBLIC PK_METERED=1 PK_MESH_STAGES=0)
+target_link_libraries(recipe_compiler PUBLIC reading zstd::libzstd_shared)
 add_fuzzer(recipe recipe_compiler ${root}/samples/*.pkr ${root}/tests/*.pkr)
 
 add_fuzzed_library(runtime formats/runtime/*.cpp formats/extras/*.cpp formats/extras/gpu/*.cpp formats/extras/recipe/*.cpp)

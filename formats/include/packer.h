@@ -214,6 +214,13 @@ typedef struct pk_item {
     pk_kind kind;
 } pk_item;
 
+/* One of several files that were packed together. */
+typedef struct pk_input {
+    const char* name;      /* without its extension, and with only the folders that tell it from the others */
+    const uint32_t* items; /* those that came from it; a mesh that several had is listed by each */
+    uint32_t item_count;
+} pk_input;
+
 /* A file without nodes shows each of its meshes once, untransformed. */
 typedef struct pk_scene {
     const char* name;
@@ -225,6 +232,7 @@ typedef struct pk_scene {
     const pk_material* materials;
     const pk_image* images;
     uint32_t item_count, node_count, skin_count, material_count, image_count;
+    uint32_t input_count; /* see pk_inputs */
 } pk_scene;
 
 /* ---- Loading ----------------------------------------------------------------------------------------------------- */
@@ -276,7 +284,11 @@ pk_status pk_load(const pk_file* file, const pk_memory* memory, const pk_scene**
 /* Loads the scene into `file->scene_need` bytes, with only those items that share its block. */
 pk_status pk_load_scene(const pk_file* file, const pk_memory* memory, const pk_scene** scene);
 
-/* The index of the first item of this kind and name, or -1. */
+/* The scene's `input_count` inputs. There are none in a file of one input, or without names. */
+const pk_input* pk_inputs(const pk_scene* scene);
+
+/* The index of the first item of this kind and name, or -1. If no item has the name, it may be an input's, as "chair"
+ * is for the first of chair.glb, or an input's and an item's, as in "knight/Idle". */
 int32_t pk_find_item(const pk_scene* scene, pk_kind kind, const char* name);
 
 /* The index of the first node of this name, or -1. */

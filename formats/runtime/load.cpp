@@ -62,7 +62,7 @@ template <class Coder>
 const pk_scene* read_scene(Coder& coder, const pk_file& file) {
     pk_scene* scene = coder.template keep<pk_scene>(1);
     if (coder.failed()) return nullptr;
-    code_scene(coder, *scene, nullptr);
+    code_scene(coder, *scene, {});
     if (coder.failed()) return nullptr;
     place_items(coder, file, *scene);
     if constexpr (built<SceneStage::images>) place_images(coder, file, *scene);

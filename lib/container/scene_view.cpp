@@ -1,5 +1,7 @@
 #include "lib/container/scene_view.h"
 
+#include <algorithm>
+
 #include "lib/scene/bind_shape.h"
 
 namespace packer {
@@ -23,6 +25,7 @@ SceneView::SceneView(const Scene& source, const std::vector<Item>& items, const 
     scene.extras = json(source.extras);
     scene.gltf = json(source.gltf);
     view_all(items, scene.items, scene.item_count);
+    if (allowed.has(SceneStage::inputs)) view_all(source.inputs, inputs_, scene.input_count);
     view_all(source.nodes, scene.nodes, scene.node_count);
     view_all(source.skins, scene.skins, scene.skin_count);
     view_all(source.images, scene.images, scene.image_count);
@@ -55,6 +58,12 @@ void SceneView::view(const Item& source, pk_item& item) {
     item.name = name(source.name);
     item.extras = json(source.extras);
     view_all(source.targets, item.targets, item.target_count);
+}
+
+void SceneView::view(const SceneInput& source, pk_input& input) {
+    stages.add(SceneStage::inputs);
+    input = {name(source.name), nullptr, uint32_t(source.items.size())};
+    std::ranges::copy(source.items, make_array(input.item_count, input.items));
 }
 
 void SceneView::view(const MorphTarget& source, pk_morph_target& target) {

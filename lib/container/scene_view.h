@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "formats/codec/scene/skins.h"
+#include "formats/codec/scene/scene.h"
 #include "lib/container/item.h"
 
 namespace packer {
@@ -15,6 +15,8 @@ public:
     pk_scene scene = {};
     std::vector<pk::BindShape> shapes;  // for each skin
     pk::Stages stages;                  // those that the scene needs
+
+    pk::SceneSupplement supplement() const { return {shapes.data(), inputs_}; }
 
 private:
     template <class T>
@@ -33,6 +35,7 @@ private:
     const char* name(const std::string& text);
     const char* json(const std::string& text);
     void view(const Item& source, pk_item& item);
+    void view(const SceneInput& source, pk_input& input);
     void view(const MorphTarget& source, pk_morph_target& target);
     void view(const Node& source, pk_node& node);
     void view(const Skin& source, pk_skin& skin);
@@ -40,6 +43,7 @@ private:
     void view(const Texture& source, pk_texture& texture);
     void view(const Material& source, pk_material& material);
 
+    const pk_input* inputs_ = nullptr;
     std::vector<std::shared_ptr<void>> arrays_;
 };
 

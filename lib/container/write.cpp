@@ -35,7 +35,7 @@ std::vector<size_t> cut_into_blocks(const std::vector<Item>& items, const Encodi
 bool common_words_pay(SceneView& view) {
     const auto bits = [&](const pk::Stages& stages) {
         RangeWriter writer(stages);
-        pk::code_scene(writer, view.scene, view.shapes.data());
+        pk::code_scene(writer, view.scene, view.supplement());
         return writer.bits();
     };
     pk::Stages with = view.stages;
@@ -66,7 +66,7 @@ template <class Coder>
 Coder write_block(const Contents& contents, size_t block, std::function<void(Coder&)> Item::*write) {
     Coder coder(contents.stages);
     if (block == 0) {
-        pk::code_scene(coder, contents.view.scene, contents.view.shapes.data());
+        pk::code_scene(coder, contents.view.scene, contents.view.supplement());
         for (size_t index = 0, next = 1; index < contents.items.size(); index++) {
             next += pk::code_starts_block(coder, index == contents.cuts[next]);
         }

@@ -138,6 +138,7 @@ Inspection inspect_pk(Bytes bytes) {
                           stage_names(stages_of(file)),   file.need,    byte_tree(loaded, meter)};
     sum_leaves(inspection.tree, inspection.topics);
     std::ranges::stable_sort(inspection.topics, std::greater{}, &ByteShare::bytes);
+    inspection.inputs = unpack_inputs(loaded.scene());
     return inspection;
 }
 

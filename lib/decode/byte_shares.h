@@ -25,6 +25,7 @@ struct Inspection {
     pk_need memory = {};              // for pk_load
     ByteShare tree;
     std::vector<ByteShare> topics;  // the leaves of the tree summed by kind, largest first
+    std::vector<SceneInput> inputs;
 };
 
 // Loads the file with the shipped runtime, and watches it read. Throws an Error if the runtime refuses it.

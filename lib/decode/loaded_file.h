@@ -42,6 +42,8 @@ private:
 // All that the runtime returned, as the offline model. Meshes and clips are in the order of their items.
 Scene unpack(const LoadedFile& file);
 
+std::vector<SceneInput> unpack_inputs(const pk_scene& scene);
+
 // Of an item whose `mesh` is loaded.
 Mesh unpack_mesh(const pk_item& item);
 

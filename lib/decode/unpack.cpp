@@ -101,6 +101,13 @@ Mesh unpack_mesh(const pk_item& item) {
     return mesh;
 }
 
+std::vector<SceneInput> unpack_inputs(const pk_scene& scene) {
+    std::vector<SceneInput> inputs;
+    for (const pk_input& input : std::span(pk_inputs(&scene), scene.input_count))
+        inputs.push_back({input.name, {input.items, input.items + input.item_count}});
+    return inputs;
+}
+
 Scene unpack(const LoadedFile& file) {
     const pk_scene& stored = file.scene();
     Scene scene{.name = stored.name, .extras = stored.extras, .gltf = stored.gltf};
@@ -118,6 +125,7 @@ Scene unpack(const LoadedFile& file) {
     for (const pk_image& image : std::span(stored.images, stored.image_count)) {
         scene.images.push_back({image.name, {image.data, image.data + image.size}, image.uri, image.item});
     }
+    scene.inputs = unpack_inputs(stored);
     return scene;
 }
 

@@ -34,11 +34,8 @@ private:
 };
 
 std::vector<double> posed_times(const Clip& clip, size_t most) {
-    std::vector<double> all, chosen;
-    for (const double time : checked_times(clip)) {
-        if (!all.empty()) all.push_back((all.back() + time) / 2);
-        all.push_back(time);
-    }
+    const std::vector<double> all = measured_times(clip);
+    std::vector<double> chosen;
     most = std::min(most, all.size());
     for (size_t i = 0; i < most; i++) chosen.push_back(all[(2 * i + 1) * all.size() / (2 * most)]);
     return chosen;

@@ -125,6 +125,29 @@ void add_clips(const Production& production, const std::vector<Division>& divisi
     }
 }
 
+std::vector<SceneInput> list_inputs(const Production& production, const std::vector<Placement>& placements) {
+    std::vector<std::set<uint32_t>> items(production.input_names.size());
+    if (items.empty()) return {};
+    for (size_t index = 0; index < placements.size(); index++) {
+        const Asset& asset = production.assets[index];
+        const auto& [plan, offsets] = placements[index];
+        for (size_t mesh = 0; mesh < asset.mesh_inputs.size(); mesh++) {
+            const int item = asset.recipe_items ? int(mesh) : plan.trace ? plan.item_of_mesh[mesh] : -1;
+            if (item < 0) continue;
+            for (const size_t input : asset.mesh_inputs[mesh]) items[input].insert(uint32_t(offsets.first_item + item));
+        }
+        for (size_t clip = 0; clip < asset.clip_inputs.size(); clip++)
+            items[asset.clip_inputs[clip]].insert(uint32_t(offsets.first_clip_item + clip));
+    }
+    std::vector<SceneInput> inputs;
+    for (size_t input = 0; input < items.size(); input++) {
+        const std::string& name = production.input_names[input];
+        if (!name.empty() && !items[input].empty())
+            inputs.push_back({name, {items[input].begin(), items[input].end()}});
+    }
+    return inputs;
+}
+
 }  // namespace
 
 Scene clips_in_file(const Asset& asset, const Assembly& assembly, const Placement& placement) {
@@ -156,6 +179,7 @@ Assembly assemble(const Production& production, const std::vector<Division>& div
     for (size_t index = 0; index < assets.size(); index++)
         add_geometry(assets[index], assembly.placements[index], needs_nodes, assembly);
     add_clips(production, divisions, encoding, assembly);
+    assembly.scene.inputs = list_inputs(production, assembly.placements);
 
     if (std::ranges::none_of(assets, [](const Asset& asset) { return asset.options.mesh.keep.has(Kept::names); })) {
         for (Material& material : assembly.scene.materials) material.name.clear();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "lib/base/too_fine.h"
 #include "lib/pack/options.h"
@@ -16,9 +17,14 @@ struct Asset {
     Path path;
     InputOptions options;
     Scene scene;
+    size_t input = 0;  // its place among the files that were read
 
     // What the pack's error is divided by.
     std::vector<double> mesh_weights, clip_weights;
+
+    // Which of the production's inputs each came from.
+    std::vector<std::set<size_t>> mesh_inputs;
+    std::vector<size_t> clip_inputs;
 
     // By their places, the clips that were bound to it. Copies of one clip in several assets have the same origin.
     std::map<size_t, size_t> clip_origins;

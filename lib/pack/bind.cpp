@@ -99,6 +99,7 @@ void bind_to_model(const Asset& from, size_t first_origin, Asset& model, const s
         }
         model.clip_origins[model.scene.clips.size()] = first_origin + clip;
         model.scene.clips.push_back(std::move(clips[clip]));
+        model.clip_inputs.push_back(from.input);
         model.clip_weights.push_back(from.clip_weights[clip] * weight);
     }
     if (unmatched.empty()) return;

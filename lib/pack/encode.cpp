@@ -13,7 +13,7 @@ namespace {
 bool make_float_room(const Asset& asset, const Target& target, double excess, Corrections& corrections) {
     constexpr double first_room = 0.125, most_room = 1 << 16, longest_step = 16;
     if (target.origin == Target::Origin::user || corrections.float_room >= most_room) return false;
-    const double room = std::max(first_room, corrections.float_room * std::clamp(excess, 2.0, longest_step));
+    const double room = std::max(first_room, corrections.float_room * std::clamp(2 * excess, 2.0, longest_step));
     corrections = Corrections(asset.scene);
     corrections.float_room = room;
     return true;

@@ -11,6 +11,7 @@
 #include "lib/base/wording.h"
 #include "lib/mesh/prepare/selection.h"
 #include "lib/pack/bind.h"
+#include "lib/pack/names.h"
 #include "lib/pack/read_inputs.h"
 #include "lib/pack/share.h"
 
@@ -79,27 +80,6 @@ double weight_of(const Asset& asset, const Names& names, bool takes_files, GlobC
         if (names_file ? takes_files : globs.matches("--weight", named.glob, names)) weight = named.weight;
     }
     return weight;
-}
-
-// Items are found by name, so among several files a lone clip or mesh without a telling name takes its file's.
-void name_lone_items(std::vector<Asset>& assets) {
-    std::map<std::string, int> clips_of_name;
-    for (const Asset& asset : assets) {
-        for (const Clip& clip : asset.scene.clips) clips_of_name[clip.name]++;
-    }
-    for (Asset& asset : assets) {
-        Scene& scene = asset.scene;
-        const std::string& given = asset.options.name;
-        const auto name = [&](std::string& own, bool telling) {
-            if (!given.empty()) own = given;
-            if (given.empty() && !telling && assets.size() > 1) own = to_utf8(asset.path.stem().string());
-        };
-        if (scene.clips.size() == 1)
-            name(scene.clips[0].name, !scene.clips[0].name.empty() && clips_of_name[scene.clips[0].name] == 1);
-        if (scene.meshes.size() == 1 && !asset.recipe_items) name(scene.meshes[0].name, !scene.meshes[0].name.empty());
-        if (!given.empty() && scene.clips.size() != 1 && scene.meshes.size() != 1)
-            throw Error(asset.path, "`name` needs a file with one clip or one mesh");
-    }
 }
 
 void choose_clips(Asset& asset, GlobCheck& globs, PackNotes& notes) {
@@ -174,7 +154,12 @@ Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding
     std::vector<Asset>& assets = production.assets;
     GlobCheck globs;
     name_lone_items(assets);
-    for (Asset& asset : assets) about_file(asset.path, [&] { choose_clips(asset, globs, notes); });
+    production.input_names = name_inputs(assets);
+    for (Asset& asset : assets) {
+        about_file(asset.path, [&] { choose_clips(asset, globs, notes); });
+        asset.input = size_t(&asset - assets.data());
+        asset.clip_inputs.assign(asset.scene.clips.size(), asset.input);
+    }
     bind_clips_by_name(assets, notes);
     std::erase_if(assets, [&](const Asset& asset) {
         const bool empty = !asset.recipe_items && !asset.has_geometry() && asset.scene.clips.empty();
@@ -192,6 +177,7 @@ Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding
         });
         for (const Names& names : mesh_names(asset.scene))
             asset.mesh_weights.push_back(weight_of(asset, names, true, globs));
+        asset.mesh_inputs.assign(asset.scene.meshes.size(), {asset.input});
     }
     std::stable_partition(assets.begin(), assets.end(), [](const Asset& asset) { return bool(asset.recipe_items); });
     production.shared = share_materials(assets);

@@ -96,6 +96,7 @@ void merge_clip(Asset& into, Asset& from, size_t index) {
     if (!place) {
         if (from.clip_origins.contains(index)) into.clip_origins[into.scene.clips.size()] = from.clip_origins[index];
         into.scene.clips.push_back(std::move(clip));
+        into.clip_inputs.push_back(from.clip_inputs[index]);
         into.clip_weights.push_back(from.clip_weights[index]);
         return;
     }
@@ -115,6 +116,8 @@ void merge(Asset& into, Asset& from, std::vector<int> places) {
         const size_t place = mesh_places.emplace_back(find_or_add(scene.meshes, std::move(added.meshes[mesh])));
         into.mesh_weights.resize(scene.meshes.size());
         into.mesh_weights[place] = std::max(into.mesh_weights[place], from.mesh_weights[mesh]);
+        into.mesh_inputs.resize(scene.meshes.size());
+        into.mesh_inputs[place].merge(from.mesh_inputs[mesh]);
     }
     const int first_new = int(scene.nodes.size());
     for (int next = first_new; int& place : places) place = place < 0 ? next++ : place;

@@ -148,6 +148,12 @@ struct Clip {
     double end() const;
 };
 
+// One of several files that were packed together.
+struct SceneInput {
+    std::string name;
+    std::vector<uint32_t> items;  // of the .pk file
+};
+
 struct Scene {
     std::string name;
     std::vector<Node> nodes;  // depth first, siblings in order. With none, each mesh shows once, untransformed
@@ -158,7 +164,8 @@ struct Scene {
     std::vector<Clip> clips;
     std::optional<double> unit;  // in metres, where it is known
     std::string extras;
-    std::string gltf;  // {"copyright": "...", "extras": of the whole file, "assetExtras": of its `asset`}
+    std::string gltf;                // {"copyright": "...", "extras": of the whole file, "assetExtras": of its `asset`}
+    std::vector<SceneInput> inputs;  // only in a .pk file
 };
 
 // A mesh as one node shows it.

@@ -2,7 +2,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "lib/base/text.h"
-#include "lib/import/assimp/child_process.h"
+#include "lib/import/common/child_process.h"
 #include "lib/scene/bounds.h"
 #include "lib/scene/sampling.h"
 #include "tests/import/support.h"

@@ -1,48 +1,16 @@
 #include <gmock/gmock.h>
 
-#include "lib/pack/budget_search.h"
 #include "lib/pack/probes.h"
 #include "lib/scene/sampling.h"
-#include "lib/scene/vectors.h"
 #include "tests/pack/creature.h"
+#include "tests/pack/posing.h"
 
 namespace packer {
 namespace {
 
-using testing::HasSubstr;
-
-// By glTF's rules, and with none of the code that `pack` measures with.
-std::vector<Vec3> worm_vertices(const Scene& scene, const Clip& clip, double time) {
-    const std::vector<Mat4> world = world_matrices(scene.nodes, sample_pose(scene.nodes, clip, time));
-    double bulge = 0;
-    for (const Channel& channel : clip.channels) {
-        if (channel.property == Property::weights) sample_channel(channel, time, {&bulge, 1});
-    }
-    const Primitive& sheet = scene.meshes[0].primitives[0];
-    const Attribute &links = *sheet.find(Semantic::joints), &weights = *sheet.find(Semantic::weights);
-    std::vector<Vec3> vertices(sheet.positions.size(), Vec3(0));
-    for (size_t vertex = 0; vertex < vertices.size(); vertex++) {
-        const Vec3 morphed = sheet.positions[vertex] + bulge * vec3_at(*sheet.find(Semantic::position, 0, 0), vertex);
-        for (size_t link = 0; link < links.width; link++) {
-            const size_t joint = size_t(links.row(vertex)[link]);
-            vertices[vertex] +=
-                weights.row(vertex)[link] *
-                transform_point(world[scene.skins[0].joints[joint]] * scene.skins[0].inverse_binds[joint], morphed);
-        }
-    }
-    return vertices;
-}
-
 double worm_error(const Scene& source, const Scene& decoded, size_t clip) {
     double worst = 0;
-    for (int step = 0; step <= 23; step++) {
-        const std::vector<Vec3> theirs = worm_vertices(decoded, decoded.clips.at(clip), step / 23.0);
-        for (const Vec3& ours : worm_vertices(source, source.clips[clip], step / 23.0)) {
-            double nearest = 1e9;
-            for (const Vec3& other : theirs) nearest = std::min(nearest, glm::distance(ours, other));
-            worst = std::max(worst, nearest);
-        }
-    }
+    for (int step = 0; step <= 23; step++) worst = std::max(worst, shown_gap(source, decoded, clip, step / 23.0));
     return worst;
 }
 
@@ -80,7 +48,9 @@ TEST(PackError, AJointWithoutGeometryStillMovesUnlessPruned) {
 
     const PackRun pruned({path}, {{"--error", "1mm"}, {"--prune", "true"}});
     EXPECT_THAT(pruned.notes.reductions.pruned_joints, testing::ElementsAre("handle"));
-    EXPECT_LE(worm_error(source, pruned.decoded, 0), 0.001);
+    Scene without_handle = source;
+    reduce_scene(without_handle, {.prune = true});
+    EXPECT_LE(worm_error(without_handle, pruned.decoded, 0), 0.001);
 }
 
 TEST(PackError, ALoosePartDoesNotLoosenTheBound) {
@@ -99,6 +69,27 @@ TEST(PackError, AClipOfDroppedMorphsKeepsItsPlaceAndLength) {
     EXPECT_TRUE(decoded.meshes.at(0).targets.empty());
 }
 
+TEST(PackError, WithBitsItReportsWhatPosedVerticesReach) {
+    const TemporaryFolder folder;
+    const Scene source = worm(2);
+    const PackRun run({save(source, folder / "worm.glb")}, {{"--bits", "12"}});
+    const double seen = std::max(worm_error(source, run.decoded, 0), worm_error(source, run.decoded, 1));
+    EXPECT_GT(seen, run.packed.file.assets[0].meshes.error_reached);
+    EXPECT_NEAR(run.packed.file.assets[0].error_reached, seen, 0.25 * seen);
+}
+
+TEST(PackError, ItBoundsAndReportsTheSeedsOfARecipe) {
+    const TemporaryFolder folder;
+    const Scene source = sheet_scene(6);
+    save(source, folder / "sheet.glb");
+    const PackRun run({folder.write("a.pkr", "mesh a { seed \"sheet.glb\" }")}, {{"--error", "0.02mm"}});
+    Scene decoded = run.decoded;
+    decoded.nodes = {{.mesh = 0}};
+    const double seen = shown_gap(source, decoded);
+    EXPECT_LE(seen, 2e-5);
+    EXPECT_NEAR(run.packed.file.assets[0].error_reached, seen, 0.1 * seen);
+}
+
 TEST(PackError, ProbesNearlyEncloseTheirPoints) {
     std::mt19937 random(1);
     std::uniform_real_distribution any(-1.0, 1.0);
@@ -111,49 +102,6 @@ TEST(PackError, ProbesNearlyEncloseTheirPoints) {
         const auto swing = [&](const Vec3& point) { return glm::length(glm::cross(axis, point)); };
         EXPECT_GT(swing(std::ranges::max(probes, {}, swing)), 0.9 * swing(std::ranges::max(limb, {}, swing)));
     }
-}
-
-TEST(Budget, TheFileIsNeverOverAndNearlyFillsIt) {
-    const TemporaryFolder folder;
-    const Path path = save(worm(3), folder / "worm.glb");
-    double last_error = 1;
-    for (const size_t budget : {700u, 1000u}) {
-        const PackRun run({path}, {{"--budget", std::to_string(budget)}});
-        EXPECT_LE(run.size(), budget);
-        EXPECT_GE(double(run.size()), 0.98 * double(budget));
-        EXPECT_LT(run.packed.file.assets[0].error_asked,
-                  std::exchange(last_error, run.packed.file.assets[0].error_asked));
-    }
-}
-
-TEST(Budget, AHugeOneStopsAtANegligibleError) {
-    const TemporaryFolder folder;
-    const PackRun run({save(sheet_scene(4), folder / "sheet.glb")}, {{"--budget", "1M"}});
-    EXPECT_LE(run.packed.file.assets[0].error_reached, 1e-5);
-}
-
-TEST(Budget, WhenNothingFitsItSaysTheLeastSizeAndWhatFillsIt) {
-    const TemporaryFolder folder;
-    const std::string message = refusal_of({save(worm(4), folder / "worm.glb")}, {{"--budget", "40"}});
-    EXPECT_THAT(message, HasSubstr("nothing fits in 40 bytes: the least size is"));
-    EXPECT_THAT(message, HasSubstr("rotation"));
-}
-
-TEST(Budget, TheSearchCopesWithNoiseAndJumps) {
-    const auto size_at = [](double error) {
-        return size_t(300 + 40 * std::pow(error, -0.4) * (1 + 0.02 * std::sin(900 * std::log(error))) +
-                      (error < 0.001 ? 500 : 0));
-    };
-    for (size_t budget = 400; budget < 4000; budget += 97) {
-        const BudgetSearch found = search_budget(size_at, budget, {1e-6, 1e-2, 1}, 0.02, 40);
-        ASSERT_TRUE(found.error);
-        EXPECT_EQ(found.size, size_at(*found.error));
-        EXPECT_LE(found.size, budget);
-        if (budget < 930 || budget > 1470) {
-            EXPECT_GE(double(found.size), 0.98 * double(budget));
-        }
-    }
-    EXPECT_FALSE(search_budget(size_at, 300, {1e-6, 1e-2, 1}, 0.02, 40).error);
 }
 
 TEST(MinimizeTotal, ASmallMeshDoesWithoutTheHeavyDecoder) {

@@ -63,6 +63,33 @@ TEST(Sharing, AModelWithoutNodesIsStillShownBesideOneWithThem) {
     EXPECT_THAT(listed_names(decoded.meshes), ElementsAre("triangle", "ripples"));
 }
 
+TEST(Finding, ItemsAreFoundByTheNameOfTheirInput) {
+    const TemporaryFolder folder;
+    Scene longer = worm(1);
+    longer.nodes[1].rest.translation.x = 0.4;
+    const PackRun run({save(worm(0), folder / "red/worm.glb"), save(longer, folder / "blue/worm.glb"),
+                       save(sheet_scene(2), folder / "rug.glb"), save(sheet_scene(2), folder / "mat.glb"),
+                       save(sheet_scene(3), folder / "rugged.glb")},
+                      {});
+    const LoadedFile file(run.packed.file.bytes);
+    const auto find = [&](pk_kind kind, const char* name) { return pk_find_item(&file.scene(), kind, name); };
+    EXPECT_THAT(listed_names(run.decoded.inputs), ElementsAre("red/worm", "blue/worm", "rug", "mat", "rugged"));
+    EXPECT_EQ(find(PK_CLIP, "red/worm/swell"), find(PK_CLIP, "swell"));
+    EXPECT_EQ(find(PK_CLIP, "blue/worm/swell"), find(PK_CLIP, "swell") + 2);
+    EXPECT_EQ(file.scene().items[find(PK_MESH, "rug")].mesh->primitives[0].face_count, 8u);
+    EXPECT_EQ(file.scene().items[find(PK_MESH, "rugged")].mesh->primitives[0].face_count, 18u);
+    EXPECT_EQ(find(PK_MESH, "mat"), find(PK_MESH, "rug"));
+    EXPECT_EQ(find(PK_CLIP, "rug"), -1);
+    EXPECT_EQ(find(PK_MESH, "rug/swell"), -1);
+}
+
+TEST(Finding, InputsAreNotListedWithoutNames) {
+    const TemporaryFolder folder;
+    const std::vector paths = {save(sheet_scene(2), folder / "a.glb"), save(sheet_scene(3), folder / "b.glb")};
+    EXPECT_TRUE(PackRun(paths, {{"--drop", "names"}}).decoded.inputs.empty());
+    EXPECT_TRUE(PackRun(paths, {{"--without", "inputs"}}).decoded.inputs.empty());
+}
+
 TEST(Manifest, AnInputOverridesTheCommandLineWhichOverridesTheTop) {
     const TemporaryFolder folder;
     save(sheet_scene(2), folder / "a.glb");

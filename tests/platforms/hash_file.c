@@ -90,6 +90,8 @@ static void add_scene(const pk_scene* scene) {
         const pk_material* material = &scene->materials[index];
         add_text(material->name), add_words(material->base_color, 4), add_words(&material->roughness, 1);
     }
+    for (uint32_t input = 0; input < scene->input_count; input++)
+        add_words(pk_inputs(scene)[input].items, pk_inputs(scene)[input].item_count);
     for (uint32_t image = 0; image < scene->image_count; image++)
         add(scene->images[image].data, scene->images[image].size);
 }

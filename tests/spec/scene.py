@@ -125,6 +125,11 @@ def read_colour(block: Block, usual: float) -> list[float]:
     return [red, green, read_decimal(block, green)]
 
 
+def read_inputs(block: Block) -> dict[str, list[int]]:
+    references = References(block)
+    return {block.text("names"): [references.read() for _ in range(block.number(0))] for _ in range(block.number(0))}
+
+
 def read_item(block: Block) -> Item:
     item = Item(block.number(0), block.text("names"), block.text("extras"))
     if block.uses("morph-names") and item.kind != CLIP:
@@ -203,7 +208,9 @@ def read_material(block: Block, images: References) -> Material:
 class Scene:
     def __init__(self, block: Block, image_bytes: Bytes) -> None:
         self.name, self.extras, self.gltf = block.text("names"), block.text("extras"), block.text("extras")
-        self.items = [read_item(block) for _ in range(block.number(0))]
+        item_count = block.number(0)
+        self.inputs = read_inputs(block) if block.uses("inputs") else {}
+        self.items = [read_item(block) for _ in range(item_count)]
         skin_count = block.number(0) if block.uses("skins") else 0
         self.nodes = read_nodes(block, self.items) if block.uses("nodes") else []
         self.skins = [read_skin(block, self.nodes) for _ in range(skin_count)]

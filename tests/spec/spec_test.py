@@ -38,6 +38,12 @@ class SecondDecoder(FolderTest):
             with self.subTest(name):
                 self.assertIn("lists", self.check(self.pack_raw(CASES / name, *IN_ORDER)).stages)
 
+    def test_the_items_of_each_input(self) -> None:
+        packed = self.pack_raw(CASES / "mirrored_instances.gltf", str(CASES / "tiles_sharing_borders.gltf"))
+        inputs = self.check(packed).scene.inputs
+        self.assertEqual(list(inputs), ["mirrored_instances", "tiles_sharing_borders"])
+        self.assertEqual(inputs["mirrored_instances"], [0])
+
     def test_the_robot(self) -> None:
         self.assertLessEqual({"instances", "skins", "images", "clips"}, self.check(self.pack_raw(self.robot())).stages)
 

@@ -125,6 +125,11 @@ inline void use_scene(const pk_scene& scene) {
         for (const pk_texture& texture : std::span(material.textures, material.texture_count))
             must(is_index(texture.image, scene.image_count), "images exist");
     }
+    for (const pk_input& input : std::span(pk_inputs(&scene), scene.input_count)) {
+        for (const uint32_t item : std::span(input.items, input.item_count))
+            must(item < scene.item_count && pk_find_item(&scene, scene.items[item].kind, input.name) >= 0,
+                 "inputs have items");
+    }
     for (const pk_image& image : std::span(scene.images, scene.image_count)) read_all(image.data, image.size);
     for (const pk_item& item : std::span(scene.items, scene.item_count)) {
         read_string(item.name), read_string(item.extras);

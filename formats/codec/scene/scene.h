@@ -7,9 +7,33 @@
 
 namespace pk {
 
+// What the writer knows of a scene beyond its pk_scene.
+struct SceneSupplement {
+    const BindShape* shapes;  // for each skin
+    const pk_input* inputs;
+};
+
+// A reader keeps the array right after that of the items, where pk_inputs looks for it.
 template <class Coder>
-void code_directory(Coder& coder, TextCoder<Coder>& text, pk_scene& scene) {
+void code_inputs(Coder& coder, TextCoder<Coder>& text, pk_scene& scene, const pk_input* given) {
+    pk_input* inputs = code_array(coder, given, scene.input_count);
+    uint32_t previous = ~0u;
+    for (uint32_t index = 0; index < scene.input_count && !coder.failed(); index++) {
+        pk_input& input = inputs[index];
+        text.template code<SceneStage::names>(input.name, TextField::mesh);
+        uint32_t* items = code_array(coder, input.items, input.item_count);
+        for (uint32_t i = 0; i < input.item_count && !coder.failed(); i++) {
+            items[i] =
+                uint32_t(code_reference(coder, SceneField::reference, int32_t(items[i]), scene.item_count, previous));
+            coder.require(items[i] < scene.item_count);
+        }
+    }
+}
+
+template <class Coder>
+void code_directory(Coder& coder, TextCoder<Coder>& text, pk_scene& scene, const pk_input* inputs) {
     pk_item* items = code_array(coder, scene.items, scene.item_count);
+    if (coder.template uses<SceneStage::inputs>()) code_inputs(coder, text, scene, inputs);
     for (uint32_t index = 0; index < scene.item_count && !coder.failed(); index++) {
         pk_item& item = items[index];
         const uint32_t kind = code_field(coder, SceneField::kind, item.kind);
@@ -25,22 +49,22 @@ void code_directory(Coder& coder, TextCoder<Coder>& text, pk_scene& scene) {
     }
 }
 
-// A reader's `scene` starts zeroed, and it has no `shapes`.
+// A reader's `scene` starts zeroed, and it has no supplement.
 template <class Coder>
-void code_scene(Coder& coder, pk_scene& scene, const BindShape* shapes) {
+void code_scene(Coder& coder, pk_scene& scene, SceneSupplement supplement) {
     TextCoder<Coder> text(coder);
     coder.account(Topic::directory);
     text.template code<SceneStage::names>(scene.name, TextField::other_name);
     text.template code<SceneStage::extras>(scene.extras, TextField::extras);
     text.template code<SceneStage::extras>(scene.gltf, TextField::gltf);
-    code_directory(coder, text, scene);
+    code_directory(coder, text, scene, supplement.inputs);
 
     const bool has_skins = coder.template uses<SceneStage::skins>();
     pk_skin* skins = has_skins ? code_array(coder, scene.skins, scene.skin_count) : nullptr;
     coder.account(text.topic = Topic::nodes);
     if (coder.template uses<SceneStage::nodes>()) code_nodes(coder, text, scene);
     coder.account(text.topic = Topic::skins);
-    if (has_skins) code_skins(coder, text, scene, skins, shapes);
+    if (has_skins) code_skins(coder, text, scene, skins, supplement.shapes);
     coder.account(text.topic = Topic::images);
     if (coder.template uses<SceneStage::images>()) code_images(coder, text, scene);
     coder.account(text.topic = Topic::materials);

@@ -15,11 +15,12 @@ enum class SceneStage {
     morphs,
     matrices,
     far_nodes,
+    inputs,  // which items came from which file
     count
 };
 
 constexpr const char* scene_stage_names[int(SceneStage::count)] = {
-    "names", "nodes",         "common-words", "materials",   "images",   "blocks",
-    "skins", "derived-binds", "extras",       "morph-names", "matrices", "far-nodes"};
+    "names",         "nodes",  "common-words", "materials", "images",    "blocks", "skins",
+    "derived-binds", "extras", "morph-names",  "matrices",  "far-nodes", "inputs"};
 
 }  // namespace pk

@@ -109,6 +109,10 @@ export function readAsset(heap, address) {
       clip: item.clip ? readClip(heap, item.clip) : null,
       recipe: item.recipe ? readRecipe(heap, item.recipe) : null,
     })),
+    /** The files that were packed together, each with the indices of its items. They lie right after the items. */
+    inputs: readAll(heap, structs.input, scene.items + scene.itemCount * structs.item.size, scene.inputCount).map(
+      ({ name, items, itemCount }) => ({ name, items: heap.copy(Uint32Array, items, itemCount) }),
+    ),
     /** A parent comes before its children. Without nodes, each mesh is shown once, untransformed. */
     nodes: readAll(heap, structs.node, scene.nodes, scene.nodeCount).map(({ rest, fineTranslation, ...node }) => ({
       ...node,

@@ -163,7 +163,10 @@ export const scene = struct({
   skinCount: unsigned,
   materialCount: unsigned,
   imageCount: unsigned,
+  inputCount: unsigned,
 });
+
+export const input = struct({ name: text, items: pointer, itemCount: unsigned });
 
 export const need = struct({ kept: unsigned, scratch: unsigned });
 export const file = struct({ need, sceneNeed: need, profile: oneOf('min', 'raw', 'fast'), version: unsigned });

@@ -3,9 +3,9 @@
 #include <assimp/cimport.h>
 
 #include "lib/base/error.h"
-#include "lib/import/assimp/child_process.h"
 #include "lib/import/assimp/loader.h"
 #include "lib/import/assimp/parts.h"
+#include "lib/import/common/child_process.h"
 
 namespace packer {
 namespace assimp {

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "lib/base/text.h"
-#include "lib/import/assimp/child_process.h"
+#include "lib/import/common/child_process.h"
 #include "lib/import/common/readers.h"
 #include "lib/import/gltf/parts.h"
 

@@ -1,4 +1,4 @@
-#include "lib/import/assimp/transfer.h"
+#include "lib/import/common/transfer.h"
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/optional.hpp>

@@ -1,4 +1,4 @@
-#include "lib/import/assimp/child_process.h"
+#include "lib/import/common/child_process.h"
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -10,7 +10,7 @@
 #include <cstring>
 
 #include "lib/base/error.h"
-#include "lib/import/assimp/transfer.h"
+#include "lib/import/common/transfer.h"
 
 namespace packer {
 namespace {
