@@ -55,9 +55,9 @@ public:
             fit_vertices();
             return division_;
         }
-        const Extents extents = extents_of(scene_);
-        promise_shells(extents);
-        if (target_.error && asset_.has_geometry()) promise_posed_vertices(extents);
+        extents_ = extents_of(scene_);
+        promise_shells();
+        if (target_.error && asset_.has_geometry()) promise_posed_vertices();
         if (!shares && !division_.posed_errors.empty() && asset_.has_stored_meshes())
             shares =
                 choose_shares(scene_, with_vertex_limits(scene_, division_.posed_errors, division_.shells), encoding);
@@ -75,7 +75,7 @@ private:
         for (const double weight : asset_.mesh_weights) mesh.mesh_errors.push_back(*target_.error / weight);
     }
 
-    void promise_shells(const Extents& extents) {
+    void promise_shells() {
         ClipLimits& shells = division_.shells = shell_limits(scene_, target_.anim);
         const double size = clip_scene_size(scene_);
         const double error = division_.shell_error = target_.anim.error_or_default().resolve(size, scene_.unit);
@@ -87,7 +87,7 @@ private:
         division_.mesh.keep = division_.mesh.keep.with(Kept::nodes);
 
         for (Probe& probe : shells.probes) {
-            const double distance = extents.node_distances[probe.node] + glm::length(probe.position);
+            const double distance = extents_.node_distances[probe.node] + glm::length(probe.position);
             const double least = float_floor(distance, corrections_.float_room);
             probe.limit = std::max(probe.limit, least);
             division_.shell_error = std::max(division_.shell_error, least);
@@ -95,17 +95,17 @@ private:
         for (const double weight : asset_.clip_weights) shells.clip_factors.push_back(1 / weight);
     }
 
-    void promise_posed_vertices(const Extents& extents) {
+    void promise_posed_vertices() {
         // A default is of the size that a mesh is seen at, if clips make that this many times the scene's at rest.
         constexpr double telling_growth = 4;
         const double size = clip_scene_size(scene_);
         division_.shells = needed_shells(scene_, division_.shells, nodes_that_want_shells(scene_, target_.anim));
         for (size_t mesh = 0; mesh < scene_.meshes.size(); mesh++) {
-            const double growth = extents.mesh_sizes[mesh] / size;
+            const double growth = extents_.mesh_sizes[mesh] / size;
             const bool has_grown = target_.origin == Target::Origin::by_default && growth > telling_growth;
             division_.posed_errors.push_back(
                 std::max(division_.mesh.mesh_errors[mesh] * (has_grown ? growth : 1),
-                         float_floor(extents.mesh_distances[mesh], corrections_.float_room)));
+                         float_floor(extents_.mesh_distances[mesh], corrections_.float_room)));
         }
         // A --part may tighten the bound on posed vertices, but not loosen it.
         for (NamedLength& part : division_.mesh.parts)
@@ -131,7 +131,8 @@ private:
             const double factor = correction / heaviest(asset_.clip_weights);
             rooms.push_back({factor * shares.positions,
                              factor * (shares.positions + shares.skin_weights + node_share_beside_meshes),
-                             division_.posed_errors[mesh] / division_.mesh.mesh_errors[mesh]});
+                             division_.posed_errors[mesh] / division_.mesh.mesh_errors[mesh],
+                             extents_.mesh_growths[mesh]});
         }
         return fit_meshes(scene_, std::move(rooms), division_.mesh);
     }
@@ -163,6 +164,7 @@ private:
     const Target& target_;
     const Corrections& corrections_;
     Division division_;
+    Extents extents_;
 };
 
 }  // namespace

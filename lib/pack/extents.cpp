@@ -41,7 +41,9 @@ std::vector<double> distances_of_nodes(const Scene& scene, const std::vector<dou
 
 Extents extents_of(const Scene& scene) {
     const std::vector<double> stretches = stretches_in_all_clips(scene), zeros(scene.meshes.size());
-    Extents extents{distances_of_nodes(scene, stretches), zeros, zeros};
+    Extents extents{distances_of_nodes(scene, stretches), zeros, zeros, zeros};
+    const std::vector<double> resting = largest_stretches(unhidden(scene.nodes), {});
+    std::vector<double> most_in_clips = zeros, most_at_rest = zeros;
     std::vector<Box> boxes;
     for (const Mesh& mesh : scene.meshes) boxes.push_back(mesh_bounds(mesh));
     for (const Instance& instance : instances_of(scene)) {
@@ -51,8 +53,12 @@ Extents extents_of(const Scene& scene) {
         const auto carry = [&](int node, const Mat4& bind) {
             const double stretch = node < 0 ? 1 : stretches[node], start = node < 0 ? 0 : extents.node_distances[node];
             distance = std::max(distance, start + stretch * farthest_image(bind, box));
+            const double by_bind = largest_stretch(Mat3(bind));
+            most_in_clips[instance.mesh] = std::max(most_in_clips[instance.mesh], stretch * by_bind);
+            most_at_rest[instance.mesh] =
+                std::max(most_at_rest[instance.mesh], (node < 0 ? 1 : resting[node]) * by_bind);
             // One joint that swells does not make a whole body larger.
-            size = std::min(size, stretch * largest_stretch(Mat3(bind)) * box.longest_side());
+            size = std::min(size, stretch * by_bind * box.longest_side());
         };
         if (instance.node < 0 || scene.nodes[instance.node].skin < 0) {
             carry(instance.node, Mat4(1));
@@ -63,6 +69,8 @@ Extents extents_of(const Scene& scene) {
         }
         extents.mesh_sizes[instance.mesh] = std::max(extents.mesh_sizes[instance.mesh], size);
     }
+    for (size_t mesh = 0; mesh < zeros.size(); mesh++)
+        extents.mesh_growths[mesh] = std::fmax(1.0, most_in_clips[mesh] / most_at_rest[mesh]);
     return extents;
 }
 

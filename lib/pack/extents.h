@@ -10,6 +10,7 @@ struct Extents {
     std::vector<double> node_distances;  // from the origin
     std::vector<double> mesh_distances;  // of any vertex of any instance
     std::vector<double> mesh_sizes;      // the longest side that an instance grows to
+    std::vector<double> mesh_growths;    // how many times clips magnify what is off in a mesh at rest; at least 1
 };
 
 Extents extents_of(const Scene& scene);

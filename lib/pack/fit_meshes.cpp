@@ -54,7 +54,12 @@ void fit_positions(const Scene& scene, const std::vector<MeshRoom>& rooms, MeshO
 std::vector<double> fit_meshes(const Scene& scene, std::vector<MeshRoom> rooms, MeshOptions& options) {
     // Of a still mesh's room, what its positions keep once its skin weights are seen to need some.
     constexpr double share_beside_weights = 0.8;
-    for (const MeshRoom& room : rooms) options.position_shares.push_back(room.positions);
+    // Looking cannot tell a large growth, as cells that are larger than the mesh all give it the same error.
+    constexpr double largest_visible_growth = 2;
+    for (const MeshRoom& room : rooms) {
+        const double growth = room.in_clips > 0 ? room.growth / room.in_clips : 1;
+        options.position_shares.push_back(room.positions / (growth > largest_visible_growth ? growth : 1));
+    }
     std::vector<double> distances(rooms.size());
     if (options.grid || (!deforms_at_rest(scene) && std::ranges::none_of(rooms, &MeshRoom::in_clips))) return distances;
 

@@ -83,7 +83,7 @@ void carry_vertices(const Scene& scene, const Instance& instance, const MovingVe
 double morph_leverage(const Scene& scene, const Instance& instance, const MovingVertices& vertices,
                       const std::vector<Mat4>& world) {
     const Stance stance = stance_of(scene, instance, world);
-    double stretch = largest_stretch(Mat3(stance.world)), farthest = 0;
+    double stretch = stance.joints.empty() ? largest_stretch(Mat3(stance.world)) : 0, farthest = 0;
     for (const Mat4& joint : stance.joints) stretch = std::max(stretch, largest_stretch(Mat3(joint)));
     for (size_t vertex = 0; vertex < vertices.positions.size(); vertex++) {
         double sum = 0;
@@ -158,7 +158,7 @@ ClipLimits needed_shells(const Scene& scene, ClipLimits shells, const std::vecto
 ClipLimits with_vertex_limits(const Scene& scene, const std::vector<double>& allowances, ClipLimits limits) {
     constexpr double morph_share = 0.3;  // of a mesh that both morphs and moves; weights have the fewer curves
     const Animated animated = find_animated(scene);
-    const std::vector<Mat4> world = world_matrices(scene.nodes);
+    const std::vector<Mat4> world = world_matrices(unhidden(scene.nodes));
     std::vector<MovingVertices> meshes;
     for (const Mesh& mesh : scene.meshes) meshes.push_back(moving_vertices(mesh, true));
 

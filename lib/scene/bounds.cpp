@@ -18,7 +18,23 @@ void add_posed_vertices(const Mesh& mesh, const Stance& stance, Box& box) {
     }
 }
 
+Box bounds_under(const Scene& scene, const std::vector<Mat4>& world) {
+    Box box;
+    for (const Instance& instance : instances_of(scene))
+        add_posed_vertices(scene.meshes[instance.mesh], stance_of(scene, instance, world), box);
+    return box;
+}
+
 }  // namespace
+
+std::vector<Node> unhidden(std::vector<Node> nodes) {
+    for (Node& node : nodes) {
+        if (Mat3(node.local_matrix()) != Mat3(0)) continue;
+        node.rest = {Vec3(node.local_matrix()[3]), node.rest.rotation};
+        node.matrix.reset();
+    }
+    return nodes;
+}
 
 Box mesh_bounds(const Mesh& mesh) {
     Box box;
@@ -26,13 +42,7 @@ Box mesh_bounds(const Mesh& mesh) {
     return box;
 }
 
-Box geometry_bounds(const Scene& scene) {
-    const std::vector<Mat4> world = world_matrices(scene.nodes);
-    Box box;
-    for (const Instance& instance : instances_of(scene))
-        add_posed_vertices(scene.meshes[instance.mesh], stance_of(scene, instance, world), box);
-    return box;
-}
+Box geometry_bounds(const Scene& scene) { return bounds_under(scene, world_matrices(scene.nodes)); }
 
 Box unskinned_bounds(const Scene& scene) {
     Box box;
@@ -42,14 +52,14 @@ Box unskinned_bounds(const Scene& scene) {
 }
 
 double longest_side(const Scene& scene) {
+    constexpr double noise = 1e-12;  // of blending joints that are all at one place
     Box box = geometry_bounds(scene);
     if (box.empty()) {
         for (const Mat4& world : world_matrices(scene.nodes)) box.add(Vec3(world[3]));
+    } else if (box.longest_side() <= noise * glm::length(box.low)) {
+        box = bounds_under(scene, world_matrices(unhidden(scene.nodes)));
     }
-    double side = box.longest_side();
-    if (side > 0) return side;
-    for (const Mesh& mesh : scene.meshes) side = std::max(side, mesh_bounds(mesh).longest_side());
-    return side;
+    return box.longest_side();
 }
 
 }  // namespace packer

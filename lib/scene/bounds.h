@@ -5,6 +5,9 @@
 
 namespace packer {
 
+// Gives each node that is scaled to nothing a scale of 1, as a clip or the game will show it.
+std::vector<Node> unhidden(std::vector<Node> nodes);
+
 // In the mesh's own space.
 Box mesh_bounds(const Mesh& mesh);
 
@@ -15,7 +18,7 @@ Box geometry_bounds(const Scene& scene);
 Box unskinned_bounds(const Scene& scene);
 
 // What a length in percent refers to: the longest side of the geometry, or without any, of the nodes' origins.
-// Geometry that is scaled to nothing counts at its own size.
+// Geometry that is all scaled to nothing counts as it shows unhidden.
 double longest_side(const Scene& scene);
 
 }  // namespace packer

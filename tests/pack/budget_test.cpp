@@ -78,7 +78,9 @@ TEST(Budget, ItLoosensOnlyTheAttributesThatAreNotFixed) {
         PackRun({path}, {{"--budget", budget}, {"--normal-error", "1"}}).packed.file.assets[0].meshes;
     EXPECT_GT(loose.uv_error, 1.0 / 4095);
     EXPECT_LE(loose.normal_error, 1.001);
-    EXPECT_THAT(refusal_of({path}, {{"--budget", budget}, {"--uv-bits", "12"}}), HasSubstr("nothing fits"));
+    const MeshReport sharp = PackRun({path}, {{"--budget", budget}, {"--uv-bits", "12"}}).packed.file.assets[0].meshes;
+    EXPECT_LE(sharp.uv_error, 0.503 / 4095);
+    EXPECT_GT(sharp.normal_error, 2);
 }
 
 TEST(Budget, ImagesDoNotWidenItsSlack) {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "lib/pack/presets.h"
+#include "lib/scene/bounds.h"
 #include "lib/scene/hierarchy.h"
 #include "tests/pack/creature.h"
 #include "tests/pack/posing.h"
@@ -86,7 +87,7 @@ TEST(RandomAssets, TheirMeshesHoldAtRest) {
 TEST(RandomAssets, AreNeverRefusedAtTheDefaults) {
     for (uint32_t seed = 0; seed < seed_count(); seed++) {
         SavedAsset asset(200'000 + seed);
-        const double unseen = 0.01 * asset.size + 1e-4 * asset.reach;
+        const double unseen = 0.01 * std::max(asset.size, longest_side(asset.scene)) + 1e-4 * asset.reach;
         EXPECT_NO_THROW(EXPECT_LE(asset.gap_to(PackRun({asset.path}, {{"--profile", "raw"}}).decoded), unseen) << seed)
             << seed;
         EXPECT_NO_THROW(compress_mesh(asset.scene, {}, {Profile::raw, 0})) << seed;

@@ -51,7 +51,7 @@ double add_joints(Family& family, const Selection& selection, const Instance& in
         if (boxes[joint].empty()) continue;
         const int node = skin.joints[joint];
         family.carriers.push_back({node, index, joint, boxes[joint]});
-        stretch = std::max(stretch, largest_stretch(Mat3(selection.world[node] * skin.inverse_binds[joint])));
+        stretch = std::max(stretch, largest_stretch(Mat3(selection.unhidden_world[node] * skin.inverse_binds[joint])));
     }
     return stretch;
 }
@@ -61,9 +61,8 @@ void find_carriers(Family& family, const Selection& selection) {
     for (const Instance& instance : family.instances) {
         const bool is_skinned = instance.node >= 0 && selection.scene.nodes[instance.node].skin >= 0;
         if (!is_skinned && instance.node >= 0) family.carriers.push_back({.node = instance.node, .box = box});
-        const double stretch =
-            is_skinned ? add_joints(family, selection, instance) : largest_stretch(Mat3(instance.world));
-        // A mesh that is scaled to nothing at rest is usually shown by a clip or by the game.
+        const Mat4 world = instance.node < 0 ? Mat4(1) : selection.unhidden_world[instance.node];
+        const double stretch = is_skinned ? add_joints(family, selection, instance) : largest_stretch(Mat3(world));
         family.stretch = std::max(family.stretch, stretch > 0 ? stretch : 1);
     }
 }

@@ -18,7 +18,7 @@ constexpr double error_ratio = 4;
 
 constexpr double least_cosine = 0.996;         // of the angle between layers: 5 degrees
 constexpr double least_overlap = 0.02;         // of the smaller triangle's area
-constexpr size_t most_visits = 1024;       // so that a heap of faces takes no quadratic time
+constexpr size_t most_visits = 1024;           // so that a heap of faces takes no quadratic time
 constexpr size_t most_copied_faces = 1 << 20;  // of instances after a mesh's first
 
 // A triangle in world space.
@@ -62,7 +62,7 @@ std::vector<Sheet> gather_sheets(const Selection& selection, const Shapes& shape
             for (const Instance& instance : shapes.list[member.shape].instances) {
                 if (!is_shown(selection.scene, instance)) continue;
                 if (sheets.size() > first && (copied += member.primitive->face_sizes.size()) > most_copied_faces) break;
-                add_sheets(member, stance_of(selection.scene, instance, selection.world), family, sheets);
+                add_sheets(member, stance_of(selection.scene, instance, selection.unhidden_world), family, sheets);
             }
         }
     }

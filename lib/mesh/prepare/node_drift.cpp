@@ -42,13 +42,20 @@ NodeDrift RoundedNodes::drift_of(const Family& family) const {
         const Mat4 source = source_world_[carrier.node] * carrier.bind(source_);
         const Mat4 stored = stored_world_[carrier.node] * carrier.bind(stored_);
         const double moved = farthest_image(stored - source, carrier.box);
-        drift.shift = std::max(drift.shift, moved);
-        // Along a skeleton the errors of floats mostly cancel, and the verifier sees where they do not.
-        if (carrier.skin >= 0) continue;
-
         const Noise& noise = noise_[carrier.node];
         const double stretch = largest_stretch(Mat3(source)), arm = stretch * farthest_image(Mat4(1), carrier.box);
-        drift.shift = std::max(drift.shift, moved + noise.shift + noise.angle * arm);
+        const double by_nodes = noise.shift + noise.angle * arm;
+        if (carrier.skin >= 0) {
+            // Along a skeleton the errors of floats mostly cancel, and the verifier sees where they do not.
+            const double to_bind_origin =
+                largest_stretch(Mat3(source_world_[carrier.node])) * glm::length(Vec3(carrier.bind(source_)[3]));
+            const double by_binds = std::numeric_limits<float>::epsilon() * (to_bind_origin + arm);
+            drift.shift = std::max(drift.shift, moved);
+            drift.noise = std::max(drift.noise, (by_nodes + by_binds) / 4);
+            continue;
+        }
+        drift.shift = std::max(drift.shift, moved + by_nodes);
+        drift.noise = std::max(drift.noise, by_nodes);
         if (!has_faithful_normals(Mat3(source))) continue;
         const Mat3 inverse = glm::inverse(Mat3(source));
         drift.distortion = std::max(drift.distortion, stretch * largest_stretch(inverse));

@@ -8,6 +8,7 @@ namespace packer {
 // What a file's nodes do to a family's instances at rest, at worst.
 struct NodeDrift {
     double shift = 0;       // in world space
+    double noise = 0;       // about what floats alone may shift them by
     double turn = 0;        // of a normal, in degrees
     double distortion = 1;  // the factor by which an instance can widen the angle between two normals
 };

@@ -228,7 +228,7 @@ Selection select_kept(Scene source, const MeshOptions& options) {
     if (flattens) flatten(selection);
     if (flattens && node_count > 0) selection.not_stored.push_back(counted(node_count, "node"));
     selection.merges_primitives = !keep.has(Kept::order) && (flattens || !keep.has(Kept::materials));
-    selection.world = world_matrices(scene.nodes);
+    selection.unhidden_world = world_matrices(unhidden(scene.nodes));
     return selection;
 }
 

@@ -29,7 +29,7 @@ struct Selection {
     std::vector<int> detailed_mesh;                    // for each mesh that is a level of detail, its level 0; else -1
     double longest_side = 0;                           // of the source
     double unskinned_side = 0;                         // the same with its skinned meshes in bind space
-    std::vector<Mat4> world;                           // of each node, before it is rounded
+    std::vector<Mat4> unhidden_world;                  // of each node, before it is rounded
     bool merges_primitives = false;                    // whether those with equal labels need not stay apart
     std::vector<std::string> not_stored;
 };

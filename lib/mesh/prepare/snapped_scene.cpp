@@ -30,7 +30,7 @@ PointErrors weld_families(SnappedScene& scene, const MeshOptions& options) {
         Family& family = scene.families[index].family;
         family =
             weld_family(scene.selection, scene.shapes, scene.shapes.families[index], options.keep.has(Kept::order));
-        const double least = least_own_error(family, unrounded.drift_of(family).shift);
+        const double least = least_own_error(family, unrounded.drift_of(family).noise);
         errors[index] = point_errors(family, scene.selection, options, least);
         families[index] = {&family, errors[index], least * std::max(1.0, options.float_room)};
     });
