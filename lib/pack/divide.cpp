@@ -131,8 +131,7 @@ private:
             const double factor = correction / heaviest(asset_.clip_weights);
             rooms.push_back({factor * shares.positions,
                              factor * (shares.positions + shares.skin_weights + node_share_beside_meshes),
-                             division_.posed_errors[mesh] / division_.mesh.mesh_errors[mesh],
-                             extents_.mesh_growths[mesh]});
+                             division_.posed_errors[mesh], extents_.mesh_growths[mesh]});
         }
         return fit_meshes(scene_, std::move(rooms), division_.mesh);
     }

@@ -5,6 +5,7 @@
 #include "lib/base/notes.h"
 #include "lib/base/parallel.h"
 #include "lib/container/write.h"
+#include "lib/pack/extents.h"
 
 namespace packer {
 namespace {
@@ -19,16 +20,18 @@ bool make_float_room(const Asset& asset, const Target& target, double excess, Co
     return true;
 }
 
-// A decoder derives bind matrices in floats and in world space, which a skeleton far from the origin cannot afford.
+// A decoder derives bind matrices in floats and in world space. A skeleton cannot afford that if it is far from the
+// origin, or much smaller at rest than in its clips.
 bool is_too_far_for_derived_binds(const Asset& asset, const AssetResult& result) {
     constexpr double noise = 64 * std::numeric_limits<float>::epsilon();
-    const std::vector<Mat4> world = world_matrices(asset.scene.nodes);
+    const Scene& scene = asset.scene;
+    const std::vector<Mat4> world = world_matrices(scene.nodes);
+    const Extents extents = extents_of(scene);
+    const double error = asset.has_stored_meshes() ? result.meshes.finest_error_asked : result.error_asked;
     const auto is_far = [&](int joint) {
-        return noise * glm::length(Vec3(world[joint][3])) > result.meshes.finest_error_asked;
+        return noise * glm::length(Vec3(world[joint][3])) * extents.node_growths[joint] > error;
     };
-    return asset.has_stored_meshes() && std::ranges::any_of(asset.scene.skins, [&](const Skin& skin) {
-               return std::ranges::any_of(skin.joints, is_far);
-           });
+    return std::ranges::any_of(scene.skins, [&](const Skin& skin) { return std::ranges::any_of(skin.joints, is_far); });
 }
 
 [[noreturn]] void give_up(const Asset& asset, const AssetResult& result) {

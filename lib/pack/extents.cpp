@@ -41,8 +41,10 @@ std::vector<double> distances_of_nodes(const Scene& scene, const std::vector<dou
 
 Extents extents_of(const Scene& scene) {
     const std::vector<double> stretches = stretches_in_all_clips(scene), zeros(scene.meshes.size());
-    Extents extents{distances_of_nodes(scene, stretches), zeros, zeros, zeros};
+    Extents extents{distances_of_nodes(scene, stretches), {}, zeros, zeros, zeros};
     const std::vector<double> resting = largest_stretches(unhidden(scene.nodes), {});
+    for (size_t node = 0; node < resting.size(); node++)
+        extents.node_growths.push_back(std::fmax(1.0, stretches[node] / resting[node]));
     std::vector<double> most_in_clips = zeros, most_at_rest = zeros;
     std::vector<Box> boxes;
     for (const Mesh& mesh : scene.meshes) boxes.push_back(mesh_bounds(mesh));

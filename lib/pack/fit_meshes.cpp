@@ -15,19 +15,24 @@ bool deforms_at_rest(const Scene& scene) {
            !std::ranges::all_of(scene.nodes, [](const Node& node) { return node.weights.empty(); });
 }
 
+bool bound_by_clips(const std::vector<MeshRoom>& rooms) {
+    return std::ranges::any_of(rooms, [](const MeshRoom& room) { return room.error_in_clips.has_value(); });
+}
+
 // What rounding alone does to each mesh, at rest and at some times of each clip.
 PosedErrors rounding_errors(const Scene& scene, const std::vector<MeshRoom>& rooms, const MeshOptions& options) {
     constexpr size_t times_in_all = 400, least_times_per_clip = 4;
     PredictedRounding rounded = predict_rounding(scene, options);
     const PosedMeasure measure(scene, rounded.scene, std::move(rounded.pairs), std::move(rounded.vertices));
     PosedErrors errors = measure.at_rest();
-    if (std::ranges::none_of(rooms, &MeshRoom::in_clips)) return errors;
+    if (!bound_by_clips(rooms)) return errors;
     for (const Clip& clip : scene.clips) {
         const size_t times = least_times_per_clip + times_in_all / scene.clips.size();
         const PosedErrors found = measure.in_clip(clip, play(rounded.scene, clip), times);
         for (size_t mesh = 0; mesh < errors.size(); mesh++) {
-            if (rooms[mesh].in_clips > 0)
-                errors[mesh].add({found[mesh].distance, found[mesh].share / rooms[mesh].in_clips});
+            const double distance = found[mesh].distance;
+            if (const std::optional<double> error = rooms[mesh].error_in_clips)
+                errors[mesh].add({distance, distance / *error});
         }
     }
     return errors;
@@ -45,8 +50,11 @@ void fit_positions(const Scene& scene, const std::vector<MeshRoom>& rooms, MeshO
     MeshOptions exact_skin = options;
     exact_skin.skin_bits = most_skin_bits;
     const PosedErrors errors = rounding_errors(scene, rooms, exact_skin);
-    for (size_t mesh = 0; mesh < rooms.size(); mesh++)
-        options.position_shares[mesh] *= std::min(1.0, rooms[mesh].positions / errors[mesh].share);
+    for (size_t mesh = 0; mesh < rooms.size(); mesh++) {
+        const double factor = std::min(1.0, rooms[mesh].positions / errors[mesh].share);
+        options.position_aims[mesh].share *= factor;
+        options.position_aims[mesh].most *= factor;
+    }
 }
 
 }  // namespace
@@ -57,11 +65,12 @@ std::vector<double> fit_meshes(const Scene& scene, std::vector<MeshRoom> rooms, 
     // Looking cannot tell a large growth, as cells that are larger than the mesh all give it the same error.
     constexpr double largest_visible_growth = 2;
     for (const MeshRoom& room : rooms) {
-        const double growth = room.in_clips > 0 ? room.growth / room.in_clips : 1;
-        options.position_shares.push_back(room.positions / (growth > largest_visible_growth ? growth : 1));
+        const double growth = room.growth > largest_visible_growth ? room.growth : 1;
+        options.position_aims.push_back(
+            {room.positions, room.positions * room.error_in_clips.value_or(INFINITY) / growth});
     }
     std::vector<double> distances(rooms.size());
-    if (options.grid || (!deforms_at_rest(scene) && std::ranges::none_of(rooms, &MeshRoom::in_clips))) return distances;
+    if (options.grid || (!deforms_at_rest(scene) && !bound_by_clips(rooms))) return distances;
 
     PosedErrors errors = rounding_errors(scene, rooms, options);
     if (excess_of(errors, rooms) > 1) {

@@ -11,11 +11,12 @@ namespace packer {
 struct MeshRoom {
     double positions = 1;  // for rounding its positions
     double all = 1;        // with its skin weights and nodes
-    double in_clips = 0;   // how many times its errors at rest it may have in clips; 0 if clips do not bound it
-    double growth = 1;     // as in Extents
+
+    std::optional<double> error_in_clips;  // the length that they are shares of there, if clips bound it
+    double growth = 1;                     // as in Extents
 };
 
-// Sets the options' position shares, and adds skin bits. Returns for each mesh the farthest that a vertex is then off.
+// Sets the options' position aims, and adds skin bits. Returns for each mesh the farthest that a vertex is then off.
 std::vector<double> fit_meshes(const Scene& scene, std::vector<MeshRoom> rooms, MeshOptions& options);
 
 }  // namespace packer

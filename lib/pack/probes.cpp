@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "lib/nodes/round_binds.h"
+#include "lib/pack/extents.h"
 #include "lib/scene/bounds.h"
 #include "lib/scene/posing.h"
 
@@ -159,6 +160,7 @@ ClipLimits with_vertex_limits(const Scene& scene, const std::vector<double>& all
     constexpr double morph_share = 0.3;  // of a mesh that both morphs and moves; weights have the fewer curves
     const Animated animated = find_animated(scene);
     const std::vector<Mat4> world = world_matrices(unhidden(scene.nodes));
+    const std::vector<double> growths = extents_of(scene).mesh_growths;
     std::vector<MovingVertices> meshes;
     for (const Mesh& mesh : scene.meshes) meshes.push_back(moving_vertices(mesh, true));
 
@@ -167,7 +169,9 @@ ClipLimits with_vertex_limits(const Scene& scene, const std::vector<double>& all
         const double allowance = allowances[instance.mesh];
         const bool moves = instance_moves(scene, animated, instance.node);
         const double leverage =
-            animated.morphed[instance.node] ? morph_leverage(scene, instance, meshes[instance.mesh], world) : 0;
+            animated.morphed[instance.node]
+                ? morph_leverage(scene, instance, meshes[instance.mesh], world) * growths[instance.mesh]
+                : 0;
         const double for_weights = leverage == 0 ? 0 : allowance * (moves ? morph_share : 1);
         for (double& error : limits.weight_errors[instance.node])
             error = leverage == 0 ? error : std::min(error, for_weights / leverage);

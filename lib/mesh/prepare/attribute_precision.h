@@ -1,6 +1,8 @@
 // From the options to how finely each attribute is rounded.
 #pragma once
 
+#include <array>
+
 #include "lib/measure/trace.h"
 #include "lib/mesh/prepare/options.h"
 

@@ -69,7 +69,8 @@ void round_nodes_for_meshes(Scene& scene, double least_error, size_t point_count
     // No node turns further than would move a point at this shell's distance by the whole tolerance.
     constexpr double share_of_normal_error = 1.0 / 64, largest_share_beside_clips = 0.03;
     NodeRounding rounding = {least_error * share_of_nodes(scene.nodes, point_count)};
-    if (!options.position_shares.empty()) rounding.tolerance *= std::ranges::min(options.position_shares);
+    if (!options.position_aims.empty())
+        rounding.tolerance *= std::ranges::min(options.position_aims, {}, &PositionAim::share).share;
     if (options.node_rounding) {
         rounding = *options.node_rounding;
         rounding.tolerance = std::min(rounding.tolerance, least_error * largest_share_beside_clips);

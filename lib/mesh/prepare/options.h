@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -12,6 +12,14 @@ namespace packer {
 // The arguments of round_nodes.
 struct NodeRounding {
     double tolerance = 0, shell = 0;
+};
+
+// What rounding a mesh's positions may take of its errors.
+struct PositionAim {
+    double share = 1;
+    double most = INFINITY;  // in world space at rest
+
+    bool operator==(const PositionAim&) const = default;
 };
 
 // At most one of `bits`, `error`, `detail` and `grid` is set.
@@ -36,8 +44,7 @@ struct MeshOptions {
     std::vector<double> mesh_errors;
     bool mesh_errors_are_default = false;
 
-    // Empty, or for each mesh the share of its errors that rounding its positions may take.
-    std::vector<double> position_shares;
+    std::vector<PositionAim> position_aims;  // empty, or for each mesh
 
     // What a budget multiplies the steps of UVs and colours by.
     double uv_coarseness = 1, color_coarseness = 1;

@@ -76,7 +76,8 @@ std::vector<double> point_errors(const Family& family, const Selection& selectio
 
 std::vector<double> position_errors(const Family& family, std::span<const double> errors, double spent) {
     return least_at_points(family, [&](const PrimitiveTraits& traits, uint32_t point) {
-        return errors[point] - std::max(errors[point] - spent, 0.0) * (1 - traits.position_share);
+        const double left = errors[point] - spent, aim = std::min(left * traits.aim.share, traits.aim.most);
+        return aim < left ? spent + aim : errors[point];
     });
 }
 

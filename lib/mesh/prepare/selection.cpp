@@ -36,7 +36,7 @@ void give_own_errors(Selection& selection, const MeshOptions& options) {
     for (size_t mesh = 0; mesh < scene.meshes.size(); mesh++) {
         PrimitiveTraits traits;
         if (!options.mesh_errors.empty()) traits.error = options.mesh_errors.at(mesh);
-        if (!options.position_shares.empty()) traits.position_share = options.position_shares.at(mesh);
+        if (!options.position_aims.empty()) traits.aim = options.position_aims.at(mesh);
         selection.traits.emplace_back(scene.meshes[mesh].primitives.size(), traits);
     }
     for (const NamedLength& part : options.parts) {

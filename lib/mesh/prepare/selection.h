@@ -14,7 +14,7 @@ namespace packer {
 struct PrimitiveTraits {
     std::optional<double> error;     // its own, from --part or `mesh_errors`
     bool is_named = false;           // by a --part
-    double position_share = 1;       // of its error
+    PositionAim aim;                 // of its mesh
     UvStretches uv_stretches{1, 1};  // by its material
     Mat3 frame{1};                   // the rotation that flattening baked into it
     uint32_t transform = 0;          // a number for the whole transform; only primitives with the same one are welded
