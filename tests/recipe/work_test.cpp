@@ -32,7 +32,7 @@ Bytes understated_welds(size_t count, Profile profile) {
     Bytes bytes = file_of_welds(count, profile);
     const uint8_t* payload = blocks_of(open_file(bytes))[0].payload.data();
     bytes[payload - bytes.data() - 1] = blocks_of(open_file(one))[0].payload.data()[-1] + 1;
-    update_checksum(bytes);
+    pk::update_checksum(bytes.data(), bytes.size());
     return bytes;
 }
 
@@ -81,7 +81,7 @@ TEST(RecipeWork, WithoutEndIsRefusedByTheTool) {
     ASSERT_EQ(bytes.size(), smaller.size());
     for (size_t i = blocks_of(open_file(bytes))[0].payload.data() - bytes.data(); i < bytes.size(); i++)
         bytes[i] += bytes[i] - smaller[i];
-    update_checksum(bytes);
+    pk::update_checksum(bytes.data(), bytes.size());
     EXPECT_THAT([&] { LoadedFile{bytes}; }, is_refused);
 
     std::string text;

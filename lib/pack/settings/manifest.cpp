@@ -129,9 +129,11 @@ PackJob plan_job(const std::vector<Path>& paths, const Layer& command_line) {
 
     PackJob job{.options = pack_options(layers)};
     for (const Path& path : paths) {
-        if (!is_manifest(path)) job.inputs.push_back({path, input_options(layers, {})});
-        for (size_t i = 0; is_manifest(path) && i < manifest.inputs.size(); i++) {
-            const Manifest::Input& input = manifest.inputs[i];
+        if (!is_manifest(path)) {
+            job.inputs.push_back({path, input_options(layers, {})});
+            continue;
+        }
+        for (const Manifest::Input& input : manifest.inputs) {
             job.inputs.push_back({input.path, input_options(layers, input.own)});
             if (job.inputs.back().options.import.allow_outside ||
                 is_inside(input.path, fs::absolute(path).parent_path()))
