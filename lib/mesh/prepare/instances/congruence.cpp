@@ -106,9 +106,8 @@ std::optional<std::vector<uint32_t>> CopyMatcher::match_points(const Piece& orig
         uint32_t best = uint32_t(points.size());
         double least = taken[best] ? 2 * tolerance_ : glm::distance(moved, copy_.points[best]);
         const auto first = std::ranges::lower_bound(sweep_, std::pair(along - tolerance_, 0u));
-        for (auto near = first; least > tolerance_ / 16 && near != sweep_.end() && near->first <= along + tolerance_ &&
-                                near - first < most_neighbours;
-             ++near) {
+        for (auto near = first; near != first + std::min(most_neighbours, sweep_.end() - first); ++near) {
+            if (least <= tolerance_ / 16 || near->first > along + tolerance_) break;
             const double distance = glm::distance(moved, copy_.points[near->second]);
             if (distance < least && !taken[near->second]) std::tie(least, best) = std::pair(distance, near->second);
         }
@@ -155,12 +154,14 @@ std::vector<Similarity> CopyMatcher::candidate_motions(const Piece& original) co
 
     std::vector<std::pair<double, Similarity>> candidates;
     const uint32_t count = uint32_t(copy_.points.size());
-    for (uint32_t i = 0, firsts = 0; i < count && firsts < most_first_points && candidates.size() < most_candidates;
-         i++) {
+    size_t firsts = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (firsts == most_first_points || candidates.size() >= most_candidates) break;
         Handles copied{(handles.first + i) % count};
         if (!lies_alike(first, original.centre, copy_.points[copied.first], copy_.centre)) continue;
         firsts++;
-        for (uint32_t j = 0; j < count && candidates.size() < most_candidates; j++) {
+        for (uint32_t j = 0; j < count; j++) {
+            if (candidates.size() >= most_candidates) break;
             copied.second = (handles.second + j) % count;
             const Vec3& point = copy_.points[copied.second];
             if (!lies_alike(second, original.centre, point, copy_.centre) ||

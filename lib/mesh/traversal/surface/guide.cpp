@@ -57,11 +57,13 @@ uint32_t Guide::decoded_twin(uint32_t corner) const {
 // Swings around the vertex of the face's `low` corner, each way in turn, to the nearest face that is already there.
 uint32_t Guide::find_gap(const Front& front, const NewFace& face) const {
     const uint32_t start = origins_[face.low];
-    for (uint32_t leaving = mesh_.twins[mesh_.previous(start)]; leaving != pk::none && leaving != start;) {
+    for (uint32_t leaving = mesh_.twins[mesh_.previous(start)]; leaving != pk::none;) {
+        if (leaving == start) break;
         if (decoded_[leaving] < face.first) return decoded_[leaving];
         leaving = mesh_.twins[mesh_.previous(leaving)];
     }
-    for (uint32_t arriving = mesh_.twins[start]; arriving != pk::none && mesh_.next(arriving) != start;) {
+    for (uint32_t arriving = mesh_.twins[start]; arriving != pk::none;) {
+        if (mesh_.next(arriving) == start) break;
         if (decoded_[arriving] < face.first)
             return front.is_open(decoded_[arriving]) && decoded_[arriving] != face.back
                        ? front.after(decoded_[arriving])

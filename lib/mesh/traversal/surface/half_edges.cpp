@@ -60,13 +60,13 @@ void give_each_fan_a_vertex(HalfEdges& mesh, const GridPolygons& polygons) {
         if (mesh.vertices[start] != pk::none) continue;
         const auto vertex = uint32_t(mesh.points.size());
         mesh.points.push_back(polygons.points[polygons.vertices[start]]);
-        for (uint32_t corner = start; corner != pk::none && mesh.vertices[corner] == pk::none;) {
+        for (uint32_t corner = start; corner != pk::none; corner = mesh.twins[mesh.previous(corner)]) {
+            if (mesh.vertices[corner] != pk::none) break;
             mesh.vertices[corner] = vertex;
-            corner = mesh.twins[mesh.previous(corner)];
         }
-        for (uint32_t twin = mesh.twins[start]; twin != pk::none && mesh.vertices[mesh.next(twin)] == pk::none;) {
+        for (uint32_t twin = mesh.twins[start]; twin != pk::none; twin = mesh.twins[mesh.next(twin)]) {
+            if (mesh.vertices[mesh.next(twin)] != pk::none) break;
             mesh.vertices[mesh.next(twin)] = vertex;
-            twin = mesh.twins[mesh.next(twin)];
         }
     }
 }

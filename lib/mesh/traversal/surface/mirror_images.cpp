@@ -44,7 +44,8 @@ pk::surface::Image ImageFinder::find(const pk::surface::Front& front, const pk::
     pk::surface::Image best = {};
     const auto entry = newest_.find(unsigned_hash(point));
     uint32_t vertex = entry == newest_.end() ? pk::none : entry->second;
-    for (int tried = 0; vertex != pk::none && tried < most_candidates; tried++, vertex = older_[vertex]) {
+    for (int tried = 0; vertex != pk::none; vertex = older_[vertex]) {
+        if (tried++ == most_candidates) break;
         const uint32_t flips = flips_between(front.points[vertex], point);
         const int bits = flip_bits + bits_of(int32_t(vertex - last));
         if (!flips || bits >= fewest_bits) continue;

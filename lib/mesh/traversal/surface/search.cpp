@@ -53,11 +53,12 @@ public:
     void try_tolerances() {
         if (!best_.has(MeshStage::mirrors) && !best_.has(MeshStage::patches)) return;
         const uint32_t start = best_.tolerance;
-        while (best_.tolerance < pk::surface::Header::greatest_tolerance &&
-               attempt(with(&SurfaceSettings::tolerance, best_.tolerance + 1))) {
+        for (uint32_t looser = start + 1; looser <= pk::surface::Header::greatest_tolerance; looser++) {
+            if (!attempt(with(&SurfaceSettings::tolerance, looser))) break;
         }
-        while (best_.tolerance > 0 && best_.tolerance <= start &&
-               attempt(with(&SurfaceSettings::tolerance, best_.tolerance - 1))) {
+        if (best_.tolerance > start) return;
+        while (best_.tolerance > 0) {
+            if (!attempt(with(&SurfaceSettings::tolerance, best_.tolerance - 1))) break;
         }
     }
 

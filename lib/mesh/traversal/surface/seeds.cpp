@@ -63,7 +63,8 @@ Components find_components(const HalfEdges& mesh) {
         const std::vector<uint32_t>& corners = components.emplace_back();
         reach(face);
         for (size_t done = 0; done < corners.size();) {
-            if (const uint32_t twin = mesh.twins[corners[done++]]; twin != pk::none) reach(mesh.faces[twin]);
+            const uint32_t twin = mesh.twins[corners[done++]];
+            if (twin != pk::none) reach(mesh.faces[twin]);
         }
         first_of_size.try_emplace(corners.size(), components.size());
     }
@@ -78,7 +79,8 @@ std::vector<uint32_t> choose_seeds(const HalfEdges& mesh, const Components& comp
     SeedShape last = {};
     for (const std::vector<uint32_t>& corners : components) {
         std::pair<uint32_t, uint32_t> best = {pk::none, corners[0]};
-        for (size_t i = 0; variant && i < std::min(corners.size(), most_candidates); i++) {
+        const size_t candidates = variant == 0 ? 0 : std::min(corners.size(), most_candidates);
+        for (size_t i = 0; i < candidates; i++) {
             const SeedShape shape = seed_shape(mesh, corners[i]);
             const uint32_t luck =
                 variant > 1 ? (pk::hash(variant, shape[1][0] + shape[1][1] + shape[1][2]) >> 8) % luck_bits : 0;
