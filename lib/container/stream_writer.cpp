@@ -54,7 +54,13 @@ Bytes StreamWriter::finish_with_zstd(int level) const {
         end = next;
     }
     cuts.push_back(end);
-    return compress_in_blocks(block, cuts, level);
+    Bytes frame = compress_in_blocks(block, cuts, level);
+
+    // Each cut paid for the stream after it, but in a small block they may lose together.
+    constexpr size_t small_block = 1 << 15;
+    if (cuts.size() == 1 || block.size() > small_block) return frame;
+    Bytes uncut = compress_in_blocks(block, {end}, level);
+    return uncut.size() < frame.size() ? uncut : frame;
 }
 
 double StreamWriter::bits() const { return 8.0 * double(finish_with_zstd(3).size()); }
