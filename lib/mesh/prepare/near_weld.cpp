@@ -13,6 +13,10 @@ namespace {
 constexpr double share_of_error = 1.0 / 32;
 constexpr size_t most_neighbours = 64;
 
+// Points further apart than this share of the family's size were meant to be apart, however loose the error is. Welding
+// them would tangle pieces that are copies of each other.
+constexpr double share_of_size = 1.0 / (1 << 15);
+
 // All points pay for the shift with a finer grid, so it must buy something.
 constexpr size_t most_points_per_weld = 200;
 
@@ -39,8 +43,9 @@ std::vector<uint32_t> find_hosts(const Family& family, double reach) {
     std::iota(hosts.begin(), hosts.end(), 0);
     for (size_t i = 0; i < sweep.size(); i++) {
         const uint32_t host = sweep[i].second;
-        const size_t end = hosts[host] == host ? std::min(sweep.size(), i + most_neighbours) : i;
-        for (size_t j = i + 1; j < end && sweep[j].first - sweep[i].first <= reach; j++) {
+        if (hosts[host] != host) continue;
+        for (size_t j = i + 1; j < std::min(sweep.size(), i + most_neighbours); j++) {
+            if (sweep[j].first - sweep[i].first > reach) break;
             const uint32_t guest = sweep[j].second;
             if (transforms[guest] == transforms[host] &&
                 glm::distance(family.points[host], family.points[guest]) <= reach)
@@ -53,7 +58,9 @@ std::vector<uint32_t> find_hosts(const Family& family, double reach) {
 }  // namespace
 
 void weld_near_points(Family& family, std::vector<double>& errors, double least_error) {
-    const std::vector<uint32_t> hosts = find_hosts(family, least_error * share_of_error / family.stretch);
+    const double reach =
+        std::min(least_error * share_of_error / family.stretch, family.box.longest_side() * share_of_size);
+    const std::vector<uint32_t> hosts = find_hosts(family, reach);
     const Numbering welded = number_distinct(hosts.size(), [&](uint32_t point) { return hosts[point]; });
     if ((hosts.size() - welded.count()) * most_points_per_weld < hosts.size()) return;
 
