@@ -5,11 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "lib/base/parallel.h"
-#include "lib/base/progress.h"
-#include "lib/mesh/mesh_item.h"
-#include "lib/mesh/prepare/snapped_scene.h"
-#include "lib/mesh/traversal/code_batch.h"
+#include "lib/mesh/code_families.h"
 
 namespace packer {
 namespace {
@@ -17,20 +13,6 @@ namespace {
 // After this many corners an item starts a new block: the models have little left to learn by then, and blocks are
 // written in parallel.
 constexpr size_t corners_per_block = 400'000;
-
-QuantisedAttributes quantise_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision) {
-    std::vector<Vec3> snapped;
-    snapped.reserve(batch.point_of_vertex.size());
-    for (const uint32_t point : batch.point_of_vertex)
-        snapped.push_back(lattice.position_of(batch.points[point].rounded));
-    return quantise_attributes(batch.whole, snapped, lattice.grid.cell(), precision);
-}
-
-// The one place that knows the codecs.
-CodedBatch code_batch(const Batch& batch, const SnappedFamily& family, const Encoding& encoding) {
-    return code_by_traversal({batch, family.lattice, quantise_batch(batch, family.lattice, family.precision)},
-                             encoding);
-}
 
 BatchTrace trace_batch(Batch batch, CodedBatch& coded, const AttributeLimits& limits) {
     BatchTrace trace{.limits = limits,
@@ -44,40 +26,17 @@ BatchTrace trace_batch(Batch batch, CodedBatch& coded, const AttributeLimits& li
     return trace;
 }
 
-std::vector<ShapePlan> plan_shapes(SnappedScene& snapped, const MeshOptions& options, const Encoding& encoding,
+std::vector<ShapePlan> plan_shapes(SnappedScene& snapped, bool keeps_order, const Encoding& encoding,
                                    MeshTrace& trace) {
-    const Batching batching{options.keep.has(Kept::order), encoding.allowed.has(pk::MeshStage::shared_surfaces)};
-    std::vector<std::pair<Batch, const SnappedFamily*>> batches;
-    size_t corner_count = 0;
-    for (SnappedFamily& family : snapped.families) {
-        for (Batch& batch :
-             gather_batches(std::exchange(family.family, {}), snapped.shapes, family.lattice, batching)) {
-            corner_count += batch.whole.indices.size();
-            batches.emplace_back(std::move(batch), &family);
-        }
-        family.lattice.points = std::vector<LatticePoint>();
-    }
-    for (Mesh& mesh : snapped.selection.scene.meshes) {
-        for (Primitive& primitive : mesh.primitives)
-            primitive = {.material = primitive.material, .group = primitive.group, .extras = primitive.extras};
-    }
-
-    Progress progress("packing meshes", corner_count);
-    std::vector<CodedBatch> plans(batches.size());
-    parallel_for(batches.size(), [&](size_t index) {
-        const auto& [batch, family] = batches[index];
-        plans[index] = code_batch(batch, *family, encoding);
-        progress.advance(batch.whole.indices.size());
-    });
-
     std::vector<ShapePlan> shapes(snapped.shapes.list.size());
     trace.shapes.resize(shapes.size());
-    for (size_t index = 0; index < batches.size(); index++) {
-        auto& [batch, family] = batches[index];
-        const uint32_t shape = batch.shape;
-        trace.shapes[shape].push_back(trace_batch(std::move(batch), plans[index], family->limits));
-        shapes[shape].grid = family->lattice.grid;
-        shapes[shape].batches.push_back(std::move(plans[index]));
+    for (auto& [batches, plan, limits] : code_families(snapped, keeps_order, encoding)) {
+        for (size_t index = 0; index < batches.size(); index++) {
+            const uint32_t shape = batches[index].shape;
+            trace.shapes[shape].push_back(trace_batch(std::move(batches[index]), plan.batches[index], limits));
+            shapes[shape].grid = plan.grid;
+            shapes[shape].batches.push_back(std::move(plan.batches[index]));
+        }
     }
     return shapes;
 }
@@ -153,7 +112,7 @@ MeshPlan plan_meshes(Scene source, const MeshOptions& options, const Encoding& e
         MeshTrace{.stage = std::move(snapped.stage), .cell_is_given = options.grid.has_value()});
     MeshPlan plan{.not_stored = snapped.selection.not_stored, .trace = trace};
     const std::vector<int> item_of_mesh =
-        make_items(snapped, plan_shapes(snapped, options, encoding, *trace), plan, *trace);
+        make_items(snapped, plan_shapes(snapped, options.keep.has(Kept::order), encoding, *trace), plan, *trace);
     arrange_blocks(plan.items, *trace, encoding);
 
     for (const int mesh : snapped.selection.mesh_of_source)

@@ -44,7 +44,8 @@ TEST(Precision, ErrorHoldsForTheLargestInstance) {
 }
 
 TEST(Precision, DetailFollowsEachPartsEdges) {
-    const Scene source = scene_showing({ring_at(Vec3(0), 100), ring_at(Vec3(300, 0, 0), 0.1)});
+    // They differ, as a finer grid on which one repeated the other would be cheaper.
+    const Scene source = scene_showing({ring_at(Vec3(0), 100), ring_at(Vec3(300, 0, 0), 0.1, 13)});
     const MeshTrip trip = mesh_trip(source, {.detail = 2});
     for (const auto& [primitive, scale] : {std::pair(0, 100.0), std::pair(1, 0.1)}) {
         const double gap =

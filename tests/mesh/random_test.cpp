@@ -69,15 +69,17 @@ TEST(RandomScenes, BytesDoNotDependOnJobs) {
     }
 }
 
-TEST(RandomScenes, SnappingGivesWhatIsDecoded) {
+TEST(RandomScenes, SnappingGivesWhatIsDecodedUnlessAFinerGridIsCheaper) {
     Encoding plain{Profile::raw, 0};
     plain.allowed.remove(pk::MeshStage::instances);
     for (uint32_t seed = 300; seed < 310; seed++) {
         const Scene source = random_scene(seed);
-        const MeshOptions options{.error = Length{0.01}};
-        EXPECT_TRUE(
-            same_faces(predict_rounding(source, options).scene, mesh_trip(source, options, plain).decoded, 1e-4))
-            << seed;
+        // A given grid is binding, and no rung is as fine as this error.
+        for (const MeshOptions& options : {MeshOptions{.grid = Length{0.01}}, MeshOptions{.bits = 17}}) {
+            EXPECT_TRUE(
+                same_faces(predict_rounding(source, options).scene, mesh_trip(source, options, plain).decoded, 1e-5))
+                << seed;
+        }
     }
 }
 

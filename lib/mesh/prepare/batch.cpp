@@ -51,12 +51,15 @@ Batch take_batch(std::span<const PrimitiveGroup>& groups, const Member*& next, c
     const Primitive& first = *next->primitive;
     Batch batch{next->shape, 0, batching.keeps_order || !first.has_polygons(), batching.keeps_order};
     std::vector<double> numbers;
+    const auto has_room_for = [&](const Primitive& primitive) {
+        return batching.shares_surfaces && !batch.is_list && same_layout(first, primitive) &&
+               batch.whole.indices.size() + primitive.indices.size() <= most_shared_corners;
+    };
     do {
         for (size_t i = 0; i < groups.front().size(); i++) append_member(batch, *next++);
         numbers.resize(batch.whole.positions.size(), batch.primitive_count++);
         groups = groups.subspan(1);
-    } while (!groups.empty() && batching.shares_surfaces && !batch.is_list && same_layout(first, *next->primitive) &&
-             batch.whole.indices.size() + next->primitive->indices.size() <= most_shared_corners);
+    } while (!groups.empty() && has_room_for(*next->primitive));
     if (batch.primitive_count > 1) batch.whole.attributes.push_back(primitive_numbers(std::move(numbers)));
     return batch;
 }
@@ -64,24 +67,25 @@ Batch take_batch(std::span<const PrimitiveGroup>& groups, const Member*& next, c
 // Gives each batch its own copies of the family's points.
 void share_out_points(std::vector<Batch>& batches, const Lattice& lattice) {
     std::vector<uint32_t> users(lattice.points.size());
-    std::vector<std::vector<uint32_t>> family_points;
     for (Batch& batch : batches) {
         Numbering own = number_distinct(batch.point_of_vertex.size(),
                                         [&](uint32_t vertex) { return batch.point_of_vertex[vertex]; });
         for (uint32_t& point : own.firsts) users[point = batch.point_of_vertex[point]]++;
         batch.point_of_vertex = std::move(own.numbers);
-        family_points.push_back(std::move(own.firsts));
+        batch.family_points = std::move(own.firsts);
     }
-    for (size_t index = 0; index < batches.size(); index++) {
-        batches[index].points.reserve(family_points[index].size());
-        for (const uint32_t point : family_points[index]) {
-            batches[index].points.push_back(lattice.points[point]);
-            batches[index].pinned.push_back(users[point] > 1);
-        }
+    for (Batch& batch : batches) {
+        batch.take_points(lattice);
+        for (const uint32_t point : batch.family_points) batch.pinned.push_back(users[point] > 1);
     }
 }
 
 }  // namespace
+
+void Batch::take_points(const Lattice& lattice) {
+    points.resize(family_points.size());
+    std::ranges::transform(family_points, points.begin(), [&](uint32_t point) { return lattice.points[point]; });
+}
 
 size_t Batch::source_of(uint32_t vertex) const {
     return size_t(std::ranges::upper_bound(sources, vertex, {}, &Source::first_vertex) - sources.begin()) - 1;

@@ -16,7 +16,8 @@ struct Batch {
 
     std::vector<LatticePoint> points;
     std::vector<uint32_t> point_of_vertex;
-    std::vector<bool> pinned;  // for each point, whether another batch has it too
+    std::vector<uint32_t> family_points;  // for each point, its number in the family
+    std::vector<bool> pinned;             // for each point, whether another batch has it too
 
     // For each primitive of the source that is in it.
     struct Source {
@@ -24,6 +25,9 @@ struct Batch {
         PrimitiveTraits traits;
     };
     std::vector<Source> sources;
+
+    // Sets `points` to those of another lattice of its family.
+    void take_points(const Lattice& lattice);
 
     size_t source_of(uint32_t vertex) const;
     uint32_t primitive_of(uint32_t vertex) const {

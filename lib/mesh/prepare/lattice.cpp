@@ -127,7 +127,6 @@ void set_anchor(pk::MeshGrid& grid, const Vec3& cells) {
     }
 }
 
-Vec3 origin_of(const pk::MeshGrid& grid) { return {grid.origin[0], grid.origin[1], grid.origin[2]}; }
 Vec3 anchor_of(const pk::MeshGrid& grid) { return {grid.anchor(0), grid.anchor(1), grid.anchor(2)}; }
 
 void set_origin(pk::MeshGrid& grid, const Vec3& origin) {
@@ -158,13 +157,22 @@ Rounding place_binding_grid(pk::MeshGrid& grid, const Family& family, const Ladd
     return rounding;
 }
 
-Rounding place_free_grid(pk::MeshGrid& grid, const Family& family, const Ladder& ladder, const Vec3& origin,
-                         const LatticeRequest& request) {
-    set_cell(grid, ladder.cell, request.file_points);
+// The grid has its cell.
+Rounding place_free_grid(pk::MeshGrid& grid, const Family& family, const Vec3& origin, bool may_anchor) {
     set_origin(grid, origin);
     const double cell = std::ldexp(grid.mantissa, grid.exponent);
-    if (request.may_anchor) set_anchor(grid, (find_mirror_planes(family.points, cell, origin) - origin) / cell);
+    if (may_anchor) set_anchor(grid, (find_mirror_planes(family.points, cell, origin) - origin) / cell);
     return {origin + anchor_of(grid) * cell, cell};
+}
+
+LatticePoint round_point(const Vec3& point, const Rounding& rounding, double step, double reach, double error) {
+    const Vec3 exact = (point - rounding.zero) / rounding.cell;
+    const Vec3 rounded = glm::round(exact / step) * step - rounding.skipped;
+    return {exact - rounding.skipped,
+            {{int32_t(rounded.x), int32_t(rounded.y), int32_t(rounded.z)}},
+            uint32_t(step),
+            reach / rounding.cell,
+            error};
 }
 
 // All points are at one place, and no error is allowed.
@@ -179,7 +187,7 @@ Lattice single_point_lattice(const Family& family, double error) {
 
 Vec3 Lattice::position_of(const pk::GridPoint& point, uint32_t fraction_bits) const {
     const Vec3 cells = Vec3(point.axis[0], point.axis[1], point.axis[2]) / double(1 << fraction_bits);
-    return origin_of(grid) + Vec3(glm::vec3(cells * grid.cell() + anchor_of(grid) * grid.cell()));
+    return origin() + Vec3(glm::vec3(cells * grid.cell() + anchor_of(grid) * grid.cell()));
 }
 
 Lattice choose_lattice(const Family& family, std::span<const double> errors, const LatticeRequest& request) {
@@ -204,22 +212,38 @@ Lattice choose_lattice(const Family& family, std::span<const double> errors, con
     }
     const Ladder ladder = build_ladder(wanted, main_error);
 
-    Lattice lattice{.is_binding = request.grid_cell.has_value()};
+    Lattice lattice{.is_binding = request.grid_cell.has_value(), .file_points = request.file_points};
     if (largest_coordinate(family.box, origin) > ladder.cell * pk::grid_limit / 2) throw too_fine(least_error);
+    if (!lattice.is_binding) set_cell(lattice.grid, ladder.cell, request.file_points);
     const Rounding rounding = lattice.is_binding ? place_binding_grid(lattice.grid, family, ladder, is_far)
-                                                 : place_free_grid(lattice.grid, family, ladder, origin, request);
+                                                 : place_free_grid(lattice.grid, family, origin, request.may_anchor);
     if (std::abs(lattice.grid.exponent) > pk::MeshGrid::exponent_limit)
         throw Error("the coordinates are too large or too small for 32-bit floats");
     lattice.points.reserve(errors.size());
     for (size_t point = 0; point < errors.size(); point++) {
-        const double step = ladder.steps.at(errors[point]);
-        const Vec3 exact = (family.points[point] - rounding.zero) / rounding.cell;
-        const Vec3 rounded = glm::round(exact / step) * step - rounding.skipped;
-        lattice.points.push_back({exact - rounding.skipped,
-                                  {{int32_t(rounded.x), int32_t(rounded.y), int32_t(rounded.z)}},
-                                  uint32_t(step),
-                                  reaches.at(errors[point]) / rounding.cell,
-                                  errors[point]});
+        const double error = errors[point];
+        lattice.points.push_back(
+            round_point(family.points[point], rounding, ladder.steps.at(error), reaches.at(error), error));
+    }
+    return lattice;
+}
+
+double reach_of_error(const Family& family, const Lattice& asked, double error) {
+    // Where floats would take more than half, the error that was asked has paid for them.
+    return std::max(Allowance(family, 0).reach(error, asked.origin()), error / family.stretch / 2);
+}
+
+Lattice refine_lattice(const Family& family, const Lattice& asked, double reach, std::span<const int> halvings,
+                       bool may_anchor) {
+    const int most_halvings = std::ranges::max(halvings);
+    Lattice lattice{.file_points = asked.file_points};
+    set_cell(lattice.grid, std::ldexp(reach / half_diagonal, -most_halvings), asked.file_points);
+    const Rounding rounding = place_free_grid(lattice.grid, family, asked.origin(), may_anchor);
+    lattice.points.reserve(asked.points.size());
+    for (size_t point = 0; point < asked.points.size(); point++) {
+        const double step = std::ldexp(1, most_halvings - halvings[point]);
+        lattice.points.push_back(round_point(family.points[point], rounding, step, std::ldexp(reach, -halvings[point]),
+                                             asked.points[point].error));
     }
     return lattice;
 }

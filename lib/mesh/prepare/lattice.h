@@ -23,6 +23,9 @@ struct Lattice {
     pk::MeshGrid grid = {};
     std::vector<LatticePoint> points;  // for each of the family's
     bool is_binding = false;           // whether the user wants every point on it, so that none may be placed between
+    size_t file_points = 0;            // as requested
+
+    Vec3 origin() const { return {grid.origin[0], grid.origin[1], grid.origin[2]}; }
 
     // The position that the runtime gives a point whose coordinates are in 2^-fraction_bits of a cell.
     Vec3 position_of(const pk::GridPoint& point, uint32_t fraction_bits = 0) const;
@@ -37,5 +40,13 @@ struct LatticeRequest {
 
 // `errors` are from point_errors. Throws an Error if floats cannot hold them.
 Lattice choose_lattice(const Family& family, std::span<const double> errors, const LatticeRequest& request);
+
+// The reach, in the family's space, that `error` gives a point if the nodes spend none of it.
+double reach_of_error(const Family& family, const Lattice& asked, double error);
+
+// A lattice with the origin and errors of `asked`. Each point gets `reach`, which is in the family's space, divided by
+// 2 to the power of its `halvings`.
+Lattice refine_lattice(const Family& family, const Lattice& asked, double reach, std::span<const int> halvings,
+                       bool may_anchor);
 
 }  // namespace packer

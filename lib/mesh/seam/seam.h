@@ -1,5 +1,5 @@
 // The seam behind which a mesh codec lives. A codec is one function, from a PreparedBatch to a CodedBatch, in a folder
-// of its own; plan_meshes.cpp chooses it, and nothing else knows it.
+// of its own; code_families.cpp chooses it, and nothing else knows it. It may be asked for one batch on several grids.
 #pragma once
 
 #include <functional>
