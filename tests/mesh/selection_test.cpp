@@ -119,7 +119,7 @@ TEST(Reductions, LevelsAreStoredButNotShown) {
     EXPECT_EQ(trip.decoded.meshes[2].name, "ripples_LOD2");
     EXPECT_NEAR(double(trip.decoded.meshes[2].primitives[0].face_sizes.size()), 200, 10);
     EXPECT_TRUE(same_faces(source, trip.decoded, 0.01));
-    EXPECT_LT(trip.reductions.lod_errors.at(0), trip.report.reductions.lod_errors.at(1));
+    EXPECT_LT(trip.reductions.lod_errors.at(0), trip.reductions.lod_errors.at(1));
 }
 
 }  // namespace
