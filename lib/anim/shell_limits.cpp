@@ -6,7 +6,6 @@
 #include "lib/base/error.h"
 #include "lib/base/glob.h"
 #include "lib/scene/bounds.h"
-#include "lib/scene/posing.h"
 
 namespace packer {
 namespace {
@@ -14,12 +13,14 @@ namespace {
 // Extends each joint's reach to the vertices of a primitive that are skinned to it.
 void extend_reaches(const Primitive& primitive, const Skin& skin, const std::vector<Mat4>& world,
                     std::vector<double>& reaches) {
-    for (size_t vertex = 0; vertex < primitive.positions.size(); vertex++) {
-        for_each_link(primitive, vertex, [&](uint32_t joint, double /*weight*/) {
-            const int node = skin.joints[joint];
-            const Vec3 local = transform_point(skin.inverse_binds[joint], primitive.positions[vertex]);
-            reaches[node] = std::max(reaches[node], glm::length(Mat3(world[node]) * local));
-        });
+    const Attribute *joints = primitive.find(Semantic::joints), *weights = primitive.find(Semantic::weights);
+    if (!joints || !weights) return;
+    for (size_t link = 0; link < joints->values.size(); link++) {
+        const size_t joint = size_t(joints->values[link]);
+        if (weights->values[link] <= 0 || joint >= skin.joints.size()) continue;
+        const int node = skin.joints[joint];
+        const Vec3 local = transform_point(skin.inverse_binds[joint], primitive.positions[link / joints->width]);
+        reaches[node] = std::max(reaches[node], glm::length(Mat3(world[node]) * local));
     }
 }
 

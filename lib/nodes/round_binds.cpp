@@ -81,7 +81,8 @@ void round_binds(Scene& scene, const std::vector<Mat4>& source_world, const std:
     const std::vector<Mat4> world = world_matrices(scene.nodes);
     const std::vector<bool> invertible = invertible_nodes(scene.nodes);
     std::vector<std::vector<Box>> all_boxes = skinned_boxes(scene);
-    const double scene_size = unskinned_bounds(scene).longest_side();
+    const Box stored = unskinned_bounds(scene);
+    const double scene_size = stored.empty() ? longest_side(scene) : stored.longest_side();
     for (size_t index = 0; index < scene.skins.size(); index++) {
         Skin& skin = scene.skins[index];
         std::vector<Box>& boxes = all_boxes[index];

@@ -50,14 +50,12 @@ struct Asset {
 };
 
 // A TooFine that knows whose limits were too fine.
-struct AssetTooFine : Error {
+struct AssetTooFine : TooFine {
     AssetTooFine(const Asset& culprit, const TooFine& cause)
-        : Error(culprit.path.empty() ? Error(cause.what()) : Error(culprit.path, cause.what())),
-          asset(&culprit),
-          excess(cause.excess) {}
+        : TooFine((culprit.path.empty() ? "" : culprit.path.string() + ": ") + cause.what(), cause.excess),
+          asset(&culprit) {}
 
     const Asset* asset;
-    double excess;
 };
 
 // Runs `work`, and puts the asset's path on any Error. An asset that a preset was handed has none.

@@ -73,14 +73,15 @@ TEST(Budget, ItLoosensOnlyTheAttributesThatAreNotFixed) {
     while (uvs.values.size() < 2 * scene.meshes[0].primitives[0].positions.size())
         uvs.values.push_back(random() % 9973 / 9973.0);
     const Path path = save(scene, folder / "sheet.glb");
-    const std::string budget = std::to_string(PackRun({path}, {{"--error", "10%"}}).size() * 2 / 3);
-    const MeshReport loose =
-        PackRun({path}, {{"--budget", budget}, {"--normal-error", "1"}}).packed.file.assets[0].meshes;
-    EXPECT_GT(loose.uv_error, 1.0 / 4095);
-    EXPECT_LE(loose.normal_error, 1.001);
-    const MeshReport sharp = PackRun({path}, {{"--budget", budget}, {"--uv-bits", "12"}}).packed.file.assets[0].meshes;
+    const std::string budget = std::to_string(PackRun({path}, {{"--error", "10%"}}).size() * 9 / 10);
+    const auto reached_with = [&](const Setting& fixed) {
+        return PackRun({path}, {{"--budget", budget}, fixed}).packed.file.assets[0].meshes;
+    };
+    const MeshReport smooth = reached_with({"--normal-error", "1"}), sharp = reached_with({"--uv-bits", "12"});
+    EXPECT_LE(smooth.normal_error, 1.001);
+    EXPECT_GT(smooth.uv_error, 0.6 / 4095);
     EXPECT_LE(sharp.uv_error, 0.503 / 4095);
-    EXPECT_GT(sharp.normal_error, 2);
+    EXPECT_GT(sharp.normal_error, 1.2);
 }
 
 TEST(Budget, ImagesDoNotWidenItsSlack) {

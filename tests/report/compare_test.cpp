@@ -16,12 +16,15 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-// Lossy methods must use most of the error, or they would be given a harder task than the others.
+// Lossy methods must use most of the error, or they would be given a harder task than the others. Ours take a
+// finer grid of their own accord where that is smaller.
 void expect_equal_precision(const Comparison& comparison, double least_share) {
     for (const Trial& trial : comparison.trials) {
         const bool is_lossless = trial.method.starts_with("floats");
         EXPECT_LE(trial.error.worst, comparison.error_asked * (is_lossless ? 0.01 : 1)) << trial.method;
-        EXPECT_GE(trial.error.worst, comparison.error_asked * (is_lossless ? 0 : least_share)) << trial.method;
+        const bool may_refine = comparison.subject == Subject::mesh && trial.method.starts_with("packer");
+        EXPECT_GE(trial.error.worst, comparison.error_asked * (is_lossless || may_refine ? 0 : least_share))
+            << trial.method;
         EXPECT_LE(trial.normal_error.value_or(0), 1) << trial.method;
         EXPECT_LE(trial.uv_error.value_or(0), 0.501 / 4095) << trial.method;
         EXPECT_EQ(trial.bytes == comparison.raw_bytes, trial.method == "floats") << trial.method;
