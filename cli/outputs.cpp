@@ -36,10 +36,14 @@ const char* kind_of_work(const Path& file) {
     static const std::set<std::string> images = {".png", ".jpg", ".jpeg", ".webp", ".ktx2", ".dds",
                                                  ".tga", ".bmp", ".gif",  ".tif",  ".tiff"};
     static const std::set<std::string> sometimes_models = {"", ".xml", ".raw", ".zip"};
+    static const std::set<std::string> unread_models = {".usd", ".usda", ".usdc", ".usdz", ".abc",
+                                                        ".ma",  ".mb",   ".max",  ".c4d"};
     const std::string extension = extension_of(file);
     if (is_recipe(file)) return "a recipe";
     if (is_manifest(file)) return "a manifest";
     if (extension == ".mtl") return "a material library";
+    if (extension == ".bin" && exists(Path(file).replace_extension(".gltf"))) return "the buffer of a model";
+    if (unread_models.contains(extension)) return "a model";
     if (images.contains(extension)) return "an image";
     if (is_importable(file) || (sometimes_models.contains(extension) && reads_as_model(file))) return "a model";
     return nullptr;

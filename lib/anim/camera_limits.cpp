@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <numbers>
 
 #include "lib/measure/mesh_error.h"
 #include "lib/scene/bounds.h"
 #include "lib/scene/gltf_properties.h"
+#include "lib/scene/posing.h"
 #include "lib/scene/sampling.h"
 #include "lib/scene/world_space.h"
 
@@ -13,16 +15,34 @@ namespace packer {
 namespace {
 
 constexpr double unseen_share_of_picture = 1.0 / 4096;
-constexpr double finest_turn = 0x1p-18;  // radians; quaternions of floats hold little more
+constexpr double finest_turn = 0x1p-20;  // radians; quaternions of floats hold little more
 
 // What a camera looks at is in another file if this one has no geometry. It is taken to be this many near planes away.
 constexpr double usual_nearest = 10, usual_farthest = 100;
 
-// Where each of some nodes is at rest, and at some times of each clip.
-void follow_paths(const Scene& scene, std::map<int, std::vector<Vec3>>& paths) {
+// What the nodes do at rest, and at some times of each clip.
+struct Travels {
+    std::map<int, std::vector<Vec3>> of_cameras;
+    Box geometry;  // around wherever it gets
+};
+
+void follow_clips(const Scene& scene, Travels& travels) {
     constexpr int times_per_clip = 64;
+    const std::vector<Instance> instances = instances_of(scene);
+    std::vector<Box> boxes;
+    for (const Mesh& mesh : scene.meshes) boxes.push_back(mesh_bounds(mesh));
+    const auto add_box = [&](const Box& box, const Mat4& matrix) {
+        for (int corner = 0; corner < 8; corner++)
+            travels.geometry.add(
+                transform_point(matrix, glm::mix(box.low, box.high, glm::bvec3(corner & 1, corner & 2, corner & 4))));
+    };
     const auto note = [&](const std::vector<Mat4>& world) {
-        for (auto& [node, path] : paths) path.emplace_back(world[node][3]);
+        for (auto& [node, path] : travels.of_cameras) path.emplace_back(world[node][3]);
+        for (const Instance& instance : instances) {
+            if (boxes[instance.mesh].empty()) continue;
+            const Stance stance = stance_of(scene, instance, world);
+            add_box(boxes[instance.mesh], stance.joints.empty() ? stance.world : stance.joints.front());
+        }
     };
     note(world_matrices(scene.nodes));
     for (const Clip& clip : scene.clips) {
@@ -54,32 +74,39 @@ Sight sight_of(const Scene& posed, const Box& bounds, const View& view, const st
     return {sight.farthest, nearest > 0 ? unseen * nearest : INFINITY, unseen};
 }
 
+// Returns the probes that it adds: the shell needs both ends of each axis, as a shift and a turn may cancel at one.
+std::vector<Probe> widen_shell(int camera, const Sight& sight, std::vector<Probe>& probes) {
+    std::vector<Probe> opposites;
+    for (Probe& probe : probes) {
+        if (probe.node != camera) continue;
+        if (!probe.unscaled) {
+            probe.limit = std::min(probe.limit, sight.shift);
+            continue;
+        }
+        // The six points span an octahedron, which holds a ball of their distance over the root of 3.
+        const double shell = glm::length(probe.position);
+        const double wanted = std::numbers::sqrt3 * std::max(sight.farthest, probe.limit / sight.turn);
+        probe.position *= std::max(shell, std::min(wanted, probe.limit / finest_turn)) / shell;
+        opposites.push_back({camera, -probe.position, probe.limit, true});
+    }
+    return opposites;
+}
+
 }  // namespace
 
 void steady_cameras(const Scene& scene, bool to_the_pixel, ClipLimits& limits) {
-    std::map<int, std::vector<Vec3>> paths;
+    Travels travels;
     for (size_t node = 0; node < scene.nodes.size(); node++) {
-        if (view_of(scene.nodes[node])) paths[int(node)] = {};
+        if (view_of(scene.nodes[node])) travels.of_cameras[int(node)] = {};
     }
-    if (paths.empty()) return;
-    follow_paths(scene, paths);
+    if (travels.of_cameras.empty()) return;
+    follow_clips(scene, travels);
     const Scene posed = with_skins_posed({.nodes = scene.nodes, .meshes = scene.meshes, .skins = scene.skins});
-    const Box bounds = geometry_bounds(posed);
-    for (const auto& [node, path] : paths) {
-        const Sight sight = sight_of(posed, bounds, *view_of(scene.nodes[node]), path, to_the_pixel);
-        for (Probe& probe : limits.probes) {
-            if (probe.node != node) continue;
-            if (!probe.unscaled) {
-                probe.limit = std::min(probe.limit, sight.shift);
-                continue;
-            }
-            // Points on three axes bound a turn about any other to within the root of 3/2.
-            constexpr double axis_slack = 1.225;
-            const double shell = glm::length(probe.position);
-            const double wanted = axis_slack * std::max(sight.farthest, probe.limit / sight.turn);
-            probe.position *= std::max(shell, std::min(wanted, probe.limit / finest_turn)) / shell;
-        }
+    for (const auto& [node, path] : travels.of_cameras) {
+        const Sight sight = sight_of(posed, travels.geometry, *view_of(scene.nodes[node]), path, to_the_pixel);
+        std::ranges::copy(widen_shell(node, sight, limits.probes), std::back_inserter(limits.probes));
     }
+    std::ranges::stable_sort(limits.probes, {}, &Probe::node);
 }
 
 }  // namespace packer

@@ -32,7 +32,7 @@ struct Asset {
     // Only for a recipe, whose meshes are previews of these.
     std::function<std::vector<Item>(const RecipeOffsets&)> recipe_items;
     uint32_t first_material = 0;
-    MeshReport::OfItem seeds;  // the loosest and the farthest off of them
+    SeedErrors seeds;
 
     // Whether it shows a face, and is to store it.
     bool has_geometry() const {

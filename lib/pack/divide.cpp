@@ -95,18 +95,25 @@ private:
         for (const double weight : asset_.clip_weights) shells.clip_factors.push_back(1 / weight);
     }
 
+    // A default is of the size that a mesh is seen at, and keeps layers apart.
+    void adapt_default(std::vector<double>& errors) const {
+        constexpr double telling_growth = 4;  // times the scene's size at rest
+        const double size = clip_scene_size(scene_);
+        const std::vector<double> of_layers = errors_of_sliding_layers(scene_, *target_.error);
+        for (size_t mesh = 0; mesh < errors.size(); mesh++) {
+            const double growth = extents_.mesh_sizes[mesh] / size;
+            if (growth > telling_growth) errors[mesh] *= growth;
+            if (of_layers[mesh] < *target_.error) errors[mesh] = std::min(errors[mesh], of_layers[mesh]);
+        }
+    }
+
     void promise_posed_vertices() {
-        // A default is of the size that a mesh is seen at, if clips make that this many times the scene's at rest.
-        constexpr double telling_growth = 4;
         const double size = clip_scene_size(scene_);
         division_.shells = needed_shells(scene_, division_.shells, nodes_that_want_shells(scene_, target_.anim));
-        for (size_t mesh = 0; mesh < scene_.meshes.size(); mesh++) {
-            const double growth = extents_.mesh_sizes[mesh] / size;
-            const bool has_grown = target_.origin == Target::Origin::by_default && growth > telling_growth;
-            division_.posed_errors.push_back(
-                std::max(division_.mesh.mesh_errors[mesh] * (has_grown ? growth : 1),
-                         float_floor(extents_.mesh_distances[mesh], corrections_.float_room)));
-        }
+        std::vector<double>& errors = division_.posed_errors = division_.mesh.mesh_errors;
+        if (target_.origin == Target::Origin::by_default) adapt_default(errors);
+        for (size_t mesh = 0; mesh < errors.size(); mesh++)
+            errors[mesh] = std::max(errors[mesh], float_floor(extents_.mesh_distances[mesh], corrections_.float_room));
         // A --part may tighten the bound on posed vertices, but not loosen it.
         for (NamedLength& part : division_.mesh.parts)
             part.length = {
@@ -116,8 +123,8 @@ private:
     // Returns what each mesh's vertices take of its error in clips.
     std::vector<double> fit_vertices() {
         if (!asset_.has_stored_meshes()) {
-            const bool seeds_count = target_.origin == Target::Origin::user && asset_.seeds.asked <= *target_.error / 2;
-            return std::vector(scene_.meshes.size(), seeds_count ? asset_.seeds.reached : 0);
+            const double most = target_.origin == Target::Origin::user ? *target_.error / 2 : 0;
+            return std::vector(scene_.meshes.size(), std::min(asset_.seeds.reached, most));
         }
         const std::vector<bool> moving = moving_meshes(scene_);
         const Shares& shares = division_.shares;

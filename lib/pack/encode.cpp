@@ -92,6 +92,7 @@ Encoded ProductionEncoder::measure(Attempt& attempt, Assembly assembly, const En
                                    limits_in_file(division.shells, placement)};
         const Measurement measured = about_asset(asset, [&] { return verify(subject, decoded); });
         encoded.assets.push_back(judge(asset, division, placement, measured, attempt.corrections[index]));
+        encoded.traces.push_back(placement.meshes.trace);
         add_notes(encoded.not_stored, placement.meshes.not_stored);
     }
     return encoded;

@@ -10,6 +10,7 @@ struct Encoded {
     std::vector<std::string> not_stored;
     std::vector<Item> items;
     std::shared_ptr<const LoadedFile> loaded;
+    std::vector<std::shared_ptr<const MeshTrace>> traces;  // for each asset
 };
 
 // The one driver: divides the error, codes each item, writes, decodes and measures. It encodes one production, as often

@@ -63,8 +63,10 @@ private:
         if (before_.of_clips[clip] < 1) tighten(&Corrections::of_meshes, mesh, reached / asked);
     }
 
+    // Keeps the largest error, or the largest of those that break their limits.
     void note(double asked, double reached) {
-        if (result.error_asked > 0 && reached / asked <= result.error_reached / result.error_asked) return;
+        const auto rank = [](double limit, double error) { return std::pair(error > limit, error); };
+        if (result.error_asked > 0 && rank(asked, reached) <= rank(result.error_asked, result.error_reached)) return;
         result.error_asked = asked;
         result.error_reached = reached;
     }

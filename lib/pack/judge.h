@@ -5,7 +5,7 @@
 
 namespace packer {
 
-// Lengths are in the asset's units. With weights, they are those of the item that came nearest to its limit.
+// Lengths are in the asset's units. Where items have limits of their own, they are those of the one farthest off.
 struct AssetResult {
     Path path;
     std::optional<double> unit;

@@ -57,7 +57,17 @@ PackedSeed compress_seed(Scene source, const MeshOptions& options, const Encodin
     PackNotes notes;
     const Encoded encoded =
         encode_meshes(std::move(source), {.content = Content::meshes, .mesh = options}, encoding, notes);
-    return {encoded.items.front(), encoded.loaded, encoded.assets.front().meshes};
+    PackedSeed seed{encoded.items.front(), encoded.loaded, encoded.assets.front().meshes};
+    const Mesh decoded = unpack_mesh(encoded.loaded->scene().items[0]);
+    for (const BatchTrace& batch : encoded.traces.front()->shapes.front()) {
+        for (const std::vector<uint32_t>& vertices : batch.vertices) {
+            const Primitive& primitive = decoded.primitives[seed.sources.size()];
+            std::vector<Vec3>& sources = seed.sources.emplace_back(primitive.positions);
+            for (const VertexPair& pair : pair_vertices(primitive, vertices))
+                sources[pair.decoded] = batch.source.positions[pair.source];
+        }
+    }
+    return seed;
 }
 
 PackedAnim compress_anim(Scene source, const AnimOptions& options, const Encoding& encoding) {

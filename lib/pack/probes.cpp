@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 #include <numbers>
+#include <set>
 
+#include "lib/measure/layers.h"
 #include "lib/nodes/round_binds.h"
 #include "lib/pack/extents.h"
 #include "lib/scene/bounds.h"
@@ -134,6 +136,33 @@ std::vector<bool> moving_meshes(const Scene& scene) {
             moving[instance.mesh] = true;
     }
     return moving;
+}
+
+std::vector<double> errors_of_sliding_layers(const Scene& scene, double error) {
+    constexpr double least_share = 1.0 / 256;  // parts of a machine may pass each other by a hair, and unseen
+    std::vector<double> errors(scene.meshes.size(), error);
+    std::vector<int> movers(scene.nodes.size(), -1);  // the nearest animated node at or above each
+    for (const Clip& clip : scene.clips) {
+        for (const Channel& channel : clip.channels) {
+            if (channel.property != Property::weights) movers[channel.node] = channel.node;
+        }
+    }
+    Scene rigid{.nodes = scene.nodes};
+    std::set<int> distinct;
+    for (size_t index = 0; index < movers.size(); index++) {
+        Node& node = rigid.nodes[index];
+        if (movers[index] < 0 && node.parent >= 0) movers[index] = movers[node.parent];
+        if (node.skin >= 0) node.mesh = -1;
+        if (node.mesh >= 0) distinct.insert(movers[index]);
+    }
+    if (distinct.size() < 2) return errors;
+    rigid.meshes = scene.meshes;
+    for (const auto& [faces, gap] : find_layers(rigid, [&](const LayerFace&) { return error; })) {
+        if (movers[faces[0].node] == movers[faces[1].node]) continue;
+        for (const LayerFace& face : faces)
+            errors[face.mesh] = std::min(errors[face.mesh], std::max(share_of_gap * gap, least_share * error));
+    }
+    return errors;
 }
 
 ClipLimits needed_shells(const Scene& scene, ClipLimits shells, const std::vector<bool>& wants_shell) {

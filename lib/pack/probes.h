@@ -19,6 +19,9 @@ ClipLimits needed_shells(const Scene& scene, ClipLimits shells, const std::vecto
 // Adds limits under which curves move no vertex of mesh i by more than `allowances[i]`.
 ClipLimits with_vertex_limits(const Scene& scene, const std::vector<double>& allowances, ClipLimits limits);
 
+// For each mesh, the error in clips, up to `error`, that keeps it apart from rigid layers which move by other curves.
+std::vector<double> errors_of_sliding_layers(const Scene& scene, double error);
+
 // For each mesh, whether any clip moves or morphs any of its instances.
 std::vector<bool> moving_meshes(const Scene& scene);
 

@@ -31,14 +31,30 @@ void list_folder(const Path& folder, std::vector<Path>& models, PackNotes& notes
     }
 }
 
+// Makes the seeds that state no precision finer, until they take at most half of the user's error; the rest is for
+// clips.
+CompiledRecipe compile_within_error(const Path& path, const InputOptions& input, const Encoding& encoding) {
+    constexpr double margin = 0.8, finest = 1.0 / 512;  // 21 bits
+    RecipeOptions options{
+        .encoding = encoding, .pack_seed = compress_seed, .allow_outside = input.import.allow_outside};
+    for (;;) {
+        CompiledRecipe recipe = compile_recipe(path, options);
+        if (!input.mesh.error || options.seed_fineness == finest) return recipe;
+        const double unit = recipe.scene.unit.value_or(input.import.unit.value_or(1));
+        const double limit = input.mesh.error->resolve(clip_scene_size(recipe.scene), unit) / 2;
+        if (recipe.seeds.of_free_seeds <= limit) return recipe;
+        options.seed_fineness =
+            std::max(finest, options.seed_fineness * std::min(0.5, margin * limit / recipe.seeds.of_free_seeds));
+    }
+}
+
 // `files` gets those that were read.
 Asset read_asset(const Path& path, const InputOptions& options, const Encoding& encoding, std::vector<Path>& files,
                  PackNotes& notes) {
     notes.files.push_back(path);
     Asset asset{path, options};
     if (is_recipe(path)) {
-        CompiledRecipe recipe = compile_recipe(path, {encoding, compress_seed, options.mesh.error,
-                                                      options.import.unit.value_or(1), options.import.allow_outside});
+        CompiledRecipe recipe = compile_within_error(path, options, encoding);
         asset.scene = std::move(recipe.scene);
         asset.recipe_items = std::move(recipe.items);
         asset.seeds = recipe.seeds;

@@ -6,6 +6,7 @@
 
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
+#include "lib/recipe/seed_errors.h"
 #include "lib/recipe/skin_fit.h"
 
 namespace packer {
@@ -84,10 +85,6 @@ CompiledRecipe compile_text(const std::string& text, const Path& path, const Rec
     for (Output& output : draft.outputs) {
         fit_spheres(draft, output, options);
         programs.push_back(link(draft, output.program, options));
-        for (const auto& [step, seed] : programs.back().seeds) {
-            compiled.seeds.asked = std::max(compiled.seeds.asked, seed.report.error_asked);
-            compiled.seeds.reached = std::max(compiled.seeds.reached, seed.report.error_reached);
-        }
         check_limits(programs.back(), draft.scene, options.step_limit, loading_steps);
     }
     std::vector<Mesh> meshes;
@@ -98,6 +95,7 @@ CompiledRecipe compile_text(const std::string& text, const Path& path, const Rec
         for (const std::string& warning : rehearsal.warnings) {
             if (std::ranges::count(compiled.warnings, warning) == 0) compiled.warnings.push_back(warning);
         }
+        measure_seeds(programs[index], rehearsal.mesh, draft.scene, options.step_limit, compiled.seeds);
         compiled.report.push_back(output.name + ": " + describe(output, rehearsal.mesh));
         for (const std::string& line : report_skinning(draft, output, programs[index], options))
             compiled.report.push_back(line);

@@ -17,6 +17,7 @@ struct PackedSeed {
     Item item;
     std::shared_ptr<const LoadedFile> decoded;
     MeshReport report;
+    std::vector<std::vector<Vec3>> sources;  // for each decoded vertex of each primitive, where the source has it
 
     const pk_mesh* mesh() const { return decoded->scene().items[0].mesh; }
 };
@@ -27,8 +28,7 @@ struct RecipeOptions {
     // The driver lies above recipes, so it lends them this. Only a recipe with a `seed` calls it.
     std::function<PackedSeed(Scene, const MeshOptions&, const Encoding&)> pack_seed;
 
-    std::optional<Length> error;              // of the whole asset; half of it bounds the seeds that state no precision
-    double unit = 1;                          // in metres
+    double seed_fineness = 1;                 // a factor on the error of each seed that states no precision
     bool allow_outside = false;               // follow references to files outside the recipe's folder tree
     double step_limit = PK_MAX_RECIPE_STEPS;  // for each item and each load; it may be lower, but no higher
 };
@@ -37,6 +37,12 @@ struct RecipeOptions {
 struct RecipeOffsets {
     uint32_t first_material = 0;
     uint32_t first_skin = 0;
+};
+
+// What rounding the seeds does to the meshes that grow from them, in world space at rest.
+struct SeedErrors {
+    double asked = 0, reached = 0;
+    double of_free_seeds = 0;  // as `reached`, but by those alone that state no precision
 };
 
 struct CompiledRecipe {
@@ -49,7 +55,7 @@ struct CompiledRecipe {
     // One item of kind PK_RECIPE for each of `scene.meshes`.
     std::function<std::vector<Item>(const RecipeOffsets&)> items;
 
-    MeshReport::OfItem seeds;  // the loosest error of any seed, and the farthest that one is off
+    SeedErrors seeds;
 
     std::vector<Path> files;  // every file that was read or missed, the recipe first
     std::vector<std::string> warnings;

@@ -78,6 +78,7 @@ std::vector<pk::recipe::Command> Linked::commands() {
     std::vector<pk::recipe::Command> result;
     for (Step& step : steps) result.push_back(view_of(step));
     for (const auto& [step, seed] : seeds) result[step].seed = seed.mesh();
+    for (const auto& [step, mesh] : stand_ins) result[step].seed = mesh;
     return result;
 }
 

@@ -10,7 +10,8 @@ namespace packer::recipe {
 struct Linked {
     std::vector<Step> steps;
     Needs needs;
-    std::map<size_t, PackedSeed> seeds;  // by step
+    std::map<size_t, PackedSeed> seeds;          // by step
+    std::map<size_t, const pk_mesh*> stand_ins;  // likewise, for some of those in a rehearsal
 
     // The commands point into the steps, and the program into the commands.
     std::vector<pk::recipe::Command> commands();

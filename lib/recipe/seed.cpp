@@ -43,15 +43,6 @@ MeshOptions seed_options(const Arguments& arguments) {
     return options;
 }
 
-// The other half of the asset's error is for its clips. A looser one changes nothing, as later commands may enlarge a
-// seed.
-MeshOptions within_error(MeshOptions options, std::optional<Length> error, double unit, double size) {
-    if (!error || options.bits || options.error) return options;
-    const double half = error->resolve(size, unit) / 2;
-    if (half < error_of_bits(default_bits, size)) options.error = Length{half};
-    return options;
-}
-
 // For each of a part's joints, its place in the rig, or nothing if one is missing. Joints that share a name, or have
 // none, pair off in order.
 std::optional<std::vector<size_t>> places_in_rig(const SeedPart& part, const Rig& rig) {
@@ -178,8 +169,10 @@ const PackedSeed& Seed::encode(const Rig* rig, const RecipeOptions& options) {
         scene.nodes[0] = {.mesh = 0, .skin = 0};
     }
     try {
-        const MeshOptions bounded = within_error(options_, options.error, options.unit, longest_side(scene));
-        return encodings_[rig] = options.pack_seed(std::move(scene), bounded, options.encoding);
+        MeshOptions refined = options_;
+        if (is_free() && options.seed_fineness < 1)
+            refined.error = Length{options.seed_fineness * error_of_bits(default_bits, longest_side(scene))};
+        return encodings_[rig] = options.pack_seed(std::move(scene), refined, options.encoding);
     } catch (const Error& error) {
         fail(place_, error.what(), "try another `bits`, `error` or `part`");
     }

@@ -25,6 +25,7 @@ public:
     Needs needs() const;
     bool is_strands() const { return !parts_[0].primitive.has_polygons(); }
     bool has_weights() const;
+    bool is_free() const { return !options_.bits && !options_.error; }  // to take any precision
     Outline outline() const { return outline_of(parts_); }
 
     // With its weights for the joints of `rig`, or without any if that is null.

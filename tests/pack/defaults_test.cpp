@@ -56,15 +56,15 @@ TEST(Defaults, TheErrorIsOfThePosedSize) {
     }
 }
 
-TEST(Defaults, LayersKeepHalfTheirGap) {
+TEST(Defaults, LayersKeepAThirdOfTheirGap) {
     constexpr double depth = 0.62;
     const Quat turn(Vec3(0.3, 0.7, -0.2));
     for (const double gap : {1e-4, 2e-5}) {
-        // A decal, a strip with no corner over the wall, and the wall's own back.
+        // A decal, a strip with no corner over the wall, and the front of a wall whose back lies under it.
         for (const Mesh& layer : {panel({0.7, 0.4}, {1.1, 0.6}, depth + gap), panel({0.9, -1}, {1, 4}, depth + gap),
-                                  panel({0, 0}, {2, 1}, depth + gap, true)}) {
+                                  panel({0, 0}, {2, 1}, depth + gap)}) {
             Scene source{.nodes = {{.rest = {.rotation = turn}, .mesh = 0}, {.rest = {.rotation = turn}, .mesh = 1}},
-                         .meshes = {panel({0, 0}, {2, 1}, depth), layer}};
+                         .meshes = {panel({0, 0}, {2, 1}, depth, layer.primitives[0].positions[0].x == 0), layer}};
             const Scene still = through_mesh(source);
             source.nodes.emplace_back();
             source.clips = {{"", {{2, Property::translation, Interpolation::linear, {0, 1}, {0, 0, 0, 1, 0, 0}}}}};
@@ -76,9 +76,31 @@ TEST(Defaults, LayersKeepHalfTheirGap) {
                         box.add(glm::inverse(turn) * point);
                     return box;
                 };
-                EXPECT_GT(heights(1).low.z - heights(0).high.z, 0.49 * gap);
+                EXPECT_GT(heights(1).low.z - heights(0).high.z, 0.33 * gap);
             }
         }
+    }
+}
+
+TEST(Defaults, ASlantedDecalStaysInFrontFarAwayAndAsItSlides) {
+    const Transform place = {{2500, 0, 0}, Quat(Vec3(0.3, 0.7, -0.2))};
+    Scene source{.nodes = {{.rest = place}, {.parent = 0, .mesh = 0}, {.parent = 0, .mesh = 1}},
+                 .meshes = {panel({0, 0}, {20, 10}, 0.62), panel({7, 4}, {7.4, 4.3}, 0.621)}};
+    for (Vec3& corner : source.meshes[1].primitives[0].positions) corner.z += 0.2 * (corner.x - 7);
+    Channel slide{2, Property::translation};
+    for (int frame = 0; frame <= 30; frame++) {
+        const double time = slide.times.emplace_back(frame / 30.0);
+        slide.values.insert(slide.values.end(), {std::sin(3 * time), time, 0.0003 * time});
+    }
+    source.clips = {{"", {slide}}};
+    const TemporaryFolder folder;
+    const Scene decoded = PackRun({save(source, folder / "wall.glb")}, {}).decoded;
+    for (const double time : slide.times) {
+        const std::vector<std::vector<Vec3>> shown = shown_vertices(decoded, decoded.clips[0], time);
+        const std::vector<Vec3>& wall = shown[1];
+        Vec3 normal = glm::normalize(glm::cross(wall[1] - wall[0], wall[2] - wall[0]));
+        if (glm::dot(normal, place.rotation * Vec3(0, 0, 1)) < 0) normal = -normal;
+        for (const Vec3& corner : shown[2]) EXPECT_GT(glm::dot(corner - wall[0], normal), 0.0003);
     }
 }
 

@@ -80,13 +80,14 @@ TEST(PackError, WithBitsItReportsWhatPosedVerticesReach) {
 
 TEST(PackError, ItBoundsAndReportsTheSeedsOfARecipe) {
     const TemporaryFolder folder;
-    const Scene source = sheet_scene(6);
+    Scene source = sheet_scene(6);
     save(source, folder / "sheet.glb");
-    const PackRun run({folder.write("a.pkr", "mesh a { seed \"sheet.glb\" }")}, {{"--error", "0.02mm"}});
+    source.nodes[0].rest.scale = Vec3(50);
+    const PackRun run({folder.write("a.pkr", "mesh a { seed \"sheet.glb\"; scale 50 }")}, {{"--error", "1mm"}});
     Scene decoded = run.decoded;
     decoded.nodes = {{.mesh = 0}};
     const double seen = shown_gap(source, decoded);
-    EXPECT_LE(seen, 2e-5);
+    EXPECT_LE(seen, 0.001);
     EXPECT_NEAR(run.packed.file.assets[0].error_reached, seen, 0.1 * seen);
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "lib/base/parallel.h"
-#include "lib/mesh/prepare/layers.h"
+#include "lib/mesh/prepare/keep_layers.h"
 #include "lib/mesh/prepare/near_weld.h"
 #include "lib/mesh/prepare/node_drift.h"
 

@@ -1,5 +1,3 @@
-// Faces that lie just in front of others: a decal on a wall, or the two sides of a thin sheet. Rounding must not bring
-// them together, or they flicker or vanish.
 #pragma once
 
 #include "lib/mesh/prepare/family.h"
@@ -12,7 +10,7 @@ struct FamilyErrors {
     double least;              // that any may be given
 };
 
-// Lowers the errors at the corners of such faces until half of each gap is sure to stay, at rest.
+// Lowers the errors around faces that lie just in front of others, until a third of each gap is sure to stay.
 void keep_layers_apart(const Selection& selection, const Shapes& shapes, std::span<const FamilyErrors> families);
 
 }  // namespace packer
