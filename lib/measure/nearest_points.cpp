@@ -10,7 +10,7 @@ struct NearestPoints::Tree {
         const std::vector<Vec3>& points;
 
         size_t kdtree_get_point_count() const { return points.size(); }
-        double kdtree_get_pt(size_t index, size_t axis) const { return points[index][int(axis)]; }
+        double kdtree_get_pt(size_t point, size_t axis) const { return points[point][int(axis)]; }
         template <class Bounds>
         bool kdtree_get_bbox(Bounds& /*bounds*/) const {
             return false;
