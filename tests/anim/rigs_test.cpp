@@ -5,6 +5,7 @@
 #include "lib/container/write.h"
 #include "lib/nodes/round_nodes.h"
 #include "tests/anim/trial.h"
+#include "tests/support/seeds.h"
 
 namespace packer {
 namespace {
@@ -189,10 +190,8 @@ private:
     Scene scene_;
 };
 
-constexpr unsigned rig_count = 120;
-
 TEST(RandomRigs, PackAndHoldBetweenKeysToo) {
-    for (unsigned seed = 0; seed < rig_count; seed++) {
+    for (unsigned seed = 0; seed < seed_count(120); seed++) {
         SCOPED_TRACE(seed);
         RandomRig rig(seed);
         const AnimOptions options = rig.options();
@@ -203,7 +202,7 @@ TEST(RandomRigs, PackAndHoldBetweenKeysToo) {
 }
 
 TEST(RandomRigs, HoldThePointsThatTheyCarry) {
-    for (unsigned seed = 0; seed < rig_count; seed++) {
+    for (unsigned seed = 0; seed < seed_count(120); seed++) {
         SCOPED_TRACE(seed);
         RandomRig rig(seed);
         const Scene& scene = rig.scene();

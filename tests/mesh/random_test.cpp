@@ -2,6 +2,7 @@
 #include "lib/mesh/prepare/predict_rounding.h"
 #include "tests/mesh/round_trip.h"
 #include "tests/support/random_mesh.h"
+#include "tests/support/seeds.h"
 
 namespace packer {
 namespace {
@@ -25,9 +26,7 @@ MeshOptions random_options(MeshDice& dice) {
 TEST(RandomScenes, EveryFaceComesBackWithItsValues) {
     const VertexTest uvs = values_within(Semantic::uv, 0.51 / 4095), ids = values_within(Semantic::custom, 0);
     const VertexTest colours = values_within(Semantic::color, 0.51 / 255);
-    // --gtest_random_seed=N  tries other scenes.
-    const uint32_t count = 90, first = count * uint32_t(GTEST_FLAG_GET(random_seed));
-    for (uint32_t seed = first; seed < first + count; seed++) {
+    for (uint32_t seed = 0; seed < seed_count(90); seed++) {
         SCOPED_TRACE(seed);
         MeshDice dice(~seed);
         const Scene source = random_scene(seed);
@@ -61,7 +60,7 @@ TEST(RandomScenes, EqualVerticesStayEqual) {
 }
 
 TEST(RandomScenes, BytesDoNotDependOnJobs) {
-    for (uint32_t seed = 200; seed < 206; seed++) {
+    for (uint32_t seed = 200; seed < 200 + seed_count(6); seed++) {
         Bytes alone, together;
         with_jobs(1, [&] { alone = compress_mesh(random_scene(seed), {}, {.effort = 2}).bytes; });
         with_jobs(4, [&] { together = compress_mesh(random_scene(seed), {}, {.effort = 2}).bytes; });

@@ -7,15 +7,10 @@
 #include "tests/pack/creature.h"
 #include "tests/pack/posing.h"
 #include "tests/pack/random_asset.h"
+#include "tests/support/seeds.h"
 
 namespace packer {
 namespace {
-
-// PACKER_SEEDS runs more of them.
-uint32_t seed_count() {
-    const char* text = std::getenv("PACKER_SEEDS");
-    return text ? uint32_t(std::stoul(text)) : 120;
-}
 
 // At rest, then at each key of each clip.
 template <class Visit>
@@ -61,7 +56,7 @@ struct SavedAsset : RandomAsset {
 constexpr double unpacking_slack = 1.005;  // glTF playback differs from the sampler by the rounding of floats
 
 TEST(RandomAssets, PackAndHoldWhenPosedIndependently) {
-    for (uint32_t seed = 0; seed < seed_count(); seed++) {
+    for (uint32_t seed = 0; seed < seed_count(120); seed++) {
         SavedAsset asset(seed);
         const double error = asset.random_error();
         const Layer settings = {{"--error", fmt::format("{}", error)},
@@ -74,7 +69,7 @@ TEST(RandomAssets, PackAndHoldWhenPosedIndependently) {
 }
 
 TEST(RandomAssets, TheirMeshesHoldAtRest) {
-    for (uint32_t seed = 0; seed < seed_count(); seed++) {
+    for (uint32_t seed = 0; seed < seed_count(120); seed++) {
         SavedAsset asset(100'000 + seed);
         const MeshOptions options = {.error = Length{asset.random_error()}};
         Bytes bytes;
@@ -85,7 +80,7 @@ TEST(RandomAssets, TheirMeshesHoldAtRest) {
 }
 
 TEST(RandomAssets, AreNeverRefusedAtTheDefaults) {
-    for (uint32_t seed = 0; seed < seed_count(); seed++) {
+    for (uint32_t seed = 0; seed < seed_count(120); seed++) {
         SavedAsset asset(200'000 + seed);
         const double unseen = 0.01 * std::max(asset.size, longest_side(asset.scene)) + 1e-4 * asset.reach;
         EXPECT_NO_THROW(EXPECT_LE(asset.gap_to(PackRun({asset.path}, {{"--profile", "raw"}}).decoded), unseen) << seed)
