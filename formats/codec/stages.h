@@ -48,6 +48,8 @@ constexpr uint32_t family_of(RecipeStage) { return 3; }
 struct Stages {
     uint32_t masks[family_count] = {};
 
+    bool operator==(const Stages&) const = default;
+
     template <class Stage>
     constexpr bool has(Stage stage) const {
         return masks[family_of(stage)] >> uint32_t(stage) & 1;

@@ -19,6 +19,8 @@ struct Encoding {
     Profile profile = Profile::min;
     int effort = default_effort;
     pk::Stages allowed = pk::all_stages;  // an encoder leaves out each optional stage that is not here
+
+    bool operator==(const Encoding&) const = default;
 };
 
 // A mesh, clip or recipe with every choice made, ready to be written.

@@ -30,22 +30,16 @@ Scene without_geometry(const Asset& asset, const NodeRounding& rounding) {
     return scene;
 }
 
-Scene skeleton_of_recipe(const Asset& asset, const Division& division) {
+Scene skeleton_of_recipe(const Asset& asset, const MeshOptions& options) {
     // Without clips, the joints are rounded by too little to see, and well within any error that was asked.
     constexpr double share_of_size = 1.5e-5, share_of_error = 0.03;
     Scene scene = asset.scene;
     NodeRounding rounding = {share_of_size * clip_scene_size(scene)};
-    for (const double error : division.mesh.mesh_errors)
+    for (const double error : options.mesh_errors)
         rounding.tolerance = std::min(rounding.tolerance, share_of_error * error);
-    rounding = division.mesh.node_rounding.value_or(rounding);
+    rounding = options.node_rounding.value_or(rounding);
     round_nodes(scene, rounding.tolerance, rounding.shell);
     return {.nodes = std::move(scene.nodes), .skins = std::move(scene.skins)};
-}
-
-MeshPlan plan_geometry(const Asset& asset, const Division& division, const Encoding& encoding) {
-    if (asset.recipe_items) return {skeleton_of_recipe(asset, division)};
-    if (!asset.has_geometry()) return {without_geometry(asset, division.mesh.node_rounding.value())};
-    return plan_meshes(asset.scene, division.mesh, encoding);
 }
 
 // For an asset without nodes in a file that has some.
@@ -150,6 +144,12 @@ std::vector<SceneInput> list_inputs(const Production& production, const std::vec
 
 }  // namespace
 
+MeshPlan plan_geometry(const Asset& asset, const MeshOptions& options, const Encoding& encoding) {
+    if (asset.recipe_items) return {skeleton_of_recipe(asset, options)};
+    if (!asset.has_geometry()) return {without_geometry(asset, options.node_rounding.value())};
+    return plan_meshes(asset.scene, options, encoding);
+}
+
 Scene clips_in_file(const Asset& asset, const Assembly& assembly, const Placement& placement) {
     if (asset.scene.clips.empty()) return {};
     Scene scene{.nodes = assembly.source_nodes, .clips = asset.scene.clips, .unit = asset.scene.unit};
@@ -167,13 +167,11 @@ ClipLimits limits_in_file(ClipLimits limits, const Placement& placement) {
     return limits;
 }
 
-Assembly assemble(const Production& production, const std::vector<Division>& divisions, const Encoding& encoding) {
+Assembly assemble(const Production& production, std::vector<MeshPlan> geometry, const std::vector<Division>& divisions,
+                  const Encoding& encoding) {
     const std::vector<Asset>& assets = production.assets;
-    Assembly assembly{.scene = production.shared, .placements = std::vector<Placement>(assets.size())};
-    parallel_for(assets.size(), [&](size_t index) {
-        assembly.placements[index].meshes =
-            about_asset(assets[index], [&] { return plan_geometry(assets[index], divisions[index], encoding); });
-    });
+    Assembly assembly{.scene = production.shared};
+    for (MeshPlan& plan : geometry) assembly.placements.push_back({std::move(plan)});
     const bool needs_nodes = std::ranges::any_of(
         assembly.placements, [](const Placement& placement) { return !placement.meshes.scene.nodes.empty(); });
     for (size_t index = 0; index < assets.size(); index++)

@@ -21,8 +21,12 @@ struct Assembly {
     std::vector<Node> source_nodes;     // bare, as the file numbers them, and not rounded
 };
 
-// `divisions` has one for each asset.
-Assembly assemble(const Production& production, const std::vector<Division>& divisions, const Encoding& encoding);
+// An asset's nodes and meshes, encoded.
+MeshPlan plan_geometry(const Asset& asset, const MeshOptions& options, const Encoding& encoding);
+
+// Encodes the clips too. `geometry` and `divisions` have one for each asset.
+Assembly assemble(const Production& production, std::vector<MeshPlan> geometry, const std::vector<Division>& divisions,
+                  const Encoding& encoding);
 
 // An asset's clips on all the file's nodes, and limits on its own nodes renumbered to match.
 Scene clips_in_file(const Asset& asset, const Assembly& assembly, const Placement& placement);

@@ -80,7 +80,8 @@ private:
         const double size = clip_scene_size(scene_);
         const double error = division_.shell_error = target_.anim.error_or_default().resolve(size, scene_.unit);
         const double share = asset_.has_geometry() ? node_share_beside_meshes : node_share_alone;
-        double least_correction = std::ranges::min(corrections_.of_clips);
+        // The rest pose follows the clips by halves, so that a slight correction leaves the meshes as they were coded.
+        double least_correction = std::exp2(std::ceil(std::log2(std::ranges::min(corrections_.of_clips))));
         for (const double factor : corrections_.of_meshes) least_correction = std::min(least_correction, factor);
         division_.mesh.node_rounding = rest_pose_rounding(scene_, shells, error / heaviest(asset_.mesh_weights),
                                                           share * least_correction / heaviest(asset_.clip_weights));

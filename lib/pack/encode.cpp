@@ -59,17 +59,26 @@ ProductionEncoder::Attempt ProductionEncoder::first_attempt(std::optional<double
     return attempt;
 }
 
+const MeshPlan& ProductionEncoder::geometry_of(size_t asset, const MeshOptions& options, const Encoding& encoding) {
+    std::optional<Geometry>& last = last_geometry_[asset];
+    if (last && last->options == options && last->encoding == encoding) return last->plan;
+    last.reset();
+    return last.emplace(Geometry{options, encoding, plan_geometry(production_.assets[asset], options, encoding)}).plan;
+}
+
 Assembly ProductionEncoder::assemble_attempt(Attempt& attempt, const Encoding& encoding) {
     const std::vector<Asset>& assets = production_.assets;
     for (;;) {
         try {
+            std::vector<MeshPlan> geometry(assets.size());
             parallel_for(assets.size(), [&](size_t index) {
-                attempt.divisions[index] = about_asset(assets[index], [&] {
-                    return divide_error(assets[index], attempt.targets[index], attempt.corrections[index],
-                                        shares_[index], encoding);
+                geometry[index] = about_asset(assets[index], [&] {
+                    attempt.divisions[index] = divide_error(assets[index], attempt.targets[index],
+                                                            attempt.corrections[index], shares_[index], encoding);
+                    return geometry_of(index, attempt.divisions[index].mesh, encoding);
                 });
             });
-            return assemble(production_, attempt.divisions, encoding);
+            return assemble(production_, std::move(geometry), attempt.divisions, encoding);
         } catch (const AssetTooFine& error) {
             const size_t index = size_t(error.asset - assets.data());
             if (!make_float_room(assets[index], attempt.targets[index], error.excess, attempt.corrections[index]))

@@ -18,7 +18,7 @@ struct Encoded {
 class ProductionEncoder {
 public:
     explicit ProductionEncoder(const Production& production)
-        : production_(production), shares_(production.assets.size()) {}
+        : production_(production), shares_(production.assets.size()), last_geometry_(production.assets.size()) {}
 
     // `budget_error` is as target_of takes it. The file is measured, and made again with tighter limits until every
     // promise holds. Only an error that the user named can be too fine; any other gives way to what floats can hold.
@@ -29,13 +29,20 @@ public:
 
 private:
     struct Attempt;
+    struct Geometry {
+        MeshOptions options;
+        Encoding encoding;
+        MeshPlan plan;
+    };
 
+    const MeshPlan& geometry_of(size_t asset, const MeshOptions& options, const Encoding& encoding);
     Attempt first_attempt(std::optional<double> budget_error) const;
     Assembly assemble_attempt(Attempt& attempt, const Encoding& encoding);
     Encoded measure(Attempt& attempt, Assembly assembly, const Encoding& encoding) const;
 
     const Production& production_;
-    std::vector<std::optional<Shares>> shares_;  // chosen at the first error
+    std::vector<std::optional<Shares>> shares_;           // chosen at the first error
+    std::vector<std::optional<Geometry>> last_geometry_;  // most corrections touch only clips, or only one asset
 };
 
 }  // namespace packer

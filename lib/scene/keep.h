@@ -37,6 +37,8 @@ public:
     KeepSet without(Kept what) const { return KeepSet(mask_ & ~(1u << unsigned(what))); }
     KeepSet without(KeepSet dropped) const { return KeepSet(mask_ & ~dropped.mask_); }
 
+    bool operator==(const KeepSet&) const = default;
+
 private:
     explicit KeepSet(unsigned mask) : mask_(mask) {}
 

@@ -17,6 +17,8 @@ struct Length {
 
     // In the file's units. Throws an Error for a metric length if `metres_per_unit` is unknown.
     double resolve(double longest_side, std::optional<double> metres_per_unit) const;
+
+    bool operator==(const Length&) const = default;
 };
 
 // GLOB=LEN: another error for whatever has a matching name.
@@ -25,6 +27,8 @@ struct NamedLength {
     Length length;
 
     static NamedLength parse(const std::string& text);
+
+    bool operator==(const NamedLength&) const = default;
 };
 
 // A length for people: "0.42 mm" where the unit is known, else "0.00042".

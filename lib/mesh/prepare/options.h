@@ -12,6 +12,8 @@ namespace packer {
 // The arguments of round_nodes.
 struct NodeRounding {
     double tolerance = 0, shell = 0;
+
+    bool operator==(const NodeRounding&) const = default;
 };
 
 // What rounding a mesh's positions may take of its errors.
@@ -36,6 +38,8 @@ struct MeshOptions {
     // Which of those the user has fixed. Colours that are not fixed have their bits on the screen's scale too.
     struct Fixed {
         bool normals = false, uvs = false, colors = false, skin = false;
+
+        bool operator==(const Fixed&) const = default;
     } fixed;
 
     // The rest is the driver's.
@@ -59,6 +63,8 @@ struct MeshOptions {
     bool guards_looks() const {
         return mesh_errors.empty() ? !bits && !error && !detail && !grid : mesh_errors_are_default;
     }
+
+    bool operator==(const MeshOptions&) const = default;
 };
 
 }  // namespace packer
