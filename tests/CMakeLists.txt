@@ -6,6 +6,8 @@ add_compile_options(-O0)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC packer_library GTest::gmock GTest::gtest_main)
+target_precompile_headers(test_support PRIVATE
+    <filesystem> <random> <ranges> <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h>)
 set_source_files_properties(support/places.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
     "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 
@@ -19,10 +21,13 @@ foreach(folder IN LISTS folders)
     string(MAKE_C_IDENTIFIER ${folder} name)
     add_executable(${name}_tests ${sources})
     target_link_libraries(${name}_tests PRIVATE test_support)
+    target_precompile_headers(${name}_tests REUSE_FROM test_support)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX ${name}. PROPERTIES LABELS ${name})
 endforeach()
 
-target_sources(golden_tests PRIVATE platforms/hash_file.c)
+add_library(hash_file STATIC platforms/hash_file.c)
+target_link_libraries(hash_file PRIVATE packer_library)
+target_link_libraries(golden_tests PRIVATE hash_file)
 
 find_library(OPENSUBDIV_LIBRARY osdCPU)
 if(OPENSUBDIV_LIBRARY)
