@@ -68,7 +68,7 @@ void parse_compare(Invocation& invocation, CompareRequest& request) {
         jobs_option(request.jobs),
     };
     invocation.parse(own +
-                     options_named(attribute_table(options.mesh), {"--normal-error", "--uv-bits", "--color-bits"}) +
+                     options_named(attribute_table(options.mesh), {"--remesh", "--normal-error", "--uv-bits", "--color-bits"}) +
                      keep_table(options.mesh.keep, "position,normal,uv0,color") + clip_table(options.anim) +
                      image_table(request.images) + options_named(encoding_table(encoding), {"--effort"}) +
                      import_table(request.import));
@@ -195,7 +195,7 @@ Report compare_files(const CompareRequest& request) {
 Report run_compare(Invocation& invocation) {
     CompareRequest request;
     parse_compare(invocation, request);
-    const AgainstOptions against{request.options.mesh.error, request.options.anim, request.simplified};
+    const AgainstOptions against{request.options.mesh.error, request.options.anim, request.simplified || request.options.mesh.remesh};
     Report report;
     with_jobs(request.jobs, [&] {
         report = request.against.empty()

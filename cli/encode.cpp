@@ -67,11 +67,26 @@ void report_error(Report& report, double asked, double reached, std::optional<do
 }
 
 ReportJson reductions_json(const ReductionReport& reductions) {
-    return {{"pruned_joints", reductions.pruned_joints},
-            {"vertices_with_fewer_weights", reductions.vertices_with_fewer_weights},
-            {"dropped_weight", reductions.dropped_weight},
-            {"simplify_error", reductions.simplify_error},
-            {"lod_errors", reductions.lod_errors}};
+    ReportJson json = {{"pruned_joints", reductions.pruned_joints},
+                       {"vertices_with_fewer_weights", reductions.vertices_with_fewer_weights},
+                       {"dropped_weight", reductions.dropped_weight},
+                       {"simplify_error", reductions.simplified.value_or(Coarsening()).error},
+                       {"lod_errors", ReportJson::array()},
+                       {"lod_triangles", ReportJson::array()}};
+    for (const Coarsening& level : reductions.levels) {
+        if (level.triangles == level.triangles_before) continue;
+        json["lod_errors"].push_back(level.error);
+        json["lod_triangles"].push_back(level.triangles);
+    }
+    return json;
+}
+
+void report_remeshing(Report& report, const std::vector<MeshReport>& measured) {
+    size_t before = 0, after = 0;
+    for (const MeshReport& each : measured) before += each.source_triangles, after += each.triangles;
+    if (before == after) return;
+    report.json["remeshed_triangles"] = after;
+    report.lines.push_back(fmt::format("remeshed {} to {}", counted(before, "triangle"), with_commas(after)));
 }
 
 }  // namespace packer

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "lib/measure/mesh_check.h"
 #include "lib/pack/settings/tables.h"
 #include "lib/reduce/reduce.h"
 
@@ -27,5 +28,8 @@ void report_rate(Report& report, double count, const std::string& unit, const st
 void report_error(Report& report, double asked, double reached, std::optional<double> unit);
 
 ReportJson reductions_json(const ReductionReport& reductions);
+
+// Adds a line if --remesh has changed the number of triangles.
+void report_remeshing(Report& report, const std::vector<MeshReport>& measured);
 
 }  // namespace packer

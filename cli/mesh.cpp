@@ -32,17 +32,18 @@ Report run_mesh(Invocation& invocation) {
     Report report{.warnings = source.warnings, .not_stored = source.not_stored};
     destination.write(packed.bytes, source.files, encoding.profile, report, packed.images.apart);
     const MeshReport& measured = packed.report;
-    report.json.update({{"triangles", measured.triangles},
+    report.json.update({{"triangles", measured.source_triangles},
                         {"segments", measured.segments},
                         {"points", measured.points},
                         {"parts", measured.parts}});
-    report_rate(report, double(measured.triangles), "triangle", "triangle");
-    if (measured.triangles == 0)
+    report_rate(report, double(measured.source_triangles), "triangle", "triangle");
+    if (measured.source_triangles == 0)
         report_rate(report, double(measured.points + measured.segments), "point or segment", "element");
 
     report_error(report, measured.error_asked, measured.error_reached, unit);
     report.json.update({{"finest_error_asked", measured.finest_error_asked}, {"mean_error", measured.mean_error}});
     report_attribute_errors(report, {measured});
+    report_remeshing(report, {measured});
     report_images(report, packed.images, packed.bytes.size());
     report.json.update(reductions_json(packed.reductions));
     for (const std::string& line : packed.reductions.describe(unit)) report.lines.push_back(line);

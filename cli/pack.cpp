@@ -39,9 +39,11 @@ void report_assets(Report& report, const std::vector<AssetResult>& assets) {
     if (worst.error_asked == 0) return;
     report_error(report, worst.error_asked, worst.error_reached, worst.unit);
     report_attribute_errors(report, meshes);
-    if (weight_error == 0) return;
-    report.json["weight_error_reached"] = weight_error;
-    report.lines.back() += fmt::format(", morph weights {:.2g}", weight_error);
+    if (weight_error > 0) {
+        report.json["weight_error_reached"] = weight_error;
+        report.lines.back() += fmt::format(", morph weights {:.2g}", weight_error);
+    }
+    report_remeshing(report, meshes);
 }
 
 Report pack_once(const std::vector<Path>& paths, const Layer& command_line, const Destination& destination,

@@ -235,6 +235,13 @@ typedef struct pk_item {
     pk_kind kind;
 } pk_item;
 
+/* A coarser level of a mesh, from --lods. It is a mesh item that no node shows, to be drawn in the place of the full one,
+ * with the same skin and morph weights. */
+typedef struct pk_level {
+    int32_t item;
+    float error; /* the farthest that its surface is from the full mesh's, in any pose. It scales as the mesh does */
+} pk_level;
+
 /* One of several files that were packed together. */
 typedef struct pk_input {
     const char* name;      /* without its extension, and with only the folders that tell it from the others */
@@ -307,6 +314,10 @@ pk_status pk_load_scene(const pk_file* file, const pk_memory* memory, const pk_s
 
 /* The scene's `input_count` inputs. There are none in a file of one input, or without names. */
 const pk_input* pk_inputs(const pk_scene* scene);
+
+/* The next coarser level of a mesh item, which may have one in turn; its `item` is -1 if there is none. It may be drawn
+ * where `error / distance` is less than the angle of a pixel. */
+pk_level pk_coarser_level(const pk_file* file, const pk_scene* scene, uint32_t index);
 
 /* The index of the first item of this kind and name, or -1. If no item has the name, it may be an input's, as "chair"
  * is for the first of chair.glb, or an input's and an item's, as in "knight/Idle". */

@@ -1,11 +1,12 @@
 // A mesh is its labels, its grid and its batches. A batch is one or more primitives with the same attributes: its
-// parts, each a surface on a grid of its own; the placements of their components; and the attributes of the result.
-// lib/mesh/mesh_item.cpp and traversal/code_batch.cpp write them.
+// parts, each a surface on a grid of its own; the placements of their components; a subdivision; and the attributes of the result.
+// lib/mesh/mesh_item.cpp and traversal/traversal.cpp write them.
 #include "formats/codec/attributes/attributes.h"
 #include "formats/codec/mesh/labels.h"
 #include "formats/codec/mesh/list.h"
 #include "formats/codec/mesh/placements.h"
 #include "formats/codec/mesh/split.h"
+#include "formats/codec/mesh/subdivision.h"
 #include "formats/codec/surface/read_surface.h"
 #include "formats/runtime/items.h"
 
@@ -38,6 +39,14 @@ void read_mesh_batch(Coder& coder, const MeshGrid& grid, uint32_t target_count, 
         if (placements.count && !coder.failed()) {
             surface = place_components(coder, surface, placements);
             unit *= double(power_of_two(-int32_t(placements.fraction_bits)));
+        }
+    }
+    if (coder.template uses<MeshStage::subdivision>() && !is_list) {
+        coder.account(Topic::positions);
+        const subdivision::Header header = subdivision::code_header(coder, {});
+        if (header.levels && !coder.failed()) {
+            surface = subdivision::read_subdivision(coder, surface, header);
+            unit *= double(power_of_two(-int32_t(header.fraction_bits)));
         }
     }
     if (coder.failed()) return;

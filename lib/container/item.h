@@ -31,6 +31,7 @@ struct Item {
     std::vector<MorphTarget> targets;
     pk::Stages stages;                       // those that it uses
     std::vector<std::vector<int>> variants;  // of each primitive of a mesh
+    LevelLink level;                         // its `finer` is an item
 
     // Whether it starts a block, and so learns nothing from the items before it. Blocks are written in parallel. In a
     // `fast` file every item starts one.

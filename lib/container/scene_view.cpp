@@ -38,6 +38,12 @@ SceneView::SceneView(const Scene& source, const std::vector<Item>& items, const 
     scene.gltf = json(properties_);
     view_all(items, scene.items, scene.item_count);
     if (allowed.has(SceneStage::inputs)) view_all(source.inputs, inputs_, scene.input_count);
+    levels_.resize(items.size());
+    for (size_t index = 0; index < items.size() && allowed.has(SceneStage::levels); index++) {
+        if (items[index].level.finer < 0) continue;
+        levels_[items[index].level.finer] = {int32_t(index), float(items[index].level.error)};
+        stages.add(SceneStage::levels);
+    }
     view_all(source.nodes, scene.nodes, scene.node_count);
     view_all(source.skins, scene.skins, scene.skin_count);
     view_all(source.images, scene.images, scene.image_count);

@@ -18,7 +18,7 @@ public:
     std::vector<pk::BindShape> shapes;  // for each skin
     pk::Stages stages;                  // those that the scene needs
 
-    pk::SceneSupplement supplement() { return {shapes.data(), inputs_, image_facts_.data()}; }
+    pk::SceneSupplement supplement() { return {shapes.data(), inputs_, image_facts_.data(), levels_.data()}; }
 
 private:
     template <class T>
@@ -48,6 +48,7 @@ private:
     std::string properties_;
     const pk_input* inputs_ = nullptr;
     std::vector<pk_image_info> image_facts_;
+    std::vector<pk_level> levels_;
     std::vector<std::shared_ptr<void>> arrays_;
 };
 

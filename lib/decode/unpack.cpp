@@ -130,6 +130,10 @@ Scene unpack(const LoadedFile& file) {
         if (item.mesh) scene.meshes.push_back(unpack_mesh(item));
         if (item.clip) scene.clips.push_back(unpack_clip(stored, item));
     }
+    for (uint32_t item = 0; item < stored.item_count; item++) {
+        const pk_level level = pk_coarser_level(&file.file(), &stored, item);
+        if (level.item >= 0) scene.meshes[mesh_of_item[level.item]].level = {mesh_of_item[item], as_typed(level.error)};
+    }
     for (const pk_node& node : std::span(stored.nodes, stored.node_count))
         scene.nodes.push_back(unpack_node(node, mesh_of_item));
     for (const pk_skin& skin : std::span(stored.skins, stored.skin_count)) scene.skins.push_back(unpack_skin(skin));

@@ -16,6 +16,17 @@ public:
         if (!boxes.empty()) build(boxes, 0, uint32_t(boxes.size()));
     }
 
+    // For the same boxes after they have moved.
+    void refit(const std::vector<Box>& boxes) {
+        for (size_t index = branches_.size(); index-- > 0;) {
+            Branch& branch = branches_[index];
+            branch.box = {};
+            const auto add = [&](const Box& box) { branch.box.add(box.low), branch.box.add(box.high); };
+            if (branch.second != 0) add(branches_[index + 1].box), add(branches_[branch.second].box);
+            for (uint32_t at = branch.begin; at < branch.end && branch.second == 0; at++) add(boxes[order_[at]]);
+        }
+    }
+
     // Calls `visit(index)` for at least those boxes that are nearer to `point` than the root of `reach_squared`, near
     // ones first. `visit` may lower `reach_squared`.
     template <class Visit>

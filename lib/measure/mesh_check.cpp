@@ -9,6 +9,7 @@
 #include "lib/base/error.h"
 #include "lib/base/parallel.h"
 #include "lib/base/srgb.h"
+#include "lib/measure/surface_check.h"
 #include "lib/scene/posing.h"
 #include "lib/scene/vectors.h"
 
@@ -25,10 +26,6 @@ void require_within(double error, double limit, const char* what) {
 
 void raise_to(std::optional<double>& worst, std::optional<double> error) {
     if (error) worst = std::max(worst.value_or(0), *error);
-}
-
-double degrees_between(const Vec3& a, const Vec3& b) {
-    return glm::degrees(std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b)));
 }
 
 // The share of a vertex's weight that one joint has.
@@ -59,6 +56,7 @@ public:
           source_(batch.source),
           decoded_(decoded),
           pairs_(pair_vertices(decoded, sources)),
+          spent_(batch.surface ? batch.surface->spent_by_attributes : AttributeLimits()),
           cell_is_given_(cell_is_given),
           findings_(findings),
           report_(findings.report) {}
@@ -68,7 +66,7 @@ public:
         const Attribute* normals = source_.find(Semantic::normal);
         if (!normals || !has_faithful_normals(Mat3(ours.world))) return;
         raise_to(report_.normal_error,
-                 check_directions(*normals, normal_matrix(Mat3(ours.world)), normal_matrix(Mat3(theirs.world))));
+                 spent_.normal + check_directions(*normals, normal_matrix(Mat3(ours.world)), normal_matrix(Mat3(theirs.world))));
     }
 
     // Those that no transform changes.
@@ -81,16 +79,16 @@ public:
                     break;
                 case Semantic::uv:
                     raise_to(report_.uv_error,
-                             check_numbers(attribute, float_room * batch_.limits.uvs[attribute.set > 0], "a UV"));
+                             spent_.uvs[attribute.set > 0] + check_numbers(attribute, float_room * batch_.limits.uvs[attribute.set > 0], "a UV"));
                     break;
                 case Semantic::color:
                     raise_to(report_.color_error,
-                             check_numbers(attribute, float_room * batch_.limits.color, "a colour"));
+                             spent_.color + check_numbers(attribute, float_room * batch_.limits.color, "a colour"));
                     if (batch_.limits.color_on_screen) check_on_screen(attribute, *batch_.limits.color_on_screen);
                     break;
                 case Semantic::custom: check_numbers(attribute, 0, "a custom attribute"); break;
                 case Semantic::weights:
-                    if (source_.find(Semantic::joints)) raise_to(report_.weight_error, check_weights());
+                    if (source_.find(Semantic::joints)) raise_to(report_.weight_error, spent_.weight + check_weights());
                     break;
                 case Semantic::position:
                 case Semantic::joints: break;
@@ -134,16 +132,18 @@ private:
             const bool has_no_room = cell_is_given_ || allowed == 0;
             if (has_no_room) allowed += 4 * float_step * (glm::length(place) + glm::length(Mat3(wanted) * position));
 
+            const double spent = batch_.spent_at(pair.source);
             Vec3 gap_at_rest = gap;
             for (const auto& [offsets, decoded_offsets] : targets) {
                 const Vec3 shift = Mat3(wanted) * vec3_at(*offsets, pair.source);
                 const Vec3 decoded_shift = Mat3(got) * vec3_at(*decoded_offsets, pair.decoded);
-                note_position(glm::length(gap + decoded_shift - shift),
+                note_position(spent + glm::length(gap + decoded_shift - shift),
                               allowed + (has_no_room ? 8 * float_step * glm::length(shift) : 0));
                 gap_at_rest += theirs.weights[offsets->target] * decoded_shift - ours.weights[offsets->target] * shift;
             }
-            note_position(glm::length(gap), allowed);
-            note_position(glm::length(gap_at_rest), allowed);
+            note_position(spent + glm::length(gap), allowed);
+            note_position(spent + glm::length(gap_at_rest), allowed);
+            if (batch_.surface) continue;
             findings_.squares += glm::dot(gap, gap) * pair.corners;
             findings_.corners += pair.corners;
         }
@@ -210,6 +210,7 @@ private:
     const BatchTrace& batch_;
     const Primitive &source_, &decoded_;
     std::vector<VertexPair> pairs_;
+    AttributeLimits spent_;
     bool cell_is_given_;
     Findings& findings_;
     MeshReport& report_;
@@ -228,6 +229,16 @@ void require_whole(bool whole) {
     if (!whole) throw Error("the self-check failed: the decoded faces are not those of the source");
 }
 
+void add_surface(Findings& findings, const SurfaceTrace& trace, std::span<const Primitive> decoded, bool cell_is_given) {
+    // A vertex that is rounded to a given cell may be the whole error off, and a proof needs a little room.
+    constexpr double room_beside_cells = 1.01;
+    const SurfaceGap gap = check_surface(trace, decoded);
+    findings.share = std::max(findings.share, gap.share / (cell_is_given ? room_beside_cells : 1));
+    findings.report.error_reached = std::max(findings.report.error_reached, gap.distance);
+    findings.squares += gap.mean_square * double(trace.source.indices.size());
+    findings.corners += double(trace.source.indices.size());
+}
+
 // Each instance of an item, in the source and as decoded.
 using Stances = std::vector<std::pair<Stance, Stance>>;
 
@@ -237,6 +248,7 @@ Findings check_item(const MeshTrace& trace, const MeshTrace::ItemTrace& item, co
     size_t next = 0;
     for (const BatchTrace& batch : trace.shapes[item.shape]) {
         size_t faces = 0, indices = 0;
+        const size_t first = next, triangles_before = findings.report.triangles;
         for (const std::vector<uint32_t>& sources : batch.vertices) {
             require_whole(next < mesh.primitives.size() && mesh.primitives[next].indices.size() == sources.size());
             const Primitive& decoded = mesh.primitives[next++];
@@ -248,6 +260,9 @@ Findings check_item(const MeshTrace& trace, const MeshTrace::ItemTrace& item, co
             for (const auto& [ours, theirs] : stances) check.check_instance(ours, theirs);
         }
         require_whole(faces == batch.face_count && indices == batch.index_count);
+        findings.report.source_triangles +=
+            batch.surface ? batch.surface->source_triangles * item.shown_count : findings.report.triangles - triangles_before;
+        if (batch.surface) add_surface(findings, *batch.surface, std::span(mesh.primitives).subspan(first, next - first), trace.cell_is_given);
     }
     return findings;
 }
@@ -298,6 +313,7 @@ MeshReport check_meshes(const MeshTrace& trace, const DecodedMeshes& decoded) {
         report.items[item].reached = findings.report.error_reached;
         report.items[item].share = findings.share;
         report.triangles += findings.report.triangles;
+        report.source_triangles += findings.report.source_triangles;
         report.segments += findings.report.segments;
         report.points += findings.report.points;
         report.error_reached = std::max(report.error_reached, findings.report.error_reached);

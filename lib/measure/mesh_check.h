@@ -9,11 +9,12 @@ namespace packer {
 // Lengths are in world space, for the worst instance.
 struct MeshReport {
     size_t triangles = 0;  // of all instances; polygons count as the triangles that they would split into
+    size_t source_triangles = 0;  // the same before remeshing
     size_t segments = 0, points = 0;
     size_t parts = 0;
     double error_asked = 0;         // the loosest of any part
     double finest_error_asked = 0;  // the tightest
-    double error_reached = 0;       // by any vertex
+    double error_reached = 0;       // by any vertex, or by any point of a remeshed surface
     double mean_error = 0;          // the root mean square over corners
 
     // The worst of each kind of attribute that the file has.

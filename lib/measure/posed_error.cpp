@@ -43,10 +43,28 @@ std::vector<double> posed_times(const Clip& clip, size_t most) {
 
 }  // namespace
 
-void PairedVertices::add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other, double limit) {
+void for_each_stance(const Scene& scene, std::span<const Clip> clips, const Instance& instance,
+                     const std::function<void(const Stance&)>& visit) {
+    Stance last = stance_of(scene, instance, world_matrices(scene.nodes));
+    visit(last);
+    for (const Clip& clip : clips) {
+        const Player player = play(scene, clip);
+        PosedNodes nodes(scene, player);
+        for (const double time : measured_times(clip)) {
+            nodes.move_to(time);
+            if (Stance stance = nodes.stance(instance); stance != last) visit(last = std::move(stance));
+        }
+    }
+}
+
+void PairedVertices::add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other, double limit, double head_start) {
     source.add(ours, own);
     decoded.add(theirs, other);
-    if (seen_.insert(source.key_of_last() + decoded.key_of_last()).second) return limits.push_back(limit);
+    if (seen_.insert(source.key_of_last() + decoded.key_of_last()).second) {
+        limits.push_back(limit);
+        head_starts.push_back(head_start);
+        return;
+    }
     source.drop_last();
     decoded.drop_last();
 }
@@ -56,7 +74,8 @@ PosedError PosedMeasure::compare(const InstancePair& pair, const Stance& source,
     PosedError squared;
     for (size_t vertex = 0; vertex < vertices.limits.size(); vertex++) {
         const Vec3 gap = source.place(vertices.source, vertex) - decoded.place(vertices.decoded, vertex);
-        const double square = glm::dot(gap, gap), limit = vertices.limits[vertex];
+        const double head_start = vertices.head_starts[vertex], limit = vertices.limits[vertex];
+        const double square = head_start > 0 ? std::pow(head_start + glm::length(gap), 2) : glm::dot(gap, gap);
         if (std::isnan(square)) return {INFINITY, INFINITY};
         squared.add({square, limit > 0 ? square / (limit * limit) : 0});
     }

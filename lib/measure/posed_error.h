@@ -11,11 +11,11 @@ namespace packer {
 // The vertices of a source mesh, each beside what became of it.
 class PairedVertices {
 public:
-    // A pair that moves as an earlier one does is left out.
-    void add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other, double limit = 1);
+    // A pair that moves as an earlier one does is left out. `head_start` is added to its distance in every pose.
+    void add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other, double limit = 1, double head_start = 0);
 
     MovingVertices source, decoded;
-    std::vector<double> limits;
+    std::vector<double> limits, head_starts;
 
 private:
     std::unordered_set<std::string> seen_;
@@ -38,6 +38,10 @@ struct PosedError {
 
 // For each mesh of the source, over all its instances.
 using PosedErrors = std::vector<PosedError>;
+
+// Calls `visit` with an instance at rest, and then as it changes at the measured times of the clips.
+void for_each_stance(const Scene& scene, std::span<const Clip> clips, const Instance& instance,
+                     const std::function<void(const Stance&)>& visit);
 
 class PosedMeasure {
 public:

@@ -4,9 +4,9 @@
 
 #include "lib/base/parallel.h"
 #include "lib/base/progress.h"
-#include "lib/container/write.h"
+#include "lib/mesh/code_batch.h"
 #include "lib/mesh/prepare/rungs.h"
-#include "lib/mesh/traversal/code_batch.h"
+#include "lib/mesh/remesh_family.h"
 
 namespace packer {
 namespace {
@@ -17,36 +17,16 @@ constexpr size_t fewest_corners_to_price_alone = 20'000;
 // How much dearer a looser error may come out, so that a few bytes of luck are not thrown away.
 constexpr double size_tolerance = 1.015;
 
-QuantisedAttributes quantise_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision) {
-    std::vector<Vec3> snapped;
-    snapped.reserve(batch.point_of_vertex.size());
-    for (const uint32_t point : batch.point_of_vertex)
-        snapped.push_back(lattice.position_of(batch.points[point].rounded));
-    return quantise_attributes(batch.whole, snapped, lattice.grid.cell(), precision);
-}
-
-// The one place that knows the codecs.
-CodedBatch code_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision,
-                      const Encoding& encoding) {
-    return code_by_traversal({batch, lattice, quantise_batch(batch, lattice, precision)}, encoding);
-}
-
 size_t corners_of(const Family& family) {
     size_t count = 0;
     for (const Member& member : family.members) count += member.primitive->indices.size();
     return count;
 }
 
-// The bytes of a file that holds some families alone. The two differ only in `raw`, which is stored as it is but
-// shipped compressed, and must not grow in either form.
-struct Price {
-    size_t stored = 0, compressed = 0;
-
-    bool is_about_as_low_as(const Price& other) const {
-        return double(stored) <= size_tolerance * double(other.stored) &&
-               double(compressed) <= size_tolerance * double(other.compressed);
-    }
-};
+bool is_about_as_low(const Price& price, const Price& other) {
+    return double(price.stored) <= size_tolerance * double(other.stored) &&
+           double(price.compressed) <= size_tolerance * double(other.compressed);
+}
 
 // Some families, coded on one choice of grids.
 struct Trial {
@@ -54,60 +34,75 @@ struct Trial {
     Price price;
 };
 
-Price price_of(const Trial& trial, const Encoding& encoding) {
-    std::vector<Item> items;
-    items.reserve(trial.plans.size());
-    for (const auto& plan : trial.plans) items.push_back(make_mesh_item({}, {PrimitiveLabel{}}, plan));
-    const size_t stored = draft_pk({}, items, encoding).size();
-    if (encoding.profile != Profile::raw) return {stored, stored};
-    Encoding with_zstd = encoding;
-    with_zstd.profile = Profile::fast;
-    with_zstd.allowed.remove(pk::SceneStage::blocks);
-    return {stored, draft_pk({}, items, with_zstd).size()};
-}
-
 // Climbs the rungs from the first, and keeps the cheapest. A looser error makes the same trials and then more, so it
 // cannot end dearer.
 class GridSearch {
 public:
     // Once it is made, it needs the source's primitives no more.
     GridSearch(std::vector<SnappedFamily*> families, const Shapes& shapes, const Batching& batching,
-               const FileExtent& file, const Encoding& encoding)
-        : families_(std::move(families)), encoding_(encoding), rungs_(rungs_worth_trying(families_, file)) {
+               const FileExtent& file, const Encoding& encoding, Remesher* remesher)
+        : families_(std::move(families)), encoding_(encoding), remesher_(remesher), rungs_(rungs_worth_trying(families_, file)) {
         for (SnappedFamily* snapped : families_) {
             corner_count_ += corners_of(snapped->family);
             batches_.push_back(gather_batches(snapped->family, shapes, snapped->lattice, batching));
             snapped->family.members = std::vector<Member>();
+            if (remesher) remesher->add_family(*snapped, batches_.back());
         }
-        if (rungs_.errors.empty()) forget_points();
+        if (rungs_.errors.empty() && !remesher) forget_points();
     }
 
     // The most corners that it may code: on each rung, on the grid that was asked for, and on the rung above that.
     size_t most_steps() const {
-        if (rungs_.errors.empty()) return corner_count_;
-        return corner_count_ * (rungs_.errors.size() + (rungs_.ends_as_asked ? 0 : 2));
+        const size_t plain = rungs_.errors.empty() ? 1 : rungs_.errors.size() + (rungs_.ends_as_asked ? 0 : 2);
+        return corner_count_ * (plain + (remesher_ ? remeshing_steps : 0));
     }
 
-    std::vector<CodedFamily> run(Progress& progress) {
+    CodedFamilies run(Progress& progress) {
         const auto as_gathered = [&](size_t family) {
             return code_family(family, families_[family]->lattice, progress);
         };
+        std::vector<std::optional<CodedFamily>> remeshed(families_.size());
+        parallel_for(remesher_ ? families_.size() : 0, [&](size_t family) { remeshed[family] = remesher_->remesh(*families_[family], batches_[family]); });
+        steps_ += remesher_ ? corner_count_ * remeshing_steps : 0;
+        progress.advance(steps_);
         const Trial best = rungs_.errors.empty() ? code_each(as_gathered) : climb(progress);
         progress.advance(most_steps() - steps_);
         forget_points();
-        std::vector<CodedFamily> coded;
-        coded.reserve(families_.size());
-        for (size_t family = 0; family < families_.size(); family++)
-            coded.push_back({std::move(batches_[family]), std::move(*best.plans[family]), families_[family]->limits});
+
+        CodedFamilies coded{.saved_bytes = keep_smaller(remeshed, best)};
+        for (size_t family = 0; family < families_.size(); family++) {
+            const size_t count = batches_[family].size();
+            coded.list.push_back(remeshed[family] ? std::move(*remeshed[family])
+                                                  : CodedFamily{std::move(batches_[family]), std::move(*best.plans[family]),
+                                                                std::vector(count, families_[family]->limits), decltype(CodedFamily::surfaces)(count)});
+        }
         return coded;
     }
 
 private:
+    static constexpr size_t remeshing_steps = 3;  // it takes about as long as coding so many times
+
+    // Drops the remeshed families that are no smaller alone, and all if they are no smaller together. Returns the bytes
+    // that the others save.
+    size_t keep_smaller(std::span<std::optional<CodedFamily>> remeshed, const Trial& plain) const {
+        std::vector<std::shared_ptr<ShapePlan>> plans = plain.plans;
+        parallel_for(plans.size(), [&](size_t family) {
+            std::optional<CodedFamily>& own = remeshed[family];
+            if (own && plans.size() > 1 && !price_of(own->plan, encoding_).is_below(price_of(*plans[family], encoding_))) own.reset();
+            if (own) plans[family] = std::make_shared<ShapePlan>(own->plan);
+        });
+        if (plans == plain.plans) return 0;
+        const Price before = rungs_.errors.empty() ? price_of(plain.plans, encoding_) : plain.price, after = price_of(plans, encoding_);
+        if (after.is_below(before)) return before.compressed - after.compressed;
+        std::ranges::fill(remeshed, std::nullopt);
+        return 0;
+    }
+
     Trial climb(Progress& progress) {
         Trial best = try_rung(take_rung, rungs_.errors.front(), progress);
         Price least = best.price;
         const auto improves = [&](const Price& price) {
-            return price.compressed <= least.compressed && price.is_about_as_low_as(least);
+            return price.compressed <= least.compressed && is_about_as_low(price, least);
         };
         for (const double error : std::span(rungs_.errors).subspan(1)) {
             Trial trial = try_rung(take_rung, error, progress);
@@ -122,9 +117,9 @@ private:
         // rung that those errors do try is about as cheap.
         Trial asked = try_lattices([](const SnappedFamily& snapped) { return snapped.lattice; }, progress);
         if (!improves(asked.price)) return best;
-        if (!rungs_.next_error || best.price.is_about_as_low_as(asked.price)) return asked;
+        if (!rungs_.next_error || is_about_as_low(best.price, asked.price)) return asked;
         const Price next = try_rung(preview_rung, *rungs_.next_error, progress).price;
-        return improves(next) && next.is_about_as_low_as(asked.price) ? std::move(asked) : std::move(best);
+        return improves(next) && is_about_as_low(next, asked.price) ? std::move(asked) : std::move(best);
     }
 
     Trial try_rung(decltype(take_rung)& lattice_of, double error, Progress& progress) {
@@ -139,7 +134,7 @@ private:
             for (Batch& batch : batches_[family]) batch.take_points(lattice);
             return code_family(family, lattice, progress);
         });
-        trial.price = price_of(trial, encoding_);
+        trial.price = price_of(trial.plans, encoding_);
         return trial;
     }
 
@@ -171,6 +166,7 @@ private:
 
     std::vector<SnappedFamily*> families_;
     const Encoding& encoding_;
+    const Remesher* remesher_;  // null without --remesh
     Rungs rungs_;
     std::vector<std::vector<Batch>> batches_;  // for each family
     size_t corner_count_ = 0, steps_ = 0;
@@ -190,14 +186,16 @@ std::vector<std::vector<SnappedFamily*>> group_for_pricing(std::vector<SnappedFa
 
 }  // namespace
 
-std::vector<CodedFamily> code_families(SnappedScene& snapped, bool keeps_order, const Encoding& encoding) {
-    const Batching batching{keeps_order, encoding.allowed.has(pk::MeshStage::shared_surfaces)};
+CodedFamilies code_families(SnappedScene& snapped, std::span<const Clip> clips, const MeshOptions& options, const Encoding& encoding) {
+    const auto remesher = options.remesh ? std::make_unique<Remesher>(snapped, clips, options, encoding) : nullptr;
+    const Batching batching{options.keep.has(Kept::order), encoding.allowed.has(pk::MeshStage::shared_surfaces)};
     FileExtent file{snapped.selection.longest_side};
     for (const SnappedFamily& family : snapped.families) file.corners += corners_of(family.family);
     std::vector<GridSearch> searches;
     size_t most_steps = 0;
     for (std::vector<SnappedFamily*>& group : group_for_pricing(snapped.families, encoding.profile))
-        most_steps += searches.emplace_back(std::move(group), snapped.shapes, batching, file, encoding).most_steps();
+        most_steps += searches.emplace_back(std::move(group), snapped.shapes, batching, file, encoding, remesher.get()).most_steps();
+    if (remesher) remesher->find_meetings();
     for (Mesh& mesh : snapped.selection.scene.meshes) {
         for (Primitive& primitive : mesh.primitives)
             primitive = {.material = primitive.material,
@@ -207,10 +205,13 @@ std::vector<CodedFamily> code_families(SnappedScene& snapped, bool keeps_order, 
     }
 
     Progress progress("packing meshes", most_steps);
-    std::vector<std::vector<CodedFamily>> found(searches.size());
+    std::vector<CodedFamilies> found(searches.size());
     parallel_for(searches.size(), [&](size_t index) { found[index] = searches[index].run(progress); });
-    std::vector<CodedFamily> families;
-    for (std::vector<CodedFamily>& group : found) std::ranges::move(group, std::back_inserter(families));
+    CodedFamilies families;
+    for (CodedFamilies& group : found) {
+        std::ranges::move(group.list, std::back_inserter(families.list));
+        families.saved_bytes += group.saved_bytes;
+    }
     return families;
 }
 

@@ -26,14 +26,14 @@ BatchTrace trace_batch(Batch batch, CodedBatch& coded, const AttributeLimits& li
     return trace;
 }
 
-std::vector<ShapePlan> plan_shapes(SnappedScene& snapped, bool keeps_order, const Encoding& encoding,
-                                   MeshTrace& trace) {
-    std::vector<ShapePlan> shapes(snapped.shapes.list.size());
+std::vector<ShapePlan> plan_shapes(std::vector<CodedFamily> families, size_t shape_count, MeshTrace& trace) {
+    std::vector<ShapePlan> shapes(shape_count);
     trace.shapes.resize(shapes.size());
-    for (auto& [batches, plan, limits] : code_families(snapped, keeps_order, encoding)) {
+    for (auto& [batches, plan, limits, surfaces] : families) {
         for (size_t index = 0; index < batches.size(); index++) {
             const uint32_t shape = batches[index].shape;
-            trace.shapes[shape].push_back(trace_batch(std::move(batches[index]), plan.batches[index], limits));
+            trace.shapes[shape].push_back(trace_batch(std::move(batches[index]), plan.batches[index], limits[index]));
+            trace.shapes[shape].back().surface = surfaces[index];
             shapes[shape].grid = plan.grid;
             shapes[shape].batches.push_back(std::move(plan.batches[index]));
         }
@@ -74,6 +74,7 @@ std::vector<int> make_items(const SnappedScene& snapped, std::vector<ShapePlan> 
         item_of_mesh[index] = entry->second;
         if (!is_new) continue;
         plan.items.push_back(make_mesh_item(mesh, labels, shared[shape]));
+        if (mesh.level.finer >= 0) plan.items.back().level = {item_of_mesh[mesh.level.finer], mesh.level.error};
         trace.items.push_back({uint32_t(shape)});
     }
     for (const Shape& shape : snapped.shapes.list) {
@@ -106,13 +107,15 @@ void arrange_blocks(std::vector<Item>& items, const MeshTrace& trace, const Enco
 
 }  // namespace
 
-MeshPlan plan_meshes(Scene source, const MeshOptions& options, const Encoding& encoding) {
+MeshPlan plan_meshes(Scene source, const MeshOptions& options, const Encoding& encoding, std::span<const Clip> clips) {
+    if (options.remesh && options.keep.has(Kept::order)) throw Error("--remesh changes the faces, so it cannot keep their `order`");
     SnappedScene snapped = snap_scene(std::move(source), options, encoding.allowed);
+    CodedFamilies families = code_families(snapped, clips, options, encoding);
     const auto trace = std::make_shared<MeshTrace>(
         MeshTrace{.stage = std::move(snapped.stage), .cell_is_given = options.grid.has_value()});
-    MeshPlan plan{.not_stored = snapped.selection.not_stored, .trace = trace};
+    MeshPlan plan{.not_stored = snapped.selection.not_stored, .trace = trace, .saved_bytes = families.saved_bytes};
     const std::vector<int> item_of_mesh =
-        make_items(snapped, plan_shapes(snapped, options.keep.has(Kept::order), encoding, *trace), plan, *trace);
+        make_items(snapped, plan_shapes(std::move(families.list), snapped.shapes.list.size(), *trace), plan, *trace);
     arrange_blocks(plan.items, *trace, encoding);
 
     for (const int mesh : snapped.selection.mesh_of_source)

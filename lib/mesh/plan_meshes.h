@@ -18,10 +18,11 @@ struct MeshPlan {
     std::vector<int> item_of_mesh;           // for each mesh of the source; -1 if it has no faces
     std::vector<std::string> not_stored;     // such as "tangents" and "2 vertices in no face"
     std::shared_ptr<const MeshTrace> trace;  // for the verifier
+    size_t saved_bytes = 0;                  // about how many remeshing has saved
 };
 
-// Ignores the source's clips. If `nodes` are kept, each keeps
-// its index. Throws an Error if a precision cannot be reached.
-MeshPlan plan_meshes(Scene source, const MeshOptions& options, const Encoding& encoding);
+// Stores no clips, but remeshing keeps its bound in all poses of `clips`. If `nodes` are kept, each keeps its index.
+// Throws an Error if a precision cannot be reached.
+MeshPlan plan_meshes(Scene source, const MeshOptions& options, const Encoding& encoding, std::span<const Clip> clips = {});
 
 }  // namespace packer

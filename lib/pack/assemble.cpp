@@ -64,7 +64,7 @@ void add_geometry(const Asset& asset, Placement& placement, bool needs_nodes, As
 
     const std::vector<Item> items =
         asset.recipe_items ? asset.recipe_items({asset.first_material, uint32_t(first_skin)}) : placement.meshes.items;
-    assembly.items.insert(assembly.items.end(), items.begin(), items.end());
+    for (const Item& item : items) shift(assembly.items.emplace_back(item).level.finer, placement.offsets.first_item);
     std::vector<Node> nodes = needs_nodes && own.nodes.empty() ? nodes_showing(asset, items) : own.nodes;
     for (Node& node : nodes) {
         shift(node.parent, placement.offsets.first_node);
@@ -150,7 +150,7 @@ std::vector<SceneInput> list_inputs(const Production& production, const std::vec
 MeshPlan plan_geometry(const Asset& asset, const MeshOptions& options, const Encoding& encoding) {
     if (asset.recipe_items) return {skeleton_of_recipe(asset, options)};
     if (!asset.has_geometry()) return {without_geometry(asset, options.node_rounding.value())};
-    return plan_meshes(asset.scene, options, encoding);
+    return plan_meshes(asset.scene, options, encoding, asset.scene.clips.empty() ? asset.unstored_clips : asset.scene.clips);
 }
 
 Scene clips_in_file(const Asset& asset, const Assembly& assembly, const Placement& placement) {

@@ -17,6 +17,7 @@ struct Asset {
     Path path;
     InputOptions options;
     Scene scene;
+    std::vector<Clip> unstored_clips;  // of `packer mesh`, which remeshes for them all the same
     size_t input = 0;  // its place among the files that were read
 
     // What the pack's error is divided by.

@@ -53,7 +53,7 @@ ErrorRange error_range(const Production& production) {
             fillers.push_back(topic.kind + " " + with_commas(topic.bytes));
     }
     throw Error(
-        fmt::format("nothing fits in {}: the least size is {}, filled by {}. --drop, --simplify, --prune, --clip or "
+        fmt::format("nothing fits in {}: the least size is {}, filled by {}. --remesh, --drop, --simplify, --prune, --clip or "
                     "the options for images make room",
                     counted(*options.budget, "byte"), counted(size, "byte"), fmt::join(fillers, ", ")));
 }

@@ -141,7 +141,11 @@ private:
                              factor * (shares.positions + shares.skin_weights + node_share_beside_meshes),
                              division_.posed_errors[mesh], extents_.mesh_growths[mesh]});
         }
-        return fit_meshes(scene_, std::move(rooms), division_.mesh);
+        std::vector<double> taken = fit_meshes(scene_, rooms, division_.mesh);
+        // Rounding may leave some of the room, but new faces take it all.
+        for (size_t mesh = 0; mesh < taken.size() && division_.mesh.remesh; mesh++)
+            taken[mesh] = std::max(taken[mesh], rooms[mesh].all * rooms[mesh].error_in_clips.value_or(0));
+        return taken;
     }
 
     void aim_curves(const std::vector<double>& taken) {

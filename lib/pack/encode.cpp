@@ -101,6 +101,7 @@ Encoded ProductionEncoder::measure(Attempt& attempt, Assembly assembly, const En
                                    limits_in_file(division.shells, placement)};
         const Measurement measured = about_asset(asset, [&] { return verify(subject, decoded); });
         encoded.assets.push_back(judge(asset, division, placement, measured, attempt.corrections[index]));
+        encoded.saved_bytes += placement.meshes.saved_bytes;
         encoded.traces.push_back(placement.meshes.trace);
         add_notes(encoded.not_stored, placement.meshes.not_stored);
     }
@@ -113,9 +114,22 @@ Bytes ProductionEncoder::draft(std::optional<double> budget_error, const Encodin
     return draft_pk(assembly.scene, assembly.items, encoding);
 }
 
-Encoded ProductionEncoder::encode(std::optional<double> budget_error, Encoding encoding) {
-    constexpr int most_failures = 8;
+// Each part is remeshed only where that makes it smaller. But parts learn from each other, and share their error with
+// clips, so where little is saved the whole may still be larger.
+Encoded ProductionEncoder::encode(std::optional<double> budget_error, const Encoding& encoding) {
+    constexpr size_t bytes_per_safe_saving = 16;
     Attempt attempt = first_attempt(budget_error);
+    Encoded encoded = encode_until_it_holds(attempt, encoding);
+    const auto remeshes_beside_clips = [](const Asset& asset) { return asset.options.mesh.remesh && !asset.scene.clips.empty(); };
+    const bool may_differ = encoded.saved_bytes > 0 || std::ranges::any_of(production_.assets, remeshes_beside_clips);
+    if (!may_differ || encoded.saved_bytes * bytes_per_safe_saving > encoded.bytes.size()) return encoded;
+    for (Target& target : attempt.targets) target.mesh.remesh = false;
+    Encoded plain = encode_until_it_holds(attempt, encoding);
+    return encoded.bytes.size() < plain.bytes.size() ? std::move(encoded) : std::move(plain);
+}
+
+Encoded ProductionEncoder::encode_until_it_holds(Attempt attempt, Encoding encoding) {
+    constexpr int most_failures = 8;
     std::vector<int> failures(production_.assets.size());
     for (;;) {
         Encoded encoded = measure(attempt, assemble_attempt(attempt, encoding), encoding);

@@ -11,6 +11,7 @@ struct Encoded {
     std::vector<Item> items;
     std::shared_ptr<const LoadedFile> loaded;
     std::vector<std::shared_ptr<const MeshTrace>> traces;  // for each asset
+    size_t saved_bytes = 0;                                // about how many remeshing has saved
 };
 
 // The one driver: divides the error, codes each item, writes, decodes and measures. It encodes one production, as often
@@ -22,7 +23,7 @@ public:
 
     // `budget_error` is as target_of takes it. The file is measured, and made again with tighter limits until every
     // promise holds. Only an error that the user named can be too fine; any other gives way to what floats can hold.
-    Encoded encode(std::optional<double> budget_error, Encoding encoding);
+    Encoded encode(std::optional<double> budget_error, const Encoding& encoding);
 
     // The same file before it is measured, for its size and stages.
     Bytes draft(std::optional<double> budget_error, const Encoding& encoding);
@@ -37,6 +38,7 @@ private:
 
     const MeshPlan& geometry_of(size_t asset, const MeshOptions& options, const Encoding& encoding);
     Attempt first_attempt(std::optional<double> budget_error) const;
+    Encoded encode_until_it_holds(Attempt attempt, Encoding encoding);
     Assembly assemble_attempt(Attempt& attempt, const Encoding& encoding);
     Encoded measure(Attempt& attempt, Assembly assembly, const Encoding& encoding) const;
 

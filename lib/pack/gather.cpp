@@ -96,20 +96,6 @@ void choose_clips(Asset& asset, GlobCheck& globs, PackNotes& notes) {
     for (const Clip& clip : clips) asset.clip_weights.push_back(weight_of(asset, {clip.name}, only_clips, globs));
 }
 
-void reduce(Asset& asset, PackNotes& notes) {
-    const ReductionReport report = reduce_scene(asset.scene, asset.options.reductions);
-    for (const std::string& line : report.describe(asset.scene.unit))
-        notes.remarks.push_back(asset.path.string() + ": " + line);
-    ReductionReport& all = notes.reductions;
-    all.pruned_joints.insert(all.pruned_joints.end(), report.pruned_joints.begin(), report.pruned_joints.end());
-    all.vertices_with_fewer_weights += report.vertices_with_fewer_weights;
-    all.dropped_weight = std::max(all.dropped_weight, report.dropped_weight);
-    all.simplify_error = std::max(all.simplify_error, report.simplify_error);
-    all.lod_errors.resize(std::max(all.lod_errors.size(), report.lod_errors.size()));
-    for (size_t level = 0; level < report.lod_errors.size(); level++)
-        all.lod_errors[level] = std::max(all.lod_errors[level], report.lod_errors[level]);
-}
-
 // A clip that had nothing else keeps its place and its length.
 void drop_morph_channels(Clip& clip, const std::vector<Node>& nodes) {
     if (clip.channels.empty()) return;
@@ -148,6 +134,17 @@ void drop_unkept(Asset& asset, PackNotes& notes) {
         for (const auto& [from, root] : selection.moved_meshes) follow_moved_mesh(clip, asset.scene.nodes, from, root);
     }
     asset.scene.clips = std::move(clips);
+}
+
+void reduce_and_drop(Asset& asset, PackNotes& notes) {
+    const InputOptions& options = asset.options;
+    const bool reduces = asset.has_stored_meshes();
+    ReductionReport report;
+    if (reduces) reduce_skins(asset.scene, options.reductions, report);
+    drop_unkept(asset, notes);
+    if (reduces) reduce_faces(asset.scene, options.reductions, options.mesh.grid.has_value(), report);
+    for (const std::string& line : report.describe(asset.scene.unit)) notes.remarks.push_back(asset.path.string() + ": " + line);
+    notes.reductions.add(report);
 }
 
 void keep_matching_globs(Asset& asset, GlobCheck& globs) {
@@ -192,8 +189,7 @@ Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding
 
     for (Asset& asset : assets) {
         about_file(asset.path, [&] {
-            if (asset.has_stored_meshes()) reduce(asset, notes);
-            if (!asset.recipe_items) drop_unkept(asset, notes);
+            if (!asset.recipe_items) reduce_and_drop(asset, notes);
         });
         for (const Names& names : mesh_names(asset.scene))
             asset.mesh_weights.push_back(weight_of(asset, names, true, globs));
@@ -219,9 +215,8 @@ Production production_of(Asset asset, PackNotes& notes) {
     if (asset.options.content == Content::clips) {
         scene.clips = select_clips(scene.clips, asset.options.anim);
     } else {
-        scene.clips.clear();
-        reduce(asset, notes);
-        drop_unkept(asset, notes);
+        reduce_and_drop(asset, notes);
+        asset.unstored_clips = std::exchange(scene.clips, {});
         if (asset.options.mesh.keep.has(Kept::materials)) {
             production.shared.materials = scene.materials;
             production.shared.variants = scene.variants;

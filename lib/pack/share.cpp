@@ -122,6 +122,7 @@ void merge(Asset& into, Asset& from, std::vector<int> places) {
     Scene &scene = into.scene, &added = from.scene;
     std::vector<int> mesh_places, skin_places;
     for (size_t mesh = 0; mesh < added.meshes.size(); mesh++) {
+        if (int& finer = added.meshes[mesh].level.finer; finer >= 0) finer = mesh_places[finer];
         const size_t place = mesh_places.emplace_back(find_or_add(scene.meshes, std::move(added.meshes[mesh])));
         into.mesh_weights.resize(scene.meshes.size());
         into.mesh_weights[place] = std::max(into.mesh_weights[place], from.mesh_weights[mesh]);

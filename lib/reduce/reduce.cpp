@@ -6,10 +6,8 @@
 #include <cmath>
 #include <map>
 
-#include "lib/base/parallel.h"
 #include "lib/base/wording.h"
 #include "lib/reduce/prune.h"
-#include "lib/reduce/simplify.h"
 #include "lib/scene/length.h"
 
 namespace packer {
@@ -54,33 +52,19 @@ void limit_weights(Primitive& primitive, uint32_t most, ReductionReport& report)
     joints->width = weights->width = most;
 }
 
-// Simplifies each of `meshes`, which stand for the scene's, and returns the worst error in world space. Where there is
-// more than one primitive, open borders may be where they meet, so those stay.
-double simplify_all(const Scene& scene, std::span<Mesh> meshes, double share) {
-    const bool locks_borders = meshes.size() > 1 || (!meshes.empty() && meshes.front().primitives.size() > 1);
-    std::vector<double> errors(meshes.size());
-    parallel_for(meshes.size(), [&](size_t mesh) { errors[mesh] = simplify_mesh(meshes[mesh], share, locks_borders); });
-    double worst = 0;
-    for (const Instance& instance : instances_of(scene))
-        worst = std::max(worst, errors[instance.mesh] * largest_stretch(Mat3(instance.world)));
-    return worst;
+void add_coarsening(Coarsening& all, const Coarsening& more) {
+    all.triangles_before += more.triangles_before;
+    all.triangles += more.triangles;
+    all.error = std::max(all.error, more.error);
 }
 
-// Each level is made from the full mesh, so that its error is against that.
-void add_levels(Scene& scene, int count, ReductionReport& report) {
-    const std::vector<Mesh> full = scene.meshes;
-    if (scene.nodes.empty()) {  // or else every level would be shown
-        for (size_t mesh = 0; mesh < full.size(); mesh++)
-            scene.nodes.push_back({.name = full[mesh].name, .mesh = int(mesh)});
-    }
-    for (int level = 1; level <= count; level++) {
-        std::vector<Mesh> coarser = full;
-        report.lod_errors.push_back(simplify_all(scene, coarser, std::exp2(-level)));
-        for (Mesh& mesh : coarser) {
-            mesh.name += fmt::format("_LOD{}", level);
-            scene.meshes.push_back(std::move(mesh));
-        }
-    }
+std::string describe_left_out(size_t level, std::vector<std::string> names) {
+    constexpr size_t most_named = 4;
+    const size_t count = names.size();
+    std::erase(names, "");
+    if (names.size() > most_named) names.resize(most_named), names.emplace_back("...");
+    return fmt::format("no level {} for {}{}: half the triangles would not keep the shape, seams and creases", level,
+                       counted(count, "mesh", "meshes"), names.empty() ? "" : fmt::format(" ({})", fmt::join(names, ", ")));
 }
 
 }  // namespace
@@ -94,27 +78,50 @@ std::vector<std::string> ReductionReport::describe(std::optional<double> metres_
         lines.push_back(fmt::format("{} of the vertices lost weights, at most {:.2g}% of their whole",
                                     with_commas(vertices_with_fewer_weights), 100 * dropped_weight));
     }
-    if (simplify_error > 0)
-        lines.push_back("simplifying added an error of about " + format_length(simplify_error, metres_per_unit));
-    for (size_t level = 0; level < lod_errors.size(); level++) {
-        lines.push_back(fmt::format("level {} adds an error of about {}", level + 1,
-                                    format_length(lod_errors[level], metres_per_unit)));
+    const auto describe_step = [&](const std::string& what, const Coarsening& step) {
+        lines.push_back(fmt::format("{} {} of {}, within {} of the surface", what, with_commas(step.triangles),
+                                    counted(step.triangles_before, "triangle"), format_length(step.error, metres_per_unit)));
+    };
+    if (simplified) describe_step("simplified to", *simplified);
+    for (size_t level = 0; level < levels.size(); level++) {
+        const Coarsening& step = levels[level];
+        if (step.triangles < step.triangles_before) describe_step(fmt::format("level {} has", level + 1), step);
+        if (!step.left_out.empty()) lines.push_back(describe_left_out(level + 1, step.left_out));
     }
     return lines;
 }
 
-ReductionReport reduce_scene(Scene& scene, const Reductions& reductions) {
-    ReductionReport report;
+void ReductionReport::add(const ReductionReport& other) {
+    pruned_joints.insert(pruned_joints.end(), other.pruned_joints.begin(), other.pruned_joints.end());
+    vertices_with_fewer_weights += other.vertices_with_fewer_weights;
+    dropped_weight = std::max(dropped_weight, other.dropped_weight);
+    if (other.simplified) simplified ? add_coarsening(*simplified, *other.simplified) : void(simplified = other.simplified);
+
+    // An input stays as its last level is.
+    const auto level_of = [](const std::vector<Coarsening>& list, size_t level) {
+        return level < list.size() ? list[level] : list.empty() ? Coarsening() : Coarsening{list.back().triangles, list.back().triangles, list.back().error};
+    };
+    std::vector<Coarsening> sums;
+    for (size_t level = 0; level < std::max(levels.size(), other.levels.size()); level++) {
+        const Coarsening more = level_of(other.levels, level);
+        add_coarsening(sums.emplace_back(level_of(levels, level)), more);
+        std::ranges::copy(more.left_out, std::back_inserter(sums.back().left_out));
+    }
+    levels = std::move(sums);
+}
+
+void reduce_skins(Scene& scene, const Reductions& reductions, ReductionReport& report) {
     for (Mesh& mesh : scene.meshes) {
         for (Primitive& primitive : mesh.primitives) {
             if (reductions.max_weights) limit_weights(primitive, uint32_t(*reductions.max_weights), report);
         }
     }
-    if (reductions.simplify.value_or(1) < 1)
-        report.simplify_error = simplify_all(scene, scene.meshes, *reductions.simplify);
     if (reductions.prune) report.pruned_joints = prune_joints(scene);
-    if (reductions.lods > 0) add_levels(scene, reductions.lods, report);
-    return report;
+}
+
+void reduce_faces(Scene& scene, const Reductions& reductions, bool locks_borders, ReductionReport& report) {
+    if (reductions.simplify.value_or(1) < 1) report.simplified = simplify_meshes(scene, *reductions.simplify, locks_borders);
+    if (reductions.lods > 0) report.levels = add_levels(scene, reductions.lods, locks_borders);
 }
 
 }  // namespace packer

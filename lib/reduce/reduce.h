@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/scene/scene.h"
+#include "lib/reduce/simplify.h"
 
 namespace packer {
 
@@ -21,14 +21,20 @@ struct ReductionReport {
     std::vector<std::string> pruned_joints;
     size_t vertices_with_fewer_weights = 0;
     double dropped_weight = 0;       // the most that a vertex lost, of a total of 1
-    double simplify_error = 0;       // in world space, as meshoptimizer estimates it
-    std::vector<double> lod_errors;  // the same for each added level
+    std::optional<Coarsening> simplified;
+    std::vector<Coarsening> levels;
+
+    // For several inputs together.
+    void add(const ReductionReport& other);
 
     // A line for each reduction that changed something.
     std::vector<std::string> describe(std::optional<double> metres_per_unit) const;
 };
 
-// Clips follow the nodes that stay. Level N of a mesh is a further mesh, NAME_LODN, that no node shows.
-ReductionReport reduce_scene(Scene& scene, const Reductions& reductions);
+// --max-weights and --prune. Clips follow the nodes that stay.
+void reduce_skins(Scene& scene, const Reductions& reductions, ReductionReport& report);
+
+// --simplify and --lods. They respect all that the scene has, so what is not stored should be dropped first.
+void reduce_faces(Scene& scene, const Reductions& reductions, bool locks_borders, ReductionReport& report);
 
 }  // namespace packer

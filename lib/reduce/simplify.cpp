@@ -1,76 +1,168 @@
 #include "lib/reduce/simplify.h"
 
-#include <meshoptimizer.h>
+#include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
+#include <utility>
 
-#include "lib/scene/faces.h"
+#include "lib/base/parallel.h"
+#include "lib/base/progress.h"
+#include "lib/reduce/joined_mesh.h"
+#include "lib/remesh/meetings.h"
+#include "lib/remesh/mirrors.h"
+#include "lib/remesh/simplify.h"
 #include "lib/scene/numbering.h"
-#include "lib/scene/triangulate.h"
+#include "lib/scene/posing.h"
 
 namespace packer {
 namespace {
 
-// The simplifier takes vertices that are merely repeated for a seam, which it will not cross.
-std::vector<uint32_t> first_equal_vertices(const Primitive& primitive) {
-    const Numbering equal = number_distinct(primitive.positions.size(), [&](uint32_t vertex) {
-        uint64_t hash = hash_into(1, primitive.positions[vertex]);
-        for (const Attribute& attribute : primitive.attributes) {
-            for (const double value : attribute.row(vertex)) hash = hash_into(hash, value);
-        }
-        return hash;
+// A level with more than this share of the last one's triangles is not worth having.
+constexpr double fullest_level = 0.6;
+
+struct MeshToThin {
+    Primitive joined;
+    Numbering points;
+    std::vector<Instance> instances;
+    std::vector<uint32_t> fixed_points;
+};
+
+struct Thinned {
+    Mesh mesh;
+    double error;  // in the mesh's units
+};
+
+std::vector<MeshToThin> prepare_meshes(const Scene& scene, bool locks_borders) {
+    std::vector<MeshToThin> meshes(scene.meshes.size());
+    for (const Instance& instance : instances_of(scene)) meshes[instance.mesh].instances.push_back(instance);
+    std::vector<Rim> rims(meshes.size());
+    parallel_for(meshes.size(), [&](size_t index) {
+        MeshToThin& mesh = meshes[index];
+        mesh.joined = join_polygons(scene.meshes[index]);
+        mesh.points = number_distinct(mesh.joined.positions.size(), [&](uint32_t vertex) { return mesh.joined.positions[vertex]; });
+        mesh.joined.indices = without_stitches(mesh.joined.indices, mesh.points.numbers);
+        mesh.joined.face_sizes.resize(mesh.joined.indices.size() / 3);
+        rims[index] = rim_of(mesh.joined, mesh.points.numbers, mesh.instances);
     });
-    std::vector<uint32_t> firsts;
-    for (const uint32_t number : equal.numbers) firsts.push_back(equal.firsts[number]);
-    return firsts;
+    const std::vector<std::vector<uint32_t>> meetings = find_meetings(rims);
+    for (size_t index = 0; index < meshes.size(); index++) meshes[index].fixed_points = locks_borders ? rims[index].points : meetings[index];
+    return meshes;
 }
 
-void drop_unused_vertices(Primitive& primitive) {
-    Numbering used =
-        number_distinct(primitive.indices.size(), [&](uint32_t corner) { return primitive.indices[corner]; });
-    const Primitive old = primitive;
-    primitive.indices = std::move(used.numbers);
-    primitive.positions.clear();
-    for (Attribute& attribute : primitive.attributes) attribute.values.clear();
+SheetSource source_of(const MeshToThin& mesh) {
+    constexpr double unlikeness = 1e-6;  // of two halves, as a share of the size
+    const std::vector<uint32_t>& vertices = mesh.joined.indices;
+    const Numbering used = number_distinct(vertices.size(), [&](uint32_t corner) { return mesh.points.numbers[vertices[corner]]; });
+    std::vector<bool> is_fixed(mesh.points.count());
+    for (const uint32_t point : mesh.fixed_points) is_fixed[point] = true;
+    SheetSource source{.corners = used.numbers, .replicas = {{Mat4(1), vertices}}};
+    Box box;
     for (const uint32_t corner : used.firsts) {
-        primitive.positions.push_back(old.positions[old.indices[corner]]);
-        for (size_t i = 0; i < old.attributes.size(); i++) {
-            std::ranges::copy(old.attributes[i].row(old.indices[corner]),
-                              std::back_inserter(primitive.attributes[i].values));
+        const Vec3& place = source.points.emplace_back(mesh.joined.positions[vertices[corner]]);
+        source.rules.push_back({.fixed = is_fixed[mesh.points.numbers[vertices[corner]]] ? std::optional(place) : std::nullopt});
+        box.add(place);
+    }
+    for (PointRule& rule : source.rules) rule.reach = box.longest_side();
+    if (mesh.fixed_points.empty()) halve_at_mirrors(source, {unlikeness * box.longest_side()});
+    return source;
+}
+
+// Each has about `share` of the triangles of the one before. They end at the first with more than `fullest` of them.
+std::vector<Thinned> thin_mesh(const Scene& scene, size_t index, const MeshToThin& mesh, int count, double share, double fullest) {
+    constexpr double crease = 30;  // degrees
+    std::vector<Thinned> results;
+    if (mesh.joined.indices.empty()) return results;
+    const SheetSource source = source_of(mesh);
+    const Poses poses(scene, scene.clips, mesh.instances, mesh.joined);
+    const Sheet sheet(mesh.joined, source, poses, crease);
+    Overlay overlay(sheet);
+    Thinning thinning(overlay);
+    while (std::ssize(results) < count) {
+        const double before = double(overlay.face_count);
+        thinning.thin_to(size_t(std::ceil(share * before)));
+        if (double(overlay.face_count) >= fullest * before) break;
+        Primitive thinned = without_vertices(mesh.joined);
+        for (size_t replica = 0; replica < source.replicas.size(); replica++) append_replica(overlay, replica, thinned);
+        results.push_back({split_polygons(scene.meshes[index], thinned), overlay.errors.distance * source.rules.front().reach});
+    }
+    return results;
+}
+
+// The most that an instance lengthens anything at rest.
+double stretch_of(const Scene& scene, const MeshToThin& mesh, const std::vector<Mat4>& world) {
+    double most = mesh.instances.empty() ? 1 : 0;
+    for (const Instance& instance : mesh.instances) {
+        const Stance stance = stance_of(scene, instance, world);
+        for (const Mat4& matrix : stance.joints.empty() ? std::vector{stance.world} : stance.joints) most = std::max(most, largest_stretch(Mat3(matrix)));
+    }
+    return most;
+}
+
+struct ThinnedScene {
+    std::vector<std::vector<Thinned>> of_meshes;
+    std::vector<Coarsening> steps;
+};
+
+ThinnedScene thin_scene(const Scene& scene, bool locks_borders, int count, double share, double fullest) {
+    const std::vector<MeshToThin> meshes = prepare_meshes(scene, locks_borders);
+    ThinnedScene result{std::vector<std::vector<Thinned>>(meshes.size()), std::vector<Coarsening>(count)};
+    Progress progress("simplifying", meshes.size());
+    parallel_for(meshes.size(), [&](size_t index) {
+        result.of_meshes[index] = thin_mesh(scene, index, meshes[index], count, share, fullest);
+        progress.advance();
+    });
+    const std::vector<Mat4> world = world_matrices(scene.nodes);
+    for (size_t index = 0; index < meshes.size(); index++) {
+        const std::vector<Thinned>& own = result.of_meshes[index];
+        const double stretch = stretch_of(scene, meshes[index], world);
+        size_t triangles = triangle_count(scene.meshes[index]);
+        for (size_t level = 0; level < result.steps.size(); level++) {
+            Coarsening& step = result.steps[level];
+            step.triangles_before += triangles * meshes[index].instances.size();
+            if (level < own.size()) triangles = triangle_count(own[level].mesh);
+            step.triangles += triangles * meshes[index].instances.size();
+            if (!own.empty()) step.error = std::max(step.error, own[std::min(level, own.size() - 1)].error * stretch);
+            if (level == own.size() && triangles > 0) step.left_out.push_back(scene.meshes[index].name);
         }
     }
+    return result;
 }
 
-double simplify_primitive(Primitive& primitive, double share, bool locks_borders) {
-    std::vector<uint32_t> triangles = triangulate(primitive);
-    const std::vector<uint32_t> firsts = first_equal_vertices(primitive);
-    for (uint32_t& vertex : triangles) vertex = firsts[vertex];
-    std::vector<glm::vec3> positions;  // from one of them, as floats are too coarse far from zero
-    for (const Vec3& position : primitive.positions)
-        positions.emplace_back(position - primitive.positions[triangles.front()]);
-
-    const size_t wanted = 3 * size_t(std::ceil(share * double(triangles.size()) / 3));
-    constexpr float any_error = 1;
-    float error = 0;
-    triangles.resize(meshopt_simplify(triangles.data(), triangles.data(), triangles.size(), &positions.front().x,
-                                      positions.size(), sizeof(glm::vec3), wanted, any_error,
-                                      locks_borders ? meshopt_SimplifyLockBorder : 0, &error));
-    if (triangles.empty()) return 0;  // it would vanish, so it stays as it is
-    primitive.face_sizes.assign(triangles.size() / 3, 3);
-    primitive.indices = std::move(triangles);
-    drop_unused_vertices(primitive);
-    return error * meshopt_simplifyScale(&positions.front().x, positions.size(), sizeof(glm::vec3));
+// Two digits, as they cost less to store.
+double rounded_up(double error) {
+    const double unit = std::pow(10, std::floor(std::log10(error)) - 1);
+    return error > 0 ? std::ceil(error / unit) * unit : 0;
 }
 
 }  // namespace
 
-double simplify_mesh(Mesh& mesh, double share, bool locks_borders) {
-    double error = 0;
-    for (Primitive& primitive : mesh.primitives) {
-        if (primitive.has_polygons()) error = std::max(error, simplify_primitive(primitive, share, locks_borders));
+Coarsening simplify_meshes(Scene& scene, double share, bool locks_borders) {
+    ThinnedScene thinned = thin_scene(scene, locks_borders, 1, share, 1);
+    for (size_t index = 0; index < scene.meshes.size(); index++) {
+        if (!thinned.of_meshes[index].empty()) scene.meshes[index] = std::move(thinned.of_meshes[index].front().mesh);
     }
-    return error;
+    return thinned.steps.front();
+}
+
+std::vector<Coarsening> add_levels(Scene& scene, int count, bool locks_borders) {
+    ThinnedScene thinned = thin_scene(scene, locks_borders, count, 0.5, fullest_level);
+    const size_t mesh_count = scene.meshes.size();
+    std::vector<int> finer(mesh_count);
+    std::iota(finer.begin(), finer.end(), 0);
+    for (size_t level = 0; level < thinned.steps.size(); level++) {
+        const size_t before = scene.meshes.size();
+        for (size_t index = 0; index < mesh_count; index++) {
+            if (level >= thinned.of_meshes[index].size()) continue;
+            auto& [mesh, error] = thinned.of_meshes[index][level];
+            mesh.name += fmt::format("_LOD{}", level + 1);
+            mesh.level = {std::exchange(finer[index], int(scene.meshes.size())), rounded_up(error)};
+            scene.meshes.push_back(std::move(mesh));
+        }
+        if (scene.meshes.size() == before) thinned.steps.resize(level + 1);
+    }
+    if (scene.nodes.empty() && scene.meshes.size() > mesh_count) {  // or else every level would be shown
+        for (size_t mesh = 0; mesh < mesh_count; mesh++) scene.nodes.push_back({.name = scene.meshes[mesh].name, .mesh = int(mesh)});
+    }
+    return thinned.steps;
 }
 
 }  // namespace packer

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "lib/scene/scene.h"
+#include "lib/scene/triangle.h"
 
 namespace packer {
 
@@ -15,6 +16,20 @@ void for_each_face(const Primitive& primitive, Visit visit) {
         visit(std::span<const uint32_t>(next, size));
         next += size;
     }
+}
+
+// Calls `visit` with each triangle, and the face that it is of. A polygon becomes a fan around its centre, which is the
+// same whichever corner comes first. A point or a segment repeats a corner.
+template <class Visit>
+void for_each_fan_triangle(const Primitive& primitive, Visit visit) {
+    for_each_face(primitive, [&](std::span<const uint32_t> face) {
+        const auto corner = [&](size_t index) { return primitive.positions[face[index % face.size()]]; };
+        if (face.size() <= 3) return visit(Triangle{corner(0), corner(1), corner(2)}, face);
+        Vec3 centre(0);
+        for (size_t i = 0; i < face.size(); i++) centre += corner(i) - corner(0);
+        centre = corner(0) + centre / double(face.size());
+        for (size_t i = 0; i < face.size(); i++) visit(Triangle{centre, corner(i), corner(i + 1)}, face);
+    });
 }
 
 // For each face its first corner, then the number of corners.
@@ -40,6 +55,27 @@ inline bool face_shows(const Primitive& primitive, std::span<const uint32_t> cor
         if (glm::cross(edge(corner - 1), edge(corner)) != Vec3(0)) return true;
     }
     return corners.size() < 3;
+}
+
+// One with the same attributes and labels.
+inline Primitive without_vertices(const Primitive& primitive) {
+    Primitive empty{.material = primitive.material, .group = primitive.group, .extras = primitive.extras, .variants = primitive.variants};
+    for (const Attribute& own : primitive.attributes)
+        empty.attributes.push_back({own.semantic, own.width, {}, own.set, own.target, own.name, own.integer});
+    return empty;
+}
+
+// `to` has the attributes of `from`, and perhaps more after them.
+inline void append_vertex(const Primitive& from, size_t vertex, Primitive& to) {
+    to.positions.push_back(from.positions[vertex]);
+    for (size_t i = 0; i < from.attributes.size(); i++) {
+        const std::span<const double> row = from.attributes[i].row(vertex);
+        to.attributes[i].values.insert(to.attributes[i].values.end(), row.begin(), row.end());
+    }
+}
+
+inline bool has_morph_offsets(const Primitive& primitive) {
+    return std::ranges::count(primitive.attributes, Semantic::position, &Attribute::semantic) > 0;
 }
 
 // Each polygon keeps its first corner, and so its diagonals.

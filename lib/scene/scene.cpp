@@ -52,13 +52,17 @@ std::vector<Instance> instances_of(const Scene& scene) {
     return instances;
 }
 
+size_t triangle_count(const Mesh& mesh) {
+    size_t count = 0;
+    for (const Primitive& primitive : mesh.primitives) {
+        if (primitive.has_polygons()) count += primitive.indices.size() - 2 * primitive.face_sizes.size();
+    }
+    return count;
+}
+
 size_t triangle_count(const Scene& scene) {
     size_t count = 0;
-    for (const Instance& instance : instances_of(scene)) {
-        for (const Primitive& primitive : scene.meshes[instance.mesh].primitives) {
-            if (primitive.has_polygons()) count += primitive.indices.size() - 2 * primitive.face_sizes.size();
-        }
-    }
+    for (const Instance& instance : instances_of(scene)) count += triangle_count(scene.meshes[instance.mesh]);
     return count;
 }
 

@@ -53,11 +53,20 @@ struct MorphTarget {
     bool operator==(const MorphTarget&) const = default;
 };
 
+// What makes a mesh a level of detail.
+struct LevelLink {
+    int finer = -1;    // the level before it, which is an earlier mesh
+    double error = 0;  // how far its surface may be from the full mesh's, in its own units
+
+    bool operator==(const LevelLink&) const = default;
+};
+
 struct Mesh {
     std::string name;
     std::vector<Primitive> primitives;
     std::vector<MorphTarget> targets;
     std::string extras;
+    LevelLink level;
 
     bool operator==(const Mesh&) const = default;
 };
@@ -207,6 +216,7 @@ std::vector<bool> shown_at_rest(const std::vector<Node>& nodes);
 std::vector<Instance> instances_of(const Scene& scene);
 
 // Polygons count as the triangles that they would split into.
+size_t triangle_count(const Mesh& mesh);
 size_t triangle_count(const Scene& scene);
 
 // How many morph weights a node has: its own, or its mesh's.

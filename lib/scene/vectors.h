@@ -15,6 +15,10 @@ inline Vec3 unit_or_zero(const Vec3& vector) {
     return length > 0 ? vector / length : vector;
 }
 
+inline double degrees_between(const Vec3& a, const Vec3& b) {
+    return glm::degrees(std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b)));
+}
+
 // How far a point is along a line that follows no axis or diagonal, so that few points of a regular shape tie. Points
 // are never closer in space than they are along it.
 inline double along_skew_line(const Vec3& point) { return glm::dot(point, Vec3(0.4531, 0.5527, 0.6994)); }

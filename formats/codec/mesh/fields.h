@@ -10,6 +10,8 @@ constexpr Stream placement_stream = first_mesh_stream + 1;
 constexpr Stream list_index_stream = first_mesh_stream + 2;
 constexpr Stream first_list_low_stream = first_mesh_stream + 3;   // one for each axis
 constexpr Stream first_list_high_stream = first_mesh_stream + 6;  // one for each axis
+constexpr Stream detail_gap_stream = first_mesh_stream + 22;
+constexpr Stream detail_stream = first_mesh_stream + 23;
 
 // No coordinate of a surface is larger.
 constexpr int32_t grid_limit = 1 << 29;
@@ -35,6 +37,10 @@ enum class MeshField : uint32_t {
     in_sequence,
     placement_count,
     fraction_bits,
+    levels,
+    scheme,
+    detail_step,
+    detail_count,
 };
 
 template <class Coder>

@@ -12,12 +12,11 @@ struct SceneSupplement {
     const BindShape* shapes;  // for each skin
     const pk_input* inputs;
     pk_image_info* image_facts;
+    pk_level* levels;  // for each item; 0 is no item here
 };
 
-// A reader keeps the array right after that of the items, where pk_inputs looks for it.
 template <class Coder>
-void code_inputs(Coder& coder, TextCoder<Coder>& text, pk_scene& scene, const pk_input* given) {
-    pk_input* inputs = code_array(coder, given, scene.input_count);
+void code_inputs(Coder& coder, TextCoder<Coder>& text, const pk_scene& scene, pk_input* inputs) {
     uint32_t previous = ~0u;
     for (uint32_t index = 0; index < scene.input_count && !coder.failed(); index++) {
         pk_input& input = inputs[index];
@@ -31,10 +30,28 @@ void code_inputs(Coder& coder, TextCoder<Coder>& text, pk_scene& scene, const pk
     }
 }
 
+// A level comes after its mesh, so no chain of them is a ring.
 template <class Coder>
-void code_directory(Coder& coder, TextCoder<Coder>& text, pk_scene& scene, const pk_input* inputs) {
+void code_levels(Coder& coder, const pk_scene& scene, pk_level* levels) {
+    for (uint32_t index = 0; index < scene.item_count && !coder.failed(); index++) {
+        pk_level& level = levels[index];
+        if (scene.items[index].kind != PK_MESH) continue;
+        const uint32_t ahead = code_field(coder, SceneField::reference, level.item ? uint32_t(level.item) - index : 0, 1);
+        if (ahead == 0 || !coder.require(ahead < scene.item_count - index && scene.items[index + ahead].kind == PK_MESH)) continue;
+        level.item = int32_t(index + ahead);
+        code_decimal(coder, level.error, 0);
+    }
+}
+
+// A reader keeps the items, the inputs and the levels one after the other, where pk_inputs and pk_coarser_level look
+// for them.
+template <class Coder>
+void code_directory(Coder& coder, TextCoder<Coder>& text, pk_scene& scene, SceneSupplement supplement) {
+    const bool has_inputs = coder.template uses<SceneStage::inputs>(), has_levels = coder.template uses<SceneStage::levels>();
     pk_item* items = code_array(coder, scene.items, scene.item_count);
-    if (coder.template uses<SceneStage::inputs>()) code_inputs(coder, text, scene, inputs);
+    pk_input* inputs = has_inputs ? code_array(coder, supplement.inputs, scene.input_count) : nullptr;
+    if (Coder::reads && has_levels) supplement.levels = coder.template keep<pk_level>(scene.item_count);
+    if (has_inputs) code_inputs(coder, text, scene, inputs);
     for (uint32_t index = 0; index < scene.item_count && !coder.failed(); index++) {
         pk_item& item = items[index];
         const uint32_t kind = code_field(coder, SceneField::kind, item.kind);
@@ -48,6 +65,7 @@ void code_directory(Coder& coder, TextCoder<Coder>& text, pk_scene& scene, const
             code_decimal(coder, targets[i].weight, 0);
         }
     }
+    if (has_levels) code_levels(coder, scene, supplement.levels);
 }
 
 // A reader's `scene` starts zeroed, and it has no supplement.
@@ -58,7 +76,7 @@ void code_scene(Coder& coder, pk_scene& scene, SceneSupplement supplement) {
     text.template code<SceneStage::names>(scene.name, TextField::other_name);
     text.template code<SceneStage::extras>(scene.extras, TextField::extras);
     text.template code<SceneStage::extras>(scene.gltf, TextField::gltf);
-    code_directory(coder, text, scene, supplement.inputs);
+    code_directory(coder, text, scene, supplement);
 
     const bool has_skins = coder.template uses<SceneStage::skins>();
     pk_skin* skins = has_skins ? code_array(coder, scene.skins, scene.skin_count) : nullptr;

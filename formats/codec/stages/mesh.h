@@ -28,6 +28,7 @@ enum class MeshStage {
     lists,        // points, lines, and polygons in the source's order
     far_meshes,   // origins that need doubles
     srgb_colors,  // colours in even steps on the screen's scale
+    subdivision,  // a cage, smoothed and displaced
     count
 };
 
@@ -35,6 +36,6 @@ constexpr const char* mesh_stage_names[int(MeshStage::count)] = {
     "meshes",    "quads",        "dictionaries", "patches", "mirrors",           "polygons",   "neighbour-fit",
     "instances", "anchors",      "attributes",   "normals", "affine-fit",        "primitives", "shared-surfaces",
     "parts",     "skin-weights", "tangents",     "morphs",  "custom-attributes", "groups",     "repeats",
-    "lists",     "far-meshes",   "srgb-colors"};
+    "lists",     "far-meshes",   "srgb-colors", "subdivision"};
 
 }  // namespace pk

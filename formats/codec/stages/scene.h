@@ -19,11 +19,12 @@ enum class SceneStage {
     hidden_nodes,
     image_facts,  // sizes and errors, and images that are stored apart
     texels,
+    levels,  // meshes that are coarser levels of others
     count
 };
 
 constexpr const char* scene_stage_names[int(SceneStage::count)] = {
     "names",  "nodes",       "common-words", "materials", "images", "blocks",       "skins",       "derived-binds",
-    "extras", "morph-names", "matrices",     "far-nodes", "inputs", "hidden-nodes", "image-facts", "texels"};
+    "extras", "morph-names", "matrices",     "far-nodes", "inputs", "hidden-nodes", "image-facts", "texels", "levels"};
 
 }  // namespace pk

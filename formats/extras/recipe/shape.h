@@ -57,6 +57,7 @@ struct Shape {
     }
     uint32_t from(uint32_t corner) const { return corners[corner].vertex; }
     uint32_t to(uint32_t corner) const { return corners[next(corner)].vertex; }
+    uint32_t& twin(uint32_t corner) const { return corners[corner].twin; }
     bool on_border(uint32_t corner) const { return corners[corner].twin == absent; }
 
     // These three add within what was reserved.

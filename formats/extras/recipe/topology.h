@@ -1,6 +1,7 @@
 // Finding and mending how a shape's faces meet.
 #pragma once
 
+#include "formats/codec/mesh/twins.h"
 #include "formats/extras/recipe/shape.h"
 
 namespace pk::recipe {
@@ -29,42 +30,6 @@ public:
 private:
     uint32_t* steps_down_;  // to the parent, so that zeroed memory is a set for each member
 };
-
-// A hash table of up to `count` indices, whose keys are kept elsewhere.
-class IndexTable {
-public:
-    IndexTable(Memory& memory, uint32_t count) : size_(2 * count + 1), slots_(memory.scratch<uint32_t>(size_)) {}
-
-    // The slot that holds 1 + the index that `matches`, or else 0 and is the place for it.
-    template <class Matches>
-    uint32_t& find(uint32_t key, Matches matches) const {
-        uint32_t slot = key % size_;
-        while (slots_[slot] && !matches(slots_[slot] - 1)) slot = (slot + 1) % size_;
-        return slots_[slot];
-    }
-
-private:
-    uint32_t size_;
-    uint32_t* slots_;
-};
-
-// Finds every corner's twin. Where more than two faces share an edge, the others have a border there.
-inline void connect(Memory& memory, const Shape& shape) {
-    const Temporary temporary(memory);
-    const IndexTable edges(memory, shape.corner_count);
-    if (memory.failed()) return;
-    const auto find = [&](uint32_t from, uint32_t to) -> uint32_t& {
-        return edges.find(hash(hash(0, from), to),
-                          [&](uint32_t other) { return shape.from(other) == from && shape.to(other) == to; });
-    };
-    for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
-        uint32_t twin = find(shape.to(corner), shape.from(corner)) - 1;
-        if (twin != absent && !shape.on_border(twin)) twin = absent;
-        shape.corners[corner].twin = twin;
-        if (twin != absent) shape.corners[twin].twin = corner;
-        find(shape.from(corner), shape.to(corner)) = corner + 1;
-    }
-}
 
 // How many corners a face has once edges from a vertex to itself are gone.
 inline uint32_t proper_size(const Shape& shape, const Face& face) {

@@ -19,28 +19,14 @@ Attribute primitive_numbers(std::vector<double> values) {
 void append_member(Batch& batch, const Member& member) {
     const Primitive& source = *member.primitive;
     Primitive& whole = batch.whole;
-    if (batch.sources.empty()) {
-        for (const Attribute& attribute : source.attributes) {
-            whole.attributes.push_back({attribute.semantic,
-                                        attribute.width,
-                                        {},
-                                        attribute.set,
-                                        attribute.target,
-                                        attribute.name,
-                                        attribute.integer});
-        }
-    }
+    if (batch.sources.empty()) whole.attributes = without_vertices(source).attributes;
     batch.sources.push_back({uint32_t(whole.positions.size()), member.traits});
     std::vector<uint32_t> renumbered(source.positions.size());
     for (size_t vertex = 0; vertex < source.positions.size(); vertex++) {
         if (member.point_of_vertex[vertex] == pk::none) continue;
         renumbered[vertex] = uint32_t(whole.positions.size());
-        whole.positions.push_back(source.positions[vertex]);
+        append_vertex(source, vertex, whole);
         batch.point_of_vertex.push_back(member.point_of_vertex[vertex]);
-        for (size_t i = 0; i < source.attributes.size(); i++) {
-            const std::span<const double> row = source.attributes[i].row(vertex);
-            whole.attributes[i].values.insert(whole.attributes[i].values.end(), row.begin(), row.end());
-        }
     }
     for (const uint32_t vertex : source.indices) whole.indices.push_back(renumbered[vertex]);
     whole.face_sizes.insert(whole.face_sizes.end(), source.face_sizes.begin(), source.face_sizes.end());
@@ -89,6 +75,10 @@ void Batch::take_points(const Lattice& lattice) {
 
 size_t Batch::source_of(uint32_t vertex) const {
     return size_t(std::ranges::upper_bound(sources, vertex, {}, &Source::first_vertex) - sources.begin()) - 1;
+}
+
+bool may_leave_grid(const Batch& batch, const Lattice& lattice) {
+    return !lattice.is_binding && !has_morph_offsets(batch.whole);
 }
 
 std::vector<Batch> gather_batches(const Family& family, const Shapes& shapes, const Lattice& lattice,

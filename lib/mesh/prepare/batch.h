@@ -18,6 +18,7 @@ struct Batch {
     std::vector<uint32_t> point_of_vertex;
     std::vector<uint32_t> family_points;  // for each point, its number in the family
     std::vector<bool> pinned;             // for each point, whether another batch has it too
+    std::vector<bool> leads;              // empty, or for each point whether others were made as copies of its piece
 
     // For each primitive of the source that is in it.
     struct Source {
@@ -34,6 +35,9 @@ struct Batch {
         return primitive_count > 1 ? uint32_t(whole.attributes.back().values[vertex]) : 0;
     }
 };
+
+// Whether its points may end between those of the grid. Morph offsets are counted from the rounded position.
+bool may_leave_grid(const Batch& batch, const Lattice& lattice);
 
 struct Batching {
     bool keeps_order = false;

@@ -119,16 +119,6 @@ Vec3 world_zero(const Family& family, double cell) {
     return glm::distance(zero / cell, glm::round(zero / cell)) < unnoticed ? Vec3(0) : zero;
 }
 
-void set_anchor(pk::MeshGrid& grid, const Vec3& cells) {
-    for (int axis = 0; axis < 3; axis++) {
-        const double steps = std::round(cells[axis] * pk::MeshGrid::anchor_steps);
-        grid.anchor_cells[axis] = int32_t(std::floor(steps / pk::MeshGrid::anchor_steps));
-        grid.anchor_fraction[axis] = int32_t(steps - double(grid.anchor_cells[axis]) * pk::MeshGrid::anchor_steps);
-    }
-}
-
-Vec3 anchor_of(const pk::MeshGrid& grid) { return {grid.anchor(0), grid.anchor(1), grid.anchor(2)}; }
-
 void set_origin(pk::MeshGrid& grid, const Vec3& origin) {
     for (int axis = 0; axis < 3; axis++) grid.origin[axis] = origin[axis] + 0.0;
 }
@@ -184,6 +174,14 @@ Lattice single_point_lattice(const Family& family, double error) {
 }
 
 }  // namespace
+
+void set_anchor(pk::MeshGrid& grid, const Vec3& cells) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double steps = std::round(cells[axis] * pk::MeshGrid::anchor_steps);
+        grid.anchor_cells[axis] = int32_t(std::floor(steps / pk::MeshGrid::anchor_steps));
+        grid.anchor_fraction[axis] = int32_t(steps - double(grid.anchor_cells[axis]) * pk::MeshGrid::anchor_steps);
+    }
+}
 
 Vec3 Lattice::position_of(const pk::GridPoint& point, uint32_t fraction_bits) const {
     const Vec3 cells = Vec3(point.axis[0], point.axis[1], point.axis[2]) / double(1 << fraction_bits);

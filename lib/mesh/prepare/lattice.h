@@ -10,6 +10,9 @@
 
 namespace packer {
 
+inline Vec3 vector_of(const pk::GridPoint& point) { return {point.axis[0], point.axis[1], point.axis[2]}; }
+inline pk::GridPoint grid_point_of(const Vec3& point) { return {{int32_t(point.x), int32_t(point.y), int32_t(point.z)}}; }
+
 // Places and lengths are in cells from the grid's anchor, unless said otherwise.
 struct LatticePoint {
     Vec3 exact;
@@ -30,6 +33,11 @@ struct Lattice {
     // The position that the runtime gives a point whose coordinates are in 2^-fraction_bits of a cell.
     Vec3 position_of(const pk::GridPoint& point, uint32_t fraction_bits = 0) const;
 };
+
+inline Vec3 anchor_of(const pk::MeshGrid& grid) { return {grid.anchor(0), grid.anchor(1), grid.anchor(2)}; }
+
+// To the nearest that a grid can hold.
+void set_anchor(pk::MeshGrid& grid, const Vec3& cells);
 
 struct LatticeRequest {
     double spent = 0;                 // of each error, by the nodes and by welding

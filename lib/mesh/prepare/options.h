@@ -34,6 +34,7 @@ struct MeshOptions {
     double normal_error = 1;  // degrees
     int uv_bits = 12, color_bits = 8, skin_bits = 8;
     KeepSet keep;
+    bool remesh = false;  // whether the errors bound the surface, and vertices and faces may change
 
     // Which of those the user has fixed. Colours that are not fixed have their bits on the screen's scale too.
     struct Fixed {

@@ -1,12 +1,12 @@
 // The seam behind which a mesh codec lives. A codec is one function, from a PreparedBatch to a CodedBatch, in a folder
-// of its own; code_families.cpp chooses it, and nothing else knows it. It may be asked for one batch on several grids.
+// of its own; ../code_batch.cpp chooses it, and nothing else knows it. It may be asked for one batch on several grids.
 #pragma once
 
 #include <functional>
 
 #include "lib/container/item.h"
-#include "lib/mesh/prepare/batch.h"
 #include "lib/mesh/prepare/quantise.h"
+#include "lib/mesh/subdivide/subdivision.h"
 
 namespace packer {
 

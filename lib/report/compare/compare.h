@@ -11,8 +11,8 @@
 namespace packer {
 
 struct CompareOptions {
-    // Of `mesh`, what the baselines can follow: `bits` or `error`, the precision of normals, UVs and colours, and
-    // whether each of those is kept.
+    // Of `mesh`, what the baselines can follow: `bits` or `error`, the precision of normals, UVs and colours, whether
+    // each of those is kept, and `remesh`.
     MeshOptions mesh;
     AnimOptions anim;
     int effort = Encoding::default_effort;
@@ -54,6 +54,7 @@ struct Comparison {
     std::string counted_noun;
     size_t raw_bytes = 0;  // as floats and 32-bit indices, which ratios and speeds refer to
     double error_asked = 0;
+    bool bounds_surface = false;  // and not each vertex
     std::vector<Trial> trials;
     std::vector<std::string> refusals;  // why each other method that has no trial could not code it
     Illustrations illustrations;

@@ -4,6 +4,7 @@
 #include "lib/pack/presets.h"
 #include "lib/report/compare/mesh_pictures.h"
 #include "lib/report/compare/methods.h"
+#include "lib/report/compare/surface_peer.h"
 #include "lib/scene/bounds.h"
 
 namespace packer {
@@ -17,7 +18,7 @@ MeshOptions shared_options(const MeshOptions& asked) {
     MeshOptions options = asked;
     options.keep = KeepSet::parse("position");
     for (const Kept kept : {Kept::normal, Kept::uv0, Kept::color}) {
-        if (asked.keep.has(kept)) options.keep = options.keep.with(kept);
+        if (asked.keep.has(kept) && !asked.remesh) options.keep = options.keep.with(kept);
     }
     options.fixed.colors = true;
     if (!options.error) options.bits = options.bits.value_or(default_grid_bits);
@@ -69,16 +70,21 @@ std::optional<Comparison> compare_mesh(Scene scene, const CompareOptions& option
                           .count = merged.face_sizes.size(),
                           .counted_noun = has_polygons ? "triangle" : "point",
                           .raw_bytes = float_bytes_of(merged),
-                          .error_asked = baseline_precision(scene, asked).cell * error_per_cell};
+                          .error_asked = baseline_precision(scene, asked).cell * error_per_cell,
+                          .bounds_surface = asked.remesh && has_polygons};
+    if (comparison.bounds_surface) scene.meshes = scene_of(merged).meshes, scene.nodes.clear(), scene.skins.clear();
+    const auto measure = [&](const Scene& decoded) {
+        return comparison.bounds_surface ? measure_as_surfaces(merged, decoded, comparison.error_asked) : measure_vertices(scene, decoded);
+    };
     run_methods(comparison, options, [&](const Method& method, double coarseness, Illustrations* illustrations) {
         const MeshOptions precision = coarsened(asked, coarseness);
         if (!method.profile) {
             CodedMesh coded = method.code_mesh(merged, baseline_precision(scene, precision));
             return mesh_trial(method, coded.bytes, coded.decode_seconds,
-                              measure_vertices(scene, scene_of(std::move(coded.decoded))));
+                              measure(scene_of(std::move(coded.decoded))));
         }
         const Bytes file = compress_mesh(scene, precision, {*method.profile, options.effort}).bytes;
-        const VertexError error = measure_vertices(scene, unpack(LoadedFile(file)));
+        const VertexError error = measure(unpack(LoadedFile(file)));
         if (illustrations) {
             illustrations->tree = inspect_pk(file).tree;
             illustrations->parts_picture = draw_parts(scene, illustrations->parts);

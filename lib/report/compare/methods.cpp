@@ -3,6 +3,7 @@
 #include "lib/base/error.h"
 #include "lib/base/glob.h"
 #include "lib/report/compare/byte_codecs.h"
+#include "lib/report/compare/surface_peer.h"
 
 namespace packer {
 namespace {
@@ -15,17 +16,19 @@ std::vector<Method> all_methods() {
         {"packer-fast", Profile::fast, nullptr, nullptr, true},
         {"packer-raw", Profile::raw, nullptr, nullptr, false},
         {"draco", std::nullopt, draco_mesh, nullptr, true},
+        {"meshopt+draco", std::nullopt, simplified_draco_mesh, nullptr, true},
         {"meshopt+zstd", std::nullopt, meshopt_mesh, meshopt_clips, true},
         {"delta+zstd", std::nullopt, delta_mesh, delta_clips, true},
         {"floats+zstd", std::nullopt, zstd_mesh, zstd_clips, false},
         {"floats", std::nullopt, raw_mesh, raw_clips, false},
     };
-    std::erase_if(methods, [](const Method& method) { return method.code_mesh == draco_mesh && !has_draco(); });
+    std::erase_if(methods, [](const Method& method) { return std::string_view(method.name).ends_with("draco") && !has_draco(); });
     return methods;
 }
 
-bool is_chosen(const Method& method, Subject subject, const std::vector<std::string>& globs) {
-    const bool applies = method.profile || subject == Subject::mesh || method.code_clips;
+bool is_chosen(const Method& method, const Comparison& comparison, const std::vector<std::string>& globs) {
+    if (method.code_mesh == simplified_draco_mesh && !comparison.bounds_surface) return false;
+    const bool applies = method.profile || comparison.subject == Subject::mesh || method.code_clips;
     const auto matches = [&](const std::string& glob) { return matches_glob(glob, method.name); };
     return applies && (globs.empty() || std::ranges::any_of(globs, matches));
 }
@@ -67,7 +70,7 @@ std::vector<std::string> method_names() {
 void run_methods(Comparison& comparison, const CompareOptions& options, const RunMethod& run) {
     Illustrations& illustrations = comparison.illustrations;
     for (const Method& method : all_methods()) {
-        if (!is_chosen(method, comparison.subject, options.methods)) continue;
+        if (!is_chosen(method, comparison, options.methods)) continue;
         const bool is_shown = options.illustrated && method.profile && illustrations.method.empty();
         if (is_shown) illustrations.method = method.name;
         try {

@@ -35,9 +35,6 @@ constexpr double bits_per_target = 5;
 constexpr size_t fewest_centred_points = 300;
 constexpr double largest_centred_share = 1.0 / 3;
 
-Vec3 vector_of(const pk::GridPoint& point) { return {point.axis[0], point.axis[1], point.axis[2]}; }
-pk::GridPoint grid_point_of(const Vec3& point) { return {{int32_t(point.x), int32_t(point.y), int32_t(point.z)}}; }
-
 class InstanceSearch {
 public:
     InstanceSearch(Instancing& result, std::span<const uint32_t> corner_keys, const Prices& prices)

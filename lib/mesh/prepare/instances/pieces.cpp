@@ -79,6 +79,7 @@ std::vector<Piece> find_pieces(const Batch& batch) {
         if (piece.points.empty()) {
             piece.traits = batch.sources[batch.source_of(face.front())].traits;
             piece.step = batch.points[batch.point_of_vertex[face.front()]].step;
+            piece.leads = !batch.leads.empty() && batch.leads[batch.point_of_vertex[face.front()]];
             piece.reach = std::numeric_limits<double>::infinity();
         }
         for (const uint32_t& vertex : face) {

@@ -18,6 +18,7 @@ struct Piece {
 
     uint32_t step = 1;  // of all its points
     double reach = 0;   // the least of any of its points
+    bool leads = false;  // as in Batch
     PrimitiveTraits traits;
 
     Vec3 centre{0};     // the mean of the points

@@ -1,11 +1,11 @@
-#include "lib/mesh/traversal/code_batch.h"
+#include "lib/mesh/traversal/traversal.h"
 
 #include <algorithm>
 
 #include "formats/codec/mesh/list.h"
 #include "formats/codec/mesh/primitive.h"
 #include "lib/mesh/traversal/attributes/plan.h"
-#include "lib/mesh/traversal/geometry_plan.h"
+#include "lib/mesh/traversal/plan_subdivision.h"
 
 namespace packer {
 namespace {
@@ -18,6 +18,7 @@ constexpr size_t most_tried_corners = 12'000;
 struct BatchPlan {
     uint32_t primitive_count = 1;
     GeometryPlan geometry;
+    SubdivisionPlan subdivision;
     AttributePlan attributes;
     pk::Stages stages;
 };
@@ -30,17 +31,10 @@ std::vector<uint32_t> corner_keys_of(const Batch& batch, const QuantisedAttribut
     return keys;
 }
 
-// Morph offsets are counted from the rounded position, so their vertices must stay on the grid.
-bool may_have_instances(const Batch& batch, const Lattice& lattice, const Encoding& encoding) {
-    return encoding.allowed.has(pk::MeshStage::instances) && !lattice.is_binding &&
-           std::ranges::none_of(batch.whole.attributes,
-                                [](const Attribute& attribute) { return attribute.semantic == Semantic::position; });
-}
-
 BatchPlan finish_plan(const Batch& batch, GeometryPlan geometry, const QuantisedAttributes& attributes, double cell,
-                      const Encoding& encoding) {
-    const float unit = float(std::ldexp(cell, -int(geometry.placements.fraction_bits)));
-    BatchPlan plan{batch.primitive_count, std::move(geometry)};
+                      const Encoding& encoding, SubdivisionPlan subdivision = {}) {
+    const float unit = float(std::ldexp(cell, -int(geometry.placements.fraction_bits + subdivision.header.fraction_bits)));
+    BatchPlan plan{batch.primitive_count, std::move(geometry), std::move(subdivision)};
     plan.attributes = plan_attributes(attributes, plan.geometry.surface, unit, plan.geometry.corner_vertices, encoding);
     plan.stages = plan.geometry.stages;
     plan.stages.add(plan.attributes.stages);
@@ -71,6 +65,7 @@ void write_batch(Coder& writer, const BatchPlan& plan) {
     }
     if (writer.template uses<MeshStage::instances>() && !geometry.is_list)
         pk::code_placements(writer, geometry.placements);
+    if (writer.template uses<MeshStage::subdivision>() && !geometry.is_list) write_subdivision(writer, plan.subdivision);
     write_attributes(writer, plan.attributes, geometry.surface);
     writer.release(mark);
 }
@@ -100,7 +95,7 @@ BatchPlan plan_batch(const PreparedBatch& prepared, const Encoding& encoding) {
         return finish_plan(batch, std::move(geometry.value()), attributes, cell, encoding);
     };
     Instancing instancing;
-    if (may_have_instances(batch, lattice, encoding)) instancing = find_instances(batch, keys, encoding.profile);
+    if (encoding.allowed.has(pk::MeshStage::instances) && may_leave_grid(batch, lattice)) instancing = find_instances(batch, keys, encoding.profile);
     BatchPlan plan = plan_with(instancing);
     const size_t most_tried = (most_tried_corners << encoding.effort) >> Encoding::default_effort;
     if (instancing.actions.empty() || batch.whole.indices.size() > most_tried) return plan;
@@ -118,12 +113,36 @@ std::vector<std::vector<uint32_t>> trace_indices(const Batch& batch, const Batch
     return primitives;
 }
 
+CodedBatch finish_batch(const Batch& batch, BatchPlan finished) {
+    const auto plan = std::make_shared<const BatchPlan>(std::move(finished));
+    const auto write = [plan](auto& writer) { write_batch(writer, *plan); };
+    return {plan->stages, plan->geometry.parts.size(), trace_indices(batch, *plan), write, write};
+}
+
 }  // namespace
 
 CodedBatch code_by_traversal(const PreparedBatch& prepared, const Encoding& encoding) {
-    const auto plan = std::make_shared<const BatchPlan>(plan_batch(prepared, encoding));
-    const auto write = [plan](auto& writer) { write_batch(writer, *plan); };
-    return {plan->stages, plan->geometry.parts.size(), trace_indices(prepared.batch, *plan), write, write};
+    return finish_batch(prepared.batch, plan_batch(prepared, encoding));
+}
+
+std::optional<CodedBatch> code_by_traversal(const PreparedBatch& prepared, const Subdivision& subdivision, const Encoding& encoding) {
+    const Batch& cage = subdivision.cage;
+    if (subdivision.header.has_diagonals && !encoding.allowed.has(pk::MeshStage::quads)) return std::nullopt;
+
+    // Details are made for the cage as it is rounded, and a copy is rounded otherwise.
+    std::vector<Instancing> choices(1);
+    if (subdivision.header.detail_step == 0 && encoding.allowed.has(pk::MeshStage::instances)) {
+        if (Instancing found = find_instances(cage, {}, encoding.profile); !found.actions.empty()) choices.push_back(std::move(found));
+    }
+    std::optional<BatchPlan> best;
+    for (const Instancing& instancing : choices) {
+        std::optional<GeometryPlan> geometry = plan_polygons(cage, {}, instancing, encoding);
+        std::optional<SubdivisionPlan> levels = geometry ? plan_subdivision(subdivision, prepared.batch, *geometry) : std::nullopt;
+        if (!levels) continue;
+        BatchPlan plan = finish_plan(prepared.batch, std::move(*geometry), prepared.attributes, prepared.lattice.grid.cell(), encoding, std::move(*levels));
+        if (!best || price_of(plan, encoding.profile) < price_of(*best, encoding.profile)) best = std::move(plan);
+    }
+    return best ? std::optional(finish_batch(prepared.batch, std::move(*best))) : std::nullopt;
 }
 
 }  // namespace packer

@@ -1,0 +1,48 @@
+#include "lib/mesh/code_batch.h"
+
+#include "lib/container/write.h"
+#include "lib/mesh/subdivide/find_cage.h"
+#include "lib/mesh/traversal/traversal.h"
+
+namespace packer {
+namespace {
+
+PreparedBatch prepare_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision) {
+    std::vector<Vec3> snapped;
+    snapped.reserve(batch.point_of_vertex.size());
+    for (const uint32_t point : batch.point_of_vertex) snapped.push_back(lattice.position_of(batch.points[point].rounded));
+    return {batch, lattice, quantise_attributes(batch.whole, snapped, lattice.grid.cell(), precision)};
+}
+
+}  // namespace
+
+CodedBatch code_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision, const Encoding& encoding) {
+    const PreparedBatch prepared = prepare_batch(batch, lattice, precision);
+    CodedBatch plain = code_by_traversal(prepared, encoding);
+    if (!encoding.allowed.has(pk::MeshStage::subdivision) || !may_leave_grid(batch, lattice)) return plain;
+    const std::optional<Subdivision> subdivision = find_cage(batch, prepared.attributes.first_equal);
+    std::optional<CodedBatch> subdivided = subdivision ? code_by_traversal(prepared, *subdivision, encoding) : std::nullopt;
+    const auto price = [&](const CodedBatch& coded) { return price_of({lattice.grid, {coded}}, encoding); };
+    return subdivided && price(*subdivided).is_below(price(plain)) ? std::move(*subdivided) : std::move(plain);
+}
+
+std::optional<CodedBatch> code_subdivided(const Batch& batch, const Subdivision& subdivision, const Lattice& lattice,
+                                          const AttributePrecision& precision, const Encoding& encoding) {
+    return code_by_traversal(prepare_batch(batch, lattice, precision), subdivision, encoding);
+}
+
+Price price_of(std::span<const std::shared_ptr<ShapePlan>> plans, const Encoding& encoding) {
+    std::vector<Item> items;
+    items.reserve(plans.size());
+    for (const auto& plan : plans) items.push_back(make_mesh_item({}, {PrimitiveLabel{}}, plan));
+    const size_t stored = draft_pk({}, items, encoding).size();
+    if (encoding.profile != Profile::raw) return {stored, stored};
+    Encoding with_zstd = encoding;
+    with_zstd.profile = Profile::fast;
+    with_zstd.allowed.remove(pk::SceneStage::blocks);
+    return {stored, draft_pk({}, items, with_zstd).size()};
+}
+
+Price price_of(const ShapePlan& plan, const Encoding& encoding) { return price_of(std::array{std::make_shared<ShapePlan>(plan)}, encoding); }
+
+}  // namespace packer

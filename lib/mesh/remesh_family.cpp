@@ -1,0 +1,185 @@
+#include "lib/mesh/remesh_family.h"
+
+#include "lib/base/parallel.h"
+#include "lib/measure/clip_error.h"
+#include "lib/measure/surface_check.h"
+#include "lib/mesh/code_batch.h"
+#include "lib/mesh/prepare/rungs.h"
+#include "lib/mesh/remesh/cage_batch.h"
+#include "lib/mesh/remesh/remesh_precision.h"
+#include "lib/mesh/remesh/simplify_batch.h"
+#include "lib/remesh/knob.h"
+
+namespace packer {
+namespace {
+
+constexpr int least_effort_for_cages = 3;
+
+// A lattice whose cells are so many times the asked ones, while each point keeps its reach.
+Lattice coarser_lattice(const SnappedFamily& snapped, double factor, bool may_anchor) {
+    constexpr size_t usual_thinning = 8;
+    Lattice asked = snapped.lattice;
+    asked.file_points /= usual_thinning;
+    const double least = std::ranges::min(asked.points, {}, &LatticePoint::reach).reach * asked.grid.cell();
+    Lattice lattice = refine_lattice(snapped.family, asked, factor * least, std::vector<int>(asked.points.size()), may_anchor);
+    for (size_t point = 0; point < asked.points.size(); point++)
+        lattice.points[point].reach = asked.points[point].reach * asked.grid.cell() / lattice.grid.cell();
+    return lattice;
+}
+
+}  // namespace
+
+// The ways to remesh one family.
+class Remesher::Trials {
+public:
+    Trials(const Remesher& remesher, const SnappedFamily& snapped, std::span<const Batch> batches)
+        : remesher_(remesher), encoding_(remesher.encoding_), snapped_(snapped), sources_(batches.size()) {
+        const size_t first_rim = remesher.first_rims_[size_t(&snapped - remesher.scene_.families.data())];
+        parallel_for(batches.size(), [&](size_t index) { sources_[index] = source_of(batches[index], first_rim + index); });
+    }
+
+    std::optional<CodedFamily> run() {
+        // A point that is placed with care needs a less fine grid than one that is rounded. Tuned on dense meshes.
+        KNOB(widen, 1.25);
+        const bool is_free = sources_.size() == 1 && can_take_rungs(snapped_) && std::ranges::count(sources_.front()->is_fixed, true) == 0;
+        const bool may_anchor = encoding_.allowed.has(pk::MeshStage::anchors);
+        KNOB(both, 0);
+        if (is_free) try_simplified(coarser_lattice(snapped_, widen, may_anchor));
+        if (!is_free || both) try_simplified(snapped_.lattice);
+        KNOB(cages, 1);
+        const bool may_subdivide = cages && encoding_.allowed.has(pk::MeshStage::subdivision) && encoding_.effort >= least_effort_for_cages;
+        if (best_ && is_free && may_subdivide && may_have_cage(sources_.front()->batch)) try_cage(coarser_lattice(snapped_, cage_coarseness, may_anchor));
+        return std::move(best_);
+    }
+
+private:
+    struct Source {
+        Batch batch;
+        std::vector<bool> is_fixed;
+        Poses poses;
+        RemeshPrecision precision;
+    };
+
+    Source source_of(const Batch& batch, size_t rim) const {
+        const SnappedScene& scene = remesher_.scene_;
+        Source source{batch, batch.pinned, {scene.stage, remesher_.clips_, scene.shapes.list[batch.shape].instances, batch.whole},
+                      divide_attribute_errors(batch, snapped_.precision, snapped_.limits, remesher_.options_.fixed, scene.selection.longest_side)};
+        for (const uint32_t point : snapped_.lattice.is_binding ? remesher_.rims_[rim].points : remesher_.meetings_[rim]) source.is_fixed[point] = true;
+        return source;
+    }
+
+    RemeshTask task_of(Source& source, const Lattice& lattice) const {
+        source.batch.take_points(lattice);
+        const bool may_copy = encoding_.allowed.has(pk::MeshStage::instances) && may_leave_grid(source.batch, lattice);
+        return {source.batch, lattice, source.is_fixed, source.poses, source.precision.of_faces, may_copy, encoding_.effort};
+    }
+
+    // The most that the clips enlarge the family beyond its size at rest.
+    double growth() const {
+        double most = 1;
+        for (const Carrier& carrier : snapped_.family.carriers)
+            most = std::max(most, remesher_.node_stretches_[carrier.node] * largest_stretch(Mat3(carrier.bind(remesher_.scene_.stage))) / snapped_.family.stretch);
+        return most;
+    }
+
+    std::shared_ptr<const SurfaceTrace> trace_of(const Remeshed& remeshed, const Batch& source, const Lattice& lattice) const {
+        const double stretch = snapped_.family.stretch;
+        SurfaceTrace trace{.source = remeshed.source, .stretch = stretch, .growth = growth()};
+        for (const uint32_t point : source.point_of_vertex) trace.errors.push_back(source.points[point].error);
+        for (const uint32_t point : remeshed.batch.point_of_vertex) trace.spent.push_back(remeshed.points[point].spent * lattice.grid.cell() * stretch);
+        const SurfaceErrors& errors = remeshed.errors;
+        trace.spent_by_attributes = {errors.normal, errors.uvs, errors.color, std::nullopt, errors.weight};
+        trace.source_triangles = source.whole.indices.size() - 2 * source.whole.face_sizes.size();
+        return std::make_shared<const SurfaceTrace>(std::move(trace));
+    }
+
+    void offer(CodedFamily family) {
+        const Price price = price_of(family.plan, encoding_);
+        KNOB(talk, 0);
+        if (talk) fprintf(stderr, "offer %zu: %zu points %zu parts t %.2f\n", price.stored, family.batches[0].points.size(), family.plan.batches[0].part_count, clock() / 1e6);
+        if (best_ && !price.is_below(best_price_)) return;
+        best_ = std::move(family);
+        best_price_ = price;
+    }
+
+    // Of several batches, each is simplified only if that makes it smaller.
+    bool is_worth_it(const Source& source, const Remeshed& remeshed, const Lattice& lattice) const {
+        const Lattice finer = finer_lattice(lattice, remeshed.finest_step);
+        const CodedBatch own = code_batch(remeshed.on_grid(remeshed.finest_step), finer, source.precision.rounding, encoding_);
+        const CodedBatch plain = code_batch(source.batch, lattice, snapped_.precision, encoding_);
+        return price_of({finer.grid, {own}}, encoding_).is_below(price_of({lattice.grid, {plain}}, encoding_));
+    }
+
+    void try_simplified(const Lattice& lattice) {
+        std::vector<std::optional<Remeshed>> remeshed(sources_.size());
+        parallel_for(sources_.size(), [&](size_t index) {
+            const RemeshTask task = task_of(*sources_[index], lattice);
+            if (!task.batch.is_list) remeshed[index] = simplify_batch(task);
+            if (remeshed[index] && (!fits_lattice(*remeshed[index], lattice) || (sources_.size() > 1 && !is_worth_it(*sources_[index], *remeshed[index], lattice))))
+                remeshed[index].reset();
+        });
+        double step = INFINITY;
+        for (const std::optional<Remeshed>& each : remeshed) step = std::min(step, each ? each->finest_step : INFINITY);
+        if (step == INFINITY) return;
+
+        const Lattice finer = finer_lattice(lattice, step);
+        const size_t count = sources_.size();
+        CodedFamily family{std::vector<Batch>(count), {finer.grid, std::vector<CodedBatch>(count)}, std::vector(count, snapped_.limits), decltype(family.surfaces)(count)};
+        parallel_for(count, [&](size_t index) {
+            const Source& source = *sources_[index];
+            const std::optional<Remeshed>& own = remeshed[index];
+            family.batches[index] = own ? own->on_grid(step) : on_finer_grid(source.batch, step);
+            family.plan.batches[index] = code_batch(family.batches[index], finer, own ? source.precision.rounding : snapped_.precision, encoding_);
+            if (!own) return;
+            family.limits[index] = source.precision.of_rounding;
+            family.surfaces[index] = trace_of(*own, source.batch, lattice);
+        });
+        offer(std::move(family));
+    }
+
+    // Whether the grid's integers and exponent have room for its finest step.
+    bool fits_lattice(const Remeshed& remeshed, const Lattice& lattice) const {
+        const Family& family = snapped_.family;
+        const double farthest = glm::length(glm::max(lattice.origin() - family.box.low, family.box.high - lattice.origin())) + family.morph_reach;
+        const double cell = lattice.grid.cell() * remeshed.finest_step;
+        return 2 * farthest / cell < pk::grid_limit && lattice.grid.exponent + std::ilogb(remeshed.finest_step) >= -pk::MeshGrid::exponent_limit;
+    }
+
+    void try_cage(const Lattice& lattice) {
+        Source& source = *sources_.front();
+        const std::optional<CagedBatch> caged = cage_batch(task_of(source, lattice), best_->batches.front(), best_price_.compressed);
+        if (!caged) return;
+        Batch batch = caged->remeshed.on_grid(1);
+        const std::optional<CodedBatch> coded = code_subdivided(batch, caged->subdivision, lattice, source.precision.rounding, encoding_);
+        if (coded) offer({{std::move(batch)}, {lattice.grid, {*coded}}, {source.precision.of_rounding}, {trace_of(caged->remeshed, source.batch, lattice)}});
+    }
+
+    const Remesher& remesher_;
+    const Encoding& encoding_;
+    const SnappedFamily& snapped_;
+    std::vector<std::optional<Source>> sources_;
+    std::optional<CodedFamily> best_;
+    Price best_price_;
+};
+
+Remesher::Remesher(const SnappedScene& scene, std::span<const Clip> clips, const MeshOptions& options, const Encoding& encoding)
+    : scene_(scene), clips_(scene.stage.nodes.empty() ? std::span<const Clip>() : clips), options_(options), encoding_(encoding),
+      node_stretches_(scene.stage.nodes.size()), first_rims_(scene.families.size()) {
+    for (const Clip& clip : clips_)
+        std::ranges::transform(node_stretches_, largest_stretches(scene.stage.nodes, clip), node_stretches_.begin(), std::ranges::max);
+}
+
+void Remesher::add_family(const SnappedFamily& snapped, std::span<const Batch> batches) {
+    first_rims_[size_t(&snapped - scene_.families.data())] = rims_.size();
+    for (const Batch& batch : batches)
+        rims_.push_back(batch.is_list ? Rim() : rim_of(batch.whole, batch.point_of_vertex, scene_.shapes.list[batch.shape].instances));
+}
+
+void Remesher::find_meetings() { meetings_ = packer::find_meetings(rims_); }
+
+std::optional<CodedFamily> Remesher::remesh(const SnappedFamily& snapped, std::span<const Batch> batches) const {
+    if (!(scene_.selection.longest_side > 0) || std::ranges::all_of(batches, &Batch::is_list)) return std::nullopt;
+    return Trials(*this, snapped, batches).run();
+}
+
+}  // namespace packer
