@@ -46,9 +46,8 @@ public:
         KNOB(both, 0);
         if (is_free) try_simplified(coarser_lattice(snapped_, widen, may_anchor));
         if (!is_free || both) try_simplified(snapped_.lattice);
-        KNOB(cages, 1);
-        const bool may_subdivide = cages && encoding_.allowed.has(pk::MeshStage::subdivision) && encoding_.effort >= least_effort_for_cages;
-        if (best_ && is_free && may_subdivide && may_have_cage(sources_.front()->batch)) try_cage(coarser_lattice(snapped_, cage_coarseness, may_anchor));
+        const bool may_subdivide = encoding_.allowed.has(pk::MeshStage::subdivision) && encoding_.effort >= least_effort_for_cages;
+        if (best_ && is_free && may_subdivide && may_have_cage(sources_.front()->batch)) try_cages(coarser_lattice(snapped_, cage_coarseness, may_anchor));
         return std::move(best_);
     }
 
@@ -145,13 +144,19 @@ private:
         return 2 * farthest / cell < pk::grid_limit && lattice.grid.exponent + std::ilogb(remeshed.finest_step) >= -pk::MeshGrid::exponent_limit;
     }
 
-    void try_cage(const Lattice& lattice) {
+    // The more detail a shape has, the finer its best cage.
+    void try_cages(const Lattice& lattice) {
+        constexpr std::array loosenesses = {5.5, 4.0, 7.5, 3.0};
+        const size_t count = std::clamp(encoding_.effort - Encoding::default_effort, 1, int(loosenesses.size()));
         Source& source = *sources_.front();
-        const std::optional<CagedBatch> caged = cage_batch(task_of(source, lattice), best_->batches.front(), best_price_.compressed);
-        if (!caged) return;
-        Batch batch = caged->remeshed.on_grid(1);
-        const std::optional<CodedBatch> coded = code_subdivided(batch, caged->subdivision, lattice, source.precision.rounding, encoding_);
-        if (coded) offer({{std::move(batch)}, {lattice.grid, {*coded}}, {source.precision.of_rounding}, {trace_of(caged->remeshed, source.batch, lattice)}});
+        const Batch simplified = best_->batches.front();
+        for (const double looseness : std::span(loosenesses).first(count)) {
+            const std::optional<CagedBatch> caged = cage_batch(task_of(source, lattice), simplified, looseness, best_price_.compressed);
+            if (!caged) continue;
+            Batch batch = caged->remeshed.on_grid(1);
+            const std::optional<CodedBatch> coded = code_subdivided(batch, caged->subdivision, lattice, source.precision.rounding, encoding_);
+            if (coded) offer({{std::move(batch)}, {lattice.grid, {*coded}}, {source.precision.of_rounding}, {trace_of(caged->remeshed, source.batch, lattice)}});
+        }
     }
 
     const Remesher& remesher_;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "lib/scene/vectors.h"
+
 namespace packer {
 namespace {
 
@@ -127,16 +129,31 @@ bool Editor::flip(uint32_t face, uint32_t side) {
     const uint32_t other = edit_.old_faces[1], start = overlay_.point_at(face, side);
     const uint32_t across = overlay_.point_at(other, overlay_.corner_of(other, start) + 1);
     const int gain = excess(start) + excess(overlay_.point_at(face, side + 1)) - excess(edit_.centre) - excess(across) - 2;
+    if (evens_out) return gain > 0 && starts_at(overlay_.points[edit_.centre].position, true) && commit();
     const double strain = overlay_.faces[face].gaps.strain + overlay_.faces[other].gaps.strain +
                           overlay_.paths[overlay_.faces[face].paths[side] / 2].gaps.strain;
     return gain >= least_gain && strain > 0 && starts_at(overlay_.points[edit_.centre].position, true) &&
            best_.strain < strain * strain_of(usual_ratio + ratio_per_gain * gain) && commit();
 }
 
+// Along the surface, towards the mean of its neighbours.
+bool Editor::move_to_middle() {
+    const Vec3 position = overlay_.points[edit_.centre].position;
+    Vec3 shift(0), normal(0);
+    for (const Edit::Face& face : edit_.faces) {
+        shift += (overlay_.points[sheet_.point_of[face.wedges[1]]].position - position) / double(edit_.faces.size());
+        normal += area_normal(overlay_.triangle(face.slot));
+    }
+    normal = unit_or_zero(normal);
+    shift -= normal * glm::dot(normal, shift);
+    return (starts_at(position + shift / 2.0, false) && commit()) || (starts_at(position + shift / 4.0, false) && commit());
+}
+
 bool Editor::move(uint32_t index) {
     constexpr double worthwhile_ratio = 0.95;
     const Overlay::Point& point = overlay_.points[index];
     if (point.faces.size() > 4 * most_faces_around || !edit_.plan_move(overlay_, index)) return false;
+    if (evens_out) return sheet_.kinds[index] == PointKind::inner && move_to_middle();
     if (!starts_at(point.position, true) || best_.distance_share < easy_share) return false;
     const double strain = best_.strain;
     slopes_.learn(sheet_, edit_, best_, limits().distance);

@@ -32,7 +32,10 @@ public:
     // If they cannot, all is as it was.
     bool force(const std::function<void()>& prepare);
 
-    // Each does so only if that lowers the distances.
+    // Whether flips and moves make the faces even, as a cage needs them, instead of lowering the distances.
+    bool evens_out = false;
+
+    // Each does so only if that is for the better.
     bool flip(uint32_t face, uint32_t side);
     bool move(uint32_t point);
 
@@ -46,6 +49,7 @@ public:
 private:
     bool improves(const Vec3& position, bool keeps_anchors);
     bool starts_at(const Vec3& position, bool keeps_anchors);
+    bool move_to_middle();
     void search_from_best();
     void mend_around(uint32_t centre, double limit);
 

@@ -135,6 +135,13 @@ void Simplifier::polish() {
     }
 }
 
+void Simplifier::even_out() {
+    std::ranges::fill(changed_at_, ++time_);
+    editor_.evens_out = true;
+    polish();
+    editor_.evens_out = false;
+}
+
 bool Simplifier::needs_snapping(uint32_t point) const {
     return !overlay_.points[point].faces.empty() && !sheet_.rules[point].fixed && overlay_.points[point].step < editor_.step;
 }

@@ -29,6 +29,9 @@ public:
     // Flips edges and moves points where that lowers the distances, which makes room for more collapses.
     void polish();
 
+    // The same to make the faces even, as far as the limits allow.
+    void even_out();
+
     // Puts every point on a grid, and keeps them there from then on. Where they find no place the step is halved, as
     // far as `finest_step`. False if that is not enough.
     bool snap(double step, double finest_step);

@@ -1,7 +1,6 @@
 #include "lib/remesh/simplify.h"
 
 #include "lib/scene/vectors.h"
-#include "lib/remesh/knob.h"
 
 namespace packer {
 namespace {
@@ -54,9 +53,10 @@ bool simplify_onto_grid(Overlay& overlay, const SurfaceErrors& limits, double st
 }
 
 void simplify_to_cage(Overlay& overlay, const SurfaceErrors& limits) {
-    KNOB(cq, 0.2);
+    // Subdivision ripples over slim faces, and around points with few or many.
+    constexpr double least_quality = 0.3, room_for_evening_out = 1.5;
     Simplifier simplifier(overlay);
-    simplifier.set_least_quality(cq);
+    simplifier.set_least_quality(least_quality);
     simplifier.set_limits(first_limits(limits));
     simplifier.collapse(Care::hasty);
     simplifier.set_limits(limits);
@@ -65,7 +65,11 @@ void simplify_to_cage(Overlay& overlay, const SurfaceErrors& limits) {
         simplifier.polish();
         simplifier.collapse(Care::thorough);
     }
+    SurfaceErrors loose = limits;
+    loose.distance *= room_for_evening_out;
+    simplifier.set_limits(loose);
     simplifier.polish();
+    for (int round = 0; round < 2; round++) simplifier.even_out();
 }
 
 void Thinning::thin_to(size_t face_count) {

@@ -1,21 +1,20 @@
 #include "lib/mesh/remesh/cage_batch.h"
 
-#include <numeric>
-
 #include "lib/measure/surface_proof.h"
-#include "lib/mesh/remesh/sheets.h"
 #include "lib/mesh/subdivide/fit_cage.h"
-#include "lib/remesh/knob.h"
 #include "lib/remesh/mirrors.h"
 #include "lib/remesh/simplify.h"
 #include "lib/scene/numbering.h"
 #include "lib/scene/vectors.h"
 
 namespace packer {
-
-const double cage_coarseness = getenv("K_cc") ? atof(getenv("K_cc")) : 3.5;
-
 namespace {
+
+// With two levels the faces are too flat to follow a surface, and a fourth saves less than it costs to load.
+constexpr uint32_t cage_levels = 3;
+
+// The result has at most so many times the source's triangles.
+constexpr double most_growth = 2.5;
 
 LinkedTriangles linked_source(const Batch& batch) {
     LinkedTriangles source;
@@ -26,14 +25,13 @@ LinkedTriangles linked_source(const Batch& batch) {
 }
 
 // Fills the problem's cage, places and mirrors.
-void find_base(const RemeshTask& task, const Batch& simplified, CageProblem& problem) {
-    KNOB(ck, 6);
+void find_base(const RemeshTask& task, const Batch& simplified, double looseness, CageProblem& problem) {
     const Mat4 to_cells = glm::inverse(task.to_mesh());
     SheetSource source{.points = std::vector<Vec3>(simplified.points.size()), .replicas = {{Mat4(1), proper_triangles(simplified)}}};
     for (size_t vertex = 0; vertex < simplified.point_of_vertex.size(); vertex++)
         source.points[simplified.point_of_vertex[vertex]] = transform_point(to_cells, simplified.whole.positions[vertex]);
     for (const uint32_t vertex : source.replicas.front().vertices) source.corners.push_back(simplified.point_of_vertex[vertex]);
-    source.rules.assign(source.points.size(), {ck * problem.reach});
+    source.rules.assign(source.points.size(), {looseness * problem.reach});
     halve_at_mirrors(source, {problem.reach, 1, true});
 
     const Primitive bare;
@@ -96,19 +94,19 @@ bool may_have_cage(const Batch& batch) {
     return true;
 }
 
-std::optional<CagedBatch> cage_batch(const RemeshTask& task, const Batch& simplified, size_t bytes) {
-    KNOB(growth, 3); KNOB(lv, 3); KNOB(vb, 17); KNOB(talk, 0);
+std::optional<CagedBatch> cage_batch(const RemeshTask& task, const Batch& simplified, double looseness, size_t bytes) {
+    constexpr double bits_per_vertex = 17;
     const Batch& batch = task.batch;
+    const double most_faces = most_growth * double(batch.whole.indices.size() - 2 * batch.whole.face_sizes.size()) / (1 << 2 * cage_levels);
+    // The number of faces falls about as the error rises.
+    if (double(simplified.whole.face_sizes.size()) / looseness > most_faces) return std::nullopt;
     const LinkedTriangles source = linked_source(batch);
     const LatticePoint& finest = *std::ranges::min_element(batch.points, {}, &LatticePoint::reach);
-    CageProblem problem{source, 0.997 * finest.reach};
-    find_base(task, simplified, problem);
-    problem.levels = uint32_t(lv);
-    while (double(problem.cage.face_sizes.size() << 2 * problem.levels) > growth * source.face_count() && problem.levels > 0) problem.levels--;
+    CageProblem problem{.source = source, .reach = share_of_reach * finest.reach, .levels = cage_levels};
+    find_base(task, simplified, looseness, problem);
     const double images = std::exp2(std::ranges::count_if(problem.mirrors, [](const auto& plane) { return plane.has_value(); }));
-    problem.most_bits = 8 * double(bytes) - vb * double(problem.places.size()) / images;
-    if (talk) fprintf(stderr, "cage %zu of %zu levels %u bytes %zu t %.2f\n", problem.places.size(), simplified.points.size(), problem.levels, bytes, clock() / 1e6);
-    if (problem.levels < 2 || problem.most_bits < double(bytes)) return std::nullopt;
+    problem.most_bits = 8 * double(bytes) - bits_per_vertex * double(problem.places.size()) / images;
+    if (double(problem.cage.face_sizes.size()) > most_faces || problem.most_bits < double(bytes)) return std::nullopt;
     std::optional<FittedCage> fitted = fit_cage(problem);
     if (!fitted) return std::nullopt;
 

@@ -9,7 +9,7 @@
 namespace packer {
 
 // The cage's grid has cells this many times as large as rounding the surface itself could have.
-extern const double cage_coarseness;
+constexpr double cage_coarseness = 4;
 
 struct CagedBatch {
     Remeshed remeshed;  // the subdivided surface
@@ -19,7 +19,8 @@ struct CagedBatch {
 // Whether a cage can carry its attributes: it has none, or only normals without creases.
 bool may_have_cage(const Batch& batch);
 
-// `simplified` is the same batch with fewer faces, and takes `bytes`. Nothing if no cage was found that may take fewer.
-std::optional<CagedBatch> cage_batch(const RemeshTask& task, const Batch& simplified, size_t bytes);
+// `simplified` is the same batch with fewer faces, and takes `bytes`. The cage starts as that simplified
+// further, to `looseness` times the error. Nothing if no cage was found that may take fewer.
+std::optional<CagedBatch> cage_batch(const RemeshTask& task, const Batch& simplified, double looseness, size_t bytes);
 
 }  // namespace packer

@@ -8,6 +8,9 @@
 
 namespace packer {
 
+// What new faces may take. The rest is room for the verifier's proof.
+constexpr double share_of_reach = 0.997;
+
 struct RemeshTask {
     const Batch& batch;  // with the points of `lattice`. Their reach may be less than rounding to their step needs
     const Lattice& lattice;

@@ -10,9 +10,6 @@
 namespace packer {
 namespace {
 
-// The rest is for the rounding of the proof.
-constexpr double share_of_reach = 0.997;
-
 // Morph offsets are rounded afterwards, to this share of a cell.
 constexpr double morph_step = 0.25;
 

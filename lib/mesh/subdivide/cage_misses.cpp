@@ -1,16 +1,14 @@
 #include "lib/mesh/subdivide/cage_misses.h"
 
-#include "lib/remesh/knob.h"
-#include "lib/scene/vectors.h"
 
 namespace packer {
 namespace {
 
-// Every miss costs a little, which keeps the surface smooth and centred. The price rises from the first of these, and
-// with a band's urgency from the second.
-KNOB(mean_price, 0.3);
-KNOB(near_limit, 0.85);
-KNOB(at_limit, 0.94);
+// Every miss costs a little, which keeps the surface smooth and centred.
+constexpr double mean_price = 0.3;
+
+// The price rises from the first of these, and with a band's urgency from the second.
+constexpr double near_limit = 0.78, at_limit = 0.94;
 
 }  // namespace
 
@@ -38,31 +36,41 @@ CageMisses::CageMisses(const CageProblem& problem, const CageModel& model)
     }
 }
 
-void CageMisses::add_miss(const SurfacePoint& own, const SurfacePoint& source) {
-    const int corner = own.weights.x >= std::max(own.weights.y, own.weights.z) ? 0 : own.weights.y >= own.weights.z ? 1 : 2;
-    const uint32_t point = surface_.corners[3 * own.face + corner];
-    const Vec3 gap = (surface_.place_of(own) - (source.face == pk::none ? source.weights : source_.place_of(source))) / reach_;
-    const Vec3& normal = model_.normal(model_.last_level(), point);
-    const double size = std::copysign(glm::length(gap), glm::dot(gap, normal));
-    const Miss miss{std::abs(size) > 0.05 ? gap / size : normal, size, own.weights[corner]};
-    auto& [low, high] = bands[point].ends;
-    if (size < low.size) low = miss;
-    if (size > high.size) high = miss;
+// It goes to the nearest corner. One that is out of reach goes to the others too, as they may have more room.
+void CageMisses::add_miss(const SurfacePoint& own, const Vec3& source) {
+    const Vec3 gap = (surface_.place_of(own) - source) / reach_;
+    const double distance = glm::length(gap), heaviest = std::max({own.weights.x, own.weights.y, own.weights.z});
+    constexpr double least_lever = 0.2, all_but_out = 0.9;
+    for (int corner = 0; corner < 3; corner++) {
+        if (own.weights[corner] < (distance > all_but_out && is_local ? least_lever : heaviest)) continue;
+        const uint32_t point = surface_.corners[3 * own.face + corner];
+        const Vec3& normal = model_.normal(model_.last_level(), point);
+        const double size = std::copysign(distance, glm::dot(gap, normal));
+        const Miss miss{distance > 0.05 ? gap / size : normal, size, own.weights[corner]};
+        auto& [low, high] = bands[point].ends;
+        if (size < low.size) low = miss;
+        if (size > high.size) high = miss;
+    }
+}
+
+void CageMisses::tighten() {
+    constexpr double growth = 1.5, most = 30;
+    strictness_ = std::min(strictness_ * growth, most);
 }
 
 void CageMisses::measure() {
     surface_index_.refit();
     for (Band& band : bands) band.ends = {Miss{{}, INFINITY}, Miss{{}, -INFINITY}};
-    const double plausible = 1.5 * reach_;  // beyond it, a walk may have lost its way
+    const double plausible = (strictness_ > 1 ? 1 : 3) * reach_;  // beyond it, a walk may have lost its way
     for (SurfaceProbe& probe : surface_probes_) {
-        const SurfacePoint found = source_index_.find(surface_.place_of(probe.point), probe.near, strictness > 1 ? reach_ : plausible);
+        const SurfacePoint found = source_index_.find(surface_.place_of(probe.point), probe.near, plausible);
         probe.near = found.face;
-        add_miss(probe.point, found);
+        add_miss(probe.point, source_.place_of(found));
     }
     for (SourceProbe& probe : source_probes_) {
-        const SurfacePoint found = surface_index_.find(probe.place, probe.near, strictness > 1 ? reach_ : plausible);
+        const SurfacePoint found = surface_index_.find(probe.place, probe.near, plausible);
         probe.near = found.face;
-        add_miss(found, {pk::none, probe.place});
+        add_miss(found, probe.place);
     }
 }
 
@@ -82,7 +90,7 @@ void CageMisses::doubt_what_moved() {
     }
 }
 
-size_t CageMisses::prove() {
+bool CageMisses::prove() {
     if (!std::ranges::all_of(doubted_faces_, std::identity())) doubt_what_moved();
     proved_points_ = surface_.points;
     surface_index_.refit();
@@ -101,17 +109,17 @@ size_t CageMisses::prove() {
         failures += doubted_faces_[face] = stray.has_value();
         if (stray) surface_probes_.push_back({surface_.nearest_on(face, *stray), near});
     }
-    return failures;
+    return failures == 0;
 }
 
 double CageMisses::price(const Band& band, double size) const {
     const double near = std::max(0.0, std::abs(size) - near_limit), at = std::max(0.0, std::abs(size) - at_limit);
-    return mean_price * size * size + strictness * (near * near + (band.urgency - 1) * at * at);
+    return mean_price * size * size + strictness_ * (near * near + (band.urgency - 1) * at * at);
 }
 
 std::pair<double, double> CageMisses::slopes(const Band& band, double size) const {
     const double near = std::abs(size) - near_limit, at = std::abs(size) - at_limit;
-    const double near_price = near > 0 ? strictness : 0, at_price = at > 0 ? strictness * (band.urgency - 1) : 0;
+    const double near_price = near > 0 ? strictness_ : 0, at_price = at > 0 ? strictness_ * (band.urgency - 1) : 0;
     return {2 * (mean_price * size + std::copysign(near_price * near + at_price * at, size)), 2 * (mean_price + near_price + at_price)};
 }
 

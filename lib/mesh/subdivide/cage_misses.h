@@ -27,13 +27,16 @@ public:
     CageMisses(const CageProblem& problem, const CageModel& model);
 
     std::vector<Band> bands;  // for each point of the model's surface
-    double strictness = 1;    // the price of coming near the limit
+    bool is_local = false;    // whether only what is out of reach is being mended
+
+    // Raises the price of coming near the limit.
+    void tighten();
 
     // Finds the bands anew, from the points of both surfaces and from those at which a proof has failed.
     void measure();
 
-    // Proves both surfaces within reach wherever that is not yet known. Returns how many triangles failed.
-    size_t prove();
+    // Proves both surfaces within reach wherever that is not yet known. False if a triangle failed.
+    bool prove();
 
     // Of a miss of this size, and its first and second derivatives.
     double price(const Band& band, double size) const;
@@ -49,12 +52,13 @@ private:
         uint32_t near;  // a face of the source
     };
 
-    void add_miss(const SurfacePoint& own, const SurfacePoint& source);
+    void add_miss(const SurfacePoint& own, const Vec3& source);
     void doubt_what_moved();
 
     const LinkedTriangles &source_, &surface_;
     const CageModel& model_;
     double reach_;
+    double strictness_ = 1;
     TriangleIndex source_index_, surface_index_;
     std::vector<SourceProbe> source_probes_;    // first one for each point of the source
     std::vector<SurfaceProbe> surface_probes_;  // first one for each point of the surface

@@ -1,6 +1,7 @@
 #include "lib/mesh/subdivide/cage_model.h"
 
 #include <unordered_map>
+#include <utility>
 
 #include "lib/measure/nearest_points.h"
 #include "lib/scene/vectors.h"

@@ -1,9 +1,8 @@
 // It lowers bits plus the price of misses one vertex at a time, and raises that price where the limit is passed, until
-// the limit is proved.
+// the limit is proved. Its constants were tuned on smooth figures and scans.
 #include "lib/mesh/subdivide/fit_cage.h"
 
 #include "lib/mesh/subdivide/cage_misses.h"
-#include "lib/remesh/knob.h"
 #include "lib/scene/vectors.h"
 
 namespace packer {
@@ -24,43 +23,83 @@ public:
     }
 
     bool fit() {
-        KNOB(free_rounds, 3); KNOB(open_rounds, 4); KNOB(most_rounds, 60); KNOB(talk, 0); KNOB(grow, 1.5); KNOB(wmax, 30);
-        constexpr uint32_t snapping_rounds = 3;
-        for (int round = 0; round < free_rounds; round++) {
-            measure();
-            for (int sweep = 0; sweep < 2; sweep++) sweep_cage();
-        }
-        for (uint32_t round = 0; round < snapping_rounds; round++) {
-            measure();
-            if (round < 2) sweep_details(1);
-            for (uint32_t vertex = round; vertex < is_snapped_.size(); vertex += snapping_rounds) is_snapped_[vertex] = true;
-            for (int sweep = 0; sweep < 2; sweep++) sweep_cage();
-            misses_.strictness *= grow;
-        }
-        for (int round = 0; round < most_rounds; round++) {
-            is_local_ = round >= open_rounds;
-            model_.synthesise();
-            const size_t failures = is_local_ ? misses_.prove() : 1;
-            if (talk) fprintf(stderr, "round %d failures %zu bits %.0f of %.0f t %.2f\n", round, failures, detail_bits(), problem_.most_bits, clock() / 1e6);
-            if (detail_bits() > problem_.most_bits) return false;
-            if (failures == 0) return true;
-            misses_.measure();
-            misses_.strictness = std::min(misses_.strictness * grow, wmax);
-            KNOB(u1, 1.5); KNOB(u2, 2.5);
-            for (int sweep = 0; sweep < 2; sweep++) {
-                for (CageMisses::Band& band : misses_.bands) {
-                    if (band.worst() > out_of_reach) band.urgency = std::min(band.urgency * (is_local_ ? u2 : u1), 1e4);
-                }
-                if (!is_local_) sweep_cage();
-                KNOB(late, 4);
-                sweep_details(round < open_rounds + late ? 1 : model_.last_level() - round % 2);
-            }
-        }
-        return false;
+        fit_free_cage();
+        // Details have always cost more than this for each reach by which a point misses.
+        constexpr double least_bits_per_reach = 2.5;
+        if (least_bits_per_reach * excess() > problem_.most_bits) return false;
+        snap_cage();
+        return refine_all() && mend_locally();
     }
 
 private:
     static constexpr double out_of_reach = 0.99;
+
+    double excess() const {
+        constexpr double comfortable = 0.7;
+        double sum = 0;
+        for (const CageMisses::Band& band : misses_.bands) sum += std::max(0.0, band.worst() - comfortable);
+        return sum;
+    }
+
+    void fit_free_cage() {
+        for (int round = 0; round < 3; round++) {
+            measure();
+            for (int sweep = 0; sweep < 2; sweep++) sweep_cage();
+        }
+    }
+
+    // A share of the vertices at a time, so that the others can make up for them.
+    void snap_cage() {
+        constexpr uint32_t rounds = 3;
+        for (uint32_t round = 0; round < rounds; round++) {
+            measure();
+            if (round + 1 < rounds) sweep_details(1);
+            for (uint32_t vertex = round; vertex < is_snapped_.size(); vertex += rounds) is_snapped_[vertex] = true;
+            for (int sweep = 0; sweep < 2; sweep++) sweep_cage();
+            misses_.tighten();
+        }
+    }
+
+    // What is out of reach becomes more urgent by this factor, and the rest less so.
+    void urge(double growth, double decay) {
+        constexpr double most = 1e4;
+        for (CageMisses::Band& band : misses_.bands)
+            band.urgency = std::clamp(band.urgency * (band.worst() > out_of_reach ? growth : decay), 1.0, most);
+    }
+
+    bool refine_all() {
+        constexpr double share_before_mending = 0.8;  // of the details' bits
+        for (int round = 0; round < 4; round++) {
+            if (detail_bits() > share_before_mending * problem_.most_bits) return false;
+            model_.synthesise();
+            if (round == 1) misses_.prove();  // for the points that it finds between the vertices
+            misses_.measure();
+            misses_.tighten();
+            for (int sweep = 0; sweep < 2; sweep++) {
+                urge(1.5, 1);
+                sweep_cage();
+                sweep_details(1);
+            }
+        }
+        return true;
+    }
+
+    // Coarse details disturb much that is already proved, so they soon stay as they are.
+    bool mend_locally() {
+        constexpr int rounds_on_all_levels = 4, most_rounds = 50;
+        misses_.is_local = true;
+        for (int round = 0; round < most_rounds && detail_bits() <= problem_.most_bits; round++) {
+            model_.synthesise();
+            if (misses_.prove()) return true;
+            misses_.measure();
+            misses_.tighten();
+            for (int sweep = 0; sweep < 2; sweep++) {
+                urge(2.5, 0.85);
+                sweep_details(round < rounds_on_all_levels ? 1 : model_.last_level() - round % 2);
+            }
+        }
+        return false;
+    }
 
     void measure() {
         model_.synthesise();
@@ -96,7 +135,7 @@ private:
 
     void move_cage_vertex(uint32_t vertex) {
         // Sliding costs little to first order, but folds the cage. So it is pulled home, and takes short steps.
-        KNOB(home, 2);
+        constexpr double home = 2;
         const double reach = problem_.reach, pull = home / (sizes_[vertex] * sizes_[vertex] + reach * reach);
         const Vec3 place = model_.places[vertex], away = place - homes_[vertex], freedom = model_.freedom(0, vertex);
         Vec3 slope = 2 * pull * away;
@@ -186,7 +225,8 @@ private:
                 urgency = std::max(urgency, misses_.bands[point].urgency);
             }
         }
-        if (is_local_ ? worst < out_of_reach : worst < 0.85 && is_empty(old)) return;
+        constexpr double uneasy = 0.85, urgent = 10;
+        if (misses_.is_local ? worst < out_of_reach : worst < uneasy && is_empty(old)) return;
         Vec3 descent(0);
         for_each_miss(level, vertex, [&](const auto& miss, const auto& band, const Vec3& gradient) {
             descent -= gradient * misses_.slopes(band, miss.size).first;
@@ -194,7 +234,7 @@ private:
         const double copies = double(model_.images(level, vertex).size());
         Detail best = old;
         double least = 0;
-        for (const Detail& choice : choices_for(level, old, descent, model_.is_on_border(level, vertex) || urgency > 10)) {
+        for (const Detail& choice : choices_for(level, old, descent, model_.is_on_border(level, vertex) || urgency > urgent)) {
             const Vec3 shift = model_.shift_of(level, choice) - model_.shift_of(level, old);
             if (shift == Vec3(0)) continue;
             const double price = price_of_shift(level, vertex, shift) + copies * (bits_of(choice, entry) - bits_of(old, entry));
@@ -224,14 +264,13 @@ private:
     std::vector<Vec3> homes_;       // for each vertex of the cage, where it started
     std::vector<bool> is_snapped_;  // whether it must be on the grid
     std::vector<double> sizes_;     // the least height of its faces
-    bool is_local_ = false;         // whether only what is out of reach may change
 };
 
 }  // namespace
 
 std::optional<FittedCage> fit_cage(const CageProblem& problem) {
-    KNOB(dstep, 1);
-    CageModel model(problem, dstep * problem.reach);
+    constexpr double detail_step = 0.7;  // in reaches
+    CageModel model(problem, detail_step * problem.reach);
 
     // Subdivision shrinks a cage. This one's surface passes near the given points instead.
     for (int round = 0; round < 2; round++) {
