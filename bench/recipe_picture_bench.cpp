@@ -1,6 +1,6 @@
-// Times the load of a packed recipe, and draws it for the docs, at a moment of its first clip if it has one.
+// Times the load of a packed recipe or mesh, and draws it for the docs, at a moment of its first clip if it has one.
 //
-//     recipe_picture_bench IN.pk OUT.png YAW PITCH SECONDS
+//     recipe_picture_bench IN.pk OUT.png YAW PITCH SECONDS [edges]
 #include <fmt/core.h>
 
 #include "lib/base/files.h"
@@ -61,7 +61,7 @@ void freeze(Scene& scene, const Clip& clip, double time) {
 int main(int count, char** words) try {
     using namespace packer;
     constexpr int side = 360;
-    if (count != 6) throw std::runtime_error("usage: recipe_picture_bench IN.pk OUT.png YAW PITCH SECONDS");
+    if (count != 6 && count != 7) throw std::runtime_error("usage: recipe_picture_bench IN.pk OUT.png YAW PITCH SECONDS [edges]");
     const Bytes bytes = read_file(words[1]);
     fmt::print("{}: {} bytes, loads in {:.1f} ms\n", words[1], bytes.size(),
                1000 * best_seconds([&] { const LoadedFile again(bytes); }));
@@ -69,7 +69,7 @@ int main(int count, char** words) try {
     Scene scene = unpack(file);
     bake_recipes(file.scene(), scene);
     if (!scene.clips.empty()) freeze(scene, scene.clips[0], std::stod(words[5]));
-    write_file(words[2], draw_picture(scene, {side, side, std::stod(words[3]), std::stod(words[4])}));
+    write_file(words[2], draw_picture(scene, {side, side, std::stod(words[3]), std::stod(words[4]), count == 7}));
 } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());
     return 1;

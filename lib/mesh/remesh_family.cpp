@@ -15,13 +15,27 @@ namespace {
 
 constexpr int least_effort_for_cages = 3;
 
-// A lattice whose cells are so many times the asked ones, while each point keeps its reach.
-Lattice coarser_lattice(const SnappedFamily& snapped, double factor, bool may_anchor) {
+// The cells of a grid, as a share of those that rounding could have. A point that is placed with care can do with a
+// coarser grid, but attributes are predicted from the positions, and want a finer one. Tuned on the corpus.
+constexpr double cells_when_smooth = 1.25, cells_with_attributes = 0.6;
+
+// Up to this size at the default effort, a family is also tried with its points as they are.
+constexpr size_t most_corners_to_try_twice = 60'000;
+
+// Each point keeps its reach, and gets cells that are up to `factor` times as large as rounding could have.
+Lattice scaled_lattice(const SnappedFamily& snapped, double factor, bool may_anchor) {
     constexpr size_t usual_thinning = 8;
+    constexpr int most_doublings = 8;
+    if (!can_take_rungs(snapped)) return snapped.lattice;
     Lattice asked = snapped.lattice;
     asked.file_points /= usual_thinning;
-    const double least = std::ranges::min(asked.points, {}, &LatticePoint::reach).reach * asked.grid.cell();
-    Lattice lattice = refine_lattice(snapped.family, asked, factor * least, std::vector<int>(asked.points.size()), may_anchor);
+    const double least = std::ranges::min(asked.points, {}, &LatticePoint::reach).reach;
+    const auto doublings_of = [&](const LatticePoint& point) { return std::min(most_doublings, std::ilogb(point.reach / least)); };
+    const int most = doublings_of(std::ranges::max(asked.points, {}, &LatticePoint::reach));
+    std::vector<int> halvings;
+    halvings.reserve(asked.points.size());
+    for (const LatticePoint& point : asked.points) halvings.push_back(most - doublings_of(point));
+    Lattice lattice = refine_lattice(snapped.family, asked, std::ldexp(factor * least * asked.grid.cell(), most), halvings, may_anchor);
     for (size_t point = 0; point < asked.points.size(); point++)
         lattice.points[point].reach = asked.points[point].reach * asked.grid.cell() / lattice.grid.cell();
     return lattice;
@@ -39,15 +53,17 @@ public:
     }
 
     std::optional<CodedFamily> run() {
-        // A point that is placed with care needs a less fine grid than one that is rounded. Tuned on dense meshes.
-        KNOB(widen, 1.25);
+        const Batch& first = sources_.front()->batch;
         const bool is_free = sources_.size() == 1 && can_take_rungs(snapped_) && std::ranges::count(sources_.front()->is_fixed, true) == 0;
-        const bool may_anchor = encoding_.allowed.has(pk::MeshStage::anchors);
-        KNOB(both, 0);
-        if (is_free) try_simplified(coarser_lattice(snapped_, widen, may_anchor));
-        if (!is_free || both) try_simplified(snapped_.lattice);
+        const bool is_smooth = is_free && may_have_cage(first), may_anchor = encoding_.allowed.has(pk::MeshStage::anchors);
+        const double cells = is_smooth ? cells_when_smooth : first.whole.attributes.empty() ? 1 : cells_with_attributes;
+        try_simplified(scaled_lattice(snapped_, cells, may_anchor), Placing::anew);
+        size_t corners = 0;
+        for (const std::optional<Source>& source : sources_) corners += source->batch.whole.indices.size();
+        if (corners <= (most_corners_to_try_twice << encoding_.effort) >> Encoding::default_effort)
+            try_simplified(scaled_lattice(snapped_, 0.5, may_anchor), Placing::as_in_source);
         const bool may_subdivide = encoding_.allowed.has(pk::MeshStage::subdivision) && encoding_.effort >= least_effort_for_cages;
-        if (best_ && is_free && may_subdivide && may_have_cage(sources_.front()->batch)) try_cages(coarser_lattice(snapped_, cage_coarseness, may_anchor));
+        if (best_ && is_smooth && may_subdivide) try_cages(scaled_lattice(snapped_, cage_coarseness, may_anchor));
         return std::move(best_);
     }
 
@@ -109,11 +125,11 @@ private:
         return price_of({finer.grid, {own}}, encoding_).is_below(price_of({lattice.grid, {plain}}, encoding_));
     }
 
-    void try_simplified(const Lattice& lattice) {
+    void try_simplified(const Lattice& lattice, Placing placing) {
         std::vector<std::optional<Remeshed>> remeshed(sources_.size());
         parallel_for(sources_.size(), [&](size_t index) {
             const RemeshTask task = task_of(*sources_[index], lattice);
-            if (!task.batch.is_list) remeshed[index] = simplify_batch(task);
+            if (!task.batch.is_list) remeshed[index] = simplify_batch(task, placing);
             if (remeshed[index] && (!fits_lattice(*remeshed[index], lattice) || (sources_.size() > 1 && !is_worth_it(*sources_[index], *remeshed[index], lattice))))
                 remeshed[index].reset();
         });
@@ -144,19 +160,25 @@ private:
         return 2 * farthest / cell < pk::grid_limit && lattice.grid.exponent + std::ilogb(remeshed.finest_step) >= -pk::MeshGrid::exponent_limit;
     }
 
-    // The more detail a shape has, the finer its best cage.
+    // The more detail a shape has, the finer its best cage. Small cages are quick to try.
     void try_cages(const Lattice& lattice) {
-        constexpr std::array loosenesses = {5.5, 4.0, 7.5, 3.0};
-        const size_t count = std::clamp(encoding_.effort - Encoding::default_effort, 1, int(loosenesses.size()));
         Source& source = *sources_.front();
         const Batch simplified = best_->batches.front();
-        for (const double looseness : std::span(loosenesses).first(count)) {
+        const size_t triangles = source.batch.whole.indices.size() - 2 * source.batch.whole.face_sizes.size();
+        double work_left = std::ldexp(triangles, encoding_.effort - Encoding::default_effort);
+        for (const double looseness : {6.0, 4.0, 8.0, 3.0, 5.0}) {
             const std::optional<CagedBatch> caged = cage_batch(task_of(source, lattice), simplified, looseness, best_price_.compressed);
-            if (!caged) continue;
-            Batch batch = caged->remeshed.on_grid(1);
-            const std::optional<CodedBatch> coded = code_subdivided(batch, caged->subdivision, lattice, source.precision.rounding, encoding_);
-            if (coded) offer({{std::move(batch)}, {lattice.grid, {*coded}}, {source.precision.of_rounding}, {trace_of(caged->remeshed, source.batch, lattice)}});
+            if (caged) offer_cage(*caged, lattice);
+            work_left -= subdivided_faces(simplified, looseness);
+            if (work_left <= 0) return;
         }
+    }
+
+    void offer_cage(const CagedBatch& caged, const Lattice& lattice) {
+        const Source& source = *sources_.front();
+        Batch batch = caged.remeshed.on_grid(1);
+        const std::optional<CodedBatch> coded = code_subdivided(batch, caged.subdivision, lattice, source.precision.rounding, encoding_);
+        if (coded) offer({{std::move(batch)}, {lattice.grid, {*coded}}, {source.precision.of_rounding}, {trace_of(caged.remeshed, source.batch, lattice)}});
     }
 
     const Remesher& remesher_;

@@ -7,10 +7,9 @@
 #include "lib/base/parallel.h"
 #include "lib/base/progress.h"
 #include "lib/reduce/joined_mesh.h"
+#include "lib/reduce/thin_mesh.h"
 #include "lib/remesh/meetings.h"
-#include "lib/remesh/mirrors.h"
-#include "lib/remesh/simplify.h"
-#include "lib/scene/numbering.h"
+#include "lib/scene/linked_triangles.h"
 #include "lib/scene/posing.h"
 
 namespace packer {
@@ -18,18 +17,6 @@ namespace {
 
 // A level with more than this share of the last one's triangles is not worth having.
 constexpr double fullest_level = 0.6;
-
-struct MeshToThin {
-    Primitive joined;
-    Numbering points;
-    std::vector<Instance> instances;
-    std::vector<uint32_t> fixed_points;
-};
-
-struct Thinned {
-    Mesh mesh;
-    double error;  // in the mesh's units
-};
 
 std::vector<MeshToThin> prepare_meshes(const Scene& scene, bool locks_borders) {
     std::vector<MeshToThin> meshes(scene.meshes.size());
@@ -48,45 +35,6 @@ std::vector<MeshToThin> prepare_meshes(const Scene& scene, bool locks_borders) {
     return meshes;
 }
 
-SheetSource source_of(const MeshToThin& mesh) {
-    constexpr double unlikeness = 1e-6;  // of two halves, as a share of the size
-    const std::vector<uint32_t>& vertices = mesh.joined.indices;
-    const Numbering used = number_distinct(vertices.size(), [&](uint32_t corner) { return mesh.points.numbers[vertices[corner]]; });
-    std::vector<bool> is_fixed(mesh.points.count());
-    for (const uint32_t point : mesh.fixed_points) is_fixed[point] = true;
-    SheetSource source{.corners = used.numbers, .replicas = {{Mat4(1), vertices}}};
-    Box box;
-    for (const uint32_t corner : used.firsts) {
-        const Vec3& place = source.points.emplace_back(mesh.joined.positions[vertices[corner]]);
-        source.rules.push_back({.fixed = is_fixed[mesh.points.numbers[vertices[corner]]] ? std::optional(place) : std::nullopt});
-        box.add(place);
-    }
-    for (PointRule& rule : source.rules) rule.reach = box.longest_side();
-    if (mesh.fixed_points.empty()) halve_at_mirrors(source, {unlikeness * box.longest_side()});
-    return source;
-}
-
-// Each has about `share` of the triangles of the one before. They end at the first with more than `fullest` of them.
-std::vector<Thinned> thin_mesh(const Scene& scene, size_t index, const MeshToThin& mesh, int count, double share, double fullest) {
-    constexpr double crease = 30;  // degrees
-    std::vector<Thinned> results;
-    if (mesh.joined.indices.empty()) return results;
-    const SheetSource source = source_of(mesh);
-    const Poses poses(scene, scene.clips, mesh.instances, mesh.joined);
-    const Sheet sheet(mesh.joined, source, poses, crease);
-    Overlay overlay(sheet);
-    Thinning thinning(overlay);
-    while (std::ssize(results) < count) {
-        const double before = double(overlay.face_count);
-        thinning.thin_to(size_t(std::ceil(share * before)));
-        if (double(overlay.face_count) >= fullest * before) break;
-        Primitive thinned = without_vertices(mesh.joined);
-        for (size_t replica = 0; replica < source.replicas.size(); replica++) append_replica(overlay, replica, thinned);
-        results.push_back({split_polygons(scene.meshes[index], thinned), overlay.errors.distance * source.rules.front().reach});
-    }
-    return results;
-}
-
 // The most that an instance lengthens anything at rest.
 double stretch_of(const Scene& scene, const MeshToThin& mesh, const std::vector<Mat4>& world) {
     double most = mesh.instances.empty() ? 1 : 0;
@@ -97,22 +45,28 @@ double stretch_of(const Scene& scene, const MeshToThin& mesh, const std::vector<
     return most;
 }
 
+struct ThinnedMesh {
+    Mesh mesh;
+    double error;  // in its own units
+};
+
 struct ThinnedScene {
-    std::vector<std::vector<Thinned>> of_meshes;
+    std::vector<std::vector<ThinnedMesh>> of_meshes;
     std::vector<Coarsening> steps;
 };
 
 ThinnedScene thin_scene(const Scene& scene, bool locks_borders, int count, double share, double fullest) {
     const std::vector<MeshToThin> meshes = prepare_meshes(scene, locks_borders);
-    ThinnedScene result{std::vector<std::vector<Thinned>>(meshes.size()), std::vector<Coarsening>(count)};
+    ThinnedScene result{std::vector<std::vector<ThinnedMesh>>(meshes.size()), std::vector<Coarsening>(count)};
     Progress progress("simplifying", meshes.size());
     parallel_for(meshes.size(), [&](size_t index) {
-        result.of_meshes[index] = thin_mesh(scene, index, meshes[index], count, share, fullest);
+        for (const auto& [joined, error] : thin_mesh(scene, meshes[index], count, share, fullest))
+            result.of_meshes[index].push_back({split_polygons(scene.meshes[index], joined), error});
         progress.advance();
     });
     const std::vector<Mat4> world = world_matrices(scene.nodes);
     for (size_t index = 0; index < meshes.size(); index++) {
-        const std::vector<Thinned>& own = result.of_meshes[index];
+        const std::vector<ThinnedMesh>& own = result.of_meshes[index];
         const double stretch = stretch_of(scene, meshes[index], world);
         size_t triangles = triangle_count(scene.meshes[index]);
         for (size_t level = 0; level < result.steps.size(); level++) {

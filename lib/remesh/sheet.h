@@ -39,6 +39,9 @@ struct SourcePoint {
     Vec3 weights;
 };
 
+// Flat faces that meet at a smaller angle are taken for the facets of a curved surface.
+constexpr double usual_crease = 30;  // degrees
+
 struct Sheet {
     // The primitive and the poses must outlive it. Flat faces that meet at less than `crease` degrees are not cut.
     Sheet(const Primitive& primitive, const SheetSource& source, const Poses& mesh_poses, double crease);

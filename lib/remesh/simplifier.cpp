@@ -72,6 +72,10 @@ double Simplifier::fit_collapse(uint32_t from, uint32_t into, Care care) {
     if (care == Care::hasty && is_sparse && quadrics_.at(from, into, b).distance < negligible * limit && editor_.fit_removal(from, into) <= 1)
         return editor_.fit().share;
 
+    if (keeps_points_) {
+        const double share = editor_.fit_removal(from, into);
+        return share <= 1 || sheet_.kinds[from] != sheet_.kinds[into] ? share : std::min(share, editor_.fit_removal(into, from));
+    }
     Vec3 guess = quadrics_.best_for(from, into, (a + b) / 2.0).position;
     for (int axis = 0; axis < 3; axis++) guess[axis] *= sheet_.rules[into].planes >> axis & 1 ? 0 : 1;
     double least = editor_.fit_merger(from, into, guess, care != Care::hasty);
@@ -132,6 +136,17 @@ void Simplifier::polish() {
     }
     for (uint32_t point = 0; point < overlay_.points.size(); point++) {
         if (has_changed(point) && editor_.move(point)) note_change(editor_.edit());
+    }
+}
+
+void Simplifier::round_points(double step) {
+    keeps_points_ = true;
+    for (uint32_t index = 0; index < overlay_.points.size(); index++) {
+        if (sheet_.rules[index].fixed) continue;
+        Overlay::Point& point = overlay_.points[index];
+        const Vec3 exact = std::exchange(point.position, glm::round(point.position / step) * step);
+        point.step = step;
+        overlay_.errors.add({glm::distance(exact, point.position) / sheet_.rules[index].reach});
     }
 }
 

@@ -32,6 +32,9 @@ public:
     // The same to make the faces even, as far as the limits allow.
     void even_out();
 
+    // Rounds the points to a grid, which must be within their reach. From then on a collapse only removes one.
+    void round_points(double step);
+
     // Puts every point on a grid, and keeps them there from then on. Where they find no place the step is halved, as
     // far as `finest_step`. False if that is not enough.
     bool snap(double step, double finest_step);
@@ -58,6 +61,7 @@ private:
     const Sheet& sheet_;
     Editor editor_;
     Quadrics quadrics_;
+    bool keeps_points_ = false;
 
     // Time counts edits. For each point: when its faces last changed, and when it was last placed for another too.
     uint32_t time_ = 0, polished_at_ = 0;

@@ -52,6 +52,14 @@ bool simplify_onto_grid(Overlay& overlay, const SurfaceErrors& limits, double st
     return true;
 }
 
+bool remove_points(Overlay& overlay, const SurfaceErrors& limits, double step) {
+    Simplifier simplifier(overlay);
+    simplifier.set_limits(limits);
+    simplifier.round_points(step);
+    for (int round = 0; round < 2; round++) simplifier.collapse(Care::thorough);
+    return overlay.errors.distance <= limits.distance;
+}
+
 void simplify_to_cage(Overlay& overlay, const SurfaceErrors& limits) {
     // Subdivision ripples over slim faces, and around points with few or many.
     constexpr double least_quality = 0.3, room_for_evening_out = 1.5;
@@ -72,22 +80,23 @@ void simplify_to_cage(Overlay& overlay, const SurfaceErrors& limits) {
     for (int round = 0; round < 2; round++) simplifier.even_out();
 }
 
-void Thinning::thin_to(size_t face_count) {
-    constexpr double quick_growth = 2, slow_growth = 1.25;
-    while (overlay_.face_count > face_count) {
-        SurfaceErrors limits = limits_beside(distance_);
-        limits.distance = distance_;
-        simplifier_.set_limits(limits);
-        const size_t before = overlay_.face_count;
-        const bool is_far = before > 3 * face_count && distance_ < greatest_distance;
-        simplifier_.collapse(is_far ? Care::hasty : Care::thorough, is_far ? 3 * face_count : face_count);
-        if (overlay_.face_count <= face_count) return;
-        const bool has_bitten = 20 * overlay_.face_count < 19 * before;
-        if (distance_ == greatest_distance && !has_bitten) return;
-        if (!is_far && (has_bitten || distance_ * quick_growth >= greatest_distance)) simplifier_.polish();
-        if (!is_far || overlay_.face_count > 3 * face_count)
-            distance_ = std::min(greatest_distance, distance_ * (has_bitten && !is_far ? slow_growth : is_far ? quick_growth : 1.5));
-    }
+bool Thinning::advance(size_t face_count) {
+    constexpr size_t far_ratio = 3;  // of the faces to those that are wanted
+    constexpr double quick_growth = 1.8, slow_growth = 1.25, biting_share = 0.97;
+    if (is_spent_) return false;
+    SurfaceErrors limits = limits_beside(distance_);
+    limits.distance = distance_;
+    simplifier_.set_limits(limits);
+    const size_t before = overlay_.face_count;
+    const bool is_last = distance_ == greatest_distance, is_far = before > far_ratio * face_count && distance_ < greatest_distance / 10;
+    simplifier_.collapse(is_far ? Care::hasty : Care::thorough, is_far ? far_ratio * face_count : face_count);
+    if (overlay_.face_count <= (is_far ? far_ratio : 1) * face_count) return true;
+
+    const bool has_bitten = !is_far && double(overlay_.face_count) < biting_share * double(before);
+    if (has_bitten || distance_ > greatest_distance / 10) simplifier_.polish();
+    is_spent_ = is_last && !has_bitten;
+    distance_ = std::min(greatest_distance, distance_ * (has_bitten ? slow_growth : quick_growth));
+    return true;
 }
 
 std::vector<uint32_t> append_replica(const Overlay& overlay, size_t replica, Primitive& result) {

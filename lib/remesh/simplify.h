@@ -9,7 +9,11 @@ namespace packer {
 // `finest_step`. False if that is not enough.
 bool simplify_onto_grid(Overlay& overlay, const SurfaceErrors& limits, double step, double finest_step, int effort);
 
-// The same with no grid, and with faces of a good shape: a cage to subdivide.
+// Only removes points, and rounds the others to a grid that is within their reach. What is left of a hand-made mesh
+// keeps its equal coordinates and its attributes, which can be worth more than fewer faces. False if it is not.
+bool remove_points(Overlay& overlay, const SurfaceErrors& limits, double step);
+
+// With no grid, and with faces of a good shape: a cage to subdivide.
 void simplify_to_cage(Overlay& overlay, const SurfaceErrors& limits);
 
 // Raises the limits only as far as each number of faces needs. The reach of the sheet's points is the model's size.
@@ -20,13 +24,17 @@ public:
 
     explicit Thinning(Overlay& overlay) : overlay_(overlay), simplifier_(overlay) {}
 
-    // It may stop short of that.
-    void thin_to(size_t face_count);
+    // One round of edits towards so many faces. False if no more will come nearer.
+    bool advance(size_t face_count);
+
+    // The limit of the next round.
+    double distance() const { return distance_; }
 
 private:
     Overlay& overlay_;
     Simplifier simplifier_;
     double distance_ = 1e-5;
+    bool is_spent_ = false;
 };
 
 // Adds the overlay's faces, as one replica has them, to `result`, which has the attributes of the sheet's primitive.

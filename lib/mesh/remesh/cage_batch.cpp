@@ -57,26 +57,40 @@ std::vector<Vec3> normals_of_points(const Batch& batch) {
     return normals;
 }
 
+// The normals of `to` at its nearest points to those of `from`.
+class NearestNormals {
+public:
+    NearestNormals(const LinkedTriangles& from, const LinkedTriangles& to) : to_(to) {
+        const TriangleIndex index(to);
+        for (const Vec3& point : from.points) nearest_.push_back(index.find(point, nearest_.empty() ? 0 : nearest_.back().face));
+    }
+
+    Vec3 at(size_t point, std::span<const Vec3> normals) const {
+        const uint32_t* corners = &to_.corners[3 * nearest_[point].face];
+        return unit_or_zero(point_at({normals[corners[0]], normals[corners[1]], normals[corners[2]]}, nearest_[point].weights));
+    }
+
+private:
+    const LinkedTriangles& to_;
+    std::vector<SurfacePoint> nearest_;
+};
+
 // Those that the decoder rebuilds cost next to nothing. Where they are too far from the source's, it gets those.
 // Returns the worst turn at the points of either surface.
 double add_normals(const RemeshTask& task, const LinkedTriangles& source, const LinkedTriangles& surface, Attribute& attribute) {
     const std::vector<Vec3> wanted = normals_of_points(task.batch);
+    const NearestNormals of_source(surface, source), of_surface(source, surface);
     std::vector<Vec3> normals = surface.point_normals();
-    const auto turns_from = [](const LinkedTriangles& from, const LinkedTriangles& to, std::span<const Vec3> of_points, const auto& visit) {
-        const TriangleIndex index(to);
-        SurfacePoint near{0};
-        for (size_t point = 0; point < from.points.size(); point++) {
-            near = index.find(from.points[point], near.face);
-            const uint32_t* corners = &to.corners[3 * near.face];
-            visit(point, unit_or_zero(point_at({of_points[corners[0]], of_points[corners[1]], of_points[corners[2]]}, near.weights)));
+    double worst = INFINITY;
+    for (double share = 0.9; share > 0.3 && worst > task.limits.normal; share -= 0.25) {
+        worst = 0;
+        for (size_t point = 0; point < normals.size(); point++) {
+            const Vec3 own = of_source.at(point, wanted);
+            if (degrees_between(normals[point], own) > share * task.limits.normal) normals[point] = own;
+            worst = std::max(worst, degrees_between(normals[point], own));
         }
-    };
-    double worst = 0;
-    turns_from(surface, source, wanted, [&](size_t point, const Vec3& normal) {
-        if (degrees_between(normals[point], normal) > task.limits.normal / 2) normals[point] = normal;
-        worst = std::max(worst, degrees_between(normals[point], normal));
-    });
-    turns_from(source, surface, normals, [&](size_t point, const Vec3& normal) { worst = std::max(worst, degrees_between(wanted[point], normal)); });
+        for (size_t point = 0; point < wanted.size(); point++) worst = std::max(worst, degrees_between(wanted[point], of_surface.at(point, normals)));
+    }
     for (const Vec3& normal : normals) attribute.values.insert(attribute.values.end(), {normal.x, normal.y, normal.z});
     return worst;
 }
@@ -94,19 +108,23 @@ bool may_have_cage(const Batch& batch) {
     return true;
 }
 
+// The number of faces falls about as the error rises.
+double subdivided_faces(const Batch& simplified, double looseness) {
+    return double(simplified.whole.face_sizes.size() << 2 * cage_levels) / looseness;
+}
+
 std::optional<CagedBatch> cage_batch(const RemeshTask& task, const Batch& simplified, double looseness, size_t bytes) {
     constexpr double bits_per_vertex = 17;
     const Batch& batch = task.batch;
-    const double most_faces = most_growth * double(batch.whole.indices.size() - 2 * batch.whole.face_sizes.size()) / (1 << 2 * cage_levels);
-    // The number of faces falls about as the error rises.
-    if (double(simplified.whole.face_sizes.size()) / looseness > most_faces) return std::nullopt;
+    const double most_faces = most_growth * double(batch.whole.indices.size() - 2 * batch.whole.face_sizes.size());
+    if (subdivided_faces(simplified, looseness) > most_faces) return std::nullopt;
     const LinkedTriangles source = linked_source(batch);
     const LatticePoint& finest = *std::ranges::min_element(batch.points, {}, &LatticePoint::reach);
     CageProblem problem{.source = source, .reach = share_of_reach * finest.reach, .levels = cage_levels};
     find_base(task, simplified, looseness, problem);
     const double images = std::exp2(std::ranges::count_if(problem.mirrors, [](const auto& plane) { return plane.has_value(); }));
     problem.most_bits = 8 * double(bytes) - bits_per_vertex * double(problem.places.size()) / images;
-    if (double(problem.cage.face_sizes.size()) > most_faces || problem.most_bits < double(bytes)) return std::nullopt;
+    if (double(problem.cage.face_sizes.size() << 2 * cage_levels) > most_faces || problem.most_bits < double(bytes)) return std::nullopt;
     std::optional<FittedCage> fitted = fit_cage(problem);
     if (!fitted) return std::nullopt;
 

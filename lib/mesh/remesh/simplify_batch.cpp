@@ -1,8 +1,9 @@
 #include "lib/mesh/remesh/simplify_batch.h"
 
+#include <utility>
+
 #include "lib/base/parallel.h"
 #include "lib/mesh/remesh/sheets.h"
-#include "lib/remesh/knob.h"
 #include "lib/remesh/simplify.h"
 #include "lib/scene/faces.h"
 #include "lib/scene/numbering.h"
@@ -28,16 +29,17 @@ class SheetSimplifier {
 public:
     SheetSimplifier(const RemeshTask& task, const BatchSheet& sheet, double share) : task_(task), batch_(task.batch), sheet_(sheet), share_(share) {}
 
-    std::optional<SimplifiedSheet> run() {
-        KNOB(kept, 0.8);
-        constexpr double crease = 30;
+    std::optional<SimplifiedSheet> run(Placing placing) {
+        constexpr double fullest = 0.85;  // the share of its faces that it may keep
         SheetSource source = sheet_.source;
         for (Replica& replica : source.replicas) replica.to_mesh = task_.to_mesh() * replica.to_mesh;
-        const Sheet sheet(batch_.whole, source, task_.poses, std::min(crease, task_.limits.normal));
+        const Sheet sheet(batch_.whole, source, task_.poses, std::min(usual_crease, task_.limits.normal));
         Overlay overlay(sheet);
-        if (!simplify_onto_grid(overlay, task_.limits, sheet_.step, task_.lattice.is_binding ? sheet_.step : finest_step, task_.effort))
-            return std::nullopt;
-        if (double(overlay.face_count) > kept * double(overlay.faces.size())) return std::nullopt;
+        const double finest = task_.lattice.is_binding ? sheet_.step : finest_step;
+        const bool holds = placing == Placing::anew ? simplify_onto_grid(overlay, task_.limits, sheet_.step, finest, task_.effort)
+                                                    : remove_points(overlay, task_.limits, sheet_.step);
+        if (getenv("K_talk")) fprintf(stderr, "holds %d %zu of %zu\n", holds, overlay.face_count, overlay.faces.size());
+        if (!holds || double(overlay.face_count) > fullest * double(overlay.faces.size())) return std::nullopt;
 
         corner_of_point_.resize(source.points.size());
         for (uint32_t corner = 0; corner < source.corners.size(); corner++) corner_of_point_[source.corners[corner]] = corner;
@@ -132,12 +134,12 @@ void add_simplified(const Batch& batch, const SimplifiedSheet& sheet, Remeshed& 
 
 }  // namespace
 
-std::optional<Remeshed> simplify_batch(const RemeshTask& task) {
+std::optional<Remeshed> simplify_batch(const RemeshTask& task, Placing placing) {
     const Batch& batch = task.batch;
     const double share = share_of_reach - (has_morph_offsets(batch.whole) ? morph_step : 0);
     const std::vector<BatchSheet> sheets = find_sheets(task, share);
     std::vector<std::optional<SimplifiedSheet>> simplified(sheets.size());
-    parallel_for(sheets.size(), [&](size_t index) { simplified[index] = SheetSimplifier(task, sheets[index], share).run(); });
+    parallel_for(sheets.size(), [&](size_t index) { simplified[index] = SheetSimplifier(task, sheets[index], share).run(placing); });
 
     std::vector<bool> is_changed(batch.points.size());
     for (size_t index = 0; index < sheets.size(); index++) {

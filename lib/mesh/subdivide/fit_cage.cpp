@@ -25,7 +25,7 @@ public:
     bool fit() {
         fit_free_cage();
         // Details have always cost more than this for each reach by which a point misses.
-        constexpr double least_bits_per_reach = 2.5;
+        constexpr double least_bits_per_reach = 2;
         if (least_bits_per_reach * excess() > problem_.most_bits) return false;
         snap_cage();
         return refine_all() && mend_locally();
