@@ -61,7 +61,8 @@ void freeze(Scene& scene, const Clip& clip, double time) {
 int main(int count, char** words) try {
     using namespace packer;
     constexpr int side = 360;
-    if (count != 6 && count != 7) throw std::runtime_error("usage: recipe_picture_bench IN.pk OUT.png YAW PITCH SECONDS [edges]");
+    if (count != 6 && count != 7)
+        throw std::runtime_error("usage: recipe_picture_bench IN.pk OUT.png YAW PITCH SECONDS [edges]");
     const Bytes bytes = read_file(words[1]);
     fmt::print("{}: {} bytes, loads in {:.1f} ms\n", words[1], bytes.size(),
                1000 * best_seconds([&] { const LoadedFile again(bytes); }));

@@ -67,11 +67,12 @@ void parse_compare(Invocation& invocation, CompareRequest& request) {
          [&](Text text) { options.mesh.error = options.anim.error = Length::parse(text); }},
         jobs_option(request.jobs),
     };
-    invocation.parse(own +
-                     options_named(attribute_table(options.mesh), {"--remesh", "--normal-error", "--uv-bits", "--color-bits"}) +
-                     keep_table(options.mesh.keep, "position,normal,uv0,color") + clip_table(options.anim) +
-                     image_table(request.images) + options_named(encoding_table(encoding), {"--effort"}) +
-                     import_table(request.import));
+    invocation.parse(
+        own +
+        options_named(attribute_table(options.mesh), {"--remesh", "--normal-error", "--uv-bits", "--color-bits"}) +
+        keep_table(options.mesh.keep, "position,normal,uv0,color") + clip_table(options.anim) +
+        image_table(request.images) + options_named(encoding_table(encoding), {"--effort"}) +
+        import_table(request.import));
     options.effort = encoding.effort;
     options.illustrated = !request.html.empty();
     if (request.against.empty() && request.simplified) throw UsageError("--simplified needs --against");
@@ -195,7 +196,8 @@ Report compare_files(const CompareRequest& request) {
 Report run_compare(Invocation& invocation) {
     CompareRequest request;
     parse_compare(invocation, request);
-    const AgainstOptions against{request.options.mesh.error, request.options.anim, request.simplified || request.options.mesh.remesh};
+    const AgainstOptions against{request.options.mesh.error, request.options.anim,
+                                 request.simplified || request.options.mesh.remesh};
     Report report;
     with_jobs(request.jobs, [&] {
         report = request.against.empty()

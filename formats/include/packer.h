@@ -235,8 +235,8 @@ typedef struct pk_item {
     pk_kind kind;
 } pk_item;
 
-/* A coarser level of a mesh, from --lods. It is a mesh item that no node shows, to be drawn in the place of the full one,
- * with the same skin and morph weights. */
+/* A coarser level of a mesh, from --lods. It is a mesh item that no node shows, to be drawn in the place of the full
+ * one, with the same skin and morph weights. */
 typedef struct pk_level {
     int32_t item;
     float error; /* the farthest that its surface is from the full mesh's, in any pose. It scales as the mesh does */

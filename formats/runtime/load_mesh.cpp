@@ -1,6 +1,6 @@
 // A mesh is its labels, its grid and its batches. A batch is one or more primitives with the same attributes: its
-// parts, each a surface on a grid of its own; the placements of their components; a subdivision; and the attributes of the result.
-// lib/mesh/mesh_item.cpp and traversal/traversal.cpp write them.
+// parts, each a surface on a grid of its own; the placements of their components; a subdivision; and the attributes of
+// the result. lib/mesh/mesh_item.cpp and traversal/traversal.cpp write them.
 #include "formats/codec/attributes/attributes.h"
 #include "formats/codec/mesh/labels.h"
 #include "formats/codec/mesh/list.h"

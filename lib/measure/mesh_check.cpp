@@ -65,8 +65,8 @@ public:
         check_positions(ours, theirs);
         const Attribute* normals = source_.find(Semantic::normal);
         if (!normals || !has_faithful_normals(Mat3(ours.world))) return;
-        raise_to(report_.normal_error,
-                 spent_.normal + check_directions(*normals, normal_matrix(Mat3(ours.world)), normal_matrix(Mat3(theirs.world))));
+        raise_to(report_.normal_error, spent_.normal + check_directions(*normals, normal_matrix(Mat3(ours.world)),
+                                                                        normal_matrix(Mat3(theirs.world))));
     }
 
     // Those that no transform changes.
@@ -79,7 +79,8 @@ public:
                     break;
                 case Semantic::uv:
                     raise_to(report_.uv_error,
-                             spent_.uvs[attribute.set > 0] + check_numbers(attribute, float_room * batch_.limits.uvs[attribute.set > 0], "a UV"));
+                             spent_.uvs[attribute.set > 0] +
+                                 check_numbers(attribute, float_room * batch_.limits.uvs[attribute.set > 0], "a UV"));
                     break;
                 case Semantic::color:
                     raise_to(report_.color_error,
@@ -229,7 +230,8 @@ void require_whole(bool whole) {
     if (!whole) throw Error("the self-check failed: the decoded faces are not those of the source");
 }
 
-void add_surface(Findings& findings, const SurfaceTrace& trace, std::span<const Primitive> decoded, bool cell_is_given) {
+void add_surface(Findings& findings, const SurfaceTrace& trace, std::span<const Primitive> decoded,
+                 bool cell_is_given) {
     // A vertex that is rounded to a given cell may be the whole error off, and a proof needs a little room.
     constexpr double room_beside_cells = 1.01;
     const SurfaceGap gap = check_surface(trace, decoded);
@@ -260,9 +262,11 @@ Findings check_item(const MeshTrace& trace, const MeshTrace::ItemTrace& item, co
             for (const auto& [ours, theirs] : stances) check.check_instance(ours, theirs);
         }
         require_whole(faces == batch.face_count && indices == batch.index_count);
-        findings.report.source_triangles +=
-            batch.surface ? batch.surface->source_triangles * item.shown_count : findings.report.triangles - triangles_before;
-        if (batch.surface) add_surface(findings, *batch.surface, std::span(mesh.primitives).subspan(first, next - first), trace.cell_is_given);
+        findings.report.source_triangles += batch.surface ? batch.surface->source_triangles * item.shown_count
+                                                          : findings.report.triangles - triangles_before;
+        if (batch.surface)
+            add_surface(findings, *batch.surface, std::span(mesh.primitives).subspan(first, next - first),
+                        trace.cell_is_given);
     }
     return findings;
 }

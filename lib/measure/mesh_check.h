@@ -8,7 +8,7 @@ namespace packer {
 
 // Lengths are in world space, for the worst instance.
 struct MeshReport {
-    size_t triangles = 0;  // of all instances; polygons count as the triangles that they would split into
+    size_t triangles = 0;         // of all instances; polygons count as the triangles that they would split into
     size_t source_triangles = 0;  // the same before remeshing
     size_t segments = 0, points = 0;
     size_t parts = 0;

@@ -23,7 +23,9 @@ void add_facets(const Primitive& primitive, SampledSurface& surface) {
         surface.facets.push_back(triangle);
         if (std::exchange(last_face, face.data()) == face.data() || !face_shows(primitive, face)) return;
         const double third = face.size() == 3 ? 1.0 / 3 : 0, second = face.size() == 2 ? 0.5 : third;
-        if (face.size() > 1) surface.samples.push_back(triangle[0] + (triangle[1] - triangle[0]) * second + (triangle[2] - triangle[0]) * third);
+        if (face.size() > 1)
+            surface.samples.push_back(triangle[0] + (triangle[1] - triangle[0]) * second +
+                                      (triangle[2] - triangle[0]) * third);
         for (const uint32_t vertex : face) {
             if (!sampled[vertex]) surface.samples.push_back(primitive.positions[vertex]);
             sampled[vertex] = true;

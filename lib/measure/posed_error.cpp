@@ -57,7 +57,8 @@ void for_each_stance(const Scene& scene, std::span<const Clip> clips, const Inst
     }
 }
 
-void PairedVertices::add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other, double limit, double head_start) {
+void PairedVertices::add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other, double limit,
+                         double head_start) {
     source.add(ours, own);
     decoded.add(theirs, other);
     if (seen_.insert(source.key_of_last() + decoded.key_of_last()).second) {

@@ -12,7 +12,8 @@ namespace packer {
 class PairedVertices {
 public:
     // A pair that moves as an earlier one does is left out. `head_start` is added to its distance in every pose.
-    void add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other, double limit = 1, double head_start = 0);
+    void add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other, double limit = 1,
+             double head_start = 0);
 
     MovingVertices source, decoded;
     std::vector<double> limits, head_starts;

@@ -15,7 +15,9 @@ SurfaceGap check_surface(const SurfaceTrace& trace, std::span<const Primitive> d
     const LinkedTriangles source = weld_triangles(corners);
     corners.clear();
     for (const Primitive& primitive : decoded) {
-        for_each_fan_triangle(primitive, [&](const Triangle& triangle, auto) { corners.insert(corners.end(), triangle.begin(), triangle.end()); });
+        for_each_fan_triangle(primitive, [&](const Triangle& triangle, auto) {
+            corners.insert(corners.end(), triangle.begin(), triangle.end());
+        });
     }
     const LinkedTriangles result = weld_triangles(corners);
 

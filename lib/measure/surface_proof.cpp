@@ -127,11 +127,13 @@ private:
         if (!allows(corner, far.squared_distance)) return false;
         if (farthest_corner(shard, far.face).second <= limit_ * limit_) return true;
         const Vec3 arm =
-            std::ranges::max(shard.list(), {}, [&](const Vec3& each) { return squared_length(each - centre); }) - centre;
+            std::ranges::max(shard.list(), {}, [&](const Vec3& each) { return squared_length(each - centre); }) -
+            centre;
         if (depth == deepest || glm::length(arm) < (growth - 1) / 4 * limit_) return allows(centre, distance);
 
         // Now and then it is halved, so that it shrinks whatever the faces are like.
-        const Cut cut = (depth % 8 == 7 ? std::nullopt : cut_along_side(near.face, centre, corner)).value_or(Cut{centre, arm});
+        const Cut cut =
+            (depth % 8 == 7 ? std::nullopt : cut_along_side(near.face, centre, corner)).value_or(Cut{centre, arm});
         Shard first, second;
         if (shard.count >= Shard::most_corners || !split_shard(shard, cut, first, second))
             split_between_corners(shard, first, second);

@@ -21,7 +21,8 @@ PairedVertices traced_vertices(const std::vector<BatchTrace>& batches, const Mes
     for (const BatchTrace& batch : batches) {
         for (const std::vector<uint32_t>& sources : batch.vertices) {
             for (const VertexPair& pair : pair_vertices(*primitive, sources))
-                paired.add(batch.source, pair.source, *primitive, pair.decoded, 1, batch.surface ? batch.spent_at(pair.source) * batch.surface->growth : 0);
+                paired.add(batch.source, pair.source, *primitive, pair.decoded, 1,
+                           batch.surface ? batch.spent_at(pair.source) * batch.surface->growth : 0);
             primitive++;
         }
     }

@@ -10,18 +10,21 @@ namespace {
 PreparedBatch prepare_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision) {
     std::vector<Vec3> snapped;
     snapped.reserve(batch.point_of_vertex.size());
-    for (const uint32_t point : batch.point_of_vertex) snapped.push_back(lattice.position_of(batch.points[point].rounded));
+    for (const uint32_t point : batch.point_of_vertex)
+        snapped.push_back(lattice.position_of(batch.points[point].rounded));
     return {batch, lattice, quantise_attributes(batch.whole, snapped, lattice.grid.cell(), precision)};
 }
 
 }  // namespace
 
-CodedBatch code_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision, const Encoding& encoding) {
+CodedBatch code_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision,
+                      const Encoding& encoding) {
     const PreparedBatch prepared = prepare_batch(batch, lattice, precision);
     CodedBatch plain = code_by_traversal(prepared, encoding);
     if (!encoding.allowed.has(pk::MeshStage::subdivision) || !may_leave_grid(batch, lattice)) return plain;
     const std::optional<Subdivision> subdivision = find_cage(batch, prepared.attributes.first_equal);
-    std::optional<CodedBatch> subdivided = subdivision ? code_by_traversal(prepared, *subdivision, encoding) : std::nullopt;
+    std::optional<CodedBatch> subdivided =
+        subdivision ? code_by_traversal(prepared, *subdivision, encoding) : std::nullopt;
     const auto price = [&](const CodedBatch& coded) { return price_of({lattice.grid, {coded}}, encoding); };
     return subdivided && price(*subdivided).is_below(price(plain)) ? std::move(*subdivided) : std::move(plain);
 }
@@ -43,6 +46,8 @@ Price price_of(std::span<const std::shared_ptr<ShapePlan>> plans, const Encoding
     return {stored, draft_pk({}, items, with_zstd).size()};
 }
 
-Price price_of(const ShapePlan& plan, const Encoding& encoding) { return price_of(std::array{std::make_shared<ShapePlan>(plan)}, encoding); }
+Price price_of(const ShapePlan& plan, const Encoding& encoding) {
+    return price_of(std::array{std::make_shared<ShapePlan>(plan)}, encoding);
+}
 
 }  // namespace packer

@@ -6,7 +6,8 @@
 namespace packer {
 
 // As it is, or as the subdivision that it turns out to be, if that is smaller.
-CodedBatch code_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision, const Encoding& encoding);
+CodedBatch code_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision,
+                      const Encoding& encoding);
 
 // As this subdivision; nothing if the codec cannot.
 std::optional<CodedBatch> code_subdivided(const Batch& batch, const Subdivision& subdivision, const Lattice& lattice,

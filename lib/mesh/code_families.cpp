@@ -41,7 +41,10 @@ public:
     // Once it is made, it needs the source's primitives no more.
     GridSearch(std::vector<SnappedFamily*> families, const Shapes& shapes, const Batching& batching,
                const FileExtent& file, const Encoding& encoding, Remesher* remesher)
-        : families_(std::move(families)), encoding_(encoding), remesher_(remesher), rungs_(rungs_worth_trying(families_, file)) {
+        : families_(std::move(families)),
+          encoding_(encoding),
+          remesher_(remesher),
+          rungs_(rungs_worth_trying(families_, file)) {
         for (SnappedFamily* snapped : families_) {
             corner_count_ += corners_of(snapped->family);
             batches_.push_back(gather_batches(snapped->family, shapes, snapped->lattice, batching));
@@ -62,7 +65,9 @@ public:
             return code_family(family, families_[family]->lattice, progress);
         };
         std::vector<std::optional<CodedFamily>> remeshed(families_.size());
-        parallel_for(remesher_ ? families_.size() : 0, [&](size_t family) { remeshed[family] = remesher_->remesh(*families_[family], batches_[family]); });
+        parallel_for(remesher_ ? families_.size() : 0, [&](size_t family) {
+            remeshed[family] = remesher_->remesh(*families_[family], batches_[family]);
+        });
         steps_ += remesher_ ? corner_count_ * remeshing_steps : 0;
         progress.advance(steps_);
         const Trial best = rungs_.errors.empty() ? code_each(as_gathered) : climb(progress);
@@ -72,9 +77,11 @@ public:
         CodedFamilies coded{.saved_bytes = keep_smaller(remeshed, best)};
         for (size_t family = 0; family < families_.size(); family++) {
             const size_t count = batches_[family].size();
-            coded.list.push_back(remeshed[family] ? std::move(*remeshed[family])
-                                                  : CodedFamily{std::move(batches_[family]), std::move(*best.plans[family]),
-                                                                std::vector(count, families_[family]->limits), decltype(CodedFamily::surfaces)(count)});
+            coded.list.push_back(remeshed[family]
+                                     ? std::move(*remeshed[family])
+                                     : CodedFamily{std::move(batches_[family]), std::move(*best.plans[family]),
+                                                   std::vector(count, families_[family]->limits),
+                                                   decltype(CodedFamily::surfaces)(count)});
         }
         return coded;
     }
@@ -88,11 +95,14 @@ private:
         std::vector<std::shared_ptr<ShapePlan>> plans = plain.plans;
         parallel_for(plans.size(), [&](size_t family) {
             std::optional<CodedFamily>& own = remeshed[family];
-            if (own && plans.size() > 1 && !price_of(own->plan, encoding_).is_below(price_of(*plans[family], encoding_))) own.reset();
+            if (own && plans.size() > 1 &&
+                !price_of(own->plan, encoding_).is_below(price_of(*plans[family], encoding_)))
+                own.reset();
             if (own) plans[family] = std::make_shared<ShapePlan>(own->plan);
         });
         if (plans == plain.plans) return 0;
-        const Price before = rungs_.errors.empty() ? price_of(plain.plans, encoding_) : plain.price, after = price_of(plans, encoding_);
+        const Price before = rungs_.errors.empty() ? price_of(plain.plans, encoding_) : plain.price,
+                    after = price_of(plans, encoding_);
         if (after.is_below(before)) return before.compressed - after.compressed;
         std::ranges::fill(remeshed, std::nullopt);
         return 0;
@@ -186,7 +196,8 @@ std::vector<std::vector<SnappedFamily*>> group_for_pricing(std::vector<SnappedFa
 
 }  // namespace
 
-CodedFamilies code_families(SnappedScene& snapped, std::span<const Clip> clips, const MeshOptions& options, const Encoding& encoding) {
+CodedFamilies code_families(SnappedScene& snapped, std::span<const Clip> clips, const MeshOptions& options,
+                            const Encoding& encoding) {
     const auto remesher = options.remesh ? std::make_unique<Remesher>(snapped, clips, options, encoding) : nullptr;
     const Batching batching{options.keep.has(Kept::order), encoding.allowed.has(pk::MeshStage::shared_surfaces)};
     FileExtent file{snapped.selection.longest_side};
@@ -194,7 +205,8 @@ CodedFamilies code_families(SnappedScene& snapped, std::span<const Clip> clips, 
     std::vector<GridSearch> searches;
     size_t most_steps = 0;
     for (std::vector<SnappedFamily*>& group : group_for_pricing(snapped.families, encoding.profile))
-        most_steps += searches.emplace_back(std::move(group), snapped.shapes, batching, file, encoding, remesher.get()).most_steps();
+        most_steps += searches.emplace_back(std::move(group), snapped.shapes, batching, file, encoding, remesher.get())
+                          .most_steps();
     if (remesher) remesher->find_meetings();
     for (Mesh& mesh : snapped.selection.scene.meshes) {
         for (Primitive& primitive : mesh.primitives)

@@ -12,6 +12,7 @@ struct CodedFamilies {
 };
 
 // To save memory it empties the scene's families, their lattices and its primitives. `clips` move its nodes.
-CodedFamilies code_families(SnappedScene& snapped, std::span<const Clip> clips, const MeshOptions& options, const Encoding& encoding);
+CodedFamilies code_families(SnappedScene& snapped, std::span<const Clip> clips, const MeshOptions& options,
+                            const Encoding& encoding);
 
 }  // namespace packer

@@ -108,7 +108,8 @@ void arrange_blocks(std::vector<Item>& items, const MeshTrace& trace, const Enco
 }  // namespace
 
 MeshPlan plan_meshes(Scene source, const MeshOptions& options, const Encoding& encoding, std::span<const Clip> clips) {
-    if (options.remesh && options.keep.has(Kept::order)) throw Error("--remesh changes the faces, so it cannot keep their `order`");
+    if (options.remesh && options.keep.has(Kept::order))
+        throw Error("--remesh changes the faces, so it cannot keep their `order`");
     SnappedScene snapped = snap_scene(std::move(source), options, encoding.allowed);
     CodedFamilies families = code_families(snapped, clips, options, encoding);
     const auto trace = std::make_shared<MeshTrace>(

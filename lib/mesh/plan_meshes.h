@@ -23,6 +23,7 @@ struct MeshPlan {
 
 // Stores no clips, but remeshing keeps its bound in all poses of `clips`. If `nodes` are kept, each keeps its index.
 // Throws an Error if a precision cannot be reached.
-MeshPlan plan_meshes(Scene source, const MeshOptions& options, const Encoding& encoding, std::span<const Clip> clips = {});
+MeshPlan plan_meshes(Scene source, const MeshOptions& options, const Encoding& encoding,
+                     std::span<const Clip> clips = {});
 
 }  // namespace packer

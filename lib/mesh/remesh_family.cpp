@@ -8,7 +8,6 @@
 #include "lib/mesh/remesh/cage_batch.h"
 #include "lib/mesh/remesh/remesh_precision.h"
 #include "lib/mesh/remesh/simplify_batch.h"
-#include "lib/remesh/knob.h"
 
 namespace packer {
 namespace {
@@ -30,12 +29,15 @@ Lattice scaled_lattice(const SnappedFamily& snapped, double factor, bool may_anc
     Lattice asked = snapped.lattice;
     asked.file_points /= usual_thinning;
     const double least = std::ranges::min(asked.points, {}, &LatticePoint::reach).reach;
-    const auto doublings_of = [&](const LatticePoint& point) { return std::min(most_doublings, std::ilogb(point.reach / least)); };
+    const auto doublings_of = [&](const LatticePoint& point) {
+        return std::min(most_doublings, std::ilogb(point.reach / least));
+    };
     const int most = doublings_of(std::ranges::max(asked.points, {}, &LatticePoint::reach));
     std::vector<int> halvings;
     halvings.reserve(asked.points.size());
     for (const LatticePoint& point : asked.points) halvings.push_back(most - doublings_of(point));
-    Lattice lattice = refine_lattice(snapped.family, asked, std::ldexp(factor * least * asked.grid.cell(), most), halvings, may_anchor);
+    Lattice lattice = refine_lattice(snapped.family, asked, std::ldexp(factor * least * asked.grid.cell(), most),
+                                     halvings, may_anchor);
     for (size_t point = 0; point < asked.points.size(); point++)
         lattice.points[point].reach = asked.points[point].reach * asked.grid.cell() / lattice.grid.cell();
     return lattice;
@@ -49,20 +51,24 @@ public:
     Trials(const Remesher& remesher, const SnappedFamily& snapped, std::span<const Batch> batches)
         : remesher_(remesher), encoding_(remesher.encoding_), snapped_(snapped), sources_(batches.size()) {
         const size_t first_rim = remesher.first_rims_[size_t(&snapped - remesher.scene_.families.data())];
-        parallel_for(batches.size(), [&](size_t index) { sources_[index] = source_of(batches[index], first_rim + index); });
+        parallel_for(batches.size(),
+                     [&](size_t index) { sources_[index] = source_of(batches[index], first_rim + index); });
     }
 
     std::optional<CodedFamily> run() {
         const Batch& first = sources_.front()->batch;
-        const bool is_free = sources_.size() == 1 && can_take_rungs(snapped_) && std::ranges::count(sources_.front()->is_fixed, true) == 0;
-        const bool is_smooth = is_free && may_have_cage(first), may_anchor = encoding_.allowed.has(pk::MeshStage::anchors);
+        const bool is_free = sources_.size() == 1 && can_take_rungs(snapped_) &&
+                             std::ranges::count(sources_.front()->is_fixed, true) == 0;
+        const bool is_smooth = is_free && may_have_cage(first),
+                   may_anchor = encoding_.allowed.has(pk::MeshStage::anchors);
         const double cells = is_smooth ? cells_when_smooth : first.whole.attributes.empty() ? 1 : cells_with_attributes;
         try_simplified(scaled_lattice(snapped_, cells, may_anchor), Placing::anew);
         size_t corners = 0;
         for (const std::optional<Source>& source : sources_) corners += source->batch.whole.indices.size();
         if (corners <= (most_corners_to_try_twice << encoding_.effort) >> Encoding::default_effort)
             try_simplified(scaled_lattice(snapped_, 0.5, may_anchor), Placing::as_in_source);
-        const bool may_subdivide = encoding_.allowed.has(pk::MeshStage::subdivision) && encoding_.effort >= least_effort_for_cages;
+        const bool may_subdivide =
+            encoding_.allowed.has(pk::MeshStage::subdivision) && encoding_.effort >= least_effort_for_cages;
         if (best_ && is_smooth && may_subdivide) try_cages(scaled_lattice(snapped_, cage_coarseness, may_anchor));
         return std::move(best_);
     }
@@ -77,31 +83,41 @@ private:
 
     Source source_of(const Batch& batch, size_t rim) const {
         const SnappedScene& scene = remesher_.scene_;
-        Source source{batch, batch.pinned, {scene.stage, remesher_.clips_, scene.shapes.list[batch.shape].instances, batch.whole},
-                      divide_attribute_errors(batch, snapped_.precision, snapped_.limits, remesher_.options_.fixed, scene.selection.longest_side)};
-        for (const uint32_t point : snapped_.lattice.is_binding ? remesher_.rims_[rim].points : remesher_.meetings_[rim]) source.is_fixed[point] = true;
+        Source source{batch,
+                      batch.pinned,
+                      {scene.stage, remesher_.clips_, scene.shapes.list[batch.shape].instances, batch.whole},
+                      divide_attribute_errors(batch, snapped_.precision, snapped_.limits, remesher_.options_.fixed,
+                                              scene.selection.longest_side)};
+        for (const uint32_t point :
+             snapped_.lattice.is_binding ? remesher_.rims_[rim].points : remesher_.meetings_[rim])
+            source.is_fixed[point] = true;
         return source;
     }
 
     RemeshTask task_of(Source& source, const Lattice& lattice) const {
         source.batch.take_points(lattice);
         const bool may_copy = encoding_.allowed.has(pk::MeshStage::instances) && may_leave_grid(source.batch, lattice);
-        return {source.batch, lattice, source.is_fixed, source.poses, source.precision.of_faces, may_copy, encoding_.effort};
+        return {source.batch, lattice,         source.is_fixed, source.poses, source.precision.of_faces,
+                may_copy,     encoding_.effort};
     }
 
     // The most that the clips enlarge the family beyond its size at rest.
     double growth() const {
         double most = 1;
         for (const Carrier& carrier : snapped_.family.carriers)
-            most = std::max(most, remesher_.node_stretches_[carrier.node] * largest_stretch(Mat3(carrier.bind(remesher_.scene_.stage))) / snapped_.family.stretch);
+            most = std::max(most, remesher_.node_stretches_[carrier.node] *
+                                      largest_stretch(Mat3(carrier.bind(remesher_.scene_.stage))) /
+                                      snapped_.family.stretch);
         return most;
     }
 
-    std::shared_ptr<const SurfaceTrace> trace_of(const Remeshed& remeshed, const Batch& source, const Lattice& lattice) const {
+    std::shared_ptr<const SurfaceTrace> trace_of(const Remeshed& remeshed, const Batch& source,
+                                                 const Lattice& lattice) const {
         const double stretch = snapped_.family.stretch;
         SurfaceTrace trace{.source = remeshed.source, .stretch = stretch, .growth = growth()};
         for (const uint32_t point : source.point_of_vertex) trace.errors.push_back(source.points[point].error);
-        for (const uint32_t point : remeshed.batch.point_of_vertex) trace.spent.push_back(remeshed.points[point].spent * lattice.grid.cell() * stretch);
+        for (const uint32_t point : remeshed.batch.point_of_vertex)
+            trace.spent.push_back(remeshed.points[point].spent * lattice.grid.cell() * stretch);
         const SurfaceErrors& errors = remeshed.errors;
         trace.spent_by_attributes = {errors.normal, errors.uvs, errors.color, std::nullopt, errors.weight};
         trace.source_triangles = source.whole.indices.size() - 2 * source.whole.face_sizes.size();
@@ -110,8 +126,6 @@ private:
 
     void offer(CodedFamily family) {
         const Price price = price_of(family.plan, encoding_);
-        KNOB(talk, 0);
-        if (talk) fprintf(stderr, "offer %zu: %zu points %zu parts t %.2f\n", price.stored, family.batches[0].points.size(), family.plan.batches[0].part_count, clock() / 1e6);
         if (best_ && !price.is_below(best_price_)) return;
         best_ = std::move(family);
         best_price_ = price;
@@ -120,7 +134,8 @@ private:
     // Of several batches, each is simplified only if that makes it smaller.
     bool is_worth_it(const Source& source, const Remeshed& remeshed, const Lattice& lattice) const {
         const Lattice finer = finer_lattice(lattice, remeshed.finest_step);
-        const CodedBatch own = code_batch(remeshed.on_grid(remeshed.finest_step), finer, source.precision.rounding, encoding_);
+        const CodedBatch own =
+            code_batch(remeshed.on_grid(remeshed.finest_step), finer, source.precision.rounding, encoding_);
         const CodedBatch plain = code_batch(source.batch, lattice, snapped_.precision, encoding_);
         return price_of({finer.grid, {own}}, encoding_).is_below(price_of({lattice.grid, {plain}}, encoding_));
     }
@@ -130,7 +145,8 @@ private:
         parallel_for(sources_.size(), [&](size_t index) {
             const RemeshTask task = task_of(*sources_[index], lattice);
             if (!task.batch.is_list) remeshed[index] = simplify_batch(task, placing);
-            if (remeshed[index] && (!fits_lattice(*remeshed[index], lattice) || (sources_.size() > 1 && !is_worth_it(*sources_[index], *remeshed[index], lattice))))
+            if (remeshed[index] && (!fits_lattice(*remeshed[index], lattice) ||
+                                    (sources_.size() > 1 && !is_worth_it(*sources_[index], *remeshed[index], lattice))))
                 remeshed[index].reset();
         });
         double step = INFINITY;
@@ -139,12 +155,16 @@ private:
 
         const Lattice finer = finer_lattice(lattice, step);
         const size_t count = sources_.size();
-        CodedFamily family{std::vector<Batch>(count), {finer.grid, std::vector<CodedBatch>(count)}, std::vector(count, snapped_.limits), decltype(family.surfaces)(count)};
+        CodedFamily family{std::vector<Batch>(count),
+                           {finer.grid, std::vector<CodedBatch>(count)},
+                           std::vector(count, snapped_.limits),
+                           decltype(family.surfaces)(count)};
         parallel_for(count, [&](size_t index) {
             const Source& source = *sources_[index];
             const std::optional<Remeshed>& own = remeshed[index];
             family.batches[index] = own ? own->on_grid(step) : on_finer_grid(source.batch, step);
-            family.plan.batches[index] = code_batch(family.batches[index], finer, own ? source.precision.rounding : snapped_.precision, encoding_);
+            family.plan.batches[index] = code_batch(family.batches[index], finer,
+                                                    own ? source.precision.rounding : snapped_.precision, encoding_);
             if (!own) return;
             family.limits[index] = source.precision.of_rounding;
             family.surfaces[index] = trace_of(*own, source.batch, lattice);
@@ -155,9 +175,12 @@ private:
     // Whether the grid's integers and exponent have room for its finest step.
     bool fits_lattice(const Remeshed& remeshed, const Lattice& lattice) const {
         const Family& family = snapped_.family;
-        const double farthest = glm::length(glm::max(lattice.origin() - family.box.low, family.box.high - lattice.origin())) + family.morph_reach;
+        const double farthest =
+            glm::length(glm::max(lattice.origin() - family.box.low, family.box.high - lattice.origin())) +
+            family.morph_reach;
         const double cell = lattice.grid.cell() * remeshed.finest_step;
-        return 2 * farthest / cell < pk::grid_limit && lattice.grid.exponent + std::ilogb(remeshed.finest_step) >= -pk::MeshGrid::exponent_limit;
+        return 2 * farthest / cell < pk::grid_limit &&
+               lattice.grid.exponent + std::ilogb(remeshed.finest_step) >= -pk::MeshGrid::exponent_limit;
     }
 
     // The more detail a shape has, the finer its best cage. Small cages are quick to try.
@@ -167,7 +190,8 @@ private:
         const size_t triangles = source.batch.whole.indices.size() - 2 * source.batch.whole.face_sizes.size();
         double work_left = std::ldexp(triangles, encoding_.effort - Encoding::default_effort);
         for (const double looseness : {6.0, 4.0, 8.0, 3.0, 5.0}) {
-            const std::optional<CagedBatch> caged = cage_batch(task_of(source, lattice), simplified, looseness, best_price_.compressed);
+            const std::optional<CagedBatch> caged =
+                cage_batch(task_of(source, lattice), simplified, looseness, best_price_.compressed);
             if (caged) offer_cage(*caged, lattice);
             work_left -= subdivided_faces(simplified, looseness);
             if (work_left <= 0) return;
@@ -177,8 +201,13 @@ private:
     void offer_cage(const CagedBatch& caged, const Lattice& lattice) {
         const Source& source = *sources_.front();
         Batch batch = caged.remeshed.on_grid(1);
-        const std::optional<CodedBatch> coded = code_subdivided(batch, caged.subdivision, lattice, source.precision.rounding, encoding_);
-        if (coded) offer({{std::move(batch)}, {lattice.grid, {*coded}}, {source.precision.of_rounding}, {trace_of(caged.remeshed, source.batch, lattice)}});
+        const std::optional<CodedBatch> coded =
+            code_subdivided(batch, caged.subdivision, lattice, source.precision.rounding, encoding_);
+        if (coded)
+            offer({{std::move(batch)},
+                   {lattice.grid, {*coded}},
+                   {source.precision.of_rounding},
+                   {trace_of(caged.remeshed, source.batch, lattice)}});
     }
 
     const Remesher& remesher_;
@@ -189,17 +218,25 @@ private:
     Price best_price_;
 };
 
-Remesher::Remesher(const SnappedScene& scene, std::span<const Clip> clips, const MeshOptions& options, const Encoding& encoding)
-    : scene_(scene), clips_(scene.stage.nodes.empty() ? std::span<const Clip>() : clips), options_(options), encoding_(encoding),
-      node_stretches_(scene.stage.nodes.size()), first_rims_(scene.families.size()) {
+Remesher::Remesher(const SnappedScene& scene, std::span<const Clip> clips, const MeshOptions& options,
+                   const Encoding& encoding)
+    : scene_(scene),
+      clips_(scene.stage.nodes.empty() ? std::span<const Clip>() : clips),
+      options_(options),
+      encoding_(encoding),
+      node_stretches_(scene.stage.nodes.size()),
+      first_rims_(scene.families.size()) {
     for (const Clip& clip : clips_)
-        std::ranges::transform(node_stretches_, largest_stretches(scene.stage.nodes, clip), node_stretches_.begin(), std::ranges::max);
+        std::ranges::transform(node_stretches_, largest_stretches(scene.stage.nodes, clip), node_stretches_.begin(),
+                               std::ranges::max);
 }
 
 void Remesher::add_family(const SnappedFamily& snapped, std::span<const Batch> batches) {
     first_rims_[size_t(&snapped - scene_.families.data())] = rims_.size();
     for (const Batch& batch : batches)
-        rims_.push_back(batch.is_list ? Rim() : rim_of(batch.whole, batch.point_of_vertex, scene_.shapes.list[batch.shape].instances));
+        rims_.push_back(batch.is_list
+                            ? Rim()
+                            : rim_of(batch.whole, batch.point_of_vertex, scene_.shapes.list[batch.shape].instances));
 }
 
 void Remesher::find_meetings() { meetings_ = packer::find_meetings(rims_); }

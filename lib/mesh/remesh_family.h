@@ -10,7 +10,8 @@ namespace packer {
 class Remesher {
 public:
     // `clips` move the scene's nodes. All must outlive it.
-    Remesher(const SnappedScene& scene, std::span<const Clip> clips, const MeshOptions& options, const Encoding& encoding);
+    Remesher(const SnappedScene& scene, std::span<const Clip> clips, const MeshOptions& options,
+             const Encoding& encoding);
 
     // Notes where the open borders of a family's batches are. Call it for all families, then `find_meetings`.
     void add_family(const SnappedFamily& snapped, std::span<const Batch> batches);

@@ -150,7 +150,8 @@ std::vector<SceneInput> list_inputs(const Production& production, const std::vec
 MeshPlan plan_geometry(const Asset& asset, const MeshOptions& options, const Encoding& encoding) {
     if (asset.recipe_items) return {skeleton_of_recipe(asset, options)};
     if (!asset.has_geometry()) return {without_geometry(asset, options.node_rounding.value())};
-    return plan_meshes(asset.scene, options, encoding, asset.scene.clips.empty() ? asset.unstored_clips : asset.scene.clips);
+    return plan_meshes(asset.scene, options, encoding,
+                       asset.scene.clips.empty() ? asset.unstored_clips : asset.scene.clips);
 }
 
 Scene clips_in_file(const Asset& asset, const Assembly& assembly, const Placement& placement) {

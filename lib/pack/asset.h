@@ -18,7 +18,7 @@ struct Asset {
     InputOptions options;
     Scene scene;
     std::vector<Clip> unstored_clips;  // of `packer mesh`, which remeshes for them all the same
-    size_t input = 0;  // its place among the files that were read
+    size_t input = 0;                  // its place among the files that were read
 
     // What the pack's error is divided by.
     std::vector<double> mesh_weights, clip_weights;

@@ -52,10 +52,10 @@ ErrorRange error_range(const Production& production) {
         if (fillers.size() < most_topics && topic.bytes > 0)
             fillers.push_back(topic.kind + " " + with_commas(topic.bytes));
     }
-    throw Error(
-        fmt::format("nothing fits in {}: the least size is {}, filled by {}. --remesh, --drop, --simplify, --prune, --clip or "
-                    "the options for images make room",
-                    counted(*options.budget, "byte"), counted(size, "byte"), fmt::join(fillers, ", ")));
+    throw Error(fmt::format(
+        "nothing fits in {}: the least size is {}, filled by {}. --remesh, --drop, --simplify, --prune, --clip or "
+        "the options for images make room",
+        counted(*options.budget, "byte"), counted(size, "byte"), fmt::join(fillers, ", ")));
 }
 
 }  // namespace

@@ -120,7 +120,9 @@ Encoded ProductionEncoder::encode(std::optional<double> budget_error, const Enco
     constexpr size_t bytes_per_safe_saving = 16;
     Attempt attempt = first_attempt(budget_error);
     Encoded encoded = encode_until_it_holds(attempt, encoding);
-    const auto remeshes_beside_clips = [](const Asset& asset) { return asset.options.mesh.remesh && !asset.scene.clips.empty(); };
+    const auto remeshes_beside_clips = [](const Asset& asset) {
+        return asset.options.mesh.remesh && !asset.scene.clips.empty();
+    };
     const bool may_differ = encoded.saved_bytes > 0 || std::ranges::any_of(production_.assets, remeshes_beside_clips);
     if (!may_differ || encoded.saved_bytes * bytes_per_safe_saving > encoded.bytes.size()) return encoded;
     for (Target& target : attempt.targets) target.mesh.remesh = false;

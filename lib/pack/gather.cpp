@@ -143,7 +143,8 @@ void reduce_and_drop(Asset& asset, PackNotes& notes) {
     if (reduces) reduce_skins(asset.scene, options.reductions, report);
     drop_unkept(asset, notes);
     if (reduces) reduce_faces(asset.scene, options.reductions, options.mesh.grid.has_value(), report);
-    for (const std::string& line : report.describe(asset.scene.unit)) notes.remarks.push_back(asset.path.string() + ": " + line);
+    for (const std::string& line : report.describe(asset.scene.unit))
+        notes.remarks.push_back(asset.path.string() + ": " + line);
     notes.reductions.add(report);
 }
 

@@ -1,4 +1,5 @@
-// A mesh's polygons as one primitive, so that the borders between its primitives are simplified from both sides at once.
+// A mesh's polygons as one primitive, so that the borders between its primitives are simplified from both sides at
+// once.
 #pragma once
 
 #include "lib/scene/scene.h"

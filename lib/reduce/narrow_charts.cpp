@@ -43,7 +43,8 @@ public:
             chart.area += glm::length(area_normal(triangle)) / 2;
             chart.is_settled |= sheet.is_flat[surface_.corners[3 * face]];  // its faces make their own normals
             for (uint32_t k = 0; k < 3; k++)
-                chart.perimeter += surface_.twins[3 * face + k] == pk::none ? glm::distance(triangle[k], triangle[(k + 1) % 3]) : 0;
+                chart.perimeter +=
+                    surface_.twins[3 * face + k] == pk::none ? glm::distance(triangle[k], triangle[(k + 1) % 3]) : 0;
         }
     }
 
@@ -70,10 +71,13 @@ private:
             for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++) {
                 if (twins_[corner] == pk::none) continue;
                 Chart& guest = charts_[chart_of_face_.numbers[twins_[corner] / 3]];
-                if (guest.is_settled || guest.width() > width_ || !refused.insert(&guest).second || !can_absorb(guest, near, nearest)) continue;
+                if (guest.is_settled || guest.width() > width_ || !refused.insert(&guest).second ||
+                    !can_absorb(guest, near, nearest))
+                    continue;
                 guest.is_settled = true;
                 for (const uint32_t own : guest.faces) {
-                    for (uint32_t each = 3 * own; each < 3 * own + 3; each++) reshade(each, nearest.at(point_at_corner(each)));
+                    for (uint32_t each = 3 * own; each < 3 * own + 3; each++)
+                        reshade(each, nearest.at(point_at_corner(each)));
                     waiting.emplace_back(own, nearest.at(point_at_corner(3 * own)).face);
                 }
             }
@@ -85,7 +89,8 @@ private:
     bool can_absorb(const Chart& guest, uint32_t near, std::map<uint32_t, SurfacePoint>& nearest) const {
         constexpr double farthest = 2;  // widths
         const Attribute& labels = source_.attributes.back();
-        if (labels.values[source_.indices[3 * near]] != labels.values[source_.indices[3 * guest.faces.front()]]) return false;
+        if (labels.values[source_.indices[3 * near]] != labels.values[source_.indices[3 * guest.faces.front()]])
+            return false;
         for (const uint32_t face : guest.faces) {
             for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++) {
                 const auto [entry, is_new] = nearest.try_emplace(point_at_corner(corner));
@@ -94,7 +99,9 @@ private:
                 near = found.face;
                 if (found.squared_distance > std::pow(farthest * width_, 2)) return false;
                 const bool has_normals = source_.find(Semantic::normal) != nullptr;
-                if (has_normals && degrees_between(sheet_.face_normals[face], sheet_.face_normals[near]) > steepest_bevel) return false;
+                if (has_normals &&
+                    degrees_between(sheet_.face_normals[face], sheet_.face_normals[near]) > steepest_bevel)
+                    return false;
             }
         }
         return true;
@@ -109,7 +116,8 @@ private:
             if (attribute.semantic == Semantic::position || attribute.semantic > Semantic::color) continue;
             const auto own = std::span(result_.attributes[index].values).last(attribute.width);
             for (uint32_t i = 0; i < attribute.width; i++) {
-                const Vec3 values(attribute.row(vertices[0])[i], attribute.row(vertices[1])[i], attribute.row(vertices[2])[i]);
+                const Vec3 values(attribute.row(vertices[0])[i], attribute.row(vertices[1])[i],
+                                  attribute.row(vertices[2])[i]);
                 own[i] = values == Vec3(values.x) ? values.x : glm::dot(values, model.weights);
             }
         }

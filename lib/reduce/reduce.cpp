@@ -64,7 +64,8 @@ std::string describe_left_out(size_t level, std::vector<std::string> names) {
     std::erase(names, "");
     if (names.size() > most_named) names.resize(most_named), names.emplace_back("...");
     return fmt::format("no level {} for {}{}: half the triangles would not keep the shape, seams and creases", level,
-                       counted(count, "mesh", "meshes"), names.empty() ? "" : fmt::format(" ({})", fmt::join(names, ", ")));
+                       counted(count, "mesh", "meshes"),
+                       names.empty() ? "" : fmt::format(" ({})", fmt::join(names, ", ")));
 }
 
 }  // namespace
@@ -80,7 +81,8 @@ std::vector<std::string> ReductionReport::describe(std::optional<double> metres_
     }
     const auto describe_step = [&](const std::string& what, const Coarsening& step) {
         lines.push_back(fmt::format("{} {} of {}, within {} of the surface", what, with_commas(step.triangles),
-                                    counted(step.triangles_before, "triangle"), format_length(step.error, metres_per_unit)));
+                                    counted(step.triangles_before, "triangle"),
+                                    format_length(step.error, metres_per_unit)));
     };
     if (simplified) describe_step("simplified to", *simplified);
     for (size_t level = 0; level < levels.size(); level++) {
@@ -95,11 +97,14 @@ void ReductionReport::add(const ReductionReport& other) {
     pruned_joints.insert(pruned_joints.end(), other.pruned_joints.begin(), other.pruned_joints.end());
     vertices_with_fewer_weights += other.vertices_with_fewer_weights;
     dropped_weight = std::max(dropped_weight, other.dropped_weight);
-    if (other.simplified) simplified ? add_coarsening(*simplified, *other.simplified) : void(simplified = other.simplified);
+    if (other.simplified)
+        simplified ? add_coarsening(*simplified, *other.simplified) : void(simplified = other.simplified);
 
     // An input stays as its last level is.
     const auto level_of = [](const std::vector<Coarsening>& list, size_t level) {
-        return level < list.size() ? list[level] : list.empty() ? Coarsening() : Coarsening{list.back().triangles, list.back().triangles, list.back().error};
+        return level < list.size() ? list[level]
+               : list.empty()      ? Coarsening()
+                                   : Coarsening{list.back().triangles, list.back().triangles, list.back().error};
     };
     std::vector<Coarsening> sums;
     for (size_t level = 0; level < std::max(levels.size(), other.levels.size()); level++) {
@@ -120,7 +125,8 @@ void reduce_skins(Scene& scene, const Reductions& reductions, ReductionReport& r
 }
 
 void reduce_faces(Scene& scene, const Reductions& reductions, bool locks_borders, ReductionReport& report) {
-    if (reductions.simplify.value_or(1) < 1) report.simplified = simplify_meshes(scene, *reductions.simplify, locks_borders);
+    if (reductions.simplify.value_or(1) < 1)
+        report.simplified = simplify_meshes(scene, *reductions.simplify, locks_borders);
     if (reductions.lods > 0) report.levels = add_levels(scene, reductions.lods, locks_borders);
 }
 

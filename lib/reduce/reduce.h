@@ -20,7 +20,7 @@ struct Reductions {
 struct ReductionReport {
     std::vector<std::string> pruned_joints;
     size_t vertices_with_fewer_weights = 0;
-    double dropped_weight = 0;       // the most that a vertex lost, of a total of 1
+    double dropped_weight = 0;  // the most that a vertex lost, of a total of 1
     std::optional<Coarsening> simplified;
     std::vector<Coarsening> levels;
 

@@ -25,13 +25,15 @@ std::vector<MeshToThin> prepare_meshes(const Scene& scene, bool locks_borders) {
     parallel_for(meshes.size(), [&](size_t index) {
         MeshToThin& mesh = meshes[index];
         mesh.joined = join_polygons(scene.meshes[index]);
-        mesh.points = number_distinct(mesh.joined.positions.size(), [&](uint32_t vertex) { return mesh.joined.positions[vertex]; });
+        mesh.points = number_distinct(mesh.joined.positions.size(),
+                                      [&](uint32_t vertex) { return mesh.joined.positions[vertex]; });
         mesh.joined.indices = without_stitches(mesh.joined.indices, mesh.points.numbers);
         mesh.joined.face_sizes.resize(mesh.joined.indices.size() / 3);
         rims[index] = rim_of(mesh.joined, mesh.points.numbers, mesh.instances);
     });
     const std::vector<std::vector<uint32_t>> meetings = find_meetings(rims);
-    for (size_t index = 0; index < meshes.size(); index++) meshes[index].fixed_points = locks_borders ? rims[index].points : meetings[index];
+    for (size_t index = 0; index < meshes.size(); index++)
+        meshes[index].fixed_points = locks_borders ? rims[index].points : meetings[index];
     return meshes;
 }
 
@@ -40,7 +42,8 @@ double stretch_of(const Scene& scene, const MeshToThin& mesh, const std::vector<
     double most = mesh.instances.empty() ? 1 : 0;
     for (const Instance& instance : mesh.instances) {
         const Stance stance = stance_of(scene, instance, world);
-        for (const Mat4& matrix : stance.joints.empty() ? std::vector{stance.world} : stance.joints) most = std::max(most, largest_stretch(Mat3(matrix)));
+        for (const Mat4& matrix : stance.joints.empty() ? std::vector{stance.world} : stance.joints)
+            most = std::max(most, largest_stretch(Mat3(matrix)));
     }
     return most;
 }
@@ -114,7 +117,8 @@ std::vector<Coarsening> add_levels(Scene& scene, int count, bool locks_borders) 
         if (scene.meshes.size() == before) thinned.steps.resize(level + 1);
     }
     if (scene.nodes.empty() && scene.meshes.size() > mesh_count) {  // or else every level would be shown
-        for (size_t mesh = 0; mesh < mesh_count; mesh++) scene.nodes.push_back({.name = scene.meshes[mesh].name, .mesh = int(mesh)});
+        for (size_t mesh = 0; mesh < mesh_count; mesh++)
+            scene.nodes.push_back({.name = scene.meshes[mesh].name, .mesh = int(mesh)});
     }
     return thinned.steps;
 }

@@ -8,7 +8,7 @@ namespace packer {
 // What was made of the meshes. Triangles are those that the scene shows.
 struct Coarsening {
     size_t triangles_before = 0, triangles = 0;
-    double error = 0;                  // no point of a surface moves further, in world space and in any pose
+    double error = 0;                   // no point of a surface moves further, in world space and in any pose
     std::vector<std::string> left_out;  // of a level, the meshes whose levels end before it
 };
 

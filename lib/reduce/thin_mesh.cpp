@@ -9,21 +9,23 @@ namespace packer {
 namespace {
 
 // Those of the charts that may be absorbed, as shares of the mesh's size.
-constexpr std::array chart_widths = {0.005, 0.0125, 0.03};
+constexpr std::array chart_widths = {0.005, 0.0125, 0.03, 0.06};
 
 // Beside absorbed charts, flat faces that meet at up to this angle are bevels too.
 constexpr double bevel_crease = 50;  // degrees
 
 SheetSource source_of(const MeshToThin& mesh, const Primitive& primitive) {
     const std::vector<uint32_t>& vertices = mesh.joined.indices;
-    const Numbering used = number_distinct(vertices.size(), [&](uint32_t corner) { return mesh.points.numbers[vertices[corner]]; });
+    const Numbering used =
+        number_distinct(vertices.size(), [&](uint32_t corner) { return mesh.points.numbers[vertices[corner]]; });
     std::vector<bool> is_fixed(mesh.points.count());
     for (const uint32_t point : mesh.fixed_points) is_fixed[point] = true;
     SheetSource source{.corners = used.numbers, .replicas = {{Mat4(1), primitive.indices}}};
     Box box;
     for (const uint32_t corner : used.firsts) {
         const Vec3& place = source.points.emplace_back(mesh.joined.positions[vertices[corner]]);
-        source.rules.push_back({.fixed = is_fixed[mesh.points.numbers[vertices[corner]]] ? std::optional(place) : std::nullopt});
+        source.rules.push_back(
+            {.fixed = is_fixed[mesh.points.numbers[vertices[corner]]] ? std::optional(place) : std::nullopt});
         box.add(place);
     }
     for (PointRule& rule : source.rules) rule.reach = box.longest_side();
@@ -52,7 +54,9 @@ public:
         constexpr double worthwhile = 0.96, surely_passed = 0.002;
         const size_t faces = (triangles + source_.replicas.size() - 1) / source_.replicas.size();
         while (overlay_.face_count > faces && thinning_.distance() <= most_distance && thinning_.advance(faces)) {
-            if (thinning_.distance() > surely_passed && double(this->triangles()) < worthwhile * double(kept_triangles())) keep();
+            if (thinning_.distance() > surely_passed &&
+                double(this->triangles()) < worthwhile * double(kept_triangles()))
+                keep();
         }
         has_arrived_ = overlay_.face_count <= faces;
         if (has_arrived_ && this->triangles() < kept_triangles()) keep();
@@ -60,7 +64,8 @@ public:
 
     // The least error wins among those that have arrived, and else the fewest triangles.
     std::pair<bool, double> rank() const {
-        return {!has_arrived_, has_arrived_ ? std::max(overlay_.errors.distance, width_ / 2) : double(kept_triangles())};
+        return {!has_arrived_,
+                has_arrived_ ? std::max(overlay_.errors.distance, width_ / 2) : double(kept_triangles())};
     }
     size_t kept_triangles() const { return kept_ ? kept_->joined.face_sizes.size() : primitive_.face_sizes.size(); }
     const std::optional<Thinned>& kept() const { return kept_; }
@@ -70,7 +75,8 @@ private:
 
     void keep() {
         kept_ = {without_vertices(primitive_), overlay_.errors.distance * source_.rules.front().reach};
-        for (size_t replica = 0; replica < source_.replicas.size(); replica++) append_replica(overlay_, replica, kept_->joined);
+        for (size_t replica = 0; replica < source_.replicas.size(); replica++)
+            append_replica(overlay_, replica, kept_->joined);
     }
 
     Primitive primitive_;

@@ -18,7 +18,9 @@ double turn_from(const Vec3& source, const Vec3& result) {
 }
 
 // A screen magnifies differences of dark colours, about as a square root does.
-double dark_difference(double a, double b) { return std::abs(std::sqrt(std::max(a, 0.0)) - std::sqrt(std::max(b, 0.0))) / 2; }
+double dark_difference(double a, double b) {
+    return std::abs(std::sqrt(std::max(a, 0.0)) - std::sqrt(std::max(b, 0.0))) / 2;
+}
 
 double range_of(const Attribute& attribute) {
     Box box;
@@ -59,7 +61,9 @@ void Channels::add_channels(uint32_t index, uint32_t replica, const Replica& pla
             Channel& channel = add(attribute.integer ? Kind::label : Kind::number, attribute.width);
             if (attribute.integer) break;
             const double range = replica ? 0 : range_of(attribute);
-            channel.scale = replica ? channels_[channels_.size() - 1 - first_channels_[1]].scale : range > 0 ? 1 / range : 1;
+            channel.scale = replica     ? channels_[channels_.size() - 1 - first_channels_[1]].scale
+                            : range > 0 ? 1 / range
+                                        : 1;
             break;
         }
         case Semantic::joints: break;
@@ -83,7 +87,8 @@ void Channels::read(std::span<const Replica> replicas, uint32_t corner, double* 
             });
             continue;
         }
-        const auto source = primitive_.attributes[channel.attribute].row(vertex).subspan(channel.first_column, channel.width);
+        const auto source =
+            primitive_.attributes[channel.attribute].row(vertex).subspan(channel.first_column, channel.width);
         std::ranges::transform(source, values, [](double value) { return std::isfinite(value) ? value : 0; });
         if (channel.kind == Kind::direction) store_vector(unit_or_zero(glm::make_vec3(values)), values);
         if (channel.kind == Kind::offset)
@@ -122,7 +127,8 @@ void Channels::keep_heaviest_links(const Channel& channel, double* row) const {
     const std::span weights(row + channel.first, channel.width);
     const auto is_link = [](double weight) { return weight > 0; };
     const auto rank = [](double weight) { return weight > 0 ? weight : 2; };
-    for (auto count = std::ranges::count_if(weights, is_link); count > primitive_.attributes[channel.attribute].width; count--)
+    for (auto count = std::ranges::count_if(weights, is_link); count > primitive_.attributes[channel.attribute].width;
+         count--)
         *std::ranges::min_element(weights, {}, rank) = 0;
     double total = 0;
     for (const double weight : weights) total += weight;
@@ -143,8 +149,13 @@ void Channels::settle(const Blend& blend, double* row) const {
 
 bool Channels::are_alike(const double* a, const double* b) const {
     return std::ranges::all_of(channels_, [&](const Channel& channel) {
-        return channel.kind == Kind::direction || channel.kind == Kind::turn ||
-               std::equal(a + channel.first, a + channel.first + channel.width, b + channel.first);
+        return channel.kind == Kind::direction || channel.kind == Kind::turn || channel.is_equal(a, b);
+    });
+}
+
+bool Channels::move_alike(const double* a, const double* b) const {
+    return std::ranges::all_of(channels_, [&](const Channel& channel) {
+        return (channel.kind != Kind::offset && channel.kind != Kind::links) || channel.is_equal(a, b);
     });
 }
 
@@ -213,9 +224,11 @@ PosedGap Channels::gap_between(const Blend& source, const Blend& result, uint32_
         const Vec3 shift = point_at(to.points, to.weights) - point_at(from.points, from.weights);
         gap.terms.push_back({joint, -1, to_mesh * Vec4(shift, glm::dot(to.weights - from.weights, Vec3(1)))});
         for (const Channel& channel : own) {
-            const Vec3 offset = channel.kind == Kind::offset ? to.vector(channel.first) - from.vector(channel.first) : Vec3(0);
+            const Vec3 offset =
+                channel.kind == Kind::offset ? to.vector(channel.first) - from.vector(channel.first) : Vec3(0);
             if (offset != Vec3(0))
-                gap.terms.push_back({joint, primitive_.attributes[channel.attribute].target, to_mesh * Vec4(offset, 0)});
+                gap.terms.push_back(
+                    {joint, primitive_.attributes[channel.attribute].target, to_mesh * Vec4(offset, 0)});
         }
     }
     return gap;

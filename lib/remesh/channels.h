@@ -42,6 +42,9 @@ public:
     // Whether all but their normals and tangents are equal.
     bool are_alike(const double* a, const double* b) const;
 
+    // Whether their skin weights and morph offsets are.
+    bool move_alike(const double* a, const double* b) const;
+
     // The most that their normals or tangents differ, in degrees.
     double turn_between(const double* a, const double* b) const;
 
@@ -57,10 +60,14 @@ private:
     struct Channel {
         Kind kind;
         uint32_t attribute, replica;
-        uint32_t first, width;        // in a row
-        uint32_t first_column = 0;    // in the attribute
-        double scale = 1;             // of a custom attribute's errors
+        uint32_t first, width;         // in a row
+        uint32_t first_column = 0;     // in the attribute
+        double scale = 1;              // of a custom attribute's errors
         std::vector<uint32_t> joints;  // of links: each has a weight in the row
+
+        bool is_equal(const double* a, const double* b) const {
+            return std::equal(a + first, a + first + width, b + first);
+        }
     };
 
     void add_channels(uint32_t attribute, uint32_t replica, const Replica& place);

@@ -14,7 +14,10 @@ void Edit::add_turned(const Overlay& overlay, uint32_t face, uint32_t corner) {
     const Overlay::Face& old = overlay.faces[face];
     const uint32_t second = (corner + 1) % 3, third = (corner + 2) % 3;
     old_faces.push_back(face);
-    faces.push_back({face, {old.wedges[corner], old.wedges[second], old.wedges[third]}, {old.paths[corner], old.paths[second], old.paths[third]}});
+    faces.push_back({face,
+                     {old.wedges[corner], old.wedges[second], old.wedges[third]},
+                     {old.paths[corner], old.paths[second], old.paths[third]},
+                     {overlay.is_border(old.paths[corner]), overlay.is_border(old.paths[third])}});
 }
 
 void Edit::link_spokes(const Overlay& overlay) {
@@ -31,8 +34,8 @@ void Edit::link_spokes(const Overlay& overlay) {
         }
         for (uint32_t index = first; index < end; index++) {
             Face& face = faces[index];
-            uint32_t left = first;
-            while (left < end && faces[left].wedges[1] != face.wedges[2]) left++;
+            uint32_t left = face.borders[1] ? end : first;
+            while (left < end && (faces[left].wedges[1] != face.wedges[2] || faces[left].borders[0])) left++;
             face.spokes[1] = left < end ? faces[left].spokes[0] : uint32_t(spokes.size());
             if (left < end) {
                 spokes[face.spokes[1]].right = index;
@@ -42,7 +45,7 @@ void Edit::link_spokes(const Overlay& overlay) {
         }
     }
     for (Spoke& spoke : spokes) {
-        const bool was_border = spoke.old_path != pk::none && overlay.paths[spoke.old_path / 2].is_border;
+        const bool was_border = spoke.old_path != pk::none && overlay.is_border(spoke.old_path);
         spoke.is_border = spoke.right == pk::none && (moves || was_border || spoke.old_path == pk::none);
         if (spoke.is_border != was_border) spoke.old_path = pk::none;
     }
@@ -63,7 +66,8 @@ bool Edit::keeps_topology(const Overlay& overlay) {
     size_t tips = 0;
     for (const uint32_t neighbour : neighbours_) {
         if (neighbour == centre) continue;
-        const bool is_tip = std::ranges::any_of(removed_, [&](uint32_t face) { return overlay.corner_of(face, neighbour) < 3; });
+        const bool is_tip =
+            std::ranges::any_of(removed_, [&](uint32_t face) { return overlay.corner_of(face, neighbour) < 3; });
         tips += is_tip;
         if (is_tip) continue;
         if (overlay.are_joined(neighbour, centre)) return false;
@@ -76,24 +80,44 @@ bool Edit::keeps_topology(const Overlay& overlay) {
 }
 
 // Gives a face of the point that goes the centre's wedge, and the paths that the centre already has to its others.
+// Where two corners meet, a wedge that is not at their edge goes to the centre as it is. False if it is at that edge
+// twice.
 bool Edit::redirect(const Overlay& overlay, Face& face) const {
     const uint32_t lost = face.wedges[0];
-    face.paths[0] = face.paths[2] = pk::none;
+    std::optional<uint32_t> found;
     for (const uint32_t removed : removed_) {
         const Overlay::Face& old = overlay.faces[removed];
         if (old.wedges[overlay.corner_of(removed, gone)] != lost) continue;
         const uint32_t corner = overlay.corner_of(removed, centre), after = (corner + 1) % 3, before = (corner + 2) % 3;
-        face.wedges[0] = old.wedges[corner];
-        if (old.wedges[after] == face.wedges[1]) face.paths[0] = old.paths[corner];
-        if (old.wedges[before] == face.wedges[2]) face.paths[2] = old.paths[before];
+        if (found.value_or(old.wedges[corner]) != old.wedges[corner]) return false;
+        if (!found) face.paths[0] = face.paths[2] = pk::none;
+        found = face.wedges[0] = old.wedges[corner];
+        if (old.wedges[after] == face.wedges[1] && !face.borders[0])
+            face.borders[0] = overlay.is_border(face.paths[0] = old.paths[corner]);
+        if (old.wedges[before] == face.wedges[2] && !face.borders[1])
+            face.borders[1] = overlay.is_border(face.paths[2] = old.paths[before]);
     }
-    return face.wedges[0] != lost;
+    return true;
+}
+
+bool Edit::may_go(const Overlay& overlay, uint32_t from, uint32_t into) const {
+    const Sheet& sheet = overlay.sheet;
+    if (sheet.rules[from].fixed || (moves && sheet.rules[into].fixed) ||
+        sheet.rules[from].planes & ~sheet.rules[into].planes)
+        return false;
+    if (sheet.kinds[from] != PointKind::corner) return true;
+
+    // Its wedges keep their values, and must not part from the centre's in any pose.
+    const auto row_of = [&](uint32_t point) {
+        const uint32_t face = overlay.points[point].faces.front();
+        return overlay.row(overlay.faces[face].wedges[overlay.corner_of(face, point)]);
+    };
+    return moves && sheet.kinds[into] == PointKind::corner && sheet.channels.move_alike(row_of(from), row_of(into));
 }
 
 bool Edit::plan_collapse(const Overlay& overlay, uint32_t from, uint32_t into, bool may_move) {
-    const PointKind kind = overlay.sheet.kinds[from];
-    if (kind == PointKind::corner || (may_move && overlay.sheet.rules[into].fixed)) return false;
     start(into, may_move);
+    if (!may_go(overlay, from, into)) return false;
     gone = from;
     removed_.clear();
     for (const uint32_t face : overlay.points[from].faces) {
@@ -103,7 +127,7 @@ bool Edit::plan_collapse(const Overlay& overlay, uint32_t from, uint32_t into, b
             continue;
         }
         const PathUse edge = overlay.faces[face].paths[other == (corner + 1) % 3 ? corner : other];
-        if (overlay.paths[edge / 2].is_border != (kind == PointKind::on_curve)) return false;
+        if (overlay.is_border(edge) == (overlay.sheet.kinds[from] == PointKind::inner)) return false;
         removed_.push_back(face);
     }
     if (removed_.empty() || !keeps_topology(overlay)) return false;
@@ -129,7 +153,7 @@ bool Edit::plan_collapse(const Overlay& overlay, uint32_t from, uint32_t into, b
 //        across              across
 bool Edit::plan_flip(const Overlay& overlay, uint32_t face, uint32_t side) {
     const Overlay::Face& old = overlay.faces[face];
-    if (overlay.paths[old.paths[side] / 2].is_border) return false;
+    if (overlay.is_border(old.paths[side])) return false;
     const uint32_t a = overlay.point_at(face, side), b = overlay.point_at(face, side + 1);
     const uint32_t end = overlay.points[a].faces.size() < overlay.points[b].faces.size() ? a : b;
     const uint32_t other = *std::ranges::find_if(overlay.points[end].faces, [&](uint32_t each) {
@@ -137,15 +161,22 @@ bool Edit::plan_flip(const Overlay& overlay, uint32_t face, uint32_t side) {
     });
     const uint32_t tip = overlay.point_at(face, side + 2), corner = overlay.corner_of(other, a);
     const uint32_t across = overlay.point_at(other, corner + 1);
-    if (tip == across || overlay.are_joined(tip, across) || overlay.sheet.rules[tip].planes & overlay.sheet.rules[across].planes)
+    if (tip == across || overlay.are_joined(tip, across) ||
+        overlay.sheet.rules[tip].planes & overlay.sheet.rules[across].planes)
         return false;
 
     const Overlay::Face& beyond = overlay.faces[other];
     const uint32_t next = (side + 1) % 3, last = (side + 2) % 3, far = beyond.wedges[(corner + 1) % 3];
     start(tip, false);
     old_faces = {face, other};
-    faces.push_back({face, {old.wedges[last], old.wedges[side], far}, {old.paths[last], beyond.paths[corner], pk::none}});
-    faces.push_back({other, {old.wedges[last], far, old.wedges[next]}, {pk::none, beyond.paths[(corner + 1) % 3], old.paths[next]}});
+    faces.push_back({face,
+                     {old.wedges[last], old.wedges[side], far},
+                     {old.paths[last], beyond.paths[corner], pk::none},
+                     {true, false}});
+    faces.push_back({other,
+                     {old.wedges[last], far, old.wedges[next]},
+                     {pk::none, beyond.paths[(corner + 1) % 3], old.paths[next]},
+                     {false, true}});
     link_spokes(overlay);
     return true;
 }

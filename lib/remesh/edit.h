@@ -10,7 +10,8 @@ struct Edit {
         uint32_t slot;                   // the old face that it replaces
         std::array<uint32_t, 3> wedges;  // the first is the centre's
         std::array<PathUse, 3> paths;    // the old ones; pk::none for an edge that is new
-        std::array<uint32_t, 2> spokes;  // its first edge and its last
+        std::array<bool, 2> borders;     // whether its first edge and its last have no new face beyond them
+        std::array<uint32_t, 2> spokes;  // those edges
         uint32_t centre_wedge;           // the place of its first wedge in `centre_wedges`
     };
 
@@ -39,6 +40,7 @@ private:
     void add_turned(const Overlay& overlay, uint32_t face, uint32_t corner);
     bool keeps_topology(const Overlay& overlay);
     bool redirect(const Overlay& overlay, Face& face) const;
+    bool may_go(const Overlay& overlay, uint32_t from, uint32_t into) const;
     void link_spokes(const Overlay& overlay);
 
     std::vector<uint32_t> removed_, neighbours_;

@@ -66,9 +66,11 @@ double Editor::fit_removal(uint32_t from, uint32_t into) {
 double Editor::fit_merger(uint32_t from, uint32_t into, const Vec3& guess, bool searches) {
     const Overlay::Point &a = overlay_.points[from], &b = overlay_.points[into];
     best_.share = best_.distance_share = INFINITY;
-    if (a.faces.size() + b.faces.size() > most_faces_around + 4 || !edit_.plan_collapse(overlay_, from, into, true)) return INFINITY;
+    if (a.faces.size() + b.faces.size() > most_faces_around + 4 || !edit_.plan_collapse(overlay_, from, into, true))
+        return INFINITY;
     const bool are_alike = sheet_.kinds[from] == sheet_.kinds[into];
-    const bool has_start = are_alike ? starts_at(guess, false) || starts_at((a.position + b.position) / 2.0, false) : starts_at(b.position, true);
+    const bool has_start = are_alike ? starts_at(guess, false) || starts_at((a.position + b.position) / 2.0, false)
+                                     : starts_at(b.position, true);
     if (has_start && (searches || step > 0)) search_from_best();
     return best_.share;
 }
@@ -128,7 +130,8 @@ bool Editor::flip(uint32_t face, uint32_t side) {
     };
     const uint32_t other = edit_.old_faces[1], start = overlay_.point_at(face, side);
     const uint32_t across = overlay_.point_at(other, overlay_.corner_of(other, start) + 1);
-    const int gain = excess(start) + excess(overlay_.point_at(face, side + 1)) - excess(edit_.centre) - excess(across) - 2;
+    const int gain =
+        excess(start) + excess(overlay_.point_at(face, side + 1)) - excess(edit_.centre) - excess(across) - 2;
     if (evens_out) return gain > 0 && starts_at(overlay_.points[edit_.centre].position, true) && commit();
     const double strain = overlay_.faces[face].gaps.strain + overlay_.faces[other].gaps.strain +
                           overlay_.paths[overlay_.faces[face].paths[side] / 2].gaps.strain;
@@ -141,12 +144,13 @@ bool Editor::move_to_middle() {
     const Vec3 position = overlay_.points[edit_.centre].position;
     Vec3 shift(0), normal(0);
     for (const Edit::Face& face : edit_.faces) {
-        shift += (overlay_.points[sheet_.point_of[face.wedges[1]]].position - position) / double(edit_.faces.size());
+        shift += (overlay_.points[overlay_.point_of[face.wedges[1]]].position - position) / double(edit_.faces.size());
         normal += area_normal(overlay_.triangle(face.slot));
     }
     normal = unit_or_zero(normal);
     shift -= normal * glm::dot(normal, shift);
-    return (starts_at(position + shift / 2.0, false) && commit()) || (starts_at(position + shift / 4.0, false) && commit());
+    return (starts_at(position + shift / 2.0, false) && commit()) ||
+           (starts_at(position + shift / 4.0, false) && commit());
 }
 
 bool Editor::move(uint32_t index) {

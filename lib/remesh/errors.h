@@ -34,7 +34,10 @@ struct SurfaceErrors {
 inline SurfaceErrors limits_beside(double share_of_size) {
     const double looseness = share_of_size / 0.001, root = std::sqrt(looseness);
     const double uv = std::clamp(0.001 * looseness, 1.0 / 4096, 1.0 / 16);
-    return {1, std::clamp(15 * root, 4.0, 60.0), {uv, uv}, std::clamp(0.02 * root, 1.0 / 128, 0.15),
+    return {1,
+            std::clamp(15 * root, 4.0, 60.0),
+            {uv, uv},
+            std::clamp(0.02 * root, 1.0 / 128, 0.15),
             std::clamp(0.1 * root, 0.05, 0.4)};
 }
 

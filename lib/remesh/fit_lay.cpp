@@ -7,8 +7,9 @@ namespace {
 
 // Height over longest side.
 double quality_of(const Triangle& triangle, double twice_area) {
-    const double longest = std::max({squared_length(triangle[1] - triangle[0]), squared_length(triangle[2] - triangle[1]),
-                                     squared_length(triangle[0] - triangle[2])});
+    const double longest =
+        std::max({squared_length(triangle[1] - triangle[0]), squared_length(triangle[2] - triangle[1]),
+                  squared_length(triangle[0] - triangle[2])});
     return longest > 0 ? twice_area / longest : 0;
 }
 
@@ -27,8 +28,8 @@ bool Fitter::shape_faces(const Edit& edit, Fit& fit) const {
     fit.triangles.clear();
     fit.normals.clear();
     for (const Edit::Face& face : edit.faces) {
-        const Triangle triangle = {fit.position, overlay_.points[sheet_.point_of[face.wedges[1]]].position,
-                                   overlay_.points[sheet_.point_of[face.wedges[2]]].position};
+        const Triangle triangle = {fit.position, overlay_.points[overlay_.point_of[face.wedges[1]]].position,
+                                   overlay_.points[overlay_.point_of[face.wedges[2]]].position};
         const Triangle old = overlay_.triangle(face.slot);
         const Vec3 normal = area_normal(triangle), old_normal = area_normal(old);
         const double area = glm::length(normal), old_quality = quality_of(old, glm::length(old_normal));
@@ -63,14 +64,19 @@ void Fitter::slide_anchors(const Edit& edit, Fit& fit) const {
                    anchor_of(face, fit, 2).point.wedges == std::array{wedge, wedge, wedge};
         });
     };
-    const auto distance_of = [&](uint32_t wedge) { return squared_length(sheet_.surface.points[wedge] - fit.position); };
+    const auto distance_of = [&](uint32_t wedge) {
+        return squared_length(sheet_.surface.points[wedge] - fit.position);
+    };
     for (;;) {
         const uint32_t wedge = fit.anchors.front().wedge();
         const uint32_t next = std::ranges::min({sheet_.ahead(wedge), sheet_.behind(wedge)}, {}, distance_of);
-        if (distance_of(next) >= distance_of(wedge) || is_taken(next)) return;
+        if (distance_of(next) >= distance_of(wedge) || is_taken(next) ||
+            sheet_.kinds[sheet_.point_of[next]] != PointKind::on_curve)
+            return;
         for (Anchor& anchor : fit.anchors) {
             const uint32_t ahead = sheet_.ahead(anchor.wedge());
-            anchor = anchor_at(sheet_, sheet_.point_of[ahead] == sheet_.point_of[next] ? ahead : sheet_.behind(anchor.wedge()));
+            anchor = anchor_at(sheet_,
+                               sheet_.point_of[ahead] == sheet_.point_of[next] ? ahead : sheet_.behind(anchor.wedge()));
         }
     }
 }
@@ -96,7 +102,8 @@ bool Fitter::trace_spokes(const Edit& edit, Fit& fit) const {
         const Anchor &from = anchor_of(left, fit, spoke.side), &to = anchor_of(left, fit, spoke.side + 1);
         if (is_new && spoke.is_border) trace_border(sheet_, from.wedge(), to.wedge(), fit.crossings);
         if (is_new && !spoke.is_border &&
-            !trace_path(sheet_, from, to, fit.normals[spoke.left] + fit.normals[spoke.right], most_stray, fit.crossings))
+            !trace_path(sheet_, from, to, fit.normals[spoke.left] + fit.normals[spoke.right], most_stray,
+                        fit.crossings))
             return false;
         fit.stretches.push_back({begin, fit.crossings.size(), is_new});
     }
@@ -107,7 +114,8 @@ std::array<Encloser::Side, 3> Fitter::loop_of(const Edit& edit, const Fit& fit, 
     const auto old_side = [&](PathUse use) { return Encloser::Side{overlay_.paths[use / 2].crossings, use % 2 == 1}; };
     const auto spoke_side = [&](uint32_t spoke) {
         const auto [begin, end, is_new] = fit.stretches[spoke];
-        Encloser::Side side = is_new ? Encloser::Side{{fit.crossings.data() + begin, end - begin}, false} : old_side(edit.spokes[spoke].old_path);
+        Encloser::Side side = is_new ? Encloser::Side{{fit.crossings.data() + begin, end - begin}, false}
+                                     : old_side(edit.spokes[spoke].old_path);
         side.is_reversed ^= edit.spokes[spoke].left != face;
         return side;
     };
@@ -179,13 +187,15 @@ void Fitter::apply(const Edit& edit, const Fit& fit) {
         *std::ranges::find(faces, edit.old_faces[i / 3]) = faces.back();
         faces.pop_back();
     }
+    for (const uint32_t wedge : edit.centre_wedges) overlay_.point_of[wedge] = edit.centre;
     for (uint32_t index = 0; index < edit.faces.size(); index++) {
         const Edit::Face& face = edit.faces[index];
         const auto use_of = [&](uint32_t spoke) { return uses[spoke] ^ PathUse(edit.spokes[spoke].left != index); };
         const uint32_t* inside = fit.inside.data();
-        overlay_.faces[face.slot] = {face.wedges,
-                                     {use_of(face.spokes[0]), face.paths[1], use_of(face.spokes[1])},
-                                     {inside + (index ? fit.inside_ends[index - 1] : 0), inside + fit.inside_ends[index]}};
+        overlay_.faces[face.slot] = {
+            face.wedges,
+            {use_of(face.spokes[0]), face.paths[1], use_of(face.spokes[1])},
+            {inside + (index ? fit.inside_ends[index - 1] : 0), inside + fit.inside_ends[index]}};
         for (uint32_t corner = 0; corner < 3 && changes_faces; corner++)
             overlay_.points[overlay_.point_at(face.slot, corner)].faces.push_back(face.slot);
     }
@@ -193,8 +203,9 @@ void Fitter::apply(const Edit& edit, const Fit& fit) {
     if (edit.moves) centre.gaps = {};
     for (const Fit::Sample& sample : fit.samples) {
         using enum Fit::Sample::Kind;
-        Gaps& gaps = sample.kind == anchor ? centre.gaps : sample.kind == inside ? overlay_.faces[edit.faces[sample.face].slot].gaps
-                                                                                : overlay_.paths[uses[sample.owner] / 2].gaps;
+        Gaps& gaps = sample.kind == anchor   ? centre.gaps
+                     : sample.kind == inside ? overlay_.faces[edit.faces[sample.face].slot].gaps
+                                             : overlay_.paths[uses[sample.owner] / 2].gaps;
         gaps.add(sample.distance);
     }
 

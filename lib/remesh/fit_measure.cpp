@@ -22,7 +22,8 @@ bool Fitter::measure_distances(const Edit& edit, Fit& fit) const {
     Gaps gaps;
     fit.samples.clear();
     const auto add = [&](Fit::Sample sample) {
-        sample.distance = glm::distance(point_at(fit.triangles[sample.face], sample.weights), sample.place) / sample.reach;
+        sample.distance =
+            glm::distance(point_at(fit.triangles[sample.face], sample.weights), sample.place) / sample.reach;
         gaps.add(sample.distance);
         fit.samples.push_back(sample);
     };
@@ -31,7 +32,14 @@ bool Fitter::measure_distances(const Edit& edit, Fit& fit) const {
         if (face > 0 && edit.faces[face].centre_wedge == edit.faces[face - 1].centre_wedge) continue;
         const Anchor& anchor = anchor_of(edit.faces[face], fit, 0);
         const auto [a, b, c] = anchor.point.wedges;
-        add({SampleKind::anchor, face, 0, anchor.face, anchor.point, anchor.place, {1, 0, 0}, std::min({reach_of(a), reach_of(b), reach_of(c)})});
+        add({SampleKind::anchor,
+             face,
+             0,
+             anchor.face,
+             anchor.point,
+             anchor.place,
+             {1, 0, 0},
+             std::min({reach_of(a), reach_of(b), reach_of(c)})});
     }
     for (uint32_t index = 0; index < edit.spokes.size(); index++) {
         const Edit::Spoke& spoke = edit.spokes[index];
@@ -41,8 +49,13 @@ bool Fitter::measure_distances(const Edit& edit, Fit& fit) const {
             if (along == Crossing::at_wedge) continue;
             const uint32_t from = surface.corners[corner], to = surface.end_of(corner);
             const Vec3 place = glm::mix(surface.points[from], surface.points[to], double(along));
-            add({spoke.is_border ? SampleKind::bend : SampleKind::crossing, spoke.left, index, corner / 3,
-                 {{from, to, to}, {1.0 - along, along, 0}}, place, weights_on_side(fit.triangles[spoke.left], spoke.side, place),
+            add({spoke.is_border ? SampleKind::bend : SampleKind::crossing,
+                 spoke.left,
+                 index,
+                 corner / 3,
+                 {{from, to, to}, {1.0 - along, along, 0}},
+                 place,
+                 weights_on_side(fit.triangles[spoke.left], spoke.side, place),
                  std::min(reach_of(from), reach_of(to))});
         }
         if (gaps.worst > hopeless * limits.distance) return false;
@@ -51,8 +64,14 @@ bool Fitter::measure_distances(const Edit& edit, Fit& fit) const {
         for (; next < fit.inside_ends[face]; next++) {
             const uint32_t wedge = fit.inside[next];
             const Vec3& place = surface.points[wedge];
-            add({SampleKind::inside, face, 0, sheet_.homes[wedge] / 3, {{wedge, wedge, wedge}, {1, 0, 0}}, place,
-                 nearest_weights(fit.triangles[face], place), reach_of(wedge)});
+            add({SampleKind::inside,
+                 face,
+                 0,
+                 sheet_.homes[wedge] / 3,
+                 {{wedge, wedge, wedge}, {1, 0, 0}},
+                 place,
+                 nearest_weights(fit.triangles[face], place),
+                 reach_of(wedge)});
         }
         if (gaps.worst > hopeless * limits.distance) return false;
     }
@@ -65,7 +84,7 @@ bool Fitter::measure_distances(const Edit& edit, Fit& fit) const {
 Blend Fitter::blend_of(const Edit& edit, const Fit& fit, const Fit::Sample& sample) const {
     const Edit::Face& face = edit.faces[sample.face];
     const size_t width = sheet_.channels.width();
-    const auto old_row = [&](uint32_t corner) { return overlay_.rows.data() + face.wedges[corner] * width; };
+    const auto old_row = [&](uint32_t corner) { return overlay_.row(face.wedges[corner]); };
     const double* centre = fit.keeps_anchors ? old_row(0) : fit.rows.data() + face.centre_wedge * width;
     return {fit.triangles[sample.face], {centre, old_row(1), old_row(2)}, sample.weights};
 }
@@ -83,7 +102,8 @@ double Fitter::lean_of_flat_face(const Edit& edit, const Fit& fit, uint32_t face
             if (crossing.along != Crossing::at_wedge) add(crossing.corner);
         }
     }
-    for (size_t i = face ? fit.inside_ends[face - 1] : 0; i < fit.inside_ends[face]; i++) add(sheet_.homes[fit.inside[i]]);
+    for (size_t i = face ? fit.inside_ends[face - 1] : 0; i < fit.inside_ends[face]; i++)
+        add(sheet_.homes[fit.inside[i]]);
     return glm::degrees(std::acos(std::max(least, -1.0)));
 }
 
@@ -96,7 +116,8 @@ void Fitter::measure_attributes(const Edit& edit, Fit& fit) const {
     for (Fit::Sample& sample : fit.samples) {
         const Edit::Face& face = edit.faces[sample.face];
         const auto measure = [&] {
-            SurfaceErrors errors = channels.compare(sheet_.blend(sample.source), blend_of(edit, fit, sample), !sheet_.is_flat[face.wedges[0]]);
+            SurfaceErrors errors = channels.compare(sheet_.blend(sample.source), blend_of(edit, fit, sample),
+                                                    !sheet_.is_flat[face.wedges[0]]);
             errors.distance /= sample.reach;
             return errors;
         };
@@ -105,8 +126,9 @@ void Fitter::measure_attributes(const Edit& edit, Fit& fit) const {
         // nearest point, but the one that would be if they were at their anchors.
         if (errors.share_of(limits) > 1 && sample.kind != SampleKind::anchor) {
             const Triangle anchors = anchor_triangle(face, fit);
-            sample.weights = sample.kind == SampleKind::inside ? nearest_weights(anchors, sample.place)
-                                                               : weights_on_side(anchors, edit.spokes[sample.owner].side, sample.place);
+            sample.weights = sample.kind == SampleKind::inside
+                                 ? nearest_weights(anchors, sample.place)
+                                 : weights_on_side(anchors, edit.spokes[sample.owner].side, sample.place);
             errors = measure();
         }
         sample.distance = errors.distance;
@@ -131,7 +153,8 @@ bool Fitter::faces_outward(const Edit& edit, const Fit& fit, uint32_t face) cons
         const Vec3 middle = point_at(anchors, Vec3(1.0 / 3));
         SurfacePoint nearest;
         for (uint32_t corner = 0; corner < 3; corner++) {
-            const SurfacePoint found = sheet_.surface.walk_towards(anchor_of(edit.faces[face], fit, corner).face, middle);
+            const SurfacePoint found =
+                sheet_.surface.walk_towards(anchor_of(edit.faces[face], fit, corner).face, middle);
             if (found.squared_distance < nearest.squared_distance) nearest = found;
             if (glm::dot(fit.normals[face], sheet_.face_normals[nearest.face]) > 0.5) break;
         }

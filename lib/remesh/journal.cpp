@@ -21,8 +21,8 @@ void Journal::note(const Edit& edit) {
     }
     const size_t width = overlay_.sheet.channels.width();
     for (const uint32_t wedge : edit.centre_wedges) {
-        const double* row = overlay_.rows.data() + wedge * width;
-        note_first(wedges_, wedge, {overlay_.anchors[wedge], {row, row + width}});
+        const double* row = overlay_.row(wedge);
+        note_first(wedges_, wedge, {overlay_.point_of[wedge], overlay_.anchors[wedge], {row, row + width}});
     }
 }
 
@@ -47,6 +47,7 @@ void Journal::undo() {
     for (auto& [index, face] : faces_) overlay_.faces[index] = std::move(face);
     for (auto& [index, path] : paths_) overlay_.paths[index] = std::move(path);
     for (const auto& [index, wedge] : wedges_) {
+        overlay_.point_of[index] = wedge.point;
         overlay_.anchors[index] = wedge.anchor;
         std::ranges::copy(wedge.row, overlay_.rows.data() + index * wedge.row.size());
     }

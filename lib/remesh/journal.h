@@ -21,6 +21,7 @@ public:
 
 private:
     struct Wedge {
+        uint32_t point;
         Anchor anchor;
         std::vector<double> row;
     };

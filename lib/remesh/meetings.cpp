@@ -9,7 +9,8 @@ namespace packer {
 Rim rim_of(const Primitive& primitive, std::span<const uint32_t> point_of_vertex, std::span<const Instance> instances) {
     std::vector<std::pair<uint32_t, uint32_t>> edges;  // vertices
     for_each_face(primitive, [&](std::span<const uint32_t> face) {
-        for (size_t corner = 0; corner < face.size(); corner++) edges.emplace_back(face[corner], face[(corner + 1) % face.size()]);
+        for (size_t corner = 0; corner < face.size(); corner++)
+            edges.emplace_back(face[corner], face[(corner + 1) % face.size()]);
     });
     const Numbering distinct = number_distinct(edges.size(), [&](uint32_t edge) {
         const auto [low, high] = std::minmax(point_of_vertex[edges[edge].first], point_of_vertex[edges[edge].second]);
@@ -30,8 +31,7 @@ Rim rim_of(const Primitive& primitive, std::span<const uint32_t> point_of_vertex
     }
     // Instances in one place, such as levels of detail, do not meet each other.
     const Numbering transforms = number_distinct(instances.size(), [&](uint32_t i) { return instances[i].world; });
-    for (const uint32_t first : transforms.firsts)
-        rim.instances.push_back(instances[first].world);
+    for (const uint32_t first : transforms.firsts) rim.instances.push_back(instances[first].world);
     return rim;
 }
 
@@ -47,7 +47,9 @@ std::vector<std::vector<uint32_t>> find_meetings(std::span<const Rim> rims) {
     std::vector<std::vector<uint32_t>> meetings(rims.size());
     if (places.size() < 2) return meetings;
     const NearestPoints nearest(places);
-    const auto meets = [&](const Vec3& place) { return nearest.around(place, 2).back().distance <= share_of_size * box.longest_side(); };
+    const auto meets = [&](const Vec3& place) {
+        return nearest.around(place, 2).back().distance <= share_of_size * box.longest_side();
+    };
     const Vec3* next = places.data();
     for (size_t index = 0; index < rims.size(); index++) {
         for (const uint32_t point : rims[index].points) {

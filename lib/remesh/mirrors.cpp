@@ -18,12 +18,14 @@ public:
     std::optional<SheetSource> halve() {
         if (!pair_points()) return std::nullopt;
         for (uint32_t corner = 0; corner < source_.corners.size(); corner++) {
-            if (!of_edges_.try_emplace(edge_of(source_.corners[corner], source_.corners[next_corner(corner)]), corner).second)
+            if (!of_edges_.try_emplace(edge_of(source_.corners[corner], source_.corners[next_corner(corner)]), corner)
+                     .second)
                 return std::nullopt;
         }
         for (uint32_t first = 0; first < source_.corners.size(); first += 3) {
             const auto [lowest, highest] = std::minmax({side_at(first), side_at(first + 1), side_at(first + 2)});
-            if (lowest * highest < 0 || (lowest == 0 && highest == 0) || (highest > 0 && !pair_face(first))) return std::nullopt;
+            if (lowest * highest < 0 || (lowest == 0 && highest == 0) || (highest > 0 && !pair_face(first)))
+                return std::nullopt;
         }
         const auto is_close = [&](double slack) { return slack <= rules_.tolerance; };
         if (2 * pairs_.size() != source_.corners.size() || !std::ranges::all_of(slacks_, is_close)) return std::nullopt;
@@ -47,7 +49,9 @@ private:
         for (uint32_t point = 0; point < source_.points.size(); point++) {
             const auto [image, distance] = nearest.around(mirrored(source_.points[point]), 1).front();
             const std::optional<Vec3>&own = source_.rules[point].fixed, &other = source_.rules[image].fixed;
-            if (distance > rules_.tolerance || own.has_value() != other.has_value() || (own && mirrored(*own) != *other)) return false;
+            if (distance > rules_.tolerance || own.has_value() != other.has_value() ||
+                (own && mirrored(*own) != *other))
+                return false;
             images_.push_back(image);
             slacks_[point] = distance;
         }
@@ -59,7 +63,8 @@ private:
 
     // The corner that starts the image of an edge. Its end is the image of the edge's start.
     uint32_t image_of_edge(uint32_t corner) const {
-        const auto found = of_edges_.find(edge_of(images_[source_.corners[next_corner(corner)]], images_[source_.corners[corner]]));
+        const auto found =
+            of_edges_.find(edge_of(images_[source_.corners[next_corner(corner)]], images_[source_.corners[corner]]));
         return found == of_edges_.end() ? pk::none : found->second;
     }
 
@@ -67,13 +72,15 @@ private:
     bool rejoins(uint32_t diagonal) {
         const auto twin = of_edges_.find(edge_of(source_.corners[next_corner(diagonal)], source_.corners[diagonal]));
         if (!rules_.may_rejoin || twin == of_edges_.end()) return false;
-        const std::array quad = {source_.corners[diagonal], source_.corners[next_corner(diagonal)], source_.corners[previous_corner(diagonal)],
+        const std::array quad = {source_.corners[diagonal], source_.corners[next_corner(diagonal)],
+                                 source_.corners[previous_corner(diagonal)],
                                  source_.corners[previous_corner(twin->second)]};
         if (!of_edges_.contains(edge_of(images_[quad[2]], images_[quad[3]]))) return false;
         const auto at = [&](size_t corner) { return source_.points[quad[corner]]; };
         const double gap = std::abs(glm::dot(at(2) - at(0), unit_or_zero(glm::cross(at(1) - at(0), at(3) - at(2)))));
         for (const uint32_t point : quad)
-            slacks_[point] = std::max(slacks_[point], gap + glm::distance(mirrored(source_.points[point]), source_.points[images_[point]]));
+            slacks_[point] = std::max(
+                slacks_[point], gap + glm::distance(mirrored(source_.points[point]), source_.points[images_[point]]));
         return true;
     }
 
@@ -81,8 +88,10 @@ private:
         const std::array edges = {image_of_edge(first), image_of_edge(first + 1), image_of_edge(first + 2)};
         const auto lost = std::ranges::find(edges, pk::none);
         const bool is_whole = lost == edges.end() && edges[0] / 3 == edges[1] / 3;
-        if (!is_whole && (std::ranges::count(edges, pk::none) != 1 || !rejoins(first + uint32_t(lost - edges.begin())))) return false;
-        for (uint32_t k = 0; k < 3; k++) pairs_.emplace_back(first + k, edges[k] == pk::none ? edges[(k + 2) % 3] : next_corner(edges[k]));
+        if (!is_whole && (std::ranges::count(edges, pk::none) != 1 || !rejoins(first + uint32_t(lost - edges.begin()))))
+            return false;
+        for (uint32_t k = 0; k < 3; k++)
+            pairs_.emplace_back(first + k, edges[k] == pk::none ? edges[(k + 2) % 3] : next_corner(edges[k]));
         return true;
     }
 
@@ -90,7 +99,8 @@ private:
         Vec3 shift(0), flip(1);
         shift[axis_] = plane_;
         flip[axis_] = -1;
-        const Numbering points = number_distinct(pairs_.size(), [&](uint32_t i) { return source_.corners[pairs_[i].first]; });
+        const Numbering points =
+            number_distinct(pairs_.size(), [&](uint32_t i) { return source_.corners[pairs_[i].first]; });
         SheetSource half{.corners = points.numbers, .mirrors = source_.mirrors | 1u << axis_};
         for (const uint32_t first : points.firsts) {
             const uint32_t point = source_.corners[pairs_[first].first];

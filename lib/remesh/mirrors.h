@@ -6,8 +6,8 @@
 namespace packer {
 
 struct MirrorRules {
-    double tolerance;    // how far the two halves may be from each other; points lose that much of their reach
-    double step = 0;     // above 0, a plane must be at a multiple of this
+    double tolerance;         // how far the two halves may be from each other; points lose that much of their reach
+    double step = 0;          // above 0, a plane must be at a multiple of this
     bool may_rejoin = false;  // whether the halves may split a quad along different diagonals
 };
 

@@ -5,7 +5,12 @@
 namespace packer {
 
 Overlay::Overlay(const Sheet& source)
-    : sheet(source), points(source.rules.size()), faces(source.surface.face_count()), rows(source.rows), face_count(faces.size()) {
+    : sheet(source),
+      points(source.rules.size()),
+      faces(source.surface.face_count()),
+      point_of(source.point_of),
+      rows(source.rows),
+      face_count(faces.size()) {
     const LinkedTriangles& surface = sheet.surface;
     std::vector<uint32_t> inner_wedges;
     for (uint32_t wedge = 0; wedge < sheet.homes.size(); wedge++) {
@@ -32,7 +37,8 @@ Overlay::Overlay(const Sheet& source)
     encloser.offer(inner_wedges);
     for (Face& face : faces) {
         std::array<Encloser::Side, 3> loop;
-        for (size_t side = 0; side < 3; side++) loop[side] = {paths[face.paths[side] / 2].crossings, face.paths[side] % 2 == 1};
+        for (size_t side = 0; side < 3; side++)
+            loop[side] = {paths[face.paths[side] / 2].crossings, face.paths[side] % 2 == 1};
         if (!encloser.take(loop, face.inside)) throw Error("internal error: a face does not enclose itself");
     }
 }
@@ -47,7 +53,7 @@ void Overlay::list_neighbours(uint32_t point, std::vector<uint32_t>& neighbours)
     for (const uint32_t face : points[point].faces) {
         const uint32_t corner = corner_of(face, point);
         neighbours.push_back(point_at(face, corner + 1));
-        if (paths[faces[face].paths[(corner + 2) % 3] / 2].is_border) neighbours.push_back(point_at(face, corner + 2));
+        if (is_border(faces[face].paths[(corner + 2) % 3])) neighbours.push_back(point_at(face, corner + 2));
     }
     if (sheet.kinds[point] == PointKind::inner) return;
     std::ranges::sort(neighbours);

@@ -38,7 +38,7 @@ struct Overlay {
         Vec3 position;
         std::vector<uint32_t> faces;
         double step = 0;  // of the grid that it is on; 0 for none
-        Gaps gaps;  // from its anchors
+        Gaps gaps;        // from its anchors
     };
     struct Face {
         std::array<uint32_t, 3> wedges;
@@ -60,12 +60,19 @@ struct Overlay {
     std::vector<Point> points;
     std::vector<Face> faces;
     std::vector<Path> paths;
-    std::vector<Anchor> anchors;  // for each wedge
-    std::vector<double> rows;     // likewise
-    size_t face_count;            // that are not gone
-    SurfaceErrors errors;         // the most that any edit has left
 
-    uint32_t point_at(uint32_t face, uint32_t corner) const { return sheet.point_of[faces[face].wedges[corner % 3]]; }
+    // For each wedge.
+    std::vector<uint32_t> point_of;
+    std::vector<Anchor> anchors;
+    std::vector<double> rows;
+
+    size_t face_count;     // that are not gone
+    SurfaceErrors errors;  // the most that any edit has left
+
+    uint32_t point_at(uint32_t face, uint32_t corner) const { return point_of[faces[face].wedges[corner % 3]]; }
+
+    const double* row(uint32_t wedge) const { return rows.data() + wedge * sheet.channels.width(); }
+    bool is_border(PathUse use) const { return paths[use / 2].is_border; }
 
     // From 0 to 2; 3 if the face does not have the point.
     uint32_t corner_of(uint32_t face, uint32_t point) const {
@@ -75,7 +82,8 @@ struct Overlay {
     }
 
     Triangle triangle(uint32_t face) const {
-        return {points[point_at(face, 0)].position, points[point_at(face, 1)].position, points[point_at(face, 2)].position};
+        return {points[point_at(face, 0)].position, points[point_at(face, 1)].position,
+                points[point_at(face, 2)].position};
     }
     bool are_joined(uint32_t a, uint32_t b) const;
     void list_neighbours(uint32_t point, std::vector<uint32_t>& neighbours) const;

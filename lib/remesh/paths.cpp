@@ -32,11 +32,17 @@ uint32_t find_around(const Sheet& sheet, uint32_t wedge, IsWanted is_wanted) {
 class Tracer {
 public:
     Tracer(const Sheet& sheet, const Anchor& from, const Anchor& to, const Vec3& up, std::vector<Crossing>& path)
-        : sheet_(sheet), surface_(sheet.surface), from_(from), to_(to), left_(glm::cross(up, to.place - from.place)), path_(path) {}
+        : sheet_(sheet),
+          surface_(sheet.surface),
+          from_(from),
+          to_(to),
+          left_(glm::cross(up, to.place - from.place)),
+          path_(path) {}
 
     bool trace(double most_stray) {
         if (from_.is_wedge()) {
-            const uint32_t beside = find_around(sheet_, from_.wedge(), [&](uint32_t corner) { return ends_in(corner / 3); });
+            const uint32_t beside =
+                find_around(sheet_, from_.wedge(), [&](uint32_t corner) { return ends_in(corner / 3); });
             if (beside != pk::none) {
                 leave_wedge(sheet_, beside, path_);
                 return finish(beside / 3);
@@ -47,7 +53,8 @@ public:
         const uint32_t first = first_exit();
         for (uint32_t exit = first; exit != pk::none;) {
             const double along = crossing_of(exit);
-            const Vec3 place = glm::mix(surface_.points[surface_.corners[exit]], surface_.points[surface_.end_of(exit)], along);
+            const Vec3 place =
+                glm::mix(surface_.points[surface_.corners[exit]], surface_.points[surface_.end_of(exit)], along);
             const Vec3 on_line = glm::mix(from_.place, to_.place, nearest_share(from_.place, to_.place, place));
             const uint32_t entry = surface_.twins[exit];
             if (entry == pk::none || !(squared_length(place - on_line) <= most_stray * most_stray)) return false;
@@ -60,7 +67,9 @@ public:
     }
 
 private:
-    double height_of(uint32_t corner) const { return glm::dot(surface_.points[surface_.corners[corner]] - from_.place, left_); }
+    double height_of(uint32_t corner) const {
+        return glm::dot(surface_.points[surface_.corners[corner]] - from_.place, left_);
+    }
     bool is_exit(uint32_t corner) const { return height_of(corner) < 0 && height_of(next_corner(corner)) >= 0; }
     double crossing_of(uint32_t exit) const {
         const double start = height_of(exit);
@@ -90,7 +99,8 @@ private:
         const uint32_t corner = find_around(sheet_, from_.wedge(), [&](uint32_t each) {
             const uint32_t exit = next_corner(each);
             if (!is_exit(exit)) return false;
-            const Vec3 place = glm::mix(surface_.points[surface_.corners[exit]], surface_.points[surface_.end_of(exit)], crossing_of(exit));
+            const Vec3 place = glm::mix(surface_.points[surface_.corners[exit]], surface_.points[surface_.end_of(exit)],
+                                        crossing_of(exit));
             return glm::dot(place - from_.place, to_.place - from_.place) > 0;
         });
         if (corner == pk::none) return pk::none;
@@ -115,7 +125,9 @@ Anchor anchor_at(const Sheet& sheet, const SurfacePoint& point) {
     constexpr double inset = 1e-7;
     const uint32_t* wedges = &sheet.surface.corners[3 * point.face];
     const Vec3 weights = point.weights * (1 - 3 * inset) + inset;
-    return {point_at(sheet.surface.triangle(point.face), weights), {{wedges[0], wedges[1], wedges[2]}, weights}, point.face};
+    return {point_at(sheet.surface.triangle(point.face), weights),
+            {{wedges[0], wedges[1], wedges[2]}, weights},
+            point.face};
 }
 
 bool trace_path(const Sheet& sheet, const Anchor& from, const Anchor& to, const Vec3& up, double most_stray,
@@ -137,7 +149,8 @@ void trace_border(const Sheet& sheet, uint32_t from, uint32_t to, std::vector<Cr
     }
 }
 
-Encloser::Encloser(const Sheet& sheet) : sheet_(sheet), crossed_(sheet.surface.corners.size()), marks_(sheet.homes.size()) {}
+Encloser::Encloser(const Sheet& sheet)
+    : sheet_(sheet), crossed_(sheet.surface.corners.size()), marks_(sheet.homes.size()) {}
 
 void Encloser::start() { offered_ = ++last_mark_; }
 
@@ -171,7 +184,8 @@ bool Encloser::flood(const std::array<Side, 3>& loop, std::vector<uint32_t>& ins
         for (const Crossing& crossing : side.path) {
             const int count = crossed_[crossing.corner];
             if (count == 0) continue;
-            if (std::abs(count) > 1 || !claim(count > 0 ? surface.end_of(crossing.corner) : surface.corners[crossing.corner]))
+            if (std::abs(count) > 1 ||
+                !claim(count > 0 ? surface.end_of(crossing.corner) : surface.corners[crossing.corner]))
                 return false;
         }
     }

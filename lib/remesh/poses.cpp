@@ -25,7 +25,8 @@ Poses::Poses(const Scene& scene, std::span<const Clip> clips, std::span<const In
     if (!is_skinned && !has_morph_offsets(primitive)) return;
     const std::vector<bool> linked = linked_joints(primitive);
     joint_count_ = linked.size();
-    for (const Attribute& attribute : primitive.attributes) target_count_ = std::max<size_t>(target_count_, attribute.target + 1);
+    for (const Attribute& attribute : primitive.attributes)
+        target_count_ = std::max<size_t>(target_count_, attribute.target + 1);
 
     const auto matrix_of = [&](const Stance& stance, size_t joint) {
         return is_skinned && joint < stance.joints.size() ? stance.joints[joint] : stance.world;
@@ -45,7 +46,8 @@ Poses::Poses(const Scene& scene, std::span<const Clip> clips, std::span<const In
             weights_.resize((block + 1) * target_count_);
             for (size_t joint = 0; joint < joint_count_; joint++) {
                 const Mat4 matrix = matrix_of(stance, joint);
-                for (int i = 0; i < 12; i++) matrices_[block * joint_count_ + joint][i][lane] = matrix[i % 4][i / 4] / stretch;
+                for (int i = 0; i < 12; i++)
+                    matrices_[block * joint_count_ + joint][i][lane] = matrix[i % 4][i / 4] / stretch;
             }
             for (size_t target = 0; target < std::min(target_count_, stance.weights.size()); target++)
                 weights_[block * target_count_ + target][lane] = stance.weights[target];

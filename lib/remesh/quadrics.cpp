@@ -9,7 +9,8 @@ double total_weight(const Mat4& quadric) { return quadric[0][0] + quadric[1][1] 
 
 }  // namespace
 
-Quadrics::Quadrics(const Sheet& sheet) : origin_(sheet.surface.points.front()), of_points_(sheet.rules.size(), Mat4(0)) {
+Quadrics::Quadrics(const Sheet& sheet)
+    : origin_(sheet.surface.points.front()), of_points_(sheet.rules.size(), Mat4(0)) {
     const LinkedTriangles& surface = sheet.surface;
     for (uint32_t face = 0; face < surface.face_count(); face++) {
         const Triangle triangle = surface.triangle(face);

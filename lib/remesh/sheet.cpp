@@ -99,7 +99,8 @@ void for_each_fan(const LinkedTriangles& surface, Visit visit) {
 
 std::vector<uint32_t> corners_of_fan(const LinkedTriangles& surface, uint32_t home) {
     std::vector<uint32_t> fan = {home};
-    for (uint32_t corner = surface.turn_left(home); corner != pk::none && corner != home; corner = surface.turn_left(corner))
+    for (uint32_t corner = surface.turn_left(home); corner != pk::none && corner != home;
+         corner = surface.turn_left(corner))
         fan.push_back(corner);
     return fan;
 }

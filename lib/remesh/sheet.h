@@ -30,7 +30,7 @@ struct SheetSource {
 enum class PointKind {
     inner,
     on_curve,  // one cut runs through it, along which it may slide
-    corner,    // it stays
+    corner,    // it keeps its anchors, but may merge with another along a cut
 };
 
 // A point of the source's surface.

@@ -15,16 +15,23 @@ struct Simplifier::Candidate {
     float share;
     uint32_t from, into, time;
 
-    bool operator<(const Candidate& other) const { return std::tie(other.share, other.from, other.into) < std::tie(share, from, into); }
+    bool operator<(const Candidate& other) const {
+        return std::tie(other.share, other.from, other.into) < std::tie(share, from, into);
+    }
 };
 
 Simplifier::Simplifier(Overlay& overlay)
-    : overlay_(overlay), sheet_(overlay.sheet), editor_(overlay), quadrics_(sheet_), changed_at_(sheet_.rules.size()), merged_at_(sheet_.rules.size()) {}
+    : overlay_(overlay),
+      sheet_(overlay.sheet),
+      editor_(overlay),
+      quadrics_(sheet_),
+      changed_at_(sheet_.rules.size()),
+      merged_at_(sheet_.rules.size()) {}
 
 void Simplifier::note_change(const Edit& edit) {
     changed_at_[edit.centre] = ++time_;
     for (const Edit::Face& face : edit.faces) {
-        for (const uint32_t wedge : face.wedges) changed_at_[sheet_.point_of[wedge]] = time_;
+        for (const uint32_t wedge : face.wedges) changed_at_[overlay_.point_of[wedge]] = time_;
     }
 }
 
@@ -49,12 +56,16 @@ bool Simplifier::is_known_to_fail(uint32_t a, uint32_t b, Care care) const {
 std::optional<Simplifier::Candidate> Simplifier::candidate_for(uint32_t a, uint32_t b, Care care) const {
     // A quadric's distance is about half the greatest. Tuned on scans and smooth shapes.
     const double hopeless = care == Care::hasty ? 1.2 : 3.5;
-    const auto freedom = [&](uint32_t point) { return std::tuple(sheet_.kinds[point], overlay_.points[point].faces.size(), point); };
+    const auto freedom = [&](uint32_t point) {
+        return std::tuple(sheet_.kinds[point], overlay_.points[point].faces.size(), point);
+    };
     if (freedom(b) < freedom(a)) std::swap(a, b);
-    if (sheet_.kinds[a] == PointKind::corner) return std::nullopt;
+    if (sheet_.kinds[a] == PointKind::corner && (keeps_points_ || sheet_.rules[a].fixed || sheet_.rules[b].fixed))
+        return std::nullopt;
     const Vec3 &from = overlay_.points[a].position, &into = overlay_.points[b].position;
     const bool are_alike = sheet_.kinds[a] == sheet_.kinds[b];
-    const double distance = (are_alike ? quadrics_.best_for(a, b, (from + into) / 2.0) : quadrics_.at(a, b, into)).distance;
+    const double distance =
+        (are_alike ? quadrics_.best_for(a, b, (from + into) / 2.0) : quadrics_.at(a, b, into)).distance;
 
     // Short edges go first where the surface is flat, so that no point gathers a large fan.
     const double limit = editor_.limits().distance * sheet_.rules[a].reach, length = glm::distance(from, into) / limit;
@@ -68,13 +79,17 @@ double Simplifier::fit_collapse(uint32_t from, uint32_t into, Care care) {
     constexpr double negligible = 0.2;  // of the limit, so that it is not worth moving a point
     const Vec3 &a = overlay_.points[from].position, &b = overlay_.points[into].position;
     const double limit = editor_.limits().distance * sheet_.rules[from].reach;
-    const bool is_sparse = overlay_.points[from].faces.size() + overlay_.points[into].faces.size() < most_faces_around - 1;
-    if (care == Care::hasty && is_sparse && quadrics_.at(from, into, b).distance < negligible * limit && editor_.fit_removal(from, into) <= 1)
+    const bool is_sparse =
+        overlay_.points[from].faces.size() + overlay_.points[into].faces.size() < most_faces_around - 1;
+    if (care == Care::hasty && is_sparse && quadrics_.at(from, into, b).distance < negligible * limit &&
+        editor_.fit_removal(from, into) <= 1)
         return editor_.fit().share;
 
     if (keeps_points_) {
         const double share = editor_.fit_removal(from, into);
-        return share <= 1 || sheet_.kinds[from] != sheet_.kinds[into] ? share : std::min(share, editor_.fit_removal(into, from));
+        return share <= 1 || sheet_.kinds[from] != sheet_.kinds[into]
+                   ? share
+                   : std::min(share, editor_.fit_removal(into, from));
     }
     Vec3 guess = quadrics_.best_for(from, into, (a + b) / 2.0).position;
     for (int axis = 0; axis < 3; axis++) guess[axis] *= sheet_.rules[into].planes >> axis & 1 ? 0 : 1;
@@ -112,14 +127,18 @@ void Simplifier::collapse(Care care, size_t fewest_faces) {
         const double share = prepare();
         if (care != Care::hasty && share <= 1 && share > std::max(easy_share, patience * guess)) {
             queue.push({float(share), from, into, time});
-        } else if (share <= 1 ? editor_.commit() : care == Care::forceful && share < forced_share && editor_.force(prepare)) {
+        } else if (share <= 1 ? editor_.commit()
+                              : care == Care::forceful && share < forced_share && editor_.force(prepare)) {
             note_change(done);
             note_collapse(done.gone, done.centre, done.moves);
             for (const Edit::Spoke& spoke : done.spokes)
-                offer(done.centre, sheet_.point_of[done.faces[spoke.left].wedges[spoke.side == 0 ? 1 : 2]]);
+                offer(done.centre, overlay_.point_of[done.faces[spoke.left].wedges[spoke.side == 0 ? 1 : 2]]);
         } else {
-            const double needed = share <= 1 ? editor_.fit().share : care == Care::forceful ? std::max(share, 1.01 * forced_share) : share;
-            failures_[edge_key(from, into)] = {float(std::min(needed * editor_.limits().distance, double(INFINITY))), time_};
+            const double needed = share <= 1               ? editor_.fit().share
+                                  : care == Care::forceful ? std::max(share, 1.01 * forced_share)
+                                                           : share;
+            failures_[edge_key(from, into)] = {float(std::min(needed * editor_.limits().distance, double(INFINITY))),
+                                               time_};
         }
     }
     if (care == Care::hasty) failures_.clear();
@@ -158,7 +177,8 @@ void Simplifier::even_out() {
 }
 
 bool Simplifier::needs_snapping(uint32_t point) const {
-    return !overlay_.points[point].faces.empty() && !sheet_.rules[point].fixed && overlay_.points[point].step < editor_.step;
+    return !overlay_.points[point].faces.empty() && !sheet_.rules[point].fixed &&
+           overlay_.points[point].step < editor_.step;
 }
 
 // By many tries, by a collapse, or by force.
@@ -170,7 +190,8 @@ bool Simplifier::snap_somehow(uint32_t point) {
     overlay_.list_neighbours(point, neighbours);
     for (const bool by_force : {false, true}) {
         for (const uint32_t neighbour : neighbours) {
-            const auto [from, into] = std::minmax(point, neighbour, [&](uint32_t a, uint32_t b) { return sheet_.kinds[a] < sheet_.kinds[b]; });
+            const auto [from, into] = std::minmax(
+                point, neighbour, [&](uint32_t a, uint32_t b) { return sheet_.kinds[a] < sheet_.kinds[b]; });
             const auto prepare = [&, a = from, b = into] { fit_collapse(a, b, Care::thorough); };
             if (!by_force) prepare();
             if (!(by_force ? editor_.force(prepare) : editor_.commit())) continue;
@@ -200,7 +221,8 @@ bool Simplifier::snap(double step, double finest_step) {
         try_each([&](uint32_t point) { editor_.snap(point, editor_.step, first_tries); });
         try_each([&](uint32_t point) { snap_somehow(point); });
         // A finer step for a few points cuts the surface into parts. For many, it is cheaper that all have it.
-        if (double(left.size()) <= 2 + most_strays * double(overlay_.face_count) / 2 || editor_.step / 2 < finest_step) break;
+        if (double(left.size()) <= 2 + most_strays * double(overlay_.face_count) / 2 || editor_.step / 2 < finest_step)
+            break;
         for (Overlay::Point& point : overlay_.points) point.step /= 2;
     }
     editor_.least_quality() = slim_quality;

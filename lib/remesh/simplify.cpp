@@ -16,7 +16,8 @@ void shade_flat(Primitive& primitive, size_t vertex, const Vec3& normal) {
         const bool is_direction = attribute.semantic == Semantic::normal || attribute.semantic == Semantic::tangent;
         if (!is_direction || attribute.target >= 0 || normal == Vec3(0)) continue;
         const Vec3 old = vec3_at(attribute, vertex);
-        const Vec3 direction = attribute.semantic == Semantic::normal ? normal : unit_or_zero(old - normal * glm::dot(old, normal));
+        const Vec3 direction =
+            attribute.semantic == Semantic::normal ? normal : unit_or_zero(old - normal * glm::dot(old, normal));
         for (int axis = 0; axis < 3; axis++) attribute.values[vertex * attribute.width + axis] = direction[axis];
     }
 }
@@ -88,7 +89,8 @@ bool Thinning::advance(size_t face_count) {
     limits.distance = distance_;
     simplifier_.set_limits(limits);
     const size_t before = overlay_.face_count;
-    const bool is_last = distance_ == greatest_distance, is_far = before > far_ratio * face_count && distance_ < greatest_distance / 10;
+    const bool is_last = distance_ == greatest_distance,
+               is_far = before > far_ratio * face_count && distance_ < greatest_distance / 10;
     simplifier_.collapse(is_far ? Care::hasty : Care::thorough, is_far ? far_ratio * face_count : face_count);
     if (overlay_.face_count <= (is_far ? far_ratio : 1) * face_count) return true;
 
@@ -110,11 +112,12 @@ std::vector<uint32_t> append_replica(const Overlay& overlay, size_t replica, Pri
             const uint32_t wedge = overlay.faces[face].wedges[corner];
             if (vertices[wedge] == pk::none || sheet.is_flat[wedge]) {
                 vertices[wedge] = uint32_t(result.positions.size());
-                points.push_back(sheet.point_of[wedge]);
+                points.push_back(overlay.point_of[wedge]);
                 result.positions.push_back(transform_point(to_mesh, overlay.points[points.back()].position));
-                sheet.channels.write(overlay.rows.data() + wedge * sheet.channels.width(), replica, result);
+                sheet.channels.write(overlay.row(wedge), replica, result);
             }
-            if (sheet.is_flat[wedge]) shade_flat(result, vertices[wedge], unit_or_zero(Mat3(to_mesh) * flat_normal_of(overlay, face)));
+            if (sheet.is_flat[wedge])
+                shade_flat(result, vertices[wedge], unit_or_zero(Mat3(to_mesh) * flat_normal_of(overlay, face)));
             result.indices.push_back(vertices[wedge]);
         }
         result.face_sizes.push_back(3);

@@ -8,7 +8,8 @@ void Slopes::learn(const Sheet& sheet, const Edit& edit, const Fit& fit, double 
     origin_ = fit.position;
     worst_ = fit.distance_share;
     span_ = 0;
-    for (const Triangle& triangle : fit.triangles) span_ += glm::distance(triangle[1], triangle[2]) / double(fit.triangles.size());
+    for (const Triangle& triangle : fit.triangles)
+        span_ += glm::distance(triangle[1], triangle[2]) / double(fit.triangles.size());
     for (int axis = 0; axis < 3; axis++) {
         freedom_[axis] = sheet.rules[edit.centre].planes >> axis & 1 ? 0 : 1;
         lowest_[axis] = freedom_[axis] > 0 && sheet.mirrors >> axis & 1 ? 0 : -INFINITY;
@@ -23,7 +24,8 @@ void Slopes::learn(const Sheet& sheet, const Edit& edit, const Fit& fit, double 
         };
         const auto add_along = [&](const Vec3& direction) { add(direction, glm::dot(direction, gap)); };
         const Vec3& normal = sheet.face_normals[sample.source_face];
-        const bool is_free = sample.kind == crossing || (sample.kind == anchor && sheet.kinds[edit.centre] == PointKind::inner);
+        const bool is_free =
+            sample.kind == crossing || (sample.kind == anchor && sheet.kinds[edit.centre] == PointKind::inner);
         if (is_free) {  // it slides over the source
             add(normal, std::copysign(glm::length(gap), glm::dot(normal, gap)));
         } else if (sample.kind == inside && sample.weights.x * sample.weights.y * sample.weights.z > 0) {
@@ -33,14 +35,15 @@ void Slopes::learn(const Sheet& sheet, const Edit& edit, const Fit& fit, double 
             const Triangle& triangle = fit.triangles[sample.face];
             add_along(direction);
             if (sample.kind == bend)
-                add_along(unit_or_zero(glm::cross(direction, triangle[0] - triangle[edit.spokes[sample.owner].side ? 2 : 1])));
+                add_along(unit_or_zero(
+                    glm::cross(direction, triangle[0] - triangle[edit.spokes[sample.owner].side ? 2 : 1])));
             for (int axis = 0; axis < 3 && sample.kind == anchor; axis++) add_along(Mat3(1)[axis]);
         }
     }
     // So that `share_at` can give up early.
     constexpr size_t most_sorted = 12;
-    std::ranges::partial_sort(slopes_, slopes_.begin() + std::ptrdiff_t(std::min(most_sorted, slopes_.size())), std::greater(),
-                              [](const Slope& slope) { return std::abs(slope.value); });
+    std::ranges::partial_sort(slopes_, slopes_.begin() + std::ptrdiff_t(std::min(most_sorted, slopes_.size())),
+                              std::greater(), [](const Slope& slope) { return std::abs(slope.value); });
 }
 
 double Slopes::strain_at(const Vec3& shift, double scale, double damping) const {
@@ -61,7 +64,8 @@ Vec3 Slopes::best_position() const {
         Mat3 curvature(2 * damping);
         Vec3 descent = -2 * damping * shift;
         for (const Slope& slope : slopes_) {
-            const double share = (slope.value + glm::dot(slope.gradient, shift)) * scale, fourth = share * share * share * share;
+            const double share = (slope.value + glm::dot(slope.gradient, shift)) * scale,
+                         fourth = share * share * share * share;
             if (fourth < 1e-3) continue;
             descent -= slope.gradient * (6 * fourth * share * scale);
             curvature += glm::outerProduct(slope.gradient * (30 * fourth * scale * scale), slope.gradient);
@@ -93,7 +97,8 @@ std::vector<Vec3> Slopes::best_grid_points(const Vec3& near, double step, int ra
     std::vector<std::pair<double, Vec3>> best;
     const auto offer = [&](const Vec3& point) {
         if (glm::any(glm::lessThanEqual(point, lowest_))) return;
-        const double doubt = squared_length(point - near) / (span_ * span_ + step * step) + 0.02 * glm::distance(point, near) / step;
+        const double doubt =
+            squared_length(point - near) / (span_ * span_ + step * step) + 0.02 * glm::distance(point, near) / step;
         const double enough = best.size() < count ? INFINITY : best.back().first;
         const double cost = doubt + share_at(point, enough - doubt);
         if (!(cost < enough)) return;

@@ -59,7 +59,10 @@ inline bool face_shows(const Primitive& primitive, std::span<const uint32_t> cor
 
 // One with the same attributes and labels.
 inline Primitive without_vertices(const Primitive& primitive) {
-    Primitive empty{.material = primitive.material, .group = primitive.group, .extras = primitive.extras, .variants = primitive.variants};
+    Primitive empty{.material = primitive.material,
+                    .group = primitive.group,
+                    .extras = primitive.extras,
+                    .variants = primitive.variants};
     for (const Attribute& own : primitive.attributes)
         empty.attributes.push_back({own.semantic, own.width, {}, own.set, own.target, own.name, own.integer});
     return empty;

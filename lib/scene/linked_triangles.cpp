@@ -25,7 +25,8 @@ std::vector<uint32_t> without_stitches(std::span<const uint32_t> vertices, std::
     std::vector<uint32_t> kept;
     for (size_t first = 0; first < vertices.size(); first += 3) {
         const auto point = [&](size_t k) { return point_of_vertex[vertices[first + k]]; };
-        if (point(0) != point(1) && point(1) != point(2) && point(2) != point(0)) kept.insert(kept.end(), &vertices[first], &vertices[first] + 3);
+        if (point(0) != point(1) && point(1) != point(2) && point(2) != point(0))
+            kept.insert(kept.end(), &vertices[first], &vertices[first] + 3);
     }
     return kept;
 }

@@ -50,7 +50,8 @@ inline Vec3 nearest_weights(const Triangle& triangle, const Vec3& point) {
     };
     if (!has_area || w < 0) try_side(0, 1, along_first, aa, 0);
     if (!has_area || v < 0) try_side(0, 2, along_second, bb, 0);
-    if (!has_area || u < 0) try_side(1, 2, along_second - along_first + aa - ab, aa + bb - 2 * ab, aa - 2 * along_first);
+    if (!has_area || u < 0)
+        try_side(1, 2, along_second - along_first + aa - ab, aa + bb - 2 * ab, aa - 2 * along_first);
     return best;
 }
 

@@ -55,7 +55,8 @@ inline void add_face(Level& level, const uint32_t* vertices, uint32_t size) {
 // The cage's faces as the source had them: a quad that was two triangles is those again.
 template <class Memory>
 Level first_level(Memory& memory, const Surface& cage) {
-    Level level = start_level(memory, {cage.vertex_count, 2 * cage.face_count, cage.corner_count + 2 * cage.face_count});
+    Level level =
+        start_level(memory, {cage.vertex_count, 2 * cage.face_count, cage.corner_count + 2 * cage.face_count});
     if (memory.failed()) return {};
     for (uint32_t vertex = 0; vertex < cage.vertex_count; vertex++) level.points[vertex] = cage.points[vertex];
     for (uint32_t face = 0; face < cage.face_count; face++) {
@@ -79,22 +80,26 @@ constexpr uint32_t child_of(Scheme scheme, uint32_t corner, uint32_t i) {
     return 12 * (corner / 3) + (i == 3 ? 9 + corner % 3 : 3 * (corner % 3) + i);
 }
 
-// The next level's faces. Its vertices are the old ones, then for Catmull and Clark the faces' centres, then the edges'.
+// The next level's faces. Its vertices are the old ones, then for Catmull and Clark the faces' centres, then the
+// edges'.
 template <class Memory>
 Level split_faces(Memory& memory, const Level& coarse, Scheme scheme) {
     const bool makes_quads = scheme == Scheme::catmull_clark;
     uint32_t* middles = memory.template scratch<uint32_t>(coarse.corner_count);
-    if (!memory.require(coarse.corner_count < 1u << 28 && (makes_quads || coarse.corner_count == 3 * coarse.face_count)))
+    if (!memory.require(coarse.corner_count < 1u << 28 &&
+                        (makes_quads || coarse.corner_count == 3 * coarse.face_count)))
         return {};
     uint32_t vertex_count = coarse.vertex_count + (makes_quads ? coarse.face_count : 0);
     for (uint32_t corner = 0; corner < coarse.corner_count; corner++)
         middles[corner] = coarse.twins[corner] < corner ? middles[coarse.twins[corner]] : vertex_count++;
-    Level fine = start_level(memory, {vertex_count, makes_quads ? coarse.corner_count : 4 * coarse.face_count, 4 * coarse.corner_count});
+    Level fine = start_level(
+        memory, {vertex_count, makes_quads ? coarse.corner_count : 4 * coarse.face_count, 4 * coarse.corner_count});
     if (memory.failed()) return {};
     for (uint32_t face = 0; face < coarse.face_count; face++) {
         const uint32_t first = coarse.face_starts[face], end = coarse.face_starts[face + 1];
         for (uint32_t corner = first, before = end - 1; corner < end; before = corner++) {
-            const uint32_t own[4] = {coarse.vertices[corner], middles[corner], makes_quads ? coarse.vertex_count + face : middles[before], middles[before]};
+            const uint32_t own[4] = {coarse.vertices[corner], middles[corner],
+                                     makes_quads ? coarse.vertex_count + face : middles[before], middles[before]};
             add_face(fine, own, makes_quads ? 4 : 3);
         }
         if (!makes_quads) add_face(fine, middles + first, 3);
@@ -106,7 +111,8 @@ Level split_faces(Memory& memory, const Level& coarse, Scheme scheme) {
 // What an inner vertex takes of each neighbour.
 inline Weight20 neighbour_weight(Scheme scheme, uint32_t valence) {
     // Loop's share for all of them together, from a valence of 3: 5/8 - (3/8 + cos(2 pi / n) / 4)^2, in 65536ths.
-    static constexpr uint16_t shares[] = {36864, 31744, 27556, 24576, 22490, 21007, 19927, 19122, 18508, 18030, 17652, 17348, 17100, 16895};
+    static constexpr uint16_t shares[] = {36864, 31744, 27556, 24576, 22490, 21007, 19927,
+                                          19122, 18508, 18030, 17652, 17348, 17100, 16895};
     if (scheme == Scheme::catmull_clark) return Weight20(whole_weight / valence / valence);
     const uint32_t as_if = scheme == Scheme::warren && valence > 3 ? 6 : uint32_t(clamp(int32_t(valence), 3, 16));
     return Weight20((uint32_t(shares[as_if - 3]) << (weight_bits - 16)) / valence);
@@ -118,7 +124,8 @@ void weigh_centres(const Level& coarse, Add add) {
     for (uint32_t face = 0; face < coarse.face_count; face++) {
         const uint32_t first = coarse.face_starts[face], size = coarse.face_starts[face + 1] - first;
         for (uint32_t i = 0; i < size; i++)
-            add(coarse.vertex_count + face, coarse.vertices[first + i], Weight20(whole_weight / size + (i ? 0 : whole_weight % size)));
+            add(coarse.vertex_count + face, coarse.vertices[first + i],
+                Weight20(whole_weight / size + (i ? 0 : whole_weight % size)));
     }
 }
 
@@ -145,9 +152,12 @@ void weigh_vertices(Memory& memory, const Level& coarse, const Level& fine, Sche
     for (uint32_t vertex = 0; vertex < coarse.vertex_count + (has_centres ? coarse.face_count : 0); vertex++)
         add(vertex, vertex, whole_weight);
     for (uint32_t corner = 0; corner < coarse.corner_count; corner++) {
-        const uint32_t from = coarse.from(corner), to = coarse.to(corner), middle = fine.vertices[child_of(scheme, corner, 1)];
+        const uint32_t from = coarse.from(corner), to = coarse.to(corner),
+                       middle = fine.vertices[child_of(scheme, corner, 1)];
         const bool is_border = coarse.twins[corner] == none;
-        const uint32_t other = is_border ? to : has_centres ? fine.vertices[child_of(scheme, corner, 2)] : coarse.to(coarse.nexts[corner]);
+        const uint32_t other = is_border     ? to
+                               : has_centres ? fine.vertices[child_of(scheme, corner, 2)]
+                                             : coarse.to(coarse.nexts[corner]);
         add(middle, from, whole_weight / 8 * (is_border ? 4 : has_centres ? 2 : 3));
         add(middle, other, whole_weight / 8 * (is_border ? 4 : has_centres ? 2 : 1));
         pull(from, to, is_border);
@@ -173,11 +183,13 @@ void smooth_points(Memory& memory, const Level& coarse, const Level& fine, Schem
     Sum* sums = memory.template scratch<Sum>(fine.vertex_count);
     if (memory.failed()) return;
     const auto add = [&](uint32_t to, uint32_t from, Weight20 weight) {
-        for (uint32_t axis = 0; axis < 3; axis++) sums[to].axis[axis] += uint64_t(int64_t(fine.points[from].axis[axis]) * weight);
+        for (uint32_t axis = 0; axis < 3; axis++)
+            sums[to].axis[axis] += uint64_t(int64_t(fine.points[from].axis[axis]) * weight);
     };
     const auto finish = [&](uint32_t first) {
         for (uint32_t vertex = first; vertex < fine.vertex_count; vertex++) {
-            for (uint32_t axis = 0; axis < 3; axis++) fine.points[vertex].axis[axis] = round_weighted(sums[vertex].axis[axis]);
+            for (uint32_t axis = 0; axis < 3; axis++)
+                fine.points[vertex].axis[axis] = round_weighted(sums[vertex].axis[axis]);
             sums[vertex] = {};
         }
     };

@@ -34,7 +34,9 @@ Header code_header(Coder& coder, Header header) {
     if (header.levels == 0) return {};
     const uint32_t scheme = code_mesh_field(coder, MeshField::scheme, uint32_t(header.scheme) + header.has_diagonals);
     header.has_diagonals = scheme == uint32_t(Scheme::count);
-    header.fraction_bits = Header::usual_fraction_bits - code_mesh_field(coder, MeshField::fraction_bits, Header::usual_fraction_bits - header.fraction_bits, 1);
+    header.fraction_bits =
+        Header::usual_fraction_bits -
+        code_mesh_field(coder, MeshField::fraction_bits, Header::usual_fraction_bits - header.fraction_bits, 1);
     header.detail_step = code_mesh_field(coder, MeshField::detail_step, header.detail_step);
     if (!coder.require(header.levels <= Header::most_levels && scheme <= uint32_t(Scheme::count) &&
                        header.fraction_bits <= Header::usual_fraction_bits))

@@ -10,7 +10,8 @@ namespace pk {
 class IndexTable {
 public:
     template <class Memory>
-    IndexTable(Memory& memory, uint32_t count) : size_(2 * count + 1), slots_(memory.template scratch<uint32_t>(size_)) {}
+    IndexTable(Memory& memory, uint32_t count)
+        : size_(2 * count + 1), slots_(memory.template scratch<uint32_t>(size_)) {}
 
     // The slot that holds 1 + the index that `matches`, or else 0 and is the place for it.
     template <class Matches>

@@ -36,8 +36,11 @@ void code_levels(Coder& coder, const pk_scene& scene, pk_level* levels) {
     for (uint32_t index = 0; index < scene.item_count && !coder.failed(); index++) {
         pk_level& level = levels[index];
         if (scene.items[index].kind != PK_MESH) continue;
-        const uint32_t ahead = code_field(coder, SceneField::reference, level.item ? uint32_t(level.item) - index : 0, 1);
-        if (ahead == 0 || !coder.require(ahead < scene.item_count - index && scene.items[index + ahead].kind == PK_MESH)) continue;
+        const uint32_t ahead =
+            code_field(coder, SceneField::reference, level.item ? uint32_t(level.item) - index : 0, 1);
+        if (ahead == 0 ||
+            !coder.require(ahead < scene.item_count - index && scene.items[index + ahead].kind == PK_MESH))
+            continue;
         level.item = int32_t(index + ahead);
         code_decimal(coder, level.error, 0);
     }
@@ -47,7 +50,8 @@ void code_levels(Coder& coder, const pk_scene& scene, pk_level* levels) {
 // for them.
 template <class Coder>
 void code_directory(Coder& coder, TextCoder<Coder>& text, pk_scene& scene, SceneSupplement supplement) {
-    const bool has_inputs = coder.template uses<SceneStage::inputs>(), has_levels = coder.template uses<SceneStage::levels>();
+    const bool has_inputs = coder.template uses<SceneStage::inputs>(),
+               has_levels = coder.template uses<SceneStage::levels>();
     pk_item* items = code_array(coder, scene.items, scene.item_count);
     pk_input* inputs = has_inputs ? code_array(coder, supplement.inputs, scene.input_count) : nullptr;
     if (Coder::reads && has_levels) supplement.levels = coder.template keep<pk_level>(scene.item_count);

@@ -24,7 +24,8 @@ enum class SceneStage {
 };
 
 constexpr const char* scene_stage_names[int(SceneStage::count)] = {
-    "names",  "nodes",       "common-words", "materials", "images", "blocks",       "skins",       "derived-binds",
-    "extras", "morph-names", "matrices",     "far-nodes", "inputs", "hidden-nodes", "image-facts", "texels", "levels"};
+    "names",  "nodes",         "common-words", "materials",   "images",   "blocks",
+    "skins",  "derived-binds", "extras",       "morph-names", "matrices", "far-nodes",
+    "inputs", "hidden-nodes",  "image-facts",  "texels",      "levels"};
 
 }  // namespace pk

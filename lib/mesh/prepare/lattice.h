@@ -11,7 +11,9 @@
 namespace packer {
 
 inline Vec3 vector_of(const pk::GridPoint& point) { return {point.axis[0], point.axis[1], point.axis[2]}; }
-inline pk::GridPoint grid_point_of(const Vec3& point) { return {{int32_t(point.x), int32_t(point.y), int32_t(point.z)}}; }
+inline pk::GridPoint grid_point_of(const Vec3& point) {
+    return {{int32_t(point.x), int32_t(point.y), int32_t(point.z)}};
+}
 
 // Places and lengths are in cells from the grid's anchor, unless said otherwise.
 struct LatticePoint {

@@ -89,7 +89,8 @@ std::vector<int> find_detailed_meshes(const std::vector<Mesh>& meshes) {
     for (const Mesh& mesh : meshes) {
         const auto found = latest_of_name.find(mesh.name.substr(0, mesh.name.rfind("_LOD")));
         detailed.push_back(found != latest_of_name.end() && found->first != mesh.name ? found->second : -1);
-        if (const int finer = mesh.level.finer; finer >= 0) detailed.back() = detailed[finer] < 0 ? finer : detailed[finer];
+        if (const int finer = mesh.level.finer; finer >= 0)
+            detailed.back() = detailed[finer] < 0 ? finer : detailed[finer];
         latest_of_name[mesh.name] = int(detailed.size()) - 1;
     }
     return detailed;

@@ -27,10 +27,13 @@ LinkedTriangles linked_source(const Batch& batch) {
 // Fills the problem's cage, places and mirrors.
 void find_base(const RemeshTask& task, const Batch& simplified, double looseness, CageProblem& problem) {
     const Mat4 to_cells = glm::inverse(task.to_mesh());
-    SheetSource source{.points = std::vector<Vec3>(simplified.points.size()), .replicas = {{Mat4(1), proper_triangles(simplified)}}};
+    SheetSource source{.points = std::vector<Vec3>(simplified.points.size()),
+                       .replicas = {{Mat4(1), proper_triangles(simplified)}}};
     for (size_t vertex = 0; vertex < simplified.point_of_vertex.size(); vertex++)
-        source.points[simplified.point_of_vertex[vertex]] = transform_point(to_cells, simplified.whole.positions[vertex]);
-    for (const uint32_t vertex : source.replicas.front().vertices) source.corners.push_back(simplified.point_of_vertex[vertex]);
+        source.points[simplified.point_of_vertex[vertex]] =
+            transform_point(to_cells, simplified.whole.positions[vertex]);
+    for (const uint32_t vertex : source.replicas.front().vertices)
+        source.corners.push_back(simplified.point_of_vertex[vertex]);
     source.rules.assign(source.points.size(), {looseness * problem.reach});
     halve_at_mirrors(source, {problem.reach, 1, true});
 
@@ -40,8 +43,10 @@ void find_base(const RemeshTask& task, const Batch& simplified, double looseness
     simplify_to_cage(overlay, task.limits);
     Primitive base;
     std::vector<uint32_t> origins;
-    for (size_t replica = 0; replica < source.replicas.size(); replica++) std::ranges::copy(append_replica(overlay, replica, base), std::back_inserter(origins));
-    const Numbering points = number_distinct(origins.size(), [&](uint32_t vertex) { return Vec4(base.positions[vertex], origins[vertex]); });
+    for (size_t replica = 0; replica < source.replicas.size(); replica++)
+        std::ranges::copy(append_replica(overlay, replica, base), std::back_inserter(origins));
+    const Numbering points =
+        number_distinct(origins.size(), [&](uint32_t vertex) { return Vec4(base.positions[vertex], origins[vertex]); });
     problem.cage = {uint32_t(points.count()), base.face_sizes};
     for (const uint32_t vertex : base.indices) problem.cage.corners.push_back(points.numbers[vertex]);
     for (const uint32_t first : points.firsts) problem.places.push_back(base.positions[first]);
@@ -62,12 +67,14 @@ class NearestNormals {
 public:
     NearestNormals(const LinkedTriangles& from, const LinkedTriangles& to) : to_(to) {
         const TriangleIndex index(to);
-        for (const Vec3& point : from.points) nearest_.push_back(index.find(point, nearest_.empty() ? 0 : nearest_.back().face));
+        for (const Vec3& point : from.points)
+            nearest_.push_back(index.find(point, nearest_.empty() ? 0 : nearest_.back().face));
     }
 
     Vec3 at(size_t point, std::span<const Vec3> normals) const {
         const uint32_t* corners = &to_.corners[3 * nearest_[point].face];
-        return unit_or_zero(point_at({normals[corners[0]], normals[corners[1]], normals[corners[2]]}, nearest_[point].weights));
+        return unit_or_zero(
+            point_at({normals[corners[0]], normals[corners[1]], normals[corners[2]]}, nearest_[point].weights));
     }
 
 private:
@@ -77,7 +84,8 @@ private:
 
 // Those that the decoder rebuilds cost next to nothing. Where they are too far from the source's, it gets those.
 // Returns the worst turn at the points of either surface.
-double add_normals(const RemeshTask& task, const LinkedTriangles& source, const LinkedTriangles& surface, Attribute& attribute) {
+double add_normals(const RemeshTask& task, const LinkedTriangles& source, const LinkedTriangles& surface,
+                   Attribute& attribute) {
     const std::vector<Vec3> wanted = normals_of_points(task.batch);
     const NearestNormals of_source(surface, source), of_surface(source, surface);
     std::vector<Vec3> normals = surface.point_normals();
@@ -89,7 +97,8 @@ double add_normals(const RemeshTask& task, const LinkedTriangles& source, const 
             if (degrees_between(normals[point], own) > share * task.limits.normal) normals[point] = own;
             worst = std::max(worst, degrees_between(normals[point], own));
         }
-        for (size_t point = 0; point < wanted.size(); point++) worst = std::max(worst, degrees_between(wanted[point], of_surface.at(point, normals)));
+        for (size_t point = 0; point < wanted.size(); point++)
+            worst = std::max(worst, degrees_between(wanted[point], of_surface.at(point, normals)));
     }
     for (const Vec3& normal : normals) attribute.values.insert(attribute.values.end(), {normal.x, normal.y, normal.z});
     return worst;
@@ -100,10 +109,12 @@ double add_normals(const RemeshTask& task, const LinkedTriangles& source, const 
 bool may_have_cage(const Batch& batch) {
     const std::vector<Attribute>& attributes = batch.whole.attributes;
     if (attributes.empty()) return true;
-    if (attributes.size() > 1 || attributes.front().semantic != Semantic::normal || attributes.front().target >= 0) return false;
+    if (attributes.size() > 1 || attributes.front().semantic != Semantic::normal || attributes.front().target >= 0)
+        return false;
     const std::vector<Vec3> normals = normals_of_points(batch);
     for (size_t vertex = 0; vertex < batch.point_of_vertex.size(); vertex++) {
-        if (!(degrees_between(normals[batch.point_of_vertex[vertex]], vec3_at(attributes.front(), vertex)) < 0.1)) return false;
+        if (!(degrees_between(normals[batch.point_of_vertex[vertex]], vec3_at(attributes.front(), vertex)) < 0.1))
+            return false;
     }
     return true;
 }
@@ -122,16 +133,21 @@ std::optional<CagedBatch> cage_batch(const RemeshTask& task, const Batch& simpli
     const LatticePoint& finest = *std::ranges::min_element(batch.points, {}, &LatticePoint::reach);
     CageProblem problem{.source = source, .reach = share_of_reach * finest.reach, .levels = cage_levels};
     find_base(task, simplified, looseness, problem);
-    const double images = std::exp2(std::ranges::count_if(problem.mirrors, [](const auto& plane) { return plane.has_value(); }));
+    const double images =
+        std::exp2(std::ranges::count_if(problem.mirrors, [](const auto& plane) { return plane.has_value(); }));
     problem.most_bits = 8 * double(bytes) - bits_per_vertex * double(problem.places.size()) / images;
-    if (double(problem.cage.face_sizes.size() << 2 * cage_levels) > most_faces || problem.most_bits < double(bytes)) return std::nullopt;
+    if (double(problem.cage.face_sizes.size() << 2 * cage_levels) > most_faces || problem.most_bits < double(bytes))
+        return std::nullopt;
     std::optional<FittedCage> fitted = fit_cage(problem);
     if (!fitted) return std::nullopt;
 
     const LinkedTriangles& surface = fitted->surface;
-    CagedBatch caged{{.batch = {.shape = batch.shape, .whole = without_vertices(batch.whole), .sources = {batch.sources.front()}},
-                      .source = {.positions = batch.whole.positions, .indices = proper_triangles(batch), .face_sizes = std::vector<uint32_t>(source.face_count(), 3)}},
-                     std::move(fitted->subdivision)};
+    CagedBatch caged{
+        {.batch = {.shape = batch.shape, .whole = without_vertices(batch.whole), .sources = {batch.sources.front()}},
+         .source = {.positions = batch.whole.positions,
+                    .indices = proper_triangles(batch),
+                    .face_sizes = std::vector<uint32_t>(source.face_count(), 3)}},
+        std::move(fitted->subdivision)};
     Remeshed& result = caged.remeshed;
     Primitive& whole = result.batch.whole;
     whole.indices = surface.corners;

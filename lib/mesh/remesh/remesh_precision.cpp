@@ -14,13 +14,14 @@ constexpr double most_rounded_turn = 2;  // degrees
 
 // An error that the user has fixed is divided. Any other is what suits the positions' error, and rounding is then never
 // finer than without remeshing.
-RemeshPrecision divide_attribute_errors(const Batch& batch, const AttributePrecision& rounding, const AttributeLimits& limits,
-                                        const MeshOptions::Fixed& fixed, double size) {
+RemeshPrecision divide_attribute_errors(const Batch& batch, const AttributePrecision& rounding,
+                                        const AttributeLimits& limits, const MeshOptions::Fixed& fixed, double size) {
     const SurfaceErrors usual = limits_beside(std::ranges::min(batch.points, {}, &LatticePoint::error).error / size);
     RemeshPrecision result{usual, rounding};
     SurfaceErrors& faces = result.of_faces;
 
-    const double turn = fixed.normals ? limits.normal / parts : std::max(limits.normal, std::min(usual.normal / parts, most_rounded_turn));
+    const double turn = fixed.normals ? limits.normal / parts
+                                      : std::max(limits.normal, std::min(usual.normal / parts, most_rounded_turn));
     const double in_mesh = rounding.normal_error / limits.normal;  // what the nodes leave of a degree
     result.rounding.normal_error = turn * in_mesh;
     faces.normal = (fixed.normals ? limits.normal - turn : std::max(usual.normal - turn, usual.normal / 2)) * in_mesh;
@@ -41,7 +42,8 @@ RemeshPrecision divide_attribute_errors(const Batch& batch, const AttributePreci
     if (fixed.skin) result.rounding.skin_bits = std::min<int>(most_skin_bits, rounding.skin_bits + part_bits);
     result.of_rounding = result.rounding.limits();
     result.of_rounding.normal = std::max(turn, limits.normal);
-    faces.weight = fixed.skin ? std::max(limits.weight - result.of_rounding.weight, 1e-9) : std::max(usual.weight - limits.weight, usual.weight / 2);
+    faces.weight = fixed.skin ? std::max(limits.weight - result.of_rounding.weight, 1e-9)
+                              : std::max(usual.weight - limits.weight, usual.weight / 2);
     return result;
 }
 

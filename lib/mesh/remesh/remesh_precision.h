@@ -13,7 +13,7 @@ struct RemeshPrecision {
 };
 
 // `rounding` and `limits` are those of the batch as it is. `size` is the scene's.
-RemeshPrecision divide_attribute_errors(const Batch& batch, const AttributePrecision& rounding, const AttributeLimits& limits,
-                                        const MeshOptions::Fixed& fixed, double size);
+RemeshPrecision divide_attribute_errors(const Batch& batch, const AttributePrecision& rounding,
+                                        const AttributeLimits& limits, const MeshOptions::Fixed& fixed, double size);
 
 }  // namespace packer

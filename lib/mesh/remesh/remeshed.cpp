@@ -15,7 +15,8 @@ Mat4 RemeshTask::to_mesh() const {
 Batch Remeshed::on_grid(double step) const {
     Batch result = batch;
     for (const Point& point : points) {
-        result.points.push_back({point.exact / step, grid_point_of(glm::round(point.rounded / step)), uint32_t(point.step / step), point.reach / step, point.error});
+        result.points.push_back({point.exact / step, grid_point_of(glm::round(point.rounded / step)),
+                                 uint32_t(point.step / step), point.reach / step, point.error});
         result.pinned.push_back(point.is_pinned);
         result.leads.push_back(point.leads);
     }
@@ -31,7 +32,8 @@ Lattice finer_lattice(const Lattice& lattice, double step) {
 
 Batch on_finer_grid(Batch batch, double step) {
     for (LatticePoint& point : batch.points)
-        point = {point.exact / step, grid_point_of(vector_of(point.rounded) / step), uint32_t(point.step / step), point.reach / step, point.error};
+        point = {point.exact / step, grid_point_of(vector_of(point.rounded) / step), uint32_t(point.step / step),
+                 point.reach / step, point.error};
     return batch;
 }
 

@@ -16,7 +16,10 @@ constexpr double most_unlikeness = 0.4;
 // The batch's triangles, with all that tells its pieces.
 Batch triangles_of(const RemeshTask& task) {
     const Batch& batch = task.batch;
-    Batch result{.points = batch.points, .point_of_vertex = batch.point_of_vertex, .pinned = task.is_fixed, .sources = batch.sources};
+    Batch result{.points = batch.points,
+                 .point_of_vertex = batch.point_of_vertex,
+                 .pinned = task.is_fixed,
+                 .sources = batch.sources};
     result.whole.indices = proper_triangles(batch);
     result.whole.face_sizes.assign(result.whole.indices.size() / 3, 3);
     return result;
@@ -24,7 +27,8 @@ Batch triangles_of(const RemeshTask& task) {
 
 class SheetFinder {
 public:
-    SheetFinder(const RemeshTask& task, double share) : task_(task), share_(share), triangles_(triangles_of(task)), pieces_(find_pieces(triangles_)) {}
+    SheetFinder(const RemeshTask& task, double share)
+        : task_(task), share_(share), triangles_(triangles_of(task)), pieces_(find_pieces(triangles_)) {}
 
     std::vector<BatchSheet> find() {
         std::vector<bool> is_in_piece(triangles_.whole.indices.size());
@@ -52,12 +56,14 @@ private:
         const std::vector<uint32_t>& vertices = triangles_.whole.indices;
         const auto point_at_corner = [&](uint32_t i) { return triangles_.point_of_vertex[vertices[corners[i]]]; };
         const Numbering points = number_distinct(corners.size(), point_at_corner);
-        BatchSheet& sheet = sheets_.emplace_back(BatchSheet{{.corners = points.numbers, .replicas = {{}}}, {{true, 1}}, INFINITY});
+        BatchSheet& sheet =
+            sheets_.emplace_back(BatchSheet{{.corners = points.numbers, .replicas = {{}}}, {{true, 1}}, INFINITY});
         for (const uint32_t corner : corners) sheet.source.replicas.front().vertices.push_back(vertices[corner]);
         for (const uint32_t first : points.firsts) {
             const LatticePoint& point = triangles_.points[point_at_corner(first)];
             const bool is_fixed = task_.is_fixed[point_at_corner(first)];
-            const auto [step, rounded] = is_fixed ? round_within_reach(point) : std::pair<double, Vec3>(point.step, point.exact);
+            const auto [step, rounded] =
+                is_fixed ? round_within_reach(point) : std::pair<double, Vec3>(point.step, point.exact);
             sheet.source.points.push_back(point.exact);
             // What is fixed may be further off than the share, and then nothing near it can change.
             sheet.source.rules.push_back({std::max(share_ * point.reach, glm::distance(rounded, point.exact) * 1.001),
@@ -73,7 +79,8 @@ private:
         Similarity motion{nearest_axis_swap(match.motion.axes)};
         motion.shift = glm::round((copy.centre - motion(original.centre)) / step) * step;
         for (size_t point = 0; point < original.points.size(); point++) {
-            if (glm::distance(motion(original.points[point]), copy.points[match.points[point]]) > unnoticed * step) return std::nullopt;
+            if (glm::distance(motion(original.points[point]), copy.points[match.points[point]]) > unnoticed * step)
+                return std::nullopt;
         }
         return copy.step == original.step ? std::optional(motion) : std::nullopt;
     }
@@ -85,19 +92,22 @@ private:
         const double room = share_ * copy.reach - (on_grid ? 0 : copy_step * half_diagonal);
         std::vector<PointRule> rules = sheet.source.rules;
         for (size_t point = 0; point < rules.size(); point++) {
-            const double reach = (room - glm::distance(motion(original.points[point]), copy.points[match.points[point]])) / motion.scale;
+            const double reach =
+                (room - glm::distance(motion(original.points[point]), copy.points[match.points[point]])) / motion.scale;
             if (reach < (1 - most_unlikeness) * share_ * original.reach) return false;
             rules[point].reach = std::min(rules[point].reach, reach);
         }
         sheet.source.rules = std::move(rules);
         sheet.copies.push_back({on_grid.has_value(), motion.scale});
-        Replica& replica = sheet.source.replicas.emplace_back(Replica{glm::translate(Mat4(1), motion.shift) * Mat4(motion.axes * motion.scale)});
-        for (const uint32_t corner : match.corners) replica.vertices.push_back(triangles_.whole.indices[copy.batch_corners[corner]]);
+        Replica& replica = sheet.source.replicas.emplace_back(
+            Replica{glm::translate(Mat4(1), motion.shift) * Mat4(motion.axes * motion.scale)});
+        for (const uint32_t corner : match.corners)
+            replica.vertices.push_back(triangles_.whole.indices[copy.batch_corners[corner]]);
         return true;
     }
 
     void add_group(std::span<const uint32_t> group) {
-        constexpr size_t most_originals = 6;  // so that the search is linear
+        constexpr size_t most_originals = 6;                 // so that the search is linear
         std::vector<std::pair<uint32_t, size_t>> originals;  // pieces, with their sheets
         for (const uint32_t index : group) {
             const Piece& piece = pieces_[index];
@@ -119,14 +129,16 @@ private:
     Batch triangles_;
     std::vector<Piece> pieces_;
     // A sheet has the seams of all its copies. But with keys, a match prefers the motion that keeps the attributes.
-    std::vector<uint32_t> keys_ = std::vector<uint32_t>(task_.batch.whole.attributes.empty() ? 0 : triangles_.whole.indices.size());
+    std::vector<uint32_t> keys_ =
+        std::vector<uint32_t>(task_.batch.whole.attributes.empty() ? 0 : triangles_.whole.indices.size());
     std::vector<BatchSheet> sheets_;
 };
 
 }  // namespace
 
 std::pair<double, Vec3> round_within_reach(const LatticePoint& point) {
-    if (glm::distance(vector_of(point.rounded), point.exact) <= point.reach || point.step * half_diagonal <= point.reach * 1.0001)
+    if (glm::distance(vector_of(point.rounded), point.exact) <= point.reach ||
+        point.step * half_diagonal <= point.reach * 1.0001)
         return {point.step, vector_of(point.rounded)};
     const double step = std::exp2(std::ilogb(point.reach / half_diagonal));
     return {step, glm::round(point.exact / step) * step};

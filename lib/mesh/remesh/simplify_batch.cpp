@@ -27,7 +27,8 @@ struct SimplifiedSheet {
 
 class SheetSimplifier {
 public:
-    SheetSimplifier(const RemeshTask& task, const BatchSheet& sheet, double share) : task_(task), batch_(task.batch), sheet_(sheet), share_(share) {}
+    SheetSimplifier(const RemeshTask& task, const BatchSheet& sheet, double share)
+        : task_(task), batch_(task.batch), sheet_(sheet), share_(share) {}
 
     std::optional<SimplifiedSheet> run(Placing placing) {
         constexpr double fullest = 0.85;  // the share of its faces that it may keep
@@ -36,13 +37,14 @@ public:
         const Sheet sheet(batch_.whole, source, task_.poses, std::min(usual_crease, task_.limits.normal));
         Overlay overlay(sheet);
         const double finest = task_.lattice.is_binding ? sheet_.step : finest_step;
-        const bool holds = placing == Placing::anew ? simplify_onto_grid(overlay, task_.limits, sheet_.step, finest, task_.effort)
-                                                    : remove_points(overlay, task_.limits, sheet_.step);
-        if (getenv("K_talk")) fprintf(stderr, "holds %d %zu of %zu\n", holds, overlay.face_count, overlay.faces.size());
+        const bool holds = placing == Placing::anew
+                               ? simplify_onto_grid(overlay, task_.limits, sheet_.step, finest, task_.effort)
+                               : remove_points(overlay, task_.limits, sheet_.step);
         if (!holds || double(overlay.face_count) > fullest * double(overlay.faces.size())) return std::nullopt;
 
         corner_of_point_.resize(source.points.size());
-        for (uint32_t corner = 0; corner < source.corners.size(); corner++) corner_of_point_[source.corners[corner]] = corner;
+        for (uint32_t corner = 0; corner < source.corners.size(); corner++)
+            corner_of_point_[source.corners[corner]] = corner;
         result_ = {.primitive = without_vertices(batch_.whole), .errors = overlay.errors};
         for (size_t copy = 0; copy < sheet_.copies.size(); copy++) add_copy(overlay, copy);
         return std::move(result_);
@@ -58,23 +60,34 @@ private:
         const double step = !copy.is_on_grid ? copy_step : rule.fixed ? sheet_.step : overlay.points[own].step;
         const double reach = copy.is_on_grid ? 1e-6 : copy_step * half_diagonal;
         const double unused = std::max(0.0, 1 - overlay.errors.distance) * rule.reach * copy.scale;
-        return {exact, glm::round(exact / step) * step, step, reach, std::max(0.0, share_ * old.reach - reach - unused), old.error,
-                batch_.pinned[index], sheet_.copies.size() > 1 && &copy == sheet_.copies.data()};
+        return {exact,
+                glm::round(exact / step) * step,
+                step,
+                reach,
+                std::max(0.0, share_ * old.reach - reach - unused),
+                old.error,
+                batch_.pinned[index],
+                sheet_.copies.size() > 1 && &copy == sheet_.copies.data()};
     }
 
     // Its mirror images share the points on their planes.
     void add_copy(const Overlay& overlay, size_t copy) {
         const size_t images = sheet_.source.replicas.size() / sheet_.copies.size();
-        result_.starts.emplace_back(result_.primitive.positions.size(), sheet_.source.replicas[copy * images].vertices.front());
+        result_.starts.emplace_back(result_.primitive.positions.size(),
+                                    sheet_.source.replicas[copy * images].vertices.front());
         std::vector<std::pair<uint32_t, size_t>> origins;  // for each new vertex, the overlay's point and the replica
         for (size_t replica = copy * images; replica < (copy + 1) * images; replica++) {
-            for (const uint32_t point : append_replica(overlay, replica, result_.primitive)) origins.emplace_back(point, replica);
+            for (const uint32_t point : append_replica(overlay, replica, result_.primitive))
+                origins.emplace_back(point, replica);
         }
         const Vec3* positions = &result_.primitive.positions[result_.starts.back().first];
-        const Numbering points = number_distinct(origins.size(), [&](uint32_t vertex) { return Vec4(positions[vertex], origins[vertex].first); });
-        for (const uint32_t point : points.numbers) result_.point_of_vertex.push_back(uint32_t(result_.points.size()) + point);
+        const Numbering points = number_distinct(
+            origins.size(), [&](uint32_t vertex) { return Vec4(positions[vertex], origins[vertex].first); });
+        for (const uint32_t point : points.numbers)
+            result_.point_of_vertex.push_back(uint32_t(result_.points.size()) + point);
         for (const uint32_t first : points.firsts)
-            result_.points.push_back(point_of(overlay, origins[first].first, origins[first].second, sheet_.copies[copy]));
+            result_.points.push_back(
+                point_of(overlay, origins[first].first, origins[first].second, sheet_.copies[copy]));
     }
 
     const RemeshTask& task_;
@@ -90,7 +103,8 @@ void keep_unchanged(const Batch& batch, const std::vector<bool>& is_changed, Rem
     Primitive& whole = result.batch.whole;
     std::vector<uint32_t> kept;
     for_each_face(batch.whole, [&](std::span<const uint32_t> face) {
-        if (std::ranges::any_of(face, [&](uint32_t vertex) { return is_changed[batch.point_of_vertex[vertex]]; })) return;
+        if (std::ranges::any_of(face, [&](uint32_t vertex) { return is_changed[batch.point_of_vertex[vertex]]; }))
+            return;
         kept.insert(kept.end(), face.begin(), face.end());
         whole.face_sizes.push_back(uint32_t(face.size()));
     });
@@ -111,7 +125,8 @@ void keep_unchanged(const Batch& batch, const std::vector<bool>& is_changed, Rem
             const LatticePoint& point = batch.points[index];
             const auto [step, rounded] = round_within_reach(point);
             points[index] = uint32_t(result.points.size());
-            result.points.push_back({point.exact, rounded, step, point.reach, 0, point.error, batch.pinned[index], false});
+            result.points.push_back(
+                {point.exact, rounded, step, point.reach, 0, point.error, batch.pinned[index], false});
         }
         result.batch.point_of_vertex.push_back(points[index]);
     }
@@ -121,7 +136,8 @@ void keep_unchanged(const Batch& batch, const std::vector<bool>& is_changed, Rem
 void add_simplified(const Batch& batch, const SimplifiedSheet& sheet, Remeshed& result) {
     Primitive& whole = result.batch.whole;
     const uint32_t first = uint32_t(whole.positions.size());
-    for (const auto& [start, vertex] : sheet.starts) result.batch.sources.push_back({first + start, batch.sources[batch.source_of(vertex)].traits});
+    for (const auto& [start, vertex] : sheet.starts)
+        result.batch.sources.push_back({first + start, batch.sources[batch.source_of(vertex)].traits});
     for (size_t vertex = 0; vertex < sheet.point_of_vertex.size(); vertex++) {
         append_vertex(sheet.primitive, vertex, whole);
         result.batch.point_of_vertex.push_back(uint32_t(result.points.size()) + sheet.point_of_vertex[vertex]);
@@ -139,17 +155,21 @@ std::optional<Remeshed> simplify_batch(const RemeshTask& task, Placing placing) 
     const double share = share_of_reach - (has_morph_offsets(batch.whole) ? morph_step : 0);
     const std::vector<BatchSheet> sheets = find_sheets(task, share);
     std::vector<std::optional<SimplifiedSheet>> simplified(sheets.size());
-    parallel_for(sheets.size(), [&](size_t index) { simplified[index] = SheetSimplifier(task, sheets[index], share).run(placing); });
+    parallel_for(sheets.size(),
+                 [&](size_t index) { simplified[index] = SheetSimplifier(task, sheets[index], share).run(placing); });
 
     std::vector<bool> is_changed(batch.points.size());
     for (size_t index = 0; index < sheets.size(); index++) {
         for (size_t replica = 0; replica < sheets[index].source.replicas.size() && simplified[index]; replica++) {
-            for (const uint32_t vertex : sheets[index].source.replicas[replica].vertices) is_changed[batch.point_of_vertex[vertex]] = true;
+            for (const uint32_t vertex : sheets[index].source.replicas[replica].vertices)
+                is_changed[batch.point_of_vertex[vertex]] = true;
         }
     }
     if (std::ranges::count(is_changed, true) == 0) return std::nullopt;
 
-    Remeshed result{.batch = {.shape = batch.shape, .primitive_count = batch.primitive_count, .whole = without_vertices(batch.whole)},
+    Remeshed result{.batch = {.shape = batch.shape,
+                              .primitive_count = batch.primitive_count,
+                              .whole = without_vertices(batch.whole)},
                     .finest_step = has_morph_offsets(batch.whole) ? morph_step : 1,
                     .source = {.positions = batch.whole.positions}};
     keep_unchanged(batch, is_changed, result);

@@ -1,6 +1,5 @@
 #include "lib/mesh/subdivide/cage_misses.h"
 
-
 namespace packer {
 namespace {
 
@@ -26,7 +25,8 @@ CageMisses::CageMisses(const CageProblem& problem, const CageModel& model)
       doubted_faces_(surface_.face_count(), true) {
     constexpr double first_reach = 8;  // in reaches
     uint32_t near = 0;
-    for (const Vec3& place : source_.points) source_probes_.push_back({place, near = surface_index_.find(place, near).face});
+    for (const Vec3& place : source_.points)
+        source_probes_.push_back({place, near = surface_index_.find(place, near).face});
     near = 0;
     for (uint32_t corner = 0; corner < surface_.corners.size(); corner++) {
         SurfaceProbe& probe = surface_probes_[surface_.corners[corner]];
@@ -120,7 +120,8 @@ double CageMisses::price(const Band& band, double size) const {
 std::pair<double, double> CageMisses::slopes(const Band& band, double size) const {
     const double near = std::abs(size) - near_limit, at = std::abs(size) - at_limit;
     const double near_price = near > 0 ? strictness_ : 0, at_price = at > 0 ? strictness_ * (band.urgency - 1) : 0;
-    return {2 * (mean_price * size + std::copysign(near_price * near + at_price * at, size)), 2 * (mean_price + near_price + at_price)};
+    return {2 * (mean_price * size + std::copysign(near_price * near + at_price * at, size)),
+            2 * (mean_price + near_price + at_price)};
 }
 
 }  // namespace packer

@@ -20,9 +20,12 @@ std::vector<Detail> listed(std::span<const Detail> details) {
 // From the mirror image of each vertex of a level, to that of each of the next.
 void refine_images(std::vector<uint32_t>& images, const Level& coarse, const Level& fine) {
     const auto edge_of = [](uint32_t a, uint32_t b) { return uint64_t(std::min(a, b)) << 32 | std::max(a, b); };
-    const auto middle_of = [&](uint32_t corner) { return fine.vertices[pk::subdivision::child_of(fitted_scheme, corner, 1)]; };
+    const auto middle_of = [&](uint32_t corner) {
+        return fine.vertices[pk::subdivision::child_of(fitted_scheme, corner, 1)];
+    };
     std::unordered_map<uint64_t, uint32_t> middles;
-    for (uint32_t corner = 0; corner < coarse.corner_count; corner++) middles[edge_of(coarse.from(corner), coarse.to(corner))] = middle_of(corner);
+    for (uint32_t corner = 0; corner < coarse.corner_count; corner++)
+        middles[edge_of(coarse.from(corner), coarse.to(corner))] = middle_of(corner);
     images.resize(fine.vertex_count);
     for (uint32_t corner = 0; corner < coarse.corner_count; corner++)
         images[middle_of(corner)] = middles[edge_of(images[coarse.from(corner)], images[coarse.to(corner)])];
@@ -45,7 +48,9 @@ CageModel::CageModel(const CageProblem& problem, double detail_step)
         }
     }
     const Level& last = levels_.last();
-    surface_ = {std::vector<Vec3>(last.vertex_count), {last.vertices, last.vertices + last.corner_count}, {last.twins, last.twins + last.corner_count}};
+    surface_ = {std::vector<Vec3>(last.vertex_count),
+                {last.vertices, last.vertices + last.corner_count},
+                {last.twins, last.twins + last.corner_count}};
     find_influences();
     find_images(problem);
     synthesise();
@@ -60,7 +65,8 @@ void CageModel::find_influences() {
         std::vector<std::vector<Influence>>& coarse = influences_[level - 1];
         coarse.resize(vertex_count(level - 1));
         for (const auto& [to, from, weight] : levels_.terms(level, fitted_scheme)) {
-            for (const Influence& fine : influences_[level][to]) coarse[from].push_back({fine.point, float(weight) * fine.weight});
+            for (const Influence& fine : influences_[level][to])
+                coarse[from].push_back({fine.point, float(weight) * fine.weight});
         }
         for (std::vector<Influence>& list : coarse) {
             for (const Influence& term : list) sums[term.point] += term.weight;
@@ -109,13 +115,15 @@ Vec3 CageModel::freedom(size_t level, uint32_t vertex) const {
 }
 
 Vec3 CageModel::shift_of(size_t level, const Detail& detail) const {
-    const Vec3 steps = normals_[level][detail.vertex] * double(detail.along_normal) + Vec3(detail.shift[0], detail.shift[1], detail.shift[2]);
+    const Vec3 steps = normals_[level][detail.vertex] * double(detail.along_normal) +
+                       Vec3(detail.shift[0], detail.shift[1], detail.shift[2]);
     return steps * std::ldexp(header_.detail_step, -int(header_.fraction_bits));
 }
 
 void CageModel::synthesise() {
     const double fractions = std::exp2(header_.fraction_bits);
-    for (size_t vertex = 0; vertex < places.size(); vertex++) levels_[0].points[vertex] = grid_point_of(glm::round(places[vertex] * fractions));
+    for (size_t vertex = 0; vertex < places.size(); vertex++)
+        levels_[0].points[vertex] = grid_point_of(glm::round(places[vertex] * fractions));
     for (uint32_t level = 1; level <= last_level(); level++) {
         levels_.smooth(level, fitted_scheme);
         std::vector<pk::subdivision::NormalSum> sums(vertex_count(level));
@@ -126,7 +134,8 @@ void CageModel::synthesise() {
         std::vector<Detail> list = listed(details[level]);
         levels_.add_details(level, list, header_.detail_step);
     }
-    for (size_t point = 0; point < surface_.points.size(); point++) surface_.points[point] = vector_of(levels_.last().points[point]) / fractions;
+    for (size_t point = 0; point < surface_.points.size(); point++)
+        surface_.points[point] = vector_of(levels_.last().points[point]) / fractions;
 }
 
 Subdivision CageModel::subdivision() const {

@@ -59,6 +59,8 @@ private:
     std::vector<std::vector<uint8_t>> planes_;
 };
 
-inline bool is_empty(const Detail& detail) { return !detail.along_normal && !detail.shift[0] && !detail.shift[1] && !detail.shift[2]; }
+inline bool is_empty(const Detail& detail) {
+    return !detail.along_normal && !detail.shift[0] && !detail.shift[1] && !detail.shift[2];
+}
 
 }  // namespace packer

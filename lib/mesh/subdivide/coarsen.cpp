@@ -24,7 +24,8 @@ public:
             if (!take_face(first, waiting)) return std::nullopt;
         }
         if (owns_.size() * 4 != fine_.corner_count) return std::nullopt;
-        const Numbering points = number_distinct(owns_.size(), [&](uint32_t corner) { return fine_.vertices[owns_[corner]]; });
+        const Numbering points =
+            number_distinct(owns_.size(), [&](uint32_t corner) { return fine_.vertices[owns_[corner]]; });
         result_.polygons.point_count = uint32_t(points.count());
         result_.polygons.corners = points.numbers;
         return splits_into_fine() ? std::optional(std::move(result_)) : std::nullopt;
@@ -63,7 +64,8 @@ private:
         for (uint32_t corner = 0; corner < owns_.size(); corner++) {
             for (uint32_t i = 0, child = owns_[corner]; i < face_size(); i++, child = next(child))
                 order[pk::subdivision::child_of(scheme_, corner, i)] = child;
-            if (face_size() == 3) order[pk::subdivision::child_of(scheme_, corner, 3)] = next(fine_.twins[next(owns_[corner])]);
+            if (face_size() == 3)
+                order[pk::subdivision::child_of(scheme_, corner, 3)] = next(fine_.twins[next(owns_[corner])]);
         }
         const Levels levels(result_.polygons, scheme_, 1);
         const Level& split = levels.last();
@@ -89,7 +91,9 @@ private:
 
 std::vector<Coarser> find_coarser(const Polygons& fine) {
     const uint32_t size = fine.face_sizes.front();
-    if (size > 4 || fine.corners.size() % 4 != 0 || std::ranges::count(fine.face_sizes, size) != std::ssize(fine.face_sizes)) return {};
+    if (size > 4 || fine.corners.size() % 4 != 0 ||
+        std::ranges::count(fine.face_sizes, size) != std::ssize(fine.face_sizes))
+        return {};
     const Scheme scheme = size == 4 ? Scheme::catmull_clark : Scheme::loop;
     const Levels levels(fine, scheme, 0);
 
@@ -99,7 +103,8 @@ std::vector<Coarser> find_coarser(const Polygons& fine) {
     if (size == 4 || twin != pk::none) seeds.push_back(size == 4 ? 3 : levels[0].nexts[levels[0].nexts[twin]]);
     std::vector<Coarser> found;
     for (const uint32_t seed : seeds) {
-        if (std::optional<Coarser> coarser = Coarsener(levels[0], scheme).grow_from(seed)) found.push_back(std::move(*coarser));
+        if (std::optional<Coarser> coarser = Coarsener(levels[0], scheme).grow_from(seed))
+            found.push_back(std::move(*coarser));
     }
     return found;
 }

@@ -10,7 +10,8 @@ namespace {
 // Fewer faces save less than the stage's fields cost.
 constexpr size_t fewest_subdivided_faces = 96;
 
-// A level is undone if the points of the mesh are on average this near to where it puts them, as a share of their reach.
+// A level is undone if the points of the mesh are on average this near to where it puts them, as a share of their
+// reach.
 constexpr double plausible_miss = 0.4;
 
 // Polygons that become the batch's when they are split so many times.
@@ -27,7 +28,8 @@ struct FinePolygons {
     bool are_pairs = false;          // then each quad's diagonal starts at its first corner
 };
 
-FinePolygons with_points(const Batch& batch, std::vector<uint32_t> face_sizes, std::vector<uint32_t> vertices, bool are_pairs) {
+FinePolygons with_points(const Batch& batch, std::vector<uint32_t> face_sizes, std::vector<uint32_t> vertices,
+                         bool are_pairs) {
     FinePolygons fine{{uint32_t(batch.points.size()), std::move(face_sizes)}, std::move(vertices), are_pairs};
     for (const uint32_t vertex : fine.vertices) fine.polygons.corners.push_back(batch.point_of_vertex[vertex]);
     return fine;
@@ -38,7 +40,8 @@ std::optional<FinePolygons> pair_triangles(const Batch& batch, std::span<const u
     const std::vector<uint32_t>& indices = batch.whole.indices;
     if (indices.size() % 6 != 0 || indices.size() != 3 * batch.whole.face_sizes.size()) return std::nullopt;
     const auto are_one = [&](uint32_t a, uint32_t b) {
-        return batch.point_of_vertex[indices[a]] == batch.point_of_vertex[indices[b]] && keys[indices[a]] == keys[indices[b]];
+        return batch.point_of_vertex[indices[a]] == batch.point_of_vertex[indices[b]] &&
+               keys[indices[a]] == keys[indices[b]];
     };
     std::vector<uint32_t> quads;
     for (uint32_t first = 0; first < indices.size(); first += 6) {
@@ -46,7 +49,8 @@ std::optional<FinePolygons> pair_triangles(const Batch& batch, std::span<const u
         for (uint32_t pair = 0; pair < 9 && quads.size() == before; pair++) {
             const uint32_t a = first + pair / 3, b = first + 3 + pair % 3;
             if (!are_one(a, next_corner(b)) || !are_one(next_corner(a), b)) continue;
-            for (const uint32_t corner : {b, previous_corner(a), a, previous_corner(b)}) quads.push_back(indices[corner]);
+            for (const uint32_t corner : {b, previous_corner(a), a, previous_corner(b)})
+                quads.push_back(indices[corner]);
         }
         if (quads.size() == before) return std::nullopt;
     }
@@ -79,7 +83,8 @@ std::vector<Control> split_into_components(const Batch& batch, const Polygons& w
 }
 
 // Conjugate gradients on the normal equations. `places` come as a first guess. Returns the root mean square miss.
-double solve_places(std::span<const Levels::Term> terms, std::span<const Vec3> wanted, std::vector<Vec3>& places, double enough) {
+double solve_places(std::span<const Levels::Term> terms, std::span<const Vec3> wanted, std::vector<Vec3>& places,
+                    double enough) {
     constexpr int most_steps = 80;
     const auto refined = [&](const std::vector<Vec3>& coarse) {
         std::vector<Vec3> fine(wanted.size(), Vec3(0));
@@ -145,7 +150,8 @@ uint32_t undo_levels(std::vector<Control>& components, Scheme scheme, double rea
 Control join_components(const std::vector<Control>& components) {
     Control whole;
     for (const auto& [polygons, places, order] : components) {
-        for (const uint32_t point : polygons.corners) whole.polygons.corners.push_back(whole.polygons.point_count + point);
+        for (const uint32_t point : polygons.corners)
+            whole.polygons.corners.push_back(whole.polygons.point_count + point);
         whole.polygons.point_count += polygons.point_count;
         std::ranges::copy(polygons.face_sizes, std::back_inserter(whole.polygons.face_sizes));
         std::ranges::copy(places, std::back_inserter(whole.places));
@@ -206,20 +212,23 @@ bool has_coinciding_points(const Batch& batch) {
 
 std::optional<Subdivision> find_cage(const Batch& batch, std::span<const uint32_t> vertex_keys) {
     const std::vector<uint32_t>& sizes = batch.whole.face_sizes;
-    if (batch.is_list || sizes.size() < fewest_subdivided_faces)
-        return std::nullopt;
-    if (sizes.front() > 4 || std::ranges::count(sizes, sizes.front()) != std::ssize(sizes) || std::ranges::count(batch.pinned, true) > 0)
+    if (batch.is_list || sizes.size() < fewest_subdivided_faces) return std::nullopt;
+    if (sizes.front() > 4 || std::ranges::count(sizes, sizes.front()) != std::ssize(sizes) ||
+        std::ranges::count(batch.pinned, true) > 0)
         return std::nullopt;
     std::optional<Subdivision> best;
     const auto try_scheme = [&](const FinePolygons& fine, Scheme scheme) {
-        const auto cost_of = [](const Subdivision& each) { return each.cage.points.size() + each.details.back().size(); };
+        const auto cost_of = [](const Subdivision& each) {
+            return each.cage.points.size() + each.details.back().size();
+        };
         std::optional<Subdivision> found = find_under(batch, fine, scheme);
         if (found && (!best || cost_of(*found) < cost_of(*best))) best = std::move(found);
     };
     const FinePolygons own = with_points(batch, sizes, batch.whole.indices, false);
     try_scheme(own, sizes.front() == 4 ? Scheme::catmull_clark : Scheme::warren);
     if (sizes.front() == 3) try_scheme(own, Scheme::loop);
-    if (const std::optional<FinePolygons> quads = pair_triangles(batch, vertex_keys)) try_scheme(*quads, Scheme::catmull_clark);
+    if (const std::optional<FinePolygons> quads = pair_triangles(batch, vertex_keys))
+        try_scheme(*quads, Scheme::catmull_clark);
     return best && !has_coinciding_points(batch) ? best : std::nullopt;
 }
 

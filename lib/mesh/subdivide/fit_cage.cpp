@@ -11,7 +11,12 @@ namespace {
 class CageFitter {
 public:
     CageFitter(const CageProblem& problem, CageModel& model)
-        : problem_(problem), model_(model), misses_(problem, model), homes_(model.places), is_snapped_(homes_.size()), sizes_(homes_.size(), INFINITY) {
+        : problem_(problem),
+          model_(model),
+          misses_(problem, model),
+          homes_(model.places),
+          is_snapped_(homes_.size()),
+          sizes_(homes_.size(), INFINITY) {
         for (size_t first = 0; first < problem.cage.corners.size(); first += 3) {
             const uint32_t* corners = &problem.cage.corners[first];
             const double area = glm::length(area_normal({homes_[corners[0]], homes_[corners[1]], homes_[corners[2]]}));
@@ -130,7 +135,8 @@ private:
 
     void shift_misses(uint32_t level, uint32_t vertex, const Vec3& shift) {
         const Vec3 reaches = shift / problem_.reach;
-        for_each_miss(level, vertex, [&](auto& miss, const auto&, const Vec3& gradient) { miss.size += glm::dot(gradient, reaches); });
+        for_each_miss(level, vertex,
+                      [&](auto& miss, const auto&, const Vec3& gradient) { miss.size += glm::dot(gradient, reaches); });
     }
 
     void move_cage_vertex(uint32_t vertex) {
@@ -154,16 +160,19 @@ private:
         if (is_snapped_[vertex]) {
             shifts.clear();
             for (int i = 0; i < 27; i++) {
-                const Vec3 offset(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1), shift = glm::round(place + newton) + offset - place;
+                const Vec3 offset(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1),
+                    shift = glm::round(place + newton) + offset - place;
                 if (offset * freedom == offset && (shift != Vec3(0) || !is_on_grid)) shifts.push_back(shift);
             }
-            std::ranges::stable_sort(shifts, {}, [&](const Vec3& shift) { return glm::dot(slope + curvature * shift / 2.0, shift); });
+            std::ranges::stable_sort(
+                shifts, {}, [&](const Vec3& shift) { return glm::dot(slope + curvature * shift / 2.0, shift); });
             shifts.resize(std::min<size_t>(shifts.size(), 2));
         }
         double least = is_snapped_[vertex] && !is_on_grid ? INFINITY : -0.1;
         Vec3 best(0);
         for (const Vec3& shift : shifts) {
-            const double price = price_of_shift(0, vertex, shift) + pull * (squared_length(away + shift) - squared_length(away));
+            const double price =
+                price_of_shift(0, vertex, shift) + pull * (squared_length(away + shift) - squared_length(away));
             if (price < least) std::tie(least, best) = std::pair(price, shift);
         }
         if (best != Vec3(0)) shift_misses(0, vertex, best);
@@ -187,7 +196,8 @@ private:
     }
 
     double entry_bits(uint32_t level) const {
-        const double all = model_.vertex_count(level), used = all - double(std::ranges::count_if(model_.details[level], is_empty));
+        const double all = model_.vertex_count(level),
+                     used = all - double(std::ranges::count_if(model_.details[level], is_empty));
         return std::log2((all + 1) / (used + 0.003 * all + 1)) + 1.2;
     }
 
@@ -234,10 +244,12 @@ private:
         const double copies = double(model_.images(level, vertex).size());
         Detail best = old;
         double least = 0;
-        for (const Detail& choice : choices_for(level, old, descent, model_.is_on_border(level, vertex) || urgency > urgent)) {
+        for (const Detail& choice :
+             choices_for(level, old, descent, model_.is_on_border(level, vertex) || urgency > urgent)) {
             const Vec3 shift = model_.shift_of(level, choice) - model_.shift_of(level, old);
             if (shift == Vec3(0)) continue;
-            const double price = price_of_shift(level, vertex, shift) + copies * (bits_of(choice, entry) - bits_of(old, entry));
+            const double price =
+                price_of_shift(level, vertex, shift) + copies * (bits_of(choice, entry) - bits_of(old, entry));
             if (price < least) std::tie(least, best) = std::pair(price, choice);
         }
         if (least == 0) return;

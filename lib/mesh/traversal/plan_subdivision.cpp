@@ -17,14 +17,16 @@ std::optional<std::vector<uint32_t>> match_cage(const Level& own, GeometryPlan& 
     if (of_edge.size() != own.corner_count || decoded.corner_count != own.corner_count) return std::nullopt;
     std::vector<uint32_t> order;
     order.reserve(own.corner_count);
-    for (uint32_t corner = 0; corner < own.corner_count; corner++) order.push_back(of_edge.at(uint64_t(own.from(corner)) << 32 | own.to(corner)));
+    for (uint32_t corner = 0; corner < own.corner_count; corner++)
+        order.push_back(of_edge.at(uint64_t(own.from(corner)) << 32 | own.to(corner)));
     return order;
 }
 
 pk::subdivision::Details renumber_details(std::span<const Detail> details, const Level& own, const Level& decoded,
                                           std::span<const uint32_t> order, Writer& memory) {
     std::vector<uint32_t> vertices(own.vertex_count);
-    for (uint32_t corner = 0; corner < own.corner_count; corner++) vertices[own.vertices[corner]] = decoded.vertices[order[corner]];
+    for (uint32_t corner = 0; corner < own.corner_count; corner++)
+        vertices[own.vertices[corner]] = decoded.vertices[order[corner]];
     const std::span list(memory.keep<Detail>(details.size()), details.size());
     std::ranges::copy(details, list.begin());
     for (Detail& detail : list) detail.vertex = vertices[detail.vertex];
@@ -46,7 +48,8 @@ bool lands_within_reach(const GeometryPlan& geometry, const Batch& batch, uint32
 
 }  // namespace
 
-std::optional<SubdivisionPlan> plan_subdivision(const Subdivision& subdivision, const Batch& batch, GeometryPlan& geometry) {
+std::optional<SubdivisionPlan> plan_subdivision(const Subdivision& subdivision, const Batch& batch,
+                                                GeometryPlan& geometry) {
     SubdivisionPlan plan{subdivision.header};
     if (geometry.placements.count > 0) plan.header.fraction_bits = 0;  // they have their own
     const Levels own(polygons_of(subdivision.cage), plan.header.scheme, plan.header.levels);
@@ -57,20 +60,24 @@ std::optional<SubdivisionPlan> plan_subdivision(const Subdivision& subdivision, 
     pk::subdivision::subdivide(memory, geometry.surface, plan.header, [&](uint32_t level, const Level& decoded) {
         order = refine_order(*order, plan.header.scheme);
         plan.levels.push_back(decoded);
-        return plan.details.emplace_back(renumber_details(subdivision.details[level], own[level + 1], decoded, *order, memory));
+        return plan.details.emplace_back(
+            renumber_details(subdivision.details[level], own[level + 1], decoded, *order, memory));
     });
     Level& last = plan.levels.back();
     if (plan.header.has_diagonals) {
         last.diagonals = memory.keep<uint8_t>(last.face_count);
-        for (uint32_t face = 0; face < last.face_count; face++) last.diagonals[(*order)[4 * face] / 4] = subdivision.diagonals[face];
+        for (uint32_t face = 0; face < last.face_count; face++)
+            last.diagonals[(*order)[4 * face] / 4] = subdivision.diagonals[face];
         geometry.stages.add(pk::MeshStage::quads);
     }
     geometry.surface = pk::subdivision::renumber_vertices(memory, last);
     geometry.corner_vertices.resize(last.corner_count);
-    for (uint32_t corner = 0; corner < last.corner_count; corner++) geometry.corner_vertices[(*order)[corner]] = subdivision.vertices[corner];
+    for (uint32_t corner = 0; corner < last.corner_count; corner++)
+        geometry.corner_vertices[(*order)[corner]] = subdivision.vertices[corner];
     geometry.stages.add(pk::MeshStage::subdivision);
     if (plan.header.scheme == Scheme::catmull_clark) geometry.stages.add(pk::MeshStage::polygons);
-    if (!lands_within_reach(geometry, batch, plan.header.fraction_bits + geometry.placements.fraction_bits)) return std::nullopt;
+    if (!lands_within_reach(geometry, batch, plan.header.fraction_bits + geometry.placements.fraction_bits))
+        return std::nullopt;
     return plan;
 }
 

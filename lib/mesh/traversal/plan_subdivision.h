@@ -14,7 +14,8 @@ struct SubdivisionPlan {
 
 // `geometry` is that of the cage, and gets the surface and corners of the batch. Nothing if the decoder would not put
 // each point within its reach.
-std::optional<SubdivisionPlan> plan_subdivision(const Subdivision& subdivision, const Batch& batch, GeometryPlan& geometry);
+std::optional<SubdivisionPlan> plan_subdivision(const Subdivision& subdivision, const Batch& batch,
+                                                GeometryPlan& geometry);
 
 template <class Coder>
 void write_subdivision(Coder& writer, const SubdivisionPlan& plan) {

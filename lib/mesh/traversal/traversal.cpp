@@ -33,7 +33,8 @@ std::vector<uint32_t> corner_keys_of(const Batch& batch, const QuantisedAttribut
 
 BatchPlan finish_plan(const Batch& batch, GeometryPlan geometry, const QuantisedAttributes& attributes, double cell,
                       const Encoding& encoding, SubdivisionPlan subdivision = {}) {
-    const float unit = float(std::ldexp(cell, -int(geometry.placements.fraction_bits + subdivision.header.fraction_bits)));
+    const float unit =
+        float(std::ldexp(cell, -int(geometry.placements.fraction_bits + subdivision.header.fraction_bits)));
     BatchPlan plan{batch.primitive_count, std::move(geometry), std::move(subdivision)};
     plan.attributes = plan_attributes(attributes, plan.geometry.surface, unit, plan.geometry.corner_vertices, encoding);
     plan.stages = plan.geometry.stages;
@@ -65,7 +66,8 @@ void write_batch(Coder& writer, const BatchPlan& plan) {
     }
     if (writer.template uses<MeshStage::instances>() && !geometry.is_list)
         pk::code_placements(writer, geometry.placements);
-    if (writer.template uses<MeshStage::subdivision>() && !geometry.is_list) write_subdivision(writer, plan.subdivision);
+    if (writer.template uses<MeshStage::subdivision>() && !geometry.is_list)
+        write_subdivision(writer, plan.subdivision);
     write_attributes(writer, plan.attributes, geometry.surface);
     writer.release(mark);
 }
@@ -95,7 +97,8 @@ BatchPlan plan_batch(const PreparedBatch& prepared, const Encoding& encoding) {
         return finish_plan(batch, std::move(geometry.value()), attributes, cell, encoding);
     };
     Instancing instancing;
-    if (encoding.allowed.has(pk::MeshStage::instances) && may_leave_grid(batch, lattice)) instancing = find_instances(batch, keys, encoding.profile);
+    if (encoding.allowed.has(pk::MeshStage::instances) && may_leave_grid(batch, lattice))
+        instancing = find_instances(batch, keys, encoding.profile);
     BatchPlan plan = plan_with(instancing);
     const size_t most_tried = (most_tried_corners << encoding.effort) >> Encoding::default_effort;
     if (instancing.actions.empty() || batch.whole.indices.size() > most_tried) return plan;
@@ -125,21 +128,25 @@ CodedBatch code_by_traversal(const PreparedBatch& prepared, const Encoding& enco
     return finish_batch(prepared.batch, plan_batch(prepared, encoding));
 }
 
-std::optional<CodedBatch> code_by_traversal(const PreparedBatch& prepared, const Subdivision& subdivision, const Encoding& encoding) {
+std::optional<CodedBatch> code_by_traversal(const PreparedBatch& prepared, const Subdivision& subdivision,
+                                            const Encoding& encoding) {
     const Batch& cage = subdivision.cage;
     if (subdivision.header.has_diagonals && !encoding.allowed.has(pk::MeshStage::quads)) return std::nullopt;
 
     // Details are made for the cage as it is rounded, and a copy is rounded otherwise.
     std::vector<Instancing> choices(1);
     if (subdivision.header.detail_step == 0 && encoding.allowed.has(pk::MeshStage::instances)) {
-        if (Instancing found = find_instances(cage, {}, encoding.profile); !found.actions.empty()) choices.push_back(std::move(found));
+        if (Instancing found = find_instances(cage, {}, encoding.profile); !found.actions.empty())
+            choices.push_back(std::move(found));
     }
     std::optional<BatchPlan> best;
     for (const Instancing& instancing : choices) {
         std::optional<GeometryPlan> geometry = plan_polygons(cage, {}, instancing, encoding);
-        std::optional<SubdivisionPlan> levels = geometry ? plan_subdivision(subdivision, prepared.batch, *geometry) : std::nullopt;
+        std::optional<SubdivisionPlan> levels =
+            geometry ? plan_subdivision(subdivision, prepared.batch, *geometry) : std::nullopt;
         if (!levels) continue;
-        BatchPlan plan = finish_plan(prepared.batch, std::move(*geometry), prepared.attributes, prepared.lattice.grid.cell(), encoding, std::move(*levels));
+        BatchPlan plan = finish_plan(prepared.batch, std::move(*geometry), prepared.attributes,
+                                     prepared.lattice.grid.cell(), encoding, std::move(*levels));
         if (!best || price_of(plan, encoding.profile) < price_of(*best, encoding.profile)) best = std::move(plan);
     }
     return best ? std::optional(finish_batch(prepared.batch, std::move(*best))) : std::nullopt;

@@ -11,6 +11,7 @@ namespace packer {
 CodedBatch code_by_traversal(const PreparedBatch& prepared, const Encoding& encoding);
 
 // The same for the batch's cage. Nothing if its subdivision would then leave a point out of reach.
-std::optional<CodedBatch> code_by_traversal(const PreparedBatch& prepared, const Subdivision& subdivision, const Encoding& encoding);
+std::optional<CodedBatch> code_by_traversal(const PreparedBatch& prepared, const Subdivision& subdivision,
+                                            const Encoding& encoding);
 
 }  // namespace packer

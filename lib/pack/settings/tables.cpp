@@ -122,7 +122,8 @@ Options precision_table(MeshOptions& options) {
 Options attribute_table(MeshOptions& options) {
     constexpr int most_bits = 24, most_skin_bits = 16;
     return {
-        flag_option("--remesh", "Let the error bound the surface, and change vertices and faces where that is smaller", options.remesh),
+        flag_option("--remesh", "Let the error bound the surface, and change vertices and faces where that is smaller",
+                    options.remesh),
         {"--part", "GLOB=LEN", "The error of the named nodes, groups or materials; repeatable",
          [&](Text text) { options.parts.push_back(NamedLength::parse(text)); }, repeatable},
         {"--normal-error", "DEG", "The most that a normal may turn (default 1)",

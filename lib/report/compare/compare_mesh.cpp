@@ -74,14 +74,14 @@ std::optional<Comparison> compare_mesh(Scene scene, const CompareOptions& option
                           .bounds_surface = asked.remesh && has_polygons};
     if (comparison.bounds_surface) scene.meshes = scene_of(merged).meshes, scene.nodes.clear(), scene.skins.clear();
     const auto measure = [&](const Scene& decoded) {
-        return comparison.bounds_surface ? measure_as_surfaces(merged, decoded, comparison.error_asked) : measure_vertices(scene, decoded);
+        return comparison.bounds_surface ? measure_as_surfaces(merged, decoded, comparison.error_asked)
+                                         : measure_vertices(scene, decoded);
     };
     run_methods(comparison, options, [&](const Method& method, double coarseness, Illustrations* illustrations) {
         const MeshOptions precision = coarsened(asked, coarseness);
         if (!method.profile) {
             CodedMesh coded = method.code_mesh(merged, baseline_precision(scene, precision));
-            return mesh_trial(method, coded.bytes, coded.decode_seconds,
-                              measure(scene_of(std::move(coded.decoded))));
+            return mesh_trial(method, coded.bytes, coded.decode_seconds, measure(scene_of(std::move(coded.decoded))));
         }
         const Bytes file = compress_mesh(scene, precision, {*method.profile, options.effort}).bytes;
         const VertexError error = measure(unpack(LoadedFile(file)));

@@ -22,7 +22,8 @@ std::vector<Method> all_methods() {
         {"floats+zstd", std::nullopt, zstd_mesh, zstd_clips, false},
         {"floats", std::nullopt, raw_mesh, raw_clips, false},
     };
-    std::erase_if(methods, [](const Method& method) { return std::string_view(method.name).ends_with("draco") && !has_draco(); });
+    std::erase_if(
+        methods, [](const Method& method) { return std::string_view(method.name).ends_with("draco") && !has_draco(); });
     return methods;
 }
 

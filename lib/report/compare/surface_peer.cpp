@@ -31,8 +31,8 @@ Primitive simplified_by_meshopt(const Primitive& mesh, size_t triangle_count) {
     for (const Vec3& position : mesh.positions) positions.emplace_back(position - mesh.positions.front());
     constexpr float any_error = 1;
     std::vector<uint32_t> vertices(mesh.indices.size());
-    vertices.resize(meshopt_simplify(vertices.data(), mesh.indices.data(), vertices.size(), &positions.front().x, positions.size(),
-                                     sizeof(glm::vec3), 3 * triangle_count, any_error, 0, nullptr));
+    vertices.resize(meshopt_simplify(vertices.data(), mesh.indices.data(), vertices.size(), &positions.front().x,
+                                     positions.size(), sizeof(glm::vec3), 3 * triangle_count, any_error, 0, nullptr));
     Numbering used = number_distinct(vertices.size(), [&](uint32_t corner) { return vertices[corner]; });
     Primitive result{.indices = std::move(used.numbers), .face_sizes = std::vector<uint32_t>(vertices.size() / 3, 3)};
     for (const uint32_t corner : used.firsts) result.positions.push_back(mesh.positions[vertices[corner]]);
@@ -74,13 +74,15 @@ CodedMesh simplified_draco_mesh(const Primitive& mesh, const BaselinePrecision& 
 VertexError measure_as_surfaces(const Primitive& source, const Scene& decoded, double error_asked) {
     const Primitive result = merge_for_baselines(decoded, KeepSet::parse("position"));
     VertexError error{.of_vertices = {{}}};
-    error.position.worst = check_surface({source, std::vector(source.positions.size(), error_asked)}, {&result, 1}).distance;
+    error.position.worst =
+        check_surface({source, std::vector(source.positions.size(), error_asked)}, {&result, 1}).distance;
     const LinkedTriangles surface = linked_triangles_of(result);
     const TriangleIndex index(surface);
     SurfacePoint near{0};
     for (const Vec3& position : source.positions) {
         near = index.find(position, near.face);
-        error.position.mean += error.of_vertices.front().emplace_back(std::sqrt(near.squared_distance)) / double(source.positions.size());
+        error.position.mean +=
+            error.of_vertices.front().emplace_back(std::sqrt(near.squared_distance)) / double(source.positions.size());
     }
     return error;
 }

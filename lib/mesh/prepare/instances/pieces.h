@@ -16,8 +16,8 @@ struct Piece {
     std::vector<uint32_t> vertices;  // for each corner, its point
     std::vector<uint32_t> batch_corners;
 
-    uint32_t step = 1;  // of all its points
-    double reach = 0;   // the least of any of its points
+    uint32_t step = 1;   // of all its points
+    double reach = 0;    // the least of any of its points
     bool leads = false;  // as in Batch
     PrimitiveTraits traits;
 
