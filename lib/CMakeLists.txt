@@ -59,7 +59,7 @@ foreach(source IN LISTS library_sources)
     string(MAKE_C_IDENTIFIER ${folder} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     # Under the sanitizers, optimising these folders would take far longer than their tests do.
-    if(PACKER_SANITIZE AND group MATCHES "^(embed|export|image|import|pack|pixels|reduce|report)")
+    if(PACKER_SANITIZE AND group MATCHES "^(embed|export|image|import|pack|pixels|reduce|remesh|report|mesh_remesh)")
         set(unit ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/packer_library.dir/Unity/unity_${group}_cxx.cxx)
         set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS -O0)
     endif()

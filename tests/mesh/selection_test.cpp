@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "lib/reduce/prune.h"
 #include "tests/mesh/round_trip.h"
 #include "tests/support/random_mesh.h"
 #include "tests/support/sheets.h"
@@ -83,7 +84,7 @@ TEST(Reductions, PruningKeepsWhatMovesAndEachClipsSpan) {
     scene.clips = {{"wave",
                     {{.node = 2, .times = {0, 3}, .values = {0, 0, 0, 1, 1, 1}},
                      {.node = 4, .times = {1, 2}, .values = {0, 0, 0, 2, 2, 2}}}}};
-    EXPECT_THAT(reduce_scene(scene, {.prune = true}).pruned_joints, testing::ElementsAre("b", "tip"));
+    EXPECT_THAT(prune_joints(scene), testing::ElementsAre("b", "tip"));
     ASSERT_EQ(scene.clips[0].channels.size(), 1);
     EXPECT_EQ(scene.nodes[scene.clips[0].channels[0].node].name, "c");
     EXPECT_EQ(scene.clips[0].start(), 0);
@@ -103,13 +104,6 @@ TEST(Reductions, MaxWeightsKeepsTheHeaviest) {
     }
 }
 
-TEST(Reductions, SimplifyingReportsItsError) {
-    const MeshTrip trip = mesh_trip(sheet_scene(20), {}, {Profile::raw}, {.simplify = 0.25});
-    EXPECT_NEAR(double(trip.report.triangles), 200, 10);
-    EXPECT_GT(trip.reductions.simplify_error, 1e-4);
-    EXPECT_LT(trip.reductions.simplify_error, 0.02);
-}
-
 TEST(Reductions, LevelsAreStoredButNotShown) {
     Scene source = sheet_scene(20);
     source.nodes[0].rest.scale = Vec3(50);
@@ -119,7 +113,7 @@ TEST(Reductions, LevelsAreStoredButNotShown) {
     EXPECT_EQ(trip.decoded.meshes[2].name, "ripples_LOD2");
     EXPECT_NEAR(double(trip.decoded.meshes[2].primitives[0].face_sizes.size()), 200, 10);
     EXPECT_TRUE(same_faces(source, trip.decoded, 0.01));
-    EXPECT_LT(trip.reductions.lod_errors.at(0), trip.reductions.lod_errors.at(1));
+    EXPECT_LT(trip.reductions.levels.at(0).error, trip.reductions.levels.at(1).error);
 }
 
 }  // namespace

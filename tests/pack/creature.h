@@ -29,9 +29,9 @@ inline Clip wriggle(const std::string& name, unsigned seed, int joints) {
 }
 
 // A chain of four joints along a sheet, with a fifth that moves nothing, then the node that shows the sheet.
-inline Scene worm(unsigned seed) {
+inline Scene worm(unsigned seed, uint32_t side = 8) {
     constexpr int joints = 4;
-    Scene scene = sheet_scene(8);
+    Scene scene = sheet_scene(side);
     scene.nodes.clear();
     Skin& skin = scene.skins.emplace_back();
     for (int joint = 0; joint <= joints; joint++) {

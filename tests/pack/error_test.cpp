@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "lib/pack/probes.h"
+#include "lib/reduce/prune.h"
 #include "lib/scene/sampling.h"
 #include "tests/pack/creature.h"
 #include "tests/pack/posing.h"
@@ -49,7 +50,7 @@ TEST(PackError, AJointWithoutGeometryStillMovesUnlessPruned) {
     const PackRun pruned({path}, {{"--error", "1mm"}, {"--prune", "true"}});
     EXPECT_THAT(pruned.notes.reductions.pruned_joints, testing::ElementsAre("handle"));
     Scene without_handle = source;
-    reduce_scene(without_handle, {.prune = true});
+    prune_joints(without_handle);
     EXPECT_LE(worm_error(without_handle, pruned.decoded, 0), 0.001);
 }
 

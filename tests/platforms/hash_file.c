@@ -119,6 +119,8 @@ pk_status hash_file(const void* bytes, size_t size, pk_zstd zstd, void* memory, 
         const pk_item* item = &scene->items[index];
         free_memory = (char*)memory + block.size;
         add_text(item->name);
+        const pk_level level = pk_coarser_level(&file, scene, index);
+        if (level.item >= 0) add_words(&level, 2);
         if (item->mesh) {
             add(item->mesh->origin, sizeof item->mesh->origin);
             for (uint32_t i = 0; i < item->mesh->primitive_count; i++) add_primitive(&item->mesh->primitives[i]);

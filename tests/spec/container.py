@@ -8,10 +8,10 @@ from tests.spec.arithmetic import Damaged, require, unzigzag
 MIN, RAW, FAST = range(3)
 
 SCENE_STAGES = """names nodes common-words materials images blocks skins derived-binds extras morph-names matrices
-    far-nodes inputs hidden-nodes image-facts texels""".split()
+    far-nodes inputs hidden-nodes image-facts texels levels""".split()
 MESH_STAGES = """meshes quads dictionaries patches mirrors polygons neighbour-fit instances anchors attributes normals
     affine-fit primitives shared-surfaces parts skin-weights tangents morphs custom-attributes groups repeats lists
-    far-meshes srgb-colors""".split()
+    far-meshes srgb-colors subdivision""".split()
 CLIP_STAGES = """clips curve-keys wavelet corrections holds curve-links linear-prediction clip-links key-times
     morph-weights visibility""".split()
 RECIPE_STAGES: list[str] = []  # None of them changes how commands are read.

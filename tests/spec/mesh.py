@@ -8,10 +8,10 @@ from tests.spec.attributes import Attribute, read_attributes
 from tests.spec.container import Block
 from tests.spec.layer import CUSTOM, FLOAT
 from tests.spec.placements import read_placements
-from tests.spec.surface import Surface, read_surface
+from tests.spec.subdivision import read_subdivision
+from tests.spec.surface import Surface, read_surface, split_faces
 
 STREAM, LIST_FACES, LOW_BYTES, HIGH_PARTS = 8, 10, 11, 14
-TRIANGLES_OF_QUAD = {1: [(0, 1, 2), (2, 3, 0)], 2: [(1, 2, 3), (3, 0, 1)]}
 
 
 @dataclass
@@ -55,14 +55,6 @@ def read_list(block: Block) -> Surface:
     return surface
 
 
-def split_faces(surface: Surface, vertex_of_corner: list[int]) -> list[list[int]]:
-    faces = []
-    for corners, diagonal in surface.faces:
-        vertices = [vertex_of_corner[corner] for corner in corners]
-        faces += [[vertices[i] for i in three] for three in TRIANGLES_OF_QUAD[diagonal]] if diagonal else [vertices]
-    return faces
-
-
 def share_out(whole: Geometry, size: int) -> list[Geometry]:
     """Gives each of a batch's primitives its own vertices and faces."""
     marks = [attribute for attribute in whole.attributes
@@ -88,6 +80,9 @@ def read_batch(block: Block, cell: float, anchor: Vector) -> list[Geometry]:
         step = read_count(block, "parts")
         surface.append(read_list(block) if is_list else read_surface(block), step)
     fraction_bits = read_placements(block, surface) if block.uses("instances") and not is_list else 0
+    if block.uses("subdivision") and not is_list:
+        surface, finer_bits = read_subdivision(block, surface)
+        fraction_bits += finer_bits
 
     unit = cell / 2**fraction_bits
     vertices = read_attributes(block, surface, single(unit))

@@ -16,6 +16,7 @@ class Item:
     extras: str
     targets: list[tuple[str, float]] = field(default_factory=list)
     starts_block: bool = False
+    coarser_level: tuple[int, float] | None = None
 
 
 @dataclass
@@ -226,6 +227,9 @@ class Scene:
         item_count = block.number(0)
         self.inputs = read_inputs(block) if block.uses("inputs") else {}
         self.items = [read_item(block) for _ in range(item_count)]
+        for index, item in enumerate(self.items):
+            if block.uses("levels") and item.kind == MESH and (ahead := block.number(0)):
+                item.coarser_level = index + ahead, read_decimal(block, 0)
         skin_count = block.number(0) if block.uses("skins") else 0
         self.nodes = read_nodes(block, self.items) if block.uses("nodes") else []
         self.skins = [read_skin(block, self.nodes) for _ in range(skin_count)]

@@ -70,6 +70,15 @@ class SecondDecoder(FolderTest):
             with self.subTest(options):
                 self.assertLessEqual({"tangents", "morphs"}, self.check(self.pack_raw(source, *options)).stages)
 
+    def test_cages_and_their_details(self) -> None:
+        for name in "cage-raw.pk", "smoothed-raw.pk", "smoothed-fast.pk":
+            with self.subTest(name):
+                self.assertIn("subdivision", self.check(ROOT / "tests/golden" / name).stages)
+
+    def test_levels_of_detail(self) -> None:
+        items = self.check(ROOT / "tests/golden/levels-raw.pk").scene.items
+        self.assertEqual([item.coarser_level and item.coarser_level[0] for item in items], [1, 2, None])
+
     def test_the_commands_of_a_recipe(self) -> None:
         decoded = Decoded(self.pack_raw(RECIPES / "butterfly.pkr").read_bytes())
         texture, mesh = (recipe.commands for recipe in decoded.recipes.values())

@@ -7,6 +7,7 @@ from tests.spec.container import Block
 
 HEADER, DEGREES, LINKS, FAR_LINKS, DIAGONALS, IMAGES, FLIPS, RESIDUALS = range(12, 20)
 FRESH, AHEAD, BACK, FAR = range(4)
+TRIANGLES_OF_QUAD = {1: [(0, 1, 2), (2, 3, 0)], 2: [(1, 2, 3), (3, 0, 1)]}
 
 
 class Face(NamedTuple):
@@ -42,6 +43,14 @@ class Surface:
 
     def point_at(self, corner: int) -> list[int]:
         return self.points[self.vertex[corner]]
+
+
+def split_faces(surface: Surface, vertex_of_corner: list[int]) -> list[list[int]]:
+    faces = []
+    for corners, diagonal in surface.faces:
+        vertices = [vertex_of_corner[corner] for corner in corners]
+        faces += [[vertices[i] for i in three] for three in TRIANGLES_OF_QUAD[diagonal]] if diagonal else [vertices]
+    return faces
 
 
 class Traversal:

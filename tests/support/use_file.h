@@ -180,6 +180,12 @@ inline bool use_unchecked_file(std::vector<uint8_t> bytes) {
     if (pk_load(&file, &memory, &scene) != PK_OK) return false;
     meter.pieces.clear();
     use_scene(*scene);
+    for (uint32_t item = 0; item < scene->item_count; item++) {
+        const int32_t coarser = pk_coarser_level(&file, scene, item).item;
+        if (coarser != -1 &&
+            (coarser <= int32_t(item) || uint32_t(coarser) >= scene->item_count || !scene->items[coarser].mesh))
+            std::abort();
+    }
     for (uint32_t image = 0; image < scene->image_count; image++)
         use_image(scene->images[image], pk_describe_image(&file, scene, image));
     return true;

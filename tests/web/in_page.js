@@ -102,3 +102,14 @@ export async function describe([url]) {
     clips: animations.map((clip) => clip.name),
   };
 }
+
+/** The triangles that are drawn from each of some distances. @param {string[]} words an address, then the distances */
+export async function trianglesFrom([url, ...distances]) {
+  const { scene } = await new PackerLoader().loadAsync(url);
+  const renderer = new THREE.WebGLRenderer();
+  const triangles = distances.map((distance) => {
+    renderer.render(scene, new THREE.PerspectiveCamera(50, 1, 0.1, 1e6).translateZ(Number(distance)));
+    return renderer.info.render.triangles;
+  });
+  return { triangles, kind: scene.children[0].type };
+}

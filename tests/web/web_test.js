@@ -56,6 +56,14 @@ test('the build makes all that package.json exports', () => {
   assert.deepEqual(names.filter((name) => existsSync(path.join(site.dist, name))).length, 6);
 });
 
+test('levels of detail become a THREE.LOD', async () => {
+  const { items } = await decodeFile(path.join(root, 'tests/golden/levels-min.pk'));
+  const [first, second] = items.map((item) => 1000 * (item.coarserLevel?.error ?? NaN));
+  const distances = [0.9 * first, 1.1 * first, 1.1 * second].map(String);
+  const { triangles, kind } = await inPage('trianglesFrom', '/tests/golden/levels-min.pk', ...distances);
+  assert.deepEqual([kind, triangles], ['LOD', [384, 192, 96]]);
+});
+
 test('bad files are refused with their cause', async () => {
   await assert.rejects(decodeFile(pack(file('robot.gltf'), 'fast.pk', '--profile', 'fast')), /fast profile/);
   await assert.rejects(decodeFile(file('robot.gltf')), /not a \.pk file/);

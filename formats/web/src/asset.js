@@ -119,6 +119,15 @@ function readImage(heap, file, scene, index) {
   };
 }
 
+/** @param {Heap} heap @param {number} file of a pk_file @param {number} scene of its pk_scene @param {number} index */
+function readCoarserLevel(heap, file, scene, index) {
+  const level = heap.borrow([structs.level.size], (result) => {
+    heap.runtime.pk_coarser_level(result, file, scene, index);
+    return structs.level.read(heap, result);
+  });
+  return level.item < 0 ? null : level;
+}
+
 /** @param {Heap} heap @param {number} file of a pk_file @param {number} address of its pk_scene */
 export function readAsset(heap, file, address) {
   const scene = structs.scene.read(heap, address);
@@ -126,12 +135,13 @@ export function readAsset(heap, file, address) {
     name: scene.name,
     extras: scene.extras,
     gltf: scene.gltf,
-    items: readAll(heap, structs.item, scene.items, scene.itemCount).map((item) => ({
+    items: readAll(heap, structs.item, scene.items, scene.itemCount).map((item, index) => ({
       name: item.name,
       extras: item.extras,
       kind: item.kind,
       targets: readAll(heap, structs.morphTarget, item.targets, item.targetCount),
       mesh: item.mesh ? readMesh(heap, item.mesh) : null,
+      coarserLevel: readCoarserLevel(heap, file, address, index),
       clip: item.clip ? readClip(heap, item.clip) : null,
       recipe: item.recipe ? readRecipe(heap, item.recipe) : null,
     })),

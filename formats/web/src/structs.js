@@ -110,6 +110,8 @@ export const skin = struct({
 
 export const image = struct({ name: text, uri: text, data: pointer, size: unsigned, item: signed });
 
+export const level = struct({ item: signed, error: float });
+
 export const imageInfo = struct({
   format: oneOf('none', 'png', 'jpeg', 'webp', 'avif', 'texels', 'ktx2', 'other'),
   width: unsigned,

@@ -13,7 +13,7 @@ import { SceneBuilder } from './scene.js';
  * @property {THREE.Group} scene
  * @property {THREE.AnimationClip[]} animations
  * @property {THREE.Object3D[]} nodes In the file's order.
- * @property {(THREE.Mesh | THREE.Points | THREE.LineSegments)[]} meshes One for each primitive of each node.
+ * @property {(THREE.Mesh | THREE.Points | THREE.LineSegments)[]} meshes One for each primitive of each node and level of detail.
  * @property {THREE.Skeleton[]} skins
  * @property {THREE.Material[]} materials Those that the meshes use.
  * @property {Asset} asset All that the file holds, as `decode` returns it.

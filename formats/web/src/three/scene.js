@@ -13,6 +13,9 @@ const trackKinds = {
   weights: { Track: THREE.NumberKeyframeTrack, path: 'morphTargetInfluences' },
 };
 
+/** A level is drawn from where its error looks this small: a pixel of 900 across 50 degrees. */
+const unseenAngle = 0.001;
+
 export class SceneBuilder {
   #asset;
   #materials;
@@ -32,7 +35,9 @@ export class SceneBuilder {
     this.scene = Object.assign(new THREE.Group(), { name: asset.name, userData: { ...asset.extras } });
 
     const joints = new Set(asset.skins.flatMap((skin) => [...skin.joints]));
-    this.#drawables = asset.nodes.map((node) => this.#createDrawables(node.item, node));
+    this.#drawables = asset.nodes.map((node) =>
+      this.#levelsOf(node.item).flatMap(({ item }) => this.#createDrawables(item, node)),
+    );
     this.nodes = asset.nodes.map((node, index) => this.#createNode(node, this.#drawables[index], joints.has(index)));
     asset.nodes.forEach((node, index) => (this.nodes[node.parent] ?? this.scene).add(this.nodes[index]));
     if (!asset.nodes.length) this.#drawables = asset.items.map((_, item) => this.#createDrawables(item));
@@ -52,6 +57,7 @@ export class SceneBuilder {
     });
     asset.nodes.forEach((node, index) => this.#bind(node, this.#drawables[index]));
     this.scene.updateMatrixWorld();
+    this.scene.traverse((object) => object instanceof THREE.LOD && scaleDistances(object));
   }
 
   /** A clip that starts at 0, whatever the source's clock said. @param {string} name @param {Clip} clip */
@@ -72,6 +78,25 @@ export class SceneBuilder {
       return objects.map((object) => new Track(`${object.name}.${path}`, keyTimes, values, mode));
     });
     return new THREE.AnimationClip(name, end - start, keyframeTracks);
+  }
+
+  /** An item and its coarser levels. @param {number} item or -1 */
+  #levelsOf(item) {
+    const levels = [{ item, error: 0 }];
+    for (let next; (next = this.#asset.items[levels[levels.length - 1].item]?.coarserLevel); ) levels.push(next);
+    return levels;
+  }
+
+  /** Null for a node whose mesh has no levels. @param {Node} node @param {Drawable[]} drawables of all its levels */
+  #createLod(node, drawables) {
+    const levels = this.#levelsOf(node.item);
+    if (levels.length === 1) return null;
+    const lod = new THREE.LOD();
+    for (const { item, error } of levels) {
+      const group = Object.assign(new THREE.Group(), { visible: item === node.item, userData: { error } });
+      lod.addLevel(group.add(...drawables.filter(({ userData }) => userData.item === item)), error / unseenAngle);
+    }
+    return lod;
   }
 
   /** Tracks find objects by name, so each gets its own, without the characters of a track's path. @param {string} text */
@@ -110,10 +135,12 @@ export class SceneBuilder {
 
   /** As with a glTF, a node with one primitive is that mesh. @param {Node} node @param {Drawable[]} drawables @param {boolean} isJoint */
   #createNode(node, drawables, isJoint) {
-    const isMesh = !isJoint && drawables.length === 1 && drawables[0].position.lengthSq() === 0;
+    const lod = this.#createLod(node, drawables);
+    const parts = lod ? [lod] : drawables;
+    const isPart = !isJoint && parts.length === 1 && parts[0].position.lengthSq() === 0;
     /** @type {THREE.Object3D} */
-    const object = isMesh ? drawables[0] : isJoint ? new THREE.Bone() : new THREE.Group();
-    if (!isMesh) for (const drawable of drawables) object.add(drawable);
+    const object = isPart ? parts[0] : isJoint ? new THREE.Bone() : new THREE.Group();
+    if (!isPart) for (const part of parts) object.add(part);
     object.name = this.#uniqueName(node.name);
     Object.assign(object.userData, node.extras, { name: node.name });
     object.visible = !node.hidden;
@@ -136,4 +163,12 @@ export class SceneBuilder {
       mesh.bind(this.skins[node.skin], new THREE.Matrix4().makeTranslation(x, y, z));
     }
   }
+}
+
+/** Errors are in a mesh's own units, and distances in the world's. @param {THREE.LOD} lod */
+function scaleDistances(lod) {
+  const [mesh] = lod.levels[0].object.children;
+  const skeleton = mesh instanceof THREE.SkinnedMesh ? mesh.skeleton : null;
+  const matrix = skeleton ? skeleton.bones[0].matrixWorld.clone().multiply(skeleton.boneInverses[0]) : lod.matrixWorld;
+  for (const level of lod.levels) level.distance *= matrix.getMaxScaleOnAxis() || 1;
 }
