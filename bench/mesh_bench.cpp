@@ -2,6 +2,7 @@
 //
 //     mesh_bench FILE...             beside Draco and meshoptimizer + zstd, over all the files together
 //     mesh_bench --scaling N...      the time and memory of packing a made-up scene of each N triangles
+//     mesh_bench --remeshing N...    the same for one bumpy ring, with --remesh at 0.02%
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -107,25 +108,36 @@ Scene scene_of_rings(size_t triangles) {
     return scene;
 }
 
-void pack_rings(size_t wanted) {
-    Scene scene = scene_of_rings(wanted);
+// It is sheared, so that no mirror halves the work.
+Scene scene_of_one_ring(size_t triangles) {
+    Primitive mesh;
+    add_ring(mesh, triangles, Vec3(0), 1, 0);
+    for (Vec3& position : mesh.positions) position.y += 0.2 * position.z * position.x + 0.1 * position.z;
+    mesh.face_sizes.assign(mesh.indices.size() / 3, 3);
+    return {.meshes = {{"", {std::move(mesh)}}}};
+}
+
+void pack_rings(size_t wanted, bool remeshes) {
+    Scene scene = remeshes ? scene_of_one_ring(wanted) : scene_of_rings(wanted);
+    MeshOptions options{.keep = shape_only().keep, .remesh = remeshes};
+    if (remeshes) options.error = Length::parse("0.02%");
     const double start = processor_seconds();
-    const CompressedMesh packed = compress_mesh(std::move(scene), {.keep = shape_only().keep}, {});
+    const CompressedMesh packed = compress_mesh(std::move(scene), options, {});
     const double seconds = processor_seconds() - start;
     rusage usage = {};
     getrusage(RUSAGE_SELF, &usage);
     const double peak = double(usage.ru_maxrss) * 1024;
-    fmt::print("| {} | {:.1f} | {:.0f} | {:.0f} |\n", packed.report.triangles, seconds, peak / 1e6,
-               peak / double(packed.report.triangles));
+    fmt::print("| {} | {:.1f} | {:.0f} | {:.0f} |\n", packed.report.source_triangles, seconds, peak / 1e6,
+               peak / double(packed.report.source_triangles));
 }
 
 // Each size gets a process of its own, as the peak of memory cannot be reset.
-int measure_scaling(std::span<char*> sizes) {
+int measure_scaling(std::span<char*> sizes, bool remeshes) {
     fmt::print("| triangles | seconds | peak MB | bytes for each triangle |\n|--:|--:|--:|--:|\n");
     for (const char* size : sizes) {
         std::fflush(stdout);
         if (fork() == 0) {
-            with_jobs(1, [&] { pack_rings(std::stoul(size)); });
+            with_jobs(1, [&] { pack_rings(std::stoul(size), remeshes); });
             return 0;
         }
         int status = 1;
@@ -139,8 +151,9 @@ int measure_scaling(std::span<char*> sizes) {
 
 int main(int count, char** words) try {
     const std::span arguments(words + 1, words + count);
-    if (arguments.empty()) throw packer::Error("usage: mesh_bench FILE... or mesh_bench --scaling TRIANGLES...");
-    if (std::string_view(arguments[0]) == "--scaling") return packer::measure_scaling(arguments.subspan(1));
+    if (arguments.empty()) throw packer::Error("usage: mesh_bench FILE... or mesh_bench --scaling|--remeshing TRIANGLES...");
+    const std::string_view first = arguments[0];
+    if (first == "--scaling" || first == "--remeshing") return packer::measure_scaling(arguments.subspan(1), first == "--remeshing");
     packer::with_jobs(1, [&] { packer::compare_speeds(arguments); });
     return 0;
 } catch (const std::exception& error) {

@@ -22,7 +22,9 @@ public:
     // The most that the surface will ever move, as a share of the model's size. Beyond it little of a shape is left.
     static constexpr double greatest_distance = 0.05;
 
-    explicit Thinning(Overlay& overlay) : overlay_(overlay), simplifier_(overlay) {}
+    explicit Thinning(Overlay& overlay) : overlay_(overlay), simplifier_(overlay) {
+        simplifier_.set_least_quality(0.002);  // bevels and bars are slim, and must get slimmer before they go
+    }
 
     // One round of edits towards so many faces. False if no more will come nearer.
     bool advance(size_t face_count);

@@ -13,6 +13,19 @@ const Encoding quick_raw = {Profile::raw, 0};
 
 Primitive painted_sheet(uint32_t side) {
     Primitive sheet = as_triangles(rippled_sheet(side));
+    for (uint32_t vertex = 0; vertex < sheet.positions.size(); vertex++) {
+        const uint32_t column = vertex % (side + 1), row = vertex / (side + 1);
+        if (2 * column % side == 0 || row % side == 0) continue;
+        const uint32_t other = vertex + (vertex % 3 ? side + 1 : 1);
+        const double share = std::abs(stray_of(column, row));
+        sheet.positions[vertex] = glm::mix(sheet.positions[vertex], sheet.positions[other], share);
+        for (Attribute& attribute : sheet.attributes) {
+            for (uint32_t i = 0; i < attribute.width; i++) {
+                double& value = attribute.values[vertex * attribute.width + i];
+                value = std::lerp(value, attribute.row(other)[i], share);
+            }
+        }
+    }
     Attribute& colors = sheet.attributes.emplace_back(Attribute{Semantic::color, 3});
     for (const Vec3& at : sheet.positions)
         colors.values.insert(colors.values.end(), {0.5 + 0.4 * std::sin(5 * at.z), 0.5, at.x});
@@ -110,7 +123,8 @@ TEST(Remesh, MaterialBordersAndSeamsStayClosedAndInPlace) {
     ASSERT_EQ(halves.size(), 2);
     EXPECT_LT(places_near_middle(halves[0], 0.0041).size(), 20);
     EXPECT_EQ(places_near_middle(halves[0], 0.0041), places_near_middle(halves[1], 0.0041));
-    for (const Spot& spot : Shown(trip.decoded).spots()) {
+    const Shown after(trip.decoded);
+    for (const Spot& spot : after.spots()) {
         const int material = spot.primitive->material;
         EXPECT_GT((spot.place().x - 0.5) * (material ? 1 : -1), -0.004);
         EXPECT_NEAR(spot.value(Semantic::uv).x, spot.place().x + 2 * material, 0.01);
@@ -164,14 +178,14 @@ TEST(Remesh, TheBoundHoldsInEveryPose) {
     const Path file = save(source, folder / "worm.glb");
     const PackRun run({file}, {{"--error", "0.04"}, {"--remesh", "true"}, {"--profile", "raw"}});
     EXPECT_LT(triangle_count(run.decoded), 900);
-    const MeshTrip still = mesh_trip(source, remeshed_within(0.01), quick_raw);
+    const MeshTrip still = mesh_trip(source, remeshed_within(0.02), quick_raw);
     EXPECT_LT(still.report.triangles, 900);
     for (size_t clip = 0; clip < 2; clip++) {
         for (const double time : {0.2, 0.37, 0.9}) {
             const Shown wanted = shown_at(source, source.clips[clip], time);
             EXPECT_LE(gap_between(wanted, shown_at(run.decoded, run.decoded.clips[clip], time)), 0.04);
             EXPECT_LE(gap_between(wanted, shown_at(still.decoded, source.clips[clip], time)),
-                      0.0115);  // with 8-bit weights
+                      0.0215);  // with 8-bit weights
         }
     }
 }

@@ -18,12 +18,18 @@ inline Primitive as_triangles(Primitive primitive) {
     return primitive;
 }
 
+// Up to 0.3 of a cell, by which a grid's vertex slides along the surface. A regular grid would cost almost nothing.
+inline double stray_of(uint32_t i, uint32_t j) { return 0.3 * std::sin(12.9898 * i * i + 78.233 * j * (i + j)); }
+
 // A smooth, closed ring of triangles, about 3 units wide. It is symmetric in X only if `lean` is 0.
 inline Primitive smooth_ring(uint32_t around, uint32_t across, double lean = 0.15) {
     Primitive ring;
     for (uint32_t i = 0; i < around; i++) {
         for (uint32_t j = 0; j < across; j++) {
-            const double a = 2 * std::numbers::pi * i / around, b = 2 * std::numbers::pi * j / across;
+            const uint32_t from_plane = std::min(i, around - i);
+            const double side = 2 * i % around == 0 ? 0 : from_plane == i ? 1 : -1;
+            const double a = 2 * std::numbers::pi * (i + side * stray_of(from_plane, j)) / around,
+                         b = 2 * std::numbers::pi * (j + stray_of(j, from_plane)) / across;
             const double radius = 0.4 + 0.1 * std::cos(a) + lean * std::sin(a) * std::sin(b),
                          reach = 1 + radius * std::cos(b);
             ring.positions.emplace_back(reach * std::sin(a), radius * std::sin(b) + 0.2 * std::cos(2 * a),
