@@ -151,9 +151,11 @@ int measure_scaling(std::span<char*> sizes, bool remeshes) {
 
 int main(int count, char** words) try {
     const std::span arguments(words + 1, words + count);
-    if (arguments.empty()) throw packer::Error("usage: mesh_bench FILE... or mesh_bench --scaling|--remeshing TRIANGLES...");
+    if (arguments.empty())
+        throw packer::Error("usage: mesh_bench FILE... or mesh_bench --scaling|--remeshing TRIANGLES...");
     const std::string_view first = arguments[0];
-    if (first == "--scaling" || first == "--remeshing") return packer::measure_scaling(arguments.subspan(1), first == "--remeshing");
+    if (first == "--scaling" || first == "--remeshing")
+        return packer::measure_scaling(arguments.subspan(1), first == "--remeshing");
     packer::with_jobs(1, [&] { packer::compare_speeds(arguments); });
     return 0;
 } catch (const std::exception& error) {

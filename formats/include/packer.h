@@ -239,7 +239,8 @@ typedef struct pk_item {
  * one, with the same skin and morph weights. */
 typedef struct pk_level {
     int32_t item;
-    float error; /* the farthest that its surface is from the full mesh's, in any pose. It scales as the mesh does */
+    float error; /* the farthest that its surface is from the full mesh's before packing, in any pose. It scales as the
+                    mesh does */
 } pk_level;
 
 /* One of several files that were packed together. */

@@ -237,6 +237,13 @@ std::vector<double> largest_stretches(const std::vector<Node>& nodes, const Clip
     return stretches;
 }
 
+std::vector<double> stretches_in_any_pose(const std::vector<Node>& nodes, std::span<const Clip> clips) {
+    std::vector<double> stretches = largest_stretches(nodes, {});
+    for (const Clip& clip : clips)
+        std::ranges::transform(stretches, largest_stretches(nodes, clip), stretches.begin(), std::ranges::max);
+    return stretches;
+}
+
 float float_time(double time) {
     const float nearest = float(time);
     return nearest < time ? std::nextafter(nearest, std::numeric_limits<float>::infinity()) : nearest;

@@ -40,6 +40,9 @@ double unscaling(const Probe& probe, double stretch, double largest_stretch);
 // For each node, a bound on how much it stretches anything during the clip.
 std::vector<double> largest_stretches(const std::vector<Node>& nodes, const Clip& clip);
 
+// Likewise, at rest and during all of them.
+std::vector<double> stretches_in_any_pose(const std::vector<Node>& nodes, std::span<const Clip> clips);
+
 // The first float that is not before `time`, so that a step key is not missed.
 float float_time(double time);
 

@@ -1,5 +1,8 @@
 #include "lib/mesh/remesh_family.h"
 
+#include <map>
+#include <utility>
+
 #include "lib/base/parallel.h"
 #include "lib/measure/clip_error.h"
 #include "lib/measure/surface_check.h"
@@ -88,9 +91,7 @@ private:
                       {scene.stage, remesher_.clips_, scene.shapes.list[batch.shape].instances, batch.whole},
                       divide_attribute_errors(batch, snapped_.precision, snapped_.limits, remesher_.options_.fixed,
                                               scene.selection.longest_side)};
-        for (const uint32_t point :
-             snapped_.lattice.is_binding ? remesher_.rims_[rim].points : remesher_.meetings_[rim])
-            source.is_fixed[point] = true;
+        for (const uint32_t point : remesher_.fixed_points_[rim]) source.is_fixed[point] = true;
         return source;
     }
 
@@ -104,6 +105,7 @@ private:
     // The most that the clips enlarge the family beyond its size at rest.
     double growth() const {
         double most = 1;
+        if (remesher_.clips_.empty()) return most;
         for (const Carrier& carrier : snapped_.family.carriers)
             most = std::max(most, remesher_.node_stretches_[carrier.node] *
                                       largest_stretch(Mat3(carrier.bind(remesher_.scene_.stage))) /
@@ -120,11 +122,21 @@ private:
             trace.spent.push_back(remeshed.points[point].spent * lattice.grid.cell() * stretch);
         const SurfaceErrors& errors = remeshed.errors;
         trace.spent_by_attributes = {errors.normal, errors.uvs, errors.color, std::nullopt, errors.weight};
-        trace.source_triangles = source.whole.indices.size() - 2 * source.whole.face_sizes.size();
+        trace.source_triangles = triangle_count(source.whole);
         return std::make_shared<const SurfaceTrace>(std::move(trace));
     }
 
+    // Levels are made for the error that was asked for, and a budget or a weight may loosen that.
+    bool stays_above_levels(const std::vector<Batch>& batches) const {
+        std::map<uint32_t, size_t> of_shapes;
+        for (const Batch& batch : batches) of_shapes[batch.shape] += triangle_count(batch.whole);
+        return std::ranges::all_of(of_shapes, [&](const auto& entry) {
+            return 3 * entry.second >= 4 * remesher_.scene_.shapes.list[entry.first].level_triangles;
+        });
+    }
+
     void offer(CodedFamily family) {
+        if (!stays_above_levels(family.batches)) return;
         const Price price = price_of(family.plan, encoding_);
         if (best_ && !price.is_below(best_price_)) return;
         best_ = std::move(family);
@@ -144,7 +156,7 @@ private:
         std::vector<std::optional<Remeshed>> remeshed(sources_.size());
         parallel_for(sources_.size(), [&](size_t index) {
             const RemeshTask task = task_of(*sources_[index], lattice);
-            if (!task.batch.is_list) remeshed[index] = simplify_batch(task, placing);
+            if (remesher_.may_change(task.batch)) remeshed[index] = simplify_batch(task, placing);
             if (remeshed[index] && (!fits_lattice(*remeshed[index], lattice) ||
                                     (sources_.size() > 1 && !is_worth_it(*sources_[index], *remeshed[index], lattice))))
                 remeshed[index].reset();
@@ -187,7 +199,7 @@ private:
     void try_cages(const Lattice& lattice) {
         Source& source = *sources_.front();
         const Batch simplified = best_->batches.front();
-        const size_t triangles = source.batch.whole.indices.size() - 2 * source.batch.whole.face_sizes.size();
+        const size_t triangles = triangle_count(source.batch.whole);
         double work_left = std::ldexp(triangles, encoding_.effort - Encoding::default_effort);
         for (const double looseness : {6.0, 4.0, 8.0, 3.0, 5.0}) {
             const std::optional<CagedBatch> caged =
@@ -224,25 +236,29 @@ Remesher::Remesher(const SnappedScene& scene, std::span<const Clip> clips, const
       clips_(scene.stage.nodes.empty() ? std::span<const Clip>() : clips),
       options_(options),
       encoding_(encoding),
-      node_stretches_(scene.stage.nodes.size()),
-      first_rims_(scene.families.size()) {
-    for (const Clip& clip : clips_)
-        std::ranges::transform(node_stretches_, largest_stretches(scene.stage.nodes, clip), node_stretches_.begin(),
-                               std::ranges::max);
+      node_stretches_(stretches_in_any_pose(scene.stage.nodes, clips_)),
+      first_rims_(scene.families.size()) {}
+
+bool Remesher::may_change(const Batch& batch) const {
+    return !batch.is_list && !scene_.shapes.list[batch.shape].is_level();
 }
 
 void Remesher::add_family(const SnappedFamily& snapped, std::span<const Batch> batches) {
     first_rims_[size_t(&snapped - scene_.families.data())] = rims_.size();
     for (const Batch& batch : batches)
-        rims_.push_back(batch.is_list
+        rims_.push_back(!may_change(batch)
                             ? Rim()
                             : rim_of(batch.whole, batch.point_of_vertex, scene_.shapes.list[batch.shape].instances));
 }
 
-void Remesher::find_meetings() { meetings_ = packer::find_meetings(rims_); }
+void Remesher::find_meetings() {
+    fixed_points_ = find_fixed_points(std::exchange(rims_, {}), options_.grid.has_value());
+}
 
 std::optional<CodedFamily> Remesher::remesh(const SnappedFamily& snapped, std::span<const Batch> batches) const {
-    if (!(scene_.selection.longest_side > 0) || std::ranges::all_of(batches, &Batch::is_list)) return std::nullopt;
+    if (!(scene_.selection.longest_side > 0) ||
+        std::ranges::none_of(batches, [&](const Batch& batch) { return may_change(batch); }))
+        return std::nullopt;
     return Trials(*this, snapped, batches).run();
 }
 

@@ -13,7 +13,7 @@ public:
     Remesher(const SnappedScene& scene, std::span<const Clip> clips, const MeshOptions& options,
              const Encoding& encoding);
 
-    // Notes where the open borders of a family's batches are. Call it for all families, then `find_meetings`.
+    // Notes where the borders of a family's batches are. Call it for all families, then `find_meetings`.
     void add_family(const SnappedFamily& snapped, std::span<const Batch> batches);
     void find_meetings();
 
@@ -23,14 +23,16 @@ public:
 private:
     class Trials;
 
+    bool may_change(const Batch& batch) const;
+
     const SnappedScene& scene_;
     std::span<const Clip> clips_;
     const MeshOptions& options_;
     const Encoding& encoding_;
     std::vector<double> node_stretches_;  // the most in any clip
     std::vector<Rim> rims_;
-    std::vector<size_t> first_rims_;  // for each family
-    std::vector<std::vector<uint32_t>> meetings_;
+    std::vector<size_t> first_rims_;                   // for each family
+    std::vector<std::vector<uint32_t>> fixed_points_;  // for each rim
 };
 
 }  // namespace packer

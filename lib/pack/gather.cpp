@@ -9,6 +9,7 @@
 #include "lib/base/notes.h"
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
+#include "lib/mesh/plan_meshes.h"
 #include "lib/mesh/prepare/selection.h"
 #include "lib/pack/bind.h"
 #include "lib/pack/names.h"
@@ -136,13 +137,30 @@ void drop_unkept(Asset& asset, PackNotes& notes) {
     asset.scene.clips = std::move(clips);
 }
 
-void reduce_and_drop(Asset& asset, PackNotes& notes) {
+// As many as remeshing needs for its error. A cage would make more of them, for no nearer surface.
+std::vector<size_t> remeshed_triangles(const Scene& scene, MeshOptions options, Encoding encoding) {
+    options.parts.clear();
+    encoding.allowed.remove(pk::MeshStage::subdivision);
+    const MeshPlan plan = plan_meshes(scene, options, encoding, scene.clips);
+    std::vector<size_t> counts(scene.meshes.size());
+    for (size_t mesh = 0; mesh < counts.size(); mesh++) {
+        if (plan.item_of_mesh[mesh] < 0) continue;
+        for (const BatchTrace& batch : plan.trace->shapes[plan.trace->items[plan.item_of_mesh[mesh]].shape])
+            counts[mesh] += std::max(batch.index_count, 2 * batch.face_count) - 2 * batch.face_count;
+    }
+    return counts;
+}
+
+void reduce_and_drop(Asset& asset, const Encoding& encoding, PackNotes& notes) {
     const InputOptions& options = asset.options;
     const bool reduces = asset.has_stored_meshes();
     ReductionReport report;
     if (reduces) reduce_skins(asset.scene, options.reductions, report);
     drop_unkept(asset, notes);
-    if (reduces) reduce_faces(asset.scene, options.reductions, options.mesh.grid.has_value(), report);
+    const auto count_drawn = [&](const Scene& scene) {
+        return options.mesh.remesh ? remeshed_triangles(scene, options.mesh, encoding) : triangles_of_meshes(scene);
+    };
+    if (reduces) reduce_faces(asset.scene, options.reductions, options.mesh.grid.has_value(), report, count_drawn);
     for (const std::string& line : report.describe(asset.scene.unit))
         notes.remarks.push_back(asset.path.string() + ": " + line);
     notes.reductions.add(report);
@@ -190,7 +208,7 @@ Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding
 
     for (Asset& asset : assets) {
         about_file(asset.path, [&] {
-            if (!asset.recipe_items) reduce_and_drop(asset, notes);
+            if (!asset.recipe_items) reduce_and_drop(asset, encoding, notes);
         });
         for (const Names& names : mesh_names(asset.scene))
             asset.mesh_weights.push_back(weight_of(asset, names, true, globs));
@@ -209,14 +227,14 @@ Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding
     return production;
 }
 
-Production production_of(Asset asset, PackNotes& notes) {
+Production production_of(Asset asset, const Encoding& encoding, PackNotes& notes) {
     Scene& scene = asset.scene;
     Production production;
     production.shared.required_extensions = scene.required_extensions;
     if (asset.options.content == Content::clips) {
         scene.clips = select_clips(scene.clips, asset.options.anim);
     } else {
-        reduce_and_drop(asset, notes);
+        reduce_and_drop(asset, encoding, notes);
         asset.unstored_clips = std::exchange(scene.clips, {});
         if (asset.options.mesh.keep.has(Kept::materials)) {
             production.shared.materials = scene.materials;

@@ -17,6 +17,6 @@ struct Production {
 Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding, PackNotes& notes);
 
 // One asset whose content is only its meshes or only its clips. Nothing of it is renamed or shared.
-Production production_of(Asset asset, PackNotes& notes);
+Production production_of(Asset asset, const Encoding& encoding, PackNotes& notes);
 
 }  // namespace packer

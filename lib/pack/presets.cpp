@@ -14,7 +14,7 @@ Packed encode_meshes(Scene source, const InputOptions& options, const PackOption
     Asset asset{.options = options, .scene = std::move(source)};
     if (!asset.has_geometry())
         throw Error(clip_count ? "it has no geometry; `packer anim` packs its clips" : "it has no geometry");
-    Production production = production_of(std::move(asset), notes);
+    Production production = production_of(std::move(asset), whole.encoding, notes);
     ProductionImages images(production, whole);
     Packed packed{.images = images.put(images.code(std::nullopt, whole.encoding.effort))};
     packed.file = ProductionEncoder(production).encode(std::nullopt, whole.encoding);
@@ -81,7 +81,7 @@ PackedAnim compress_anim(Scene source, const AnimOptions& options, const Encodin
     PackNotes notes;
     InputOptions preset{.content = Content::clips, .mesh = {.keep = options.keep}, .anim = options};
     if (options.names_error()) preset.mesh.error = options.error;
-    const Production production = production_of({.options = preset, .scene = std::move(source)}, notes);
+    const Production production = production_of({.options = preset, .scene = std::move(source)}, encoding, notes);
     Encoded encoded = ProductionEncoder(production).encode(std::nullopt, encoding);
 
     const Scene& scene = production.assets.front().scene;

@@ -56,16 +56,15 @@ void add_coarsening(Coarsening& all, const Coarsening& more) {
     all.triangles_before += more.triangles_before;
     all.triangles += more.triangles;
     all.error = std::max(all.error, more.error);
+    std::ranges::copy(more.left_out, std::back_inserter(all.left_out));
 }
 
-std::string describe_left_out(size_t level, std::vector<std::string> names) {
+std::string describe_meshes(std::vector<std::string> names) {
     constexpr size_t most_named = 4;
     const size_t count = names.size();
     std::erase(names, "");
     if (names.size() > most_named) names.resize(most_named), names.emplace_back("...");
-    return fmt::format("no level {} for {}{}: half the triangles would not keep the shape, seams and creases", level,
-                       counted(count, "mesh", "meshes"),
-                       names.empty() ? "" : fmt::format(" ({})", fmt::join(names, ", ")));
+    return counted(count, "mesh", "meshes") + (names.empty() ? "" : fmt::format(" ({})", fmt::join(names, ", ")));
 }
 
 }  // namespace
@@ -80,15 +79,23 @@ std::vector<std::string> ReductionReport::describe(std::optional<double> metres_
                                     with_commas(vertices_with_fewer_weights), 100 * dropped_weight));
     }
     const auto describe_step = [&](const std::string& what, const Coarsening& step) {
-        lines.push_back(fmt::format("{} {} of {}, within {} of the surface", what, with_commas(step.triangles),
-                                    counted(step.triangles_before, "triangle"),
+        lines.push_back(fmt::format("{} {}, within {} of the surface", what, counted(step.triangles, "triangle"),
                                     format_length(step.error, metres_per_unit)));
     };
-    if (simplified) describe_step("simplified to", *simplified);
+    if (simplified)
+        describe_step(fmt::format("simplified from {} to", with_commas(simplified->triangles_before)), *simplified);
+    if (simplified && !simplified->left_out.empty())
+        lines.push_back(
+            fmt::format("more triangles than asked in {}: fewer would not keep the shape, seams and creases",
+                        describe_meshes(simplified->left_out)));
     for (size_t level = 0; level < levels.size(); level++) {
         const Coarsening& step = levels[level];
         if (step.triangles < step.triangles_before) describe_step(fmt::format("level {} has", level + 1), step);
-        if (!step.left_out.empty()) lines.push_back(describe_left_out(level + 1, step.left_out));
+        if (!step.left_out.empty()) {
+            lines.push_back(
+                fmt::format("no level {} for {}: half the triangles would not keep the shape, seams and creases",
+                            level + 1, describe_meshes(step.left_out)));
+        }
     }
     return lines;
 }
@@ -107,11 +114,8 @@ void ReductionReport::add(const ReductionReport& other) {
                                    : Coarsening{list.back().triangles, list.back().triangles, list.back().error};
     };
     std::vector<Coarsening> sums;
-    for (size_t level = 0; level < std::max(levels.size(), other.levels.size()); level++) {
-        const Coarsening more = level_of(other.levels, level);
-        add_coarsening(sums.emplace_back(level_of(levels, level)), more);
-        std::ranges::copy(more.left_out, std::back_inserter(sums.back().left_out));
-    }
+    for (size_t level = 0; level < std::max(levels.size(), other.levels.size()); level++)
+        add_coarsening(sums.emplace_back(level_of(levels, level)), level_of(other.levels, level));
     levels = std::move(sums);
 }
 
@@ -124,10 +128,11 @@ void reduce_skins(Scene& scene, const Reductions& reductions, ReductionReport& r
     if (reductions.prune) report.pruned_joints = prune_joints(scene);
 }
 
-void reduce_faces(Scene& scene, const Reductions& reductions, bool locks_borders, ReductionReport& report) {
+void reduce_faces(Scene& scene, const Reductions& reductions, bool locks_borders, ReductionReport& report,
+                  const std::function<std::vector<size_t>(const Scene&)>& count_drawn) {
     if (reductions.simplify.value_or(1) < 1)
         report.simplified = simplify_meshes(scene, *reductions.simplify, locks_borders);
-    if (reductions.lods > 0) report.levels = add_levels(scene, reductions.lods, locks_borders);
+    if (reductions.lods > 0) report.levels = add_levels(scene, reductions.lods, locks_borders, count_drawn(scene));
 }
 
 }  // namespace packer

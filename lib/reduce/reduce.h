@@ -2,6 +2,7 @@
 // measured against their result, so each says what it adds.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,8 @@ struct ReductionReport {
 void reduce_skins(Scene& scene, const Reductions& reductions, ReductionReport& report);
 
 // --simplify and --lods. They respect all that the scene has, so what is not stored should be dropped first.
-void reduce_faces(Scene& scene, const Reductions& reductions, bool locks_borders, ReductionReport& report);
+// `count_drawn` tells how many triangles each mesh will have in the file.
+void reduce_faces(Scene& scene, const Reductions& reductions, bool locks_borders, ReductionReport& report,
+                  const std::function<std::vector<size_t>(const Scene&)>& count_drawn = triangles_of_meshes);
 
 }  // namespace packer

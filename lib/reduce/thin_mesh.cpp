@@ -100,14 +100,15 @@ std::unique_ptr<ThinningRun> absorbing_run(const MeshToThin& mesh, const Poses& 
 
 }  // namespace
 
-std::vector<Thinned> thin_mesh(const Scene& scene, const MeshToThin& mesh, int count, double share, double fullest) {
+std::vector<Thinned> thin_mesh(const Scene& scene, const MeshToThin& mesh, const ThinningSteps& steps, size_t drawn) {
     std::vector<Thinned> results;
     if (mesh.joined.indices.empty()) return results;
     const Poses poses(scene, scene.clips, mesh.instances, mesh.joined);
     std::vector<std::unique_ptr<ThinningRun>> runs;
     runs.push_back(std::make_unique<ThinningRun>(mesh, mesh.joined, poses, 0));
-    for (double triangles = double(mesh.joined.face_sizes.size()); std::ssize(results) < count;) {
-        const size_t wanted = size_t(std::ceil(share * triangles));
+    for (double triangles = double(std::min(drawn, mesh.joined.face_sizes.size()));
+         std::ssize(results) < steps.count;) {
+        const size_t wanted = size_t(std::ceil(steps.share * triangles));
         ThinningRun* best = runs.front().get();
         best->thin_to(wanted, INFINITY);
         for (size_t index = 0; index < chart_widths.size(); index++) {
@@ -118,7 +119,7 @@ std::vector<Thinned> thin_mesh(const Scene& scene, const MeshToThin& mesh, int c
             if (run) run->thin_to(wanted, has_failed ? INFINITY : error);
             if (run && run->rank() < best->rank()) best = run;
         }
-        if (double(best->kept_triangles()) >= fullest * triangles) break;
+        if (double(best->kept_triangles()) >= steps.fullest * triangles) break;
         triangles = double(best->kept_triangles());
         const double error_before = results.empty() ? 0 : results.back().error;
         double& error = results.emplace_back(best->kept().value()).error;

@@ -20,6 +20,12 @@ struct Thinned {
 
 // Up to `count` results, each with about `share` of the triangles of the one before, or as few as keep the shape. They
 // end before the first that has `fullest` of them.
-std::vector<Thinned> thin_mesh(const Scene& scene, const MeshToThin& mesh, int count, double share, double fullest);
+struct ThinningSteps {
+    int count;
+    double share, fullest;
+};
+
+// The first result comes after a mesh of `drawn` triangles.
+std::vector<Thinned> thin_mesh(const Scene& scene, const MeshToThin& mesh, const ThinningSteps& steps, size_t drawn);
 
 }  // namespace packer

@@ -22,10 +22,12 @@ double dark_difference(double a, double b) {
     return std::abs(std::sqrt(std::max(a, 0.0)) - std::sqrt(std::max(b, 0.0))) / 2;
 }
 
-double range_of(const Attribute& attribute) {
+double range_of(const Attribute& attribute, std::span<const uint32_t> vertices) {
     Box box;
-    for (const double value : attribute.values) {
-        if (std::isfinite(value)) box.add(Vec3(value));
+    for (const uint32_t vertex : vertices) {
+        for (const double value : attribute.row(vertex)) {
+            if (std::isfinite(value)) box.add(Vec3(value));
+        }
     }
     return box.longest_side();
 }
@@ -59,11 +61,7 @@ void Channels::add_channels(uint32_t index, uint32_t replica, const Replica& pla
         case Semantic::color: add(Kind::color, attribute.width); break;
         case Semantic::custom: {
             Channel& channel = add(attribute.integer ? Kind::label : Kind::number, attribute.width);
-            if (attribute.integer) break;
-            const double range = replica ? 0 : range_of(attribute);
-            channel.scale = replica     ? channels_[channels_.size() - 1 - first_channels_[1]].scale
-                            : range > 0 ? 1 / range
-                                        : 1;
+            if (const double range = range_of(attribute, place.vertices); range > 0) channel.scale = 1 / range;
             break;
         }
         case Semantic::joints: break;
@@ -145,6 +143,13 @@ void Channels::settle(const Blend& blend, double* row) const {
         if (channel.kind == Kind::label) std::copy_n(heaviest + channel.first, channel.width, values);
         if (channel.kind == Kind::links) keep_heaviest_links(channel, row);
     }
+}
+
+// Exporters that work out each corner on its own leave the noise of floats in UVs and colours.
+bool Channels::Channel::is_equal(const double* a, const double* b) const {
+    const double noise = kind == Kind::uv || kind == Kind::color ? 1.5e-6 : 0;
+    return std::equal(a + first, a + first + width, b + first,
+                      [&](double own, double other) { return std::abs(own - other) <= noise; });
 }
 
 bool Channels::are_alike(const double* a, const double* b) const {

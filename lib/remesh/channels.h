@@ -65,9 +65,7 @@ private:
         double scale = 1;              // of a custom attribute's errors
         std::vector<uint32_t> joints;  // of links: each has a weight in the row
 
-        bool is_equal(const double* a, const double* b) const {
-            return std::equal(a + first, a + first + width, b + first);
-        }
+        bool is_equal(const double* a, const double* b) const;
     };
 
     void add_channels(uint32_t attribute, uint32_t replica, const Replica& place);

@@ -1,4 +1,4 @@
-// Open borders that meet other ones must stay as they are, or cracks would open between parts.
+// Borders that meet other parts must stay as they are, or cracks would open between them.
 #pragma once
 
 #include <span>
@@ -9,15 +9,19 @@ namespace packer {
 
 // Something that is simplified on its own.
 struct Rim {
-    std::vector<uint32_t> points;  // those at an edge that has only one face
-    std::vector<Vec3> places;      // of those, in its mesh's space
+    // What a point lies on, at most. A tile with a skirt has a sharp edge for its border.
+    enum class Line : uint8_t { none, sharp_edge, open_edge };
+
+    std::vector<Vec3> places;  // for each point, in its mesh's space
+    std::vector<Line> lines;   // likewise
     std::vector<Mat4> instances;
 };
 
 // `point_of_vertex` numbers the primitive's distinct positions.
 Rim rim_of(const Primitive& primitive, std::span<const uint32_t> point_of_vertex, std::span<const Instance> instances);
 
-// For each rim, those of its points that are at another point of any rim somewhere in the world.
-std::vector<std::vector<uint32_t>> find_meetings(std::span<const Rim> rims);
+// For each rim, its points that are at another one somewhere in the world, if either is on a line. For `tiles`, which
+// meet those of other files, also all on open edges, and those on sharp edges that are on the box around it.
+std::vector<std::vector<uint32_t>> find_fixed_points(std::span<const Rim> rims, bool tiles);
 
 }  // namespace packer

@@ -52,11 +52,13 @@ std::vector<Instance> instances_of(const Scene& scene) {
     return instances;
 }
 
+size_t triangle_count(const Primitive& primitive) {
+    return primitive.has_polygons() ? primitive.indices.size() - 2 * primitive.face_sizes.size() : 0;
+}
+
 size_t triangle_count(const Mesh& mesh) {
     size_t count = 0;
-    for (const Primitive& primitive : mesh.primitives) {
-        if (primitive.has_polygons()) count += primitive.indices.size() - 2 * primitive.face_sizes.size();
-    }
+    for (const Primitive& primitive : mesh.primitives) count += triangle_count(primitive);
     return count;
 }
 

@@ -216,6 +216,7 @@ std::vector<bool> shown_at_rest(const std::vector<Node>& nodes);
 std::vector<Instance> instances_of(const Scene& scene);
 
 // Polygons count as the triangles that they would split into.
+size_t triangle_count(const Primitive& primitive);
 size_t triangle_count(const Mesh& mesh);
 size_t triangle_count(const Scene& scene);
 

@@ -47,6 +47,17 @@ Primitive bevelled_box(double bevel) {
     return box;
 }
 
+Primitive strip_along(std::span<const Vec3> line, const Vec3& width) {
+    Primitive strip;
+    for (const Vec3& at : line) {
+        const uint32_t first = uint32_t(strip.positions.size());
+        strip.positions.insert(strip.positions.end(), {at, at + width});
+        if (first > 0) strip.indices.insert(strip.indices.end(), {first - 2, first, first + 1, first - 1});
+    }
+    strip.face_sizes.assign(line.size() - 1, 4);
+    return strip;
+}
+
 TEST(Simplify, KeepsTheShareAndReportsABound) {
     Scene source = scene_showing({smooth_ring(48, 20)});
     source.nodes = {{.rest = {.scale = Vec3(3)}, .mesh = 0}};
@@ -74,6 +85,46 @@ TEST(Simplify, ItsErrorHoldsInEveryPose) {
         for (const double time : {0.37, 0.8})
             EXPECT_LE(gap_between(shown(source, clip, time), shown(scene, clip, time)), error);
     }
+}
+
+TEST(Simplify, ItsErrorGrowsWithAClipsScale) {
+    Scene source = scene_showing({smooth_ring(24, 12)});
+    source.nodes = {{.mesh = 0}};
+    Scene still = source;
+    source.clips = {{"grow", {{0, Property::scale, Interpolation::linear, {0, 1}, {1, 1, 1, 1, 4, 1}}}}};
+    EXPECT_DOUBLE_EQ(reduce(source, {.simplify = 0.5}).simplified.value().error,
+                     4 * reduce(still, {.simplify = 0.5}).simplified.value().error);
+}
+
+TEST(Simplify, AWallStaysOnTheVerticesOfItsGround) {
+    const Primitive ground = as_triangles(rippled_sheet(16));
+    const auto foot = std::span(ground.positions).subspan(8 * 17, 17);
+    Scene scene{.meshes = {{"ground", {ground}}, {"wall", {strip_along(foot, Vec3(0, 0.3, 0))}}}};
+    reduce(scene, {.simplify = 0.2});
+    EXPECT_LT(triangle_count(scene.meshes[0]), 110);
+    for (const Mesh& mesh : scene.meshes) EXPECT_THAT(mesh.primitives[0].positions, testing::IsSupersetOf(foot));
+}
+
+TEST(Simplify, ATileKeepsTheTopOfItsSkirt) {
+    Primitive tile = as_triangles(rippled_sheet(16));
+    tile.attributes.clear();
+    const std::vector<Vec3> edge(tile.positions.begin(), tile.positions.begin() + 17);
+    append_transformed(tile, strip_along(edge, Vec3(0, -0.3, 0)), Mat4(1));
+    Scene scene = scene_showing({tile});
+    simplify_meshes(scene, 0.2, true);
+    EXPECT_LT(triangle_count(scene), 130);
+    EXPECT_THAT(scene.meshes[0].primitives[0].positions, testing::IsSupersetOf(edge));
+}
+
+TEST(Simplify, NoiseInUvsIsNoSeam) {
+    Primitive sheet = faceted(as_triangles(rippled_sheet(16)));
+    sheet.attributes = {{Semantic::uv, 2}};
+    for (const Vec3& at : sheet.positions)
+        sheet.attributes[0].values.insert(sheet.attributes[0].values.end(),
+                                          {at.x + 1e-7 * double(sheet.attributes[0].values.size() % 7), at.z});
+    Scene scene = scene_showing({sheet});
+    EXPECT_LT(reduce(scene, {.simplify = 0.25}).simplified.value().error, 0.01);
+    EXPECT_LE(triangle_count(scene), 128);
 }
 
 TEST(Simplify, FlatShadedFacesGetTheirNewNormals) {
@@ -110,7 +161,9 @@ TEST(Simplify, AShapeIsNotRuinedForAFewTriangles) {
     const ReductionReport report = reduce(scene, {.simplify = 0.1, .lods = 2});
     EXPECT_LE(gap_between(source, scene), 0.1);
     EXPECT_EQ(scene.meshes.size(), 1);
-    EXPECT_THAT(report.describe(1).back(), testing::HasSubstr("no level 1 for 1 mesh"));
+    EXPECT_THAT(report.describe(1), testing::ElementsAre(testing::StartsWith("simplified from 44 to"),
+                                                         testing::StartsWith("more triangles than asked in 1 mesh"),
+                                                         testing::StartsWith("no level 1 for 1 mesh")));
 }
 
 TEST(Simplify, AwkwardScenesKeepEveryPrimitive) {
@@ -147,6 +200,19 @@ TEST(Levels, EachHasHalfTheTrianglesAndLinksToTheNext) {
         EXPECT_LE(gap_between(Shown(source.meshes[1].primitives), Shown(mesh.primitives)), level.error + 1e-4);
     }
     EXPECT_EQ(pk_coarser_level(&file.file(), &file.scene(), uint32_t(level.item)).item, -1);
+}
+
+TEST(Levels, TheyStartFromWhatRemeshingLeaves) {
+    const Scene source = scene_showing({smooth_ring(48, 20)});
+    const Encoding encoding = {Profile::raw, 0};
+    const MeshTrip trip = mesh_trip(source, remeshed_within(0.02), encoding, {.lods = 2});
+    ASSERT_EQ(trip.decoded.meshes.size(), 3);
+    size_t triangles = mesh_trip(source, remeshed_within(0.02), encoding).report.triangles;
+    for (const Mesh& mesh : trip.decoded.meshes) {
+        EXPECT_NEAR(double(triangle_count(mesh)), double(triangles), 2);
+        triangles /= 2;
+    }
+    EXPECT_EQ(trip.reductions.levels.at(1).triangles, triangle_count(trip.decoded.meshes[2]));
 }
 
 TEST(Levels, LinksSurviveAPackOfSeveralFiles) {

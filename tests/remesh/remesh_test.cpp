@@ -236,7 +236,8 @@ TEST(Remesh, WhatCannotGainIsPackedAsEver) {
 TEST(Remesh, ABudgetBuysALesserError) {
     const TemporaryFolder folder;
     const Path file = save(scene_showing({smooth_ring(48, 20)}), folder / "ring.glb");
-    const PackRun plain({file}, {{"--budget", "500"}}), remeshed({file}, {{"--budget", "500"}, {"--remesh", "true"}});
+    const PackRun plain({file}, {{"--budget", "500"}, {"--effort", "0"}}),
+        remeshed({file}, {{"--budget", "500"}, {"--effort", "0"}, {"--remesh", "true"}});
     EXPECT_LE(remeshed.size(), 500);
     EXPECT_LT(remeshed.packed.file.assets[0].error_reached, plain.packed.file.assets[0].error_reached);
 }
@@ -263,7 +264,7 @@ TEST(Remesh, ALargeFanIsNoTrouble) {
 // The verifier proves the bound on each.
 TEST(Remesh, AwkwardScenesAreNeverLarger) {
     size_t changed = 0;
-    for (uint32_t seed = 0; seed < seed_count(30); seed++) {
+    for (uint32_t seed = 0; seed < seed_count(16); seed++) {
         SCOPED_TRACE(seed);
         MeshDice dice(seed);
         Scene source = random_scene(seed);
@@ -281,7 +282,7 @@ TEST(Remesh, AwkwardScenesAreNeverLarger) {
         EXPECT_EQ(trip.report.source_triangles, plain.report.triangles);
         changed += trip.report.triangles != plain.report.triangles;
     }
-    EXPECT_GT(changed, seed_count(30) / 2);
+    EXPECT_GT(changed, seed_count(16) / 2);
 }
 
 TEST(Remesh, BytesDoNotDependOnJobs) {

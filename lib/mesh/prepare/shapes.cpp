@@ -71,6 +71,16 @@ void gather_instances(const Selection& selection, Shapes& shapes) {
     }
 }
 
+void link_levels(const Selection& selection, Shapes& shapes) {
+    for (Shape& shape : shapes.list) {
+        const bool is_level = selection.scene.meshes[shape.mesh].level.finer >= 0;
+        shape.full_mesh = is_level ? selection.detailed_mesh[shape.mesh] : shape.mesh;
+    }
+    for (const Mesh& mesh : selection.scene.meshes) {
+        if (mesh.level.finer >= 0) shapes.list[shapes.of_mesh[mesh.level.finer]].level_triangles = triangle_count(mesh);
+    }
+}
+
 // Joins those of `neighbours` that have a position in common.
 void join_touching(const Scene& scene, const std::vector<Shape>& shapes, const std::vector<uint32_t>& neighbours,
                    DisjointSets& sets) {
@@ -81,8 +91,14 @@ void join_touching(const Scene& scene, const std::vector<Shape>& shapes, const s
         }
     }
     const Numbering places = number_distinct(vertices.size(), [&](uint32_t i) { return *vertices[i].first; });
-    for (size_t i = 0; i < vertices.size(); i++)
-        sets.join(vertices[i].second, vertices[places.firsts[places.numbers[i]]].second);
+    const auto first_at = [&](size_t i) { return vertices[places.firsts[places.numbers[i]]].second; };
+    std::vector<bool> is_shared(places.count());
+    for (size_t i = 0; i < vertices.size(); i++) {
+        if (shapes[vertices[i].second].full_mesh != shapes[first_at(i)].full_mesh) is_shared[places.numbers[i]] = true;
+    }
+    for (size_t i = 0; i < vertices.size(); i++) {
+        if (is_shared[places.numbers[i]]) sets.join(vertices[i].second, first_at(i));
+    }
 }
 
 std::vector<std::vector<uint32_t>> find_families(const Scene& scene, const std::vector<Shape>& shapes) {
@@ -133,6 +149,7 @@ Shapes find_shapes(const Selection& selection) {
         shapes.list.push_back({int(mesh), std::move(groups)});
     }
     gather_instances(selection, shapes);
+    link_levels(selection, shapes);
     shapes.families = find_families(selection.scene, shapes.list);
     return shapes;
 }
