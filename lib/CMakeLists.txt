@@ -51,6 +51,10 @@ target_link_libraries(packer_library PUBLIC
     ${ZIP_LIBRARY}
 )
 
+target_precompile_headers(packer_library PRIVATE
+    <algorithm> <filesystem> <functional> <map> <memory> <optional> <set> <span> <unordered_map> <fmt/format.h>
+    <glm/gtc/quaternion.hpp>)
+
 # With CMAKE_UNITY_BUILD, each folder compiles as one file.
 set_target_properties(packer_library PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS library_sources)
@@ -61,7 +65,7 @@ foreach(source IN LISTS library_sources)
     # Under the sanitizers, optimising these folders would take far longer than their tests do.
     if(PACKER_SANITIZE AND group MATCHES "^(embed|export|image|import|pack|pixels|reduce|remesh|report|mesh_remesh)")
         set(unit ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/packer_library.dir/Unity/unity_${group}_cxx.cxx)
-        set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS -O0)
+        set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
     endif()
 endforeach()
 
