@@ -83,7 +83,7 @@ export class SceneBuilder {
   /** An item and its coarser levels. @param {number} item or -1 */
   #levelsOf(item) {
     const levels = [{ item, error: 0 }];
-    for (let next; (next = this.#asset.items[levels[levels.length - 1].item]?.coarserLevel); ) levels.push(next);
+    for (let next; (next = this.#asset.items[levels[levels.length - 1].item]?.coarserLevel);) levels.push(next);
     return levels;
   }
 
