@@ -6,7 +6,7 @@
 #include "formats/codec/mesh/list.h"
 #include "formats/codec/mesh/placements.h"
 #include "formats/codec/mesh/split.h"
-#include "formats/codec/mesh/subdivision.h"
+#include "formats/codec/subdivision/subdivision.h"
 #include "formats/codec/surface/read_surface.h"
 #include "formats/runtime/items.h"
 

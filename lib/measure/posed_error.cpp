@@ -61,11 +61,8 @@ void PairedVertices::add(const Primitive& ours, size_t own, const Primitive& the
                          double head_start) {
     source.add(ours, own);
     decoded.add(theirs, other);
-    if (seen_.insert(source.key_of_last() + decoded.key_of_last()).second) {
-        limits.push_back(limit);
-        head_starts.push_back(head_start);
-        return;
-    }
+    if (seen_.insert(source.key_of_last() + decoded.key_of_last()).second)
+        return allowances.push_back({limit, head_start});
     source.drop_last();
     decoded.drop_last();
 }
@@ -73,9 +70,9 @@ void PairedVertices::add(const Primitive& ours, size_t own, const Primitive& the
 PosedError PosedMeasure::compare(const InstancePair& pair, const Stance& source, const Stance& decoded) const {
     const PairedVertices& vertices = vertices_[pair.vertices];
     PosedError squared;
-    for (size_t vertex = 0; vertex < vertices.limits.size(); vertex++) {
+    for (size_t vertex = 0; vertex < vertices.allowances.size(); vertex++) {
         const Vec3 gap = source.place(vertices.source, vertex) - decoded.place(vertices.decoded, vertex);
-        const double head_start = vertices.head_starts[vertex], limit = vertices.limits[vertex];
+        const auto [limit, head_start] = vertices.allowances[vertex];
         const double square = head_start > 0 ? std::pow(head_start + glm::length(gap), 2) : glm::dot(gap, gap);
         if (std::isnan(square)) return {INFINITY, INFINITY};
         squared.add({square, limit > 0 ? square / (limit * limit) : 0});

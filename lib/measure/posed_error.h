@@ -11,12 +11,16 @@ namespace packer {
 // The vertices of a source mesh, each beside what became of it.
 class PairedVertices {
 public:
+    struct Allowance {
+        double limit = 1, head_start = 0;
+    };
+
     // A pair that moves as an earlier one does is left out. `head_start` is added to its distance in every pose.
     void add(const Primitive& ours, size_t own, const Primitive& theirs, size_t other, double limit = 1,
              double head_start = 0);
 
     MovingVertices source, decoded;
-    std::vector<double> limits, head_starts;
+    std::vector<Allowance> allowances;
 
 private:
     std::unordered_set<std::string> seen_;

@@ -69,7 +69,7 @@ void Fitter::slide_anchors(const Edit& edit, Fit& fit) const {
     };
     for (;;) {
         const uint32_t wedge = fit.anchors.front().wedge();
-        const uint32_t next = std::ranges::min({sheet_.ahead(wedge), sheet_.behind(wedge)}, {}, distance_of);
+        const uint32_t next = std::ranges::min(std::array{sheet_.ahead(wedge), sheet_.behind(wedge)}, {}, distance_of);
         if (distance_of(next) >= distance_of(wedge) || is_taken(next) ||
             sheet_.kinds[sheet_.point_of[next]] != PointKind::on_curve)
             return;

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <map>
 #include <numeric>
 
 #include "lib/report/compare/mesh_baselines.h"
@@ -34,10 +35,24 @@ void expect_equal_precision(const Comparison& comparison, double least_share) {
 TEST(Compare, EveryMeshMethodGetsTheSamePrecision) {
     for (const MeshOptions& precision : {MeshOptions{.bits = 9}, MeshOptions{.error = Length::parse("0.005mm")}}) {
         const Comparison comparison = compare_mesh(sheet_scene(13), {.mesh = precision}).value();
-        EXPECT_EQ(comparison.trials.size(), method_names().size());
+        EXPECT_EQ(comparison.trials.size(), method_names().size() - has_draco());  // but for the peer of --remesh
         EXPECT_EQ(comparison.raw_bytes, (14 * 14 * 8 + 13 * 13 * 6) * 4);
         expect_equal_precision(comparison, 0.5);
     }
+}
+
+TEST(Compare, RemeshingIsComparedAtAnEqualErrorOfTheSurface) {
+    const CompareOptions options{.mesh = {.error = Length{0.01}, .remesh = true}, .effort = 0};
+    const Comparison comparison = compare_mesh(sheet_scene(24), options).value();
+    EXPECT_EQ(comparison.trials.size(), method_names().size());
+    std::map<std::string, size_t> bytes;
+    for (const Trial& trial : comparison.trials) {
+        EXPECT_LE(trial.error.worst, 0.01002) << trial.method;  // the measure rounds up
+        bytes[trial.method] = trial.bytes;
+    }
+    if (!has_draco()) return;
+    EXPECT_LT(bytes["meshopt+draco"], bytes["draco"]);
+    EXPECT_LT(bytes["packer-min"], bytes["meshopt+draco"]);
 }
 
 TEST(Compare, PointsAreComparedToo) {

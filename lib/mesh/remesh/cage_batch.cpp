@@ -127,7 +127,7 @@ double subdivided_faces(const Batch& simplified, double looseness) {
 std::optional<CagedBatch> cage_batch(const RemeshTask& task, const Batch& simplified, double looseness, size_t bytes) {
     constexpr double bits_per_vertex = 17;
     const Batch& batch = task.batch;
-    const double most_faces = most_growth * double(batch.whole.indices.size() - 2 * batch.whole.face_sizes.size());
+    const double most_faces = most_growth * double(triangle_count(batch.whole));
     if (subdivided_faces(simplified, looseness) > most_faces) return std::nullopt;
     const LinkedTriangles source = linked_source(batch);
     const LatticePoint& finest = *std::ranges::min_element(batch.points, {}, &LatticePoint::reach);

@@ -1,7 +1,7 @@
 // A batch's surface as a cage and details.
 #pragma once
 
-#include "formats/codec/mesh/subdivision.h"
+#include "formats/codec/subdivision/subdivision.h"
 #include "lib/container/writer.h"
 #include "lib/mesh/prepare/batch.h"
 

@@ -68,7 +68,7 @@ PairedVertices guess_partners(const Scene& source, const Scene& decoded, const I
         }
         copy_moving_vertex(theirs, best.second, paired.decoded);
     }
-    paired.limits.assign(ours.positions.size(), 1);
+    paired.allowances.resize(ours.positions.size());
     return paired;
 }
 

@@ -1,7 +1,7 @@
 // A surface as a cage that is subdivided, with details that move some points of each level.
 #pragma once
 
-#include "formats/codec/mesh/refinement.h"
+#include "formats/codec/subdivision/refinement.h"
 #include "formats/codec/surface/fixed.h"
 
 namespace pk::subdivision {
