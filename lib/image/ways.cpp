@@ -10,7 +10,7 @@
 namespace packer {
 namespace {
 
-Tolerance tolerance_of(const Canvas& canvas, const Setting& setting) {
+Tolerance tolerance_of(const Canvas& canvas, const CodecSetting& setting) {
     return {canvas, setting.coarseness, setting.exact_alpha};
 }
 
@@ -21,7 +21,7 @@ Way predicting(decltype(Way::encode) encode) {
 }
 
 Way avif_way(bool as_rgb) {
-    const auto encode = [as_rgb](const Canvas& canvas, const Setting& setting) {
+    const auto encode = [as_rgb](const Canvas& canvas, const CodecSetting& setting) {
         constexpr int speeds[] = {9, 8, 8, 7, 6, 6, 6, 5, 5, 4};
         return encode_avif(canvas.pixels, {setting.coarseness, setting.exact_alpha ? 0 : setting.coarseness, as_rgb,
                                            speeds[setting.effort]});
@@ -31,7 +31,7 @@ Way avif_way(bool as_rgb) {
 
 Way lossy_webp_way() {
     constexpr int coarsest = 100;
-    const auto encode = [](const Canvas& canvas, const Setting& setting) {
+    const auto encode = [](const Canvas& canvas, const CodecSetting& setting) {
         constexpr int methods[] = {2, 3, 4, 4, 4, 6, 6, 6, 6, 6};
         Pixels pixels = canvas.pixels;
         if (!setting.exact_alpha && has_transparency(pixels)) {  // alpha is lossless, and needs fewer levels
@@ -45,7 +45,7 @@ Way lossy_webp_way() {
 }
 
 Way lossless_webp_way() {
-    return predicting([](const Canvas& canvas, const Setting& setting) {
+    return predicting([](const Canvas& canvas, const CodecSetting& setting) {
         constexpr int methods[] = {1, 2, 2, 3, 4, 4, 5, 5, 6, 6};
         return encode_webp(posterised(canvas, tolerance_of(canvas, setting)),
                            {true, float(30 + 7 * setting.effort), methods[setting.effort]});
@@ -53,7 +53,7 @@ Way lossless_webp_way() {
 }
 
 Way jpeg_way() {
-    const auto encode = [](const Canvas& canvas, const Setting& setting) {
+    const auto encode = [](const Canvas& canvas, const CodecSetting& setting) {
         if (has_transparency(canvas.pixels)) throw Error("JPEG has no alpha");
         const int step = std::max(1 + setting.coarseness, int(std::exp2(setting.coarseness / 8.0)));
         Bytes file = encode_jpeg(canvas.pixels, {step, false});
@@ -63,7 +63,7 @@ Way jpeg_way() {
 }
 
 Way png_way() {
-    return predicting([](const Canvas& canvas, const Setting& setting) {
+    return predicting([](const Canvas& canvas, const CodecSetting& setting) {
         using enum PngSettings::Filter;
         const Pixels pixels = posterised(canvas, tolerance_of(canvas, setting));
         const int level = setting.effort < 5 ? 6 : 9;
@@ -76,7 +76,7 @@ Way png_way() {
 }
 
 Way texels_way(bool linked) {
-    return predicting([linked](const Canvas& canvas, const Setting& setting) {
+    return predicting([linked](const Canvas& canvas, const CodecSetting& setting) {
         const Tolerance tolerance = tolerance_of(canvas, setting);
         return encode_texels(canvas.pixels, {tolerance.step(0), tolerance.step(3), linked,
                                              [&](size_t place) { return tolerance.at(place); }});

@@ -9,14 +9,14 @@
 
 namespace packer {
 
-struct Setting {
+struct CodecSetting {
     int coarseness = 0;  // from 0 to the way's coarsest; errors grow with it, and files shrink
     int effort = 0;      // as --effort; it changes the error but little
     bool exact_alpha = false;
 };
 
 struct Way {
-    std::function<Bytes(const Canvas&, const Setting&)> encode;  // throws an Error if it cannot
+    std::function<Bytes(const Canvas&, const CodecSetting&)> encode;  // throws an Error if it cannot
     int coarsest;
     double usual;       // the coarseness that gives an error of 1 level, in a usual image
     double per_octave;  // and how much more doubles the error

@@ -22,7 +22,7 @@ constexpr size_t most_visits = 1024;           // so that a heap of faces takes 
 constexpr size_t most_copied_faces = 1 << 20;  // of instances after a mesh's first
 
 // A triangle in world space.
-struct Sheet {
+struct LayerSheet {
     LayerFace face;
     std::array<Vec3, 3> corners;
     Vec3 normal;
@@ -30,12 +30,12 @@ struct Sheet {
     double noise = 0;  // how far rounding to the source's floats may have moved it along its normal
 };
 
-void add_sheets(const Primitive& primitive, const Stance& stance, LayerFace face, std::vector<Sheet>& sheets) {
+void add_sheets(const Primitive& primitive, const Stance& stance, LayerFace face, std::vector<LayerSheet>& sheets) {
     constexpr double float_rounding = std::numeric_limits<float>::epsilon() / 2;
     const std::vector<uint32_t> triangles = triangulate(primitive);
     for (size_t first = 0; first < triangles.size(); first += 3) {
         std::copy_n(&triangles[first], 3, face.vertices.begin());
-        Sheet sheet{face};
+        LayerSheet sheet{face};
         Mat4 matrix(1);
         Vec3 largest(0);
         for (size_t corner = 0; corner < 3; corner++) {
@@ -52,9 +52,9 @@ void add_sheets(const Primitive& primitive, const Stance& stance, LayerFace face
     }
 }
 
-std::vector<Sheet> gather_sheets(const Scene& scene) {
+std::vector<LayerSheet> gather_sheets(const Scene& scene) {
     const std::vector<Mat4> world = world_matrices(unhidden(scene.nodes));
-    std::vector<Sheet> sheets;
+    std::vector<LayerSheet> sheets;
     std::vector<size_t> sheets_of_mesh(scene.meshes.size());
     size_t copied = 0;
     for (const Instance& instance : instances_of(scene)) {
@@ -72,7 +72,7 @@ std::vector<Sheet> gather_sheets(const Scene& scene) {
 }
 
 // The part of `upper` that is straight over or under `lower`, after Sutherland and Hodgman.
-std::vector<Vec3> part_over(const Sheet& upper, const Sheet& lower) {
+std::vector<Vec3> part_over(const LayerSheet& upper, const LayerSheet& lower) {
     std::vector<Vec3> polygon(upper.corners.begin(), upper.corners.end());
     for (size_t side = 0; side < 3; side++) {
         const Vec3 start = lower.corners[side],
@@ -89,7 +89,7 @@ std::vector<Vec3> part_over(const Sheet& upper, const Sheet& lower) {
     return polygon;
 }
 
-bool are_parallel_enough(const Sheet& a, const Sheet& b) {
+bool are_parallel_enough(const LayerSheet& a, const LayerSheet& b) {
     const double cosine = glm::dot(a.normal, b.normal);
     const bool are_apart =
         a.face.node != b.face.node || a.face.mesh != b.face.mesh || a.face.primitive != b.face.primitive;
@@ -98,7 +98,7 @@ bool are_parallel_enough(const Sheet& a, const Sheet& b) {
 
 // The least distance between two layers. Nothing if they are none: if they slant, touch, cross or hardly overlap, or
 // if they face each other across a slit.
-std::optional<double> gap_between(const Sheet& small, const Sheet& large) {
+std::optional<double> gap_between(const LayerSheet& small, const LayerSheet& large) {
     if (!are_parallel_enough(small, large)) return std::nullopt;
     if (std::ranges::find_first_of(small.corners, large.corners) != small.corners.end()) return std::nullopt;
     const std::vector<Vec3> overlap = part_over(small, large);
@@ -117,10 +117,10 @@ std::optional<double> gap_between(const Sheet& small, const Sheet& large) {
 }  // namespace
 
 std::vector<Layering> find_layers(const Scene& scene, const std::function<double(const LayerFace&)>& error_of) {
-    const std::vector<Sheet> sheets = gather_sheets(scene);
+    const std::vector<LayerSheet> sheets = gather_sheets(scene);
     std::vector<Box> boxes(sheets.size());
     for (size_t index = 0; index < sheets.size(); index++) {
-        const Sheet& sheet = sheets[index];
+        const LayerSheet& sheet = sheets[index];
         const Vec3 reach = error_of(sheet.face) / share_of_gap * glm::abs(sheet.normal);
         for (const Vec3& corner : sheet.corners) boxes[index].add(corner - reach), boxes[index].add(corner + reach);
     }

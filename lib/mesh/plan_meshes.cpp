@@ -26,7 +26,7 @@ BatchTrace trace_batch(Batch batch, CodedBatch& coded, const AttributeLimits& li
     return trace;
 }
 
-std::vector<ShapePlan> plan_shapes(std::vector<CodedFamily> families, size_t shape_count, MeshTrace& trace) {
+std::vector<ShapePlan> plan_shapes(std::vector<CodedFamily>&& families, size_t shape_count, MeshTrace& trace) {
     std::vector<ShapePlan> shapes(shape_count);
     trace.shapes.resize(shapes.size());
     for (auto& [batches, plan, limits, surfaces] : families) {

@@ -34,7 +34,7 @@ double range_of(const Attribute& attribute, std::span<const uint32_t> vertices) 
 
 }  // namespace
 
-Channels::Channels(const Primitive& primitive, std::span<const Replica> replicas) : primitive_(primitive) {
+VertexChannels::VertexChannels(const Primitive& primitive, std::span<const Replica> replicas) : primitive_(primitive) {
     for (uint32_t replica = 0; replica < replicas.size(); replica++) {
         to_mesh_.push_back(replicas[replica].to_mesh);
         first_channels_.push_back(channels_.size());
@@ -44,7 +44,7 @@ Channels::Channels(const Primitive& primitive, std::span<const Replica> replicas
     first_channels_.push_back(channels_.size());
 }
 
-void Channels::add_channels(uint32_t index, uint32_t replica, const Replica& place) {
+void VertexChannels::add_channels(uint32_t index, uint32_t replica, const Replica& place) {
     const Attribute& attribute = primitive_.attributes[index];
     const auto add = [&](Kind kind, size_t width) -> Channel& {
         width_ += width;
@@ -74,7 +74,7 @@ void Channels::add_channels(uint32_t index, uint32_t replica, const Replica& pla
     }
 }
 
-void Channels::read(std::span<const Replica> replicas, uint32_t corner, double* row) const {
+void VertexChannels::read(std::span<const Replica> replicas, uint32_t corner, double* row) const {
     for (const Channel& channel : channels_) {
         const uint32_t vertex = replicas[channel.replica].vertices[corner];
         double* values = row + channel.first;
@@ -94,7 +94,7 @@ void Channels::read(std::span<const Replica> replicas, uint32_t corner, double* 
     }
 }
 
-void Channels::write_links(const Channel& channel, const double* row, Primitive& result) const {
+void VertexChannels::write_links(const Channel& channel, const double* row, Primitive& result) const {
     const auto joints = std::ranges::find(result.attributes, Semantic::joints, &Attribute::semantic);
     Attribute& weights = result.attributes[channel.attribute];
     const size_t end = weights.values.size() + weights.width;
@@ -107,7 +107,7 @@ void Channels::write_links(const Channel& channel, const double* row, Primitive&
     if (joints != result.attributes.end()) joints->values.resize(end);
 }
 
-void Channels::write(const double* row, size_t replica, Primitive& result) const {
+void VertexChannels::write(const double* row, size_t replica, Primitive& result) const {
     for (size_t index = first_channels_[replica]; index < first_channels_[replica + 1]; index++) {
         const Channel& channel = channels_[index];
         std::vector<double>& values = result.attributes[channel.attribute].values;
@@ -121,7 +121,7 @@ void Channels::write(const double* row, size_t replica, Primitive& result) const
     }
 }
 
-void Channels::keep_heaviest_links(const Channel& channel, double* row) const {
+void VertexChannels::keep_heaviest_links(const Channel& channel, double* row) const {
     const std::span weights(row + channel.first, channel.width);
     const auto is_link = [](double weight) { return weight > 0; };
     const auto rank = [](double weight) { return weight > 0 ? weight : 2; };
@@ -133,7 +133,7 @@ void Channels::keep_heaviest_links(const Channel& channel, double* row) const {
     for (double& weight : weights) weight /= total;
 }
 
-void Channels::settle(const Blend& blend, double* row) const {
+void VertexChannels::settle(const Blend& blend, double* row) const {
     const auto [a, b, c] = blend.rows;
     const double* heaviest = blend.weights.x > 0.4 ? a : blend.weights.y > blend.weights.z ? b : c;
     for (size_t i = 0; i < width_; i++) row[i] = a[i] == b[i] && a[i] == c[i] ? a[i] : blend.value(i);
@@ -146,25 +146,25 @@ void Channels::settle(const Blend& blend, double* row) const {
 }
 
 // Exporters that work out each corner on its own leave the noise of floats in UVs and colours.
-bool Channels::Channel::is_equal(const double* a, const double* b) const {
+bool VertexChannels::Channel::is_equal(const double* a, const double* b) const {
     const double noise = kind == Kind::uv || kind == Kind::color ? 1.5e-6 : 0;
     return std::equal(a + first, a + first + width, b + first,
                       [&](double own, double other) { return std::abs(own - other) <= noise; });
 }
 
-bool Channels::are_alike(const double* a, const double* b) const {
+bool VertexChannels::are_alike(const double* a, const double* b) const {
     return std::ranges::all_of(channels_, [&](const Channel& channel) {
         return channel.kind == Kind::direction || channel.kind == Kind::turn || channel.is_equal(a, b);
     });
 }
 
-bool Channels::move_alike(const double* a, const double* b) const {
+bool VertexChannels::move_alike(const double* a, const double* b) const {
     return std::ranges::all_of(channels_, [&](const Channel& channel) {
         return (channel.kind != Kind::offset && channel.kind != Kind::links) || channel.is_equal(a, b);
     });
 }
 
-double Channels::turn_between(const double* a, const double* b) const {
+double VertexChannels::turn_between(const double* a, const double* b) const {
     double most = 0;
     for (const Channel& channel : channels_) {
         if (channel.kind != Kind::direction && channel.kind != Kind::turn) continue;
@@ -174,7 +174,7 @@ double Channels::turn_between(const double* a, const double* b) const {
     return most;
 }
 
-SurfaceErrors Channels::compare(const Blend& source, const Blend& result, bool with_directions) const {
+SurfaceErrors VertexChannels::compare(const Blend& source, const Blend& result, bool with_directions) const {
     constexpr double label_noise = 1e-5;
     const Vec3 gap = point_at(result.points, result.weights) - point_at(source.points, source.weights);
     SurfaceErrors errors{glm::length(gap)};
@@ -212,7 +212,7 @@ SurfaceErrors Channels::compare(const Blend& source, const Blend& result, bool w
     return errors;
 }
 
-PosedGap Channels::gap_between(const Blend& source, const Blend& result, uint32_t replica) const {
+PosedGap VertexChannels::gap_between(const Blend& source, const Blend& result, uint32_t replica) const {
     const std::span own(channels_.data() + first_channels_[replica], channels_.data() + first_channels_[replica + 1]);
     const auto links = std::ranges::find(own, Kind::links, &Channel::kind);
     const bool is_skinned = links != own.end() && links->width > 0;
@@ -239,7 +239,8 @@ PosedGap Channels::gap_between(const Blend& source, const Blend& result, uint32_
     return gap;
 }
 
-double Channels::compare_posed(const Blend& source, const Blend& result, const Poses& poses, double enough) const {
+double VertexChannels::compare_posed(const Blend& source, const Blend& result, const Poses& poses,
+                                     double enough) const {
     double longest = 0;
     for (uint32_t replica = 0; replica < to_mesh_.size() && longest <= enough; replica++) {
         const PosedGap gap = gap_between(source, result, replica);

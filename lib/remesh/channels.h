@@ -23,10 +23,10 @@ struct Blend {
     Vec3 vector(size_t first) const { return {value(first), value(first + 1), value(first + 2)}; }
 };
 
-class Channels {
+class VertexChannels {
 public:
     // The primitive must outlive it.
-    Channels(const Primitive& primitive, std::span<const Replica> replicas);
+    VertexChannels(const Primitive& primitive, std::span<const Replica> replicas);
 
     size_t width() const { return width_; }
     const Mat4& to_mesh(size_t replica) const { return to_mesh_[replica]; }
@@ -68,7 +68,7 @@ private:
         bool is_equal(const double* a, const double* b) const;
     };
 
-    void add_channels(uint32_t attribute, uint32_t replica, const Replica& place);
+    void add_channels(uint32_t index, uint32_t replica, const Replica& place);
     void write_links(const Channel& channel, const double* row, Primitive& result) const;
     void keep_heaviest_links(const Channel& channel, double* row) const;
     PosedGap gap_between(const Blend& source, const Blend& result, uint32_t replica) const;

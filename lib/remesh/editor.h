@@ -37,7 +37,7 @@ public:
 
     // Each does so only if that is for the better.
     bool flip(uint32_t face, uint32_t side);
-    bool move(uint32_t point);
+    bool move(uint32_t index);
 
     // Moves a point to one of so many promising points of a grid.
     bool snap(uint32_t point, double own_step, size_t tries);

@@ -108,7 +108,7 @@ double Fitter::lean_of_flat_face(const Edit& edit, const Fit& fit, uint32_t face
 }
 
 void Fitter::measure_attributes(const Edit& edit, Fit& fit) const {
-    const Channels& channels = sheet_.channels;
+    const VertexChannels& channels = sheet_.channels;
     fit.rows.resize(fit.anchors.size() * channels.width());
     for (size_t i = 0; i < fit.anchors.size() && !fit.keeps_anchors; i++)
         channels.settle(sheet_.blend(fit.anchors[i].point), &fit.rows[i * channels.width()]);

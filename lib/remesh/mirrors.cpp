@@ -113,7 +113,8 @@ private:
             rule.planes |= 1u << axis_;
         }
         for (const Replica& replica : source_.replicas) {
-            Replica own{glm::translate(replica.to_mesh, shift)}, image{glm::scale(own.to_mesh, flip)};
+            const Mat4 to_mesh = glm::translate(replica.to_mesh, shift);
+            Replica own{to_mesh}, image{glm::scale(to_mesh, flip)};
             for (const auto& [corner, mirrored_corner] : pairs_) {
                 own.vertices.push_back(replica.vertices[corner]);
                 image.vertices.push_back(replica.vertices[mirrored_corner]);

@@ -164,8 +164,8 @@ void Encloser::count_crossings(const std::array<Side, 3>& loop, int sign) {
         for (const Crossing& crossing : side.path) {
             const uint32_t twin = sheet_.surface.twins[crossing.corner];
             if (twin == pk::none) continue;
-            crossed_[crossing.corner] = int8_t(crossed_[crossing.corner] + step);
-            crossed_[twin] = int8_t(crossed_[twin] - step);
+            crossed_[crossing.corner] = int16_t(crossed_[crossing.corner] + step);
+            crossed_[twin] = int16_t(crossed_[twin] - step);
         }
     }
 }

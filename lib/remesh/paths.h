@@ -63,7 +63,8 @@ private:
     bool flood(const std::array<Side, 3>& loop, std::vector<uint32_t>& inside);
 
     const Sheet& sheet_;
-    std::vector<int8_t> crossed_;  // for each corner, how often the loop leaves over its edge, less how often it enters
+    std::vector<int16_t>
+        crossed_;                  // for each corner, how often the loop leaves over its edge, less how often it enters
     std::vector<uint32_t> marks_;  // for each wedge: `offered_`, or the mark of the loop that took it
     uint32_t offered_ = 0, last_mark_ = 0;
 };

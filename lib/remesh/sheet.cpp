@@ -18,7 +18,7 @@ constexpr uint32_t most_faces_of_a_wedge = 32;
 // The rows of the source's corners.
 class CornerRows {
 public:
-    CornerRows(const Channels& channels, const SheetSource& source) : width_(channels.width()) {
+    CornerRows(const VertexChannels& channels, const SheetSource& source) : width_(channels.width()) {
         if (width_ == 0) return;
         vertices_ = number_distinct(source.corners.size(), [&](uint32_t corner) {
             uint64_t hash = 0;

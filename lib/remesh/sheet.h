@@ -46,7 +46,7 @@ struct Sheet {
     // The primitive and the poses must outlive it. Flat faces that meet at less than `crease` degrees are not cut.
     Sheet(const Primitive& primitive, const SheetSource& source, const Poses& mesh_poses, double crease);
 
-    Channels channels;
+    VertexChannels channels;
     const Poses& poses;
     LinkedTriangles surface;
     std::vector<Vec3> face_normals;
