@@ -1,6 +1,7 @@
 #include "lib/reduce/thin_mesh.h"
 
 #include "lib/reduce/narrow_charts.h"
+#include "lib/remesh/back_faces.h"
 #include "lib/remesh/mirrors.h"
 #include "lib/remesh/simplify.h"
 #include "lib/scene/faces.h"
@@ -34,6 +35,7 @@ SheetSource source_of(const MeshToThin& mesh, const Primitive& primitive) {
 
 SheetSource halved(SheetSource source, const MeshToThin& mesh) {
     constexpr double unlikeness = 1e-6;  // of two halves, as a share of the size
+    fold_back_faces(source);
     if (mesh.fixed_points.empty()) halve_at_mirrors(source, {unlikeness * source.rules.front().reach});
     return source;
 }

@@ -36,7 +36,7 @@ double range_of(const Attribute& attribute, std::span<const uint32_t> vertices) 
 
 VertexChannels::VertexChannels(const Primitive& primitive, std::span<const Replica> replicas) : primitive_(primitive) {
     for (uint32_t replica = 0; replica < replicas.size(); replica++) {
-        to_mesh_.push_back(replicas[replica].to_mesh);
+        places_.push_back({replicas[replica].to_mesh, {}, replicas[replica].is_back});
         first_channels_.push_back(channels_.size());
         for (uint32_t attribute = 0; attribute < primitive.attributes.size(); attribute++)
             add_channels(attribute, replica, replicas[replica]);
@@ -90,7 +90,7 @@ void VertexChannels::read(std::span<const Replica> replicas, uint32_t corner, do
         std::ranges::transform(source, values, [](double value) { return std::isfinite(value) ? value : 0; });
         if (channel.kind == Kind::direction) store_vector(unit_or_zero(glm::make_vec3(values)), values);
         if (channel.kind == Kind::offset)
-            store_vector(glm::inverse(Mat3(to_mesh_[channel.replica])) * glm::make_vec3(values), values);
+            store_vector(glm::inverse(Mat3(places_[channel.replica].to_mesh)) * glm::make_vec3(values), values);
     }
 }
 
@@ -117,7 +117,8 @@ void VertexChannels::write(const double* row, size_t replica, Primitive& result)
         }
         values.insert(values.end(), row + channel.first, row + channel.first + channel.width);
         if (channel.kind == Kind::offset)
-            store_vector(Mat3(to_mesh_[replica]) * glm::make_vec3(row + channel.first), &values[values.size() - 3]);
+            store_vector(Mat3(places_[replica].to_mesh) * glm::make_vec3(row + channel.first),
+                         &values[values.size() - 3]);
     }
 }
 
@@ -216,7 +217,7 @@ PosedGap VertexChannels::gap_between(const Blend& source, const Blend& result, u
     const std::span own(channels_.data() + first_channels_[replica], channels_.data() + first_channels_[replica + 1]);
     const auto links = std::ranges::find(own, Kind::links, &Channel::kind);
     const bool is_skinned = links != own.end() && links->width > 0;
-    const Mat4& to_mesh = to_mesh_[replica];
+    const Mat4& to_mesh = places_[replica].to_mesh;
     PosedGap gap;
     for (uint32_t link = 0; link < (is_skinned ? links->width : 1); link++) {
         Blend from = source, to = result;
@@ -242,9 +243,9 @@ PosedGap VertexChannels::gap_between(const Blend& source, const Blend& result, u
 double VertexChannels::compare_posed(const Blend& source, const Blend& result, const Poses& poses,
                                      double enough) const {
     double longest = 0;
-    for (uint32_t replica = 0; replica < to_mesh_.size() && longest <= enough; replica++) {
+    for (uint32_t replica = 0; replica < places_.size() && longest <= enough; replica++) {
         const PosedGap gap = gap_between(source, result, replica);
-        const double unit = glm::length(Vec3(to_mesh_[replica][0]));
+        const double unit = glm::length(Vec3(places_[replica].to_mesh[0]));
         if (gap.terms.size() > 1) longest = std::max(longest, poses.longest(gap, enough * unit) / unit);
     }
     return longest;

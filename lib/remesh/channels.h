@@ -11,6 +11,9 @@ namespace packer {
 struct Replica {
     Mat4 to_mesh{1};                 // from the sheet's space. It does not shear, and may mirror
     std::vector<uint32_t> vertices;  // the primitive's, at each of the sheet's corners
+    bool is_back = false;            // whether its faces are turned over
+
+    Vec3 facing(const Vec3& normal) const { return Mat3(to_mesh) * (is_back ? -normal : normal); }
 };
 
 // A point of a triangle.
@@ -29,7 +32,7 @@ public:
     VertexChannels(const Primitive& primitive, std::span<const Replica> replicas);
 
     size_t width() const { return width_; }
-    const Mat4& to_mesh(size_t replica) const { return to_mesh_[replica]; }
+    const Replica& place_of(size_t replica) const { return places_[replica]; }
 
     void read(std::span<const Replica> replicas, uint32_t corner, double* row) const;
 
@@ -74,7 +77,7 @@ private:
     PosedGap gap_between(const Blend& source, const Blend& result, uint32_t replica) const;
 
     const Primitive& primitive_;
-    std::vector<Mat4> to_mesh_;  // for each replica
+    std::vector<Replica> places_;  // without their vertices
     std::vector<Channel> channels_;
     std::vector<size_t> first_channels_;  // for each replica, and the end
     size_t width_ = 0;

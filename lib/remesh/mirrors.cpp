@@ -114,7 +114,7 @@ private:
         }
         for (const Replica& replica : source_.replicas) {
             const Mat4 to_mesh = glm::translate(replica.to_mesh, shift);
-            Replica own{to_mesh}, image{glm::scale(to_mesh, flip)};
+            Replica own{to_mesh, {}, replica.is_back}, image{glm::scale(to_mesh, flip), {}, replica.is_back};
             for (const auto& [corner, mirrored_corner] : pairs_) {
                 own.vertices.push_back(replica.vertices[corner]);
                 image.vertices.push_back(replica.vertices[mirrored_corner]);

@@ -43,7 +43,7 @@ bool is_shaded_flat(const Attribute& normals, const Replica& replica, uint32_t f
     for (uint32_t k = 1; k < 3; k++) {
         if (!(degrees_between(first, vec3_at(normals, replica.vertices[3 * face + k])) <= same_direction)) return false;
     }
-    return first != Vec3(0) && degrees_between(Mat3(replica.to_mesh) * face_normal, first) <= flat_lean;
+    return first != Vec3(0) && degrees_between(replica.facing(face_normal), first) <= flat_lean;
 }
 
 // Returns for each face whether it is in a faceted region: one of flat faces alone, not all in one plane.

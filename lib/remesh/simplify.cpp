@@ -103,21 +103,21 @@ bool Thinning::advance(size_t face_count) {
 
 std::vector<uint32_t> append_replica(const Overlay& overlay, size_t replica, Primitive& result) {
     const Sheet& sheet = overlay.sheet;
-    const Mat4& to_mesh = sheet.channels.to_mesh(replica);
-    const bool mirrors = glm::determinant(Mat3(to_mesh)) < 0;
+    const Replica& place = sheet.channels.place_of(replica);
+    const bool reverses = (glm::determinant(Mat3(place.to_mesh)) < 0) != place.is_back;
     std::vector<uint32_t> points, vertices(sheet.homes.size(), pk::none);
     for (uint32_t face = 0; face < overlay.faces.size(); face++) {
         if (overlay.faces[face].is_gone) continue;
-        for (const uint32_t corner : {0u, mirrors ? 2u : 1u, mirrors ? 1u : 2u}) {
+        for (const uint32_t corner : {0u, reverses ? 2u : 1u, reverses ? 1u : 2u}) {
             const uint32_t wedge = overlay.faces[face].wedges[corner];
             if (vertices[wedge] == pk::none || sheet.is_flat[wedge]) {
                 vertices[wedge] = uint32_t(result.positions.size());
                 points.push_back(overlay.point_of[wedge]);
-                result.positions.push_back(transform_point(to_mesh, overlay.points[points.back()].position));
+                result.positions.push_back(transform_point(place.to_mesh, overlay.points[points.back()].position));
                 sheet.channels.write(overlay.row(wedge), replica, result);
             }
             if (sheet.is_flat[wedge])
-                shade_flat(result, vertices[wedge], unit_or_zero(Mat3(to_mesh) * flat_normal_of(overlay, face)));
+                shade_flat(result, vertices[wedge], unit_or_zero(place.facing(flat_normal_of(overlay, face))));
             result.indices.push_back(vertices[wedge]);
         }
         result.face_sizes.push_back(3);

@@ -200,6 +200,24 @@ TEST(Remesh, MirrorImagesStaySo) {
     }
 }
 
+TEST(Remesh, BothSidesOfASheetChangeAlike) {
+    for (const Primitive& front : {painted_sheet(24), faceted(painted_sheet(24))}) {
+        Primitive both = front, back = front;
+        std::ranges::reverse(back.indices);
+        for (double& value : back.attributes[0].values) value = -value;
+        append_transformed(both, back, Mat4(1));
+        const Scene source = scene_showing({both});
+        for (const MeshTrip& trip : {mesh_trip(source, remeshed_within(0.005), quick_raw),
+                                     mesh_trip(source, {}, quick_raw, {.simplify = 0.25})}) {
+            const Shown after(trip.decoded);
+            EXPECT_LE(after.faces.size(), 800);
+            EXPECT_EQ(after.open_edges(), 0);
+            for (const Spot& face : after.faces)
+                EXPECT_LT(degrees_between(face.value(Semantic::normal), area_normal(face.triangle())), 60);
+        }
+    }
+}
+
 TEST(Remesh, CopiesStayCopies) {
     const Primitive ring = smooth_ring(48, 20);
     Primitive heap = ring;

@@ -4,6 +4,7 @@
 
 #include "lib/mesh/prepare/instances/congruence.h"
 #include "lib/mesh/prepare/instances/lookalikes.h"
+#include "lib/remesh/back_faces.h"
 #include "lib/remesh/mirrors.h"
 #include "lib/scene/numbering.h"
 
@@ -46,6 +47,7 @@ public:
         const bool may_rejoin = std::ranges::all_of(task_.batch.whole.attributes, is_normal);
         for (BatchSheet& sheet : sheets_) {
             const double least = std::ranges::min(sheet.source.rules, {}, &PointRule::reach).reach;
+            fold_back_faces(sheet.source);
             halve_at_mirrors(sheet.source, {most_unlikeness * least, sheet.step, may_rejoin});
         }
         return std::move(sheets_);

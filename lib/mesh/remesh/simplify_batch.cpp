@@ -70,7 +70,7 @@ private:
                 sheet_.copies.size() > 1 && &copy == sheet_.copies.data()};
     }
 
-    // Its mirror images share the points on their planes.
+    // Its mirror images share the points on their planes, and its back all of them.
     void add_copy(const Overlay& overlay, size_t copy) {
         const size_t images = sheet_.source.replicas.size() / sheet_.copies.size();
         result_.starts.emplace_back(result_.primitive.positions.size(),
