@@ -1,6 +1,5 @@
 // A sampled Hausdorff distance, after Cignoni, Rocchini and Scopigno, "Metro: measuring error on simplified surfaces".
 #include <cmath>
-#include <utility>
 
 #include "lib/measure/box_tree.h"
 #include "lib/measure/mesh_tally.h"
@@ -17,15 +16,11 @@ struct SampledSurface {
 };
 
 void add_facets(const Primitive& primitive, SampledSurface& surface) {
+    for_each_fan_triangle(primitive, [&](const Triangle& triangle, auto) { surface.facets.push_back(triangle); });
     std::vector<bool> sampled(primitive.positions.size());
-    const uint32_t* last_face = nullptr;
-    for_each_fan_triangle(primitive, [&](const Triangle& triangle, std::span<const uint32_t> face) {
-        surface.facets.push_back(triangle);
-        if (std::exchange(last_face, face.data()) == face.data() || !face_shows(primitive, face)) return;
-        const double third = face.size() == 3 ? 1.0 / 3 : 0, second = face.size() == 2 ? 0.5 : third;
-        if (face.size() > 1)
-            surface.samples.push_back(triangle[0] + (triangle[1] - triangle[0]) * second +
-                                      (triangle[2] - triangle[0]) * third);
+    for_each_face(primitive, [&](std::span<const uint32_t> face) {
+        if (!face_shows(primitive, face)) return;
+        if (face.size() > 1) surface.samples.push_back(face_centre(primitive, face));
         for (const uint32_t vertex : face) {
             if (!sampled[vertex]) surface.samples.push_back(primitive.positions[vertex]);
             sampled[vertex] = true;

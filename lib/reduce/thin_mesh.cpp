@@ -33,7 +33,8 @@ SheetSource source_of(const MeshToThin& mesh, const Primitive& primitive) {
     return source;
 }
 
-SheetSource halved(SheetSource source, const MeshToThin& mesh) {
+// Back faces and mirror images become replicas.
+SheetSource without_repeats(SheetSource source, const MeshToThin& mesh) {
     constexpr double unlikeness = 1e-6;  // of two halves, as a share of the size
     fold_back_faces(source);
     if (mesh.fixed_points.empty()) halve_at_mirrors(source, {unlikeness * source.rules.front().reach});
@@ -45,7 +46,7 @@ class ThinningRun {
 public:
     ThinningRun(const MeshToThin& mesh, Primitive primitive, const Poses& poses, double width)
         : primitive_(std::move(primitive)),
-          source_(halved(source_of(mesh, primitive_), mesh)),
+          source_(without_repeats(source_of(mesh, primitive_), mesh)),
           sheet_(primitive_, source_, poses, width > 0 ? bevel_crease : usual_crease),
           overlay_(sheet_),
           thinning_(overlay_),

@@ -79,10 +79,8 @@ Rim rim_of(const Primitive& primitive, std::span<const uint32_t> point_of_vertex
             normal += area_normal({primitive.positions[face[0]], rim.places[from], rim.places[to]});
         }
     });
-    const Numbering edges = number_distinct(sides.size(), [&](uint32_t side) {
-        const auto [low, high] = std::minmax(sides[side].from, sides[side].to);
-        return uint64_t(low) << 32 | high;
-    });
+    const Numbering edges =
+        number_distinct(sides.size(), [&](uint32_t side) { return edge_key(sides[side].from, sides[side].to); });
     std::vector<Rim::Line> lines(edges.count(), Rim::Line::open_edge);
     for (uint32_t side = 0; side < sides.size(); side++) {
         const uint32_t edge = edges.numbers[side], first = edges.firsts[edge];

@@ -18,7 +18,9 @@ public:
     std::optional<SheetSource> halve() {
         if (!pair_points()) return std::nullopt;
         for (uint32_t corner = 0; corner < source_.corners.size(); corner++) {
-            if (!of_edges_.try_emplace(edge_of(source_.corners[corner], source_.corners[next_corner(corner)]), corner)
+            if (!of_edges_
+                     .try_emplace(directed_edge_key(source_.corners[corner], source_.corners[next_corner(corner)]),
+                                  corner)
                      .second)
                 return std::nullopt;
         }
@@ -33,8 +35,6 @@ public:
     }
 
 private:
-    static uint64_t edge_of(uint32_t from, uint32_t to) { return uint64_t(from) << 32 | to; }
-
     Vec3 mirrored(Vec3 point) const {
         point[axis_] = 2 * plane_ - point[axis_];
         return point;
@@ -63,19 +63,20 @@ private:
 
     // The corner that starts the image of an edge. Its end is the image of the edge's start.
     uint32_t image_of_edge(uint32_t corner) const {
-        const auto found =
-            of_edges_.find(edge_of(images_[source_.corners[next_corner(corner)]], images_[source_.corners[corner]]));
+        const auto found = of_edges_.find(
+            directed_edge_key(images_[source_.corners[next_corner(corner)]], images_[source_.corners[corner]]));
         return found == of_edges_.end() ? pk::none : found->second;
     }
 
     // Whether `diagonal` is that of a quad whose image has the other one. Its points lose the gap between the two.
     bool rejoins(uint32_t diagonal) {
-        const auto twin = of_edges_.find(edge_of(source_.corners[next_corner(diagonal)], source_.corners[diagonal]));
+        const auto twin =
+            of_edges_.find(directed_edge_key(source_.corners[next_corner(diagonal)], source_.corners[diagonal]));
         if (!rules_.may_rejoin || twin == of_edges_.end()) return false;
         const std::array quad = {source_.corners[diagonal], source_.corners[next_corner(diagonal)],
                                  source_.corners[previous_corner(diagonal)],
                                  source_.corners[previous_corner(twin->second)]};
-        if (!of_edges_.contains(edge_of(images_[quad[2]], images_[quad[3]]))) return false;
+        if (!of_edges_.contains(directed_edge_key(images_[quad[2]], images_[quad[3]]))) return false;
         const auto at = [&](size_t corner) { return source_.points[quad[corner]]; };
         const double gap = std::abs(glm::dot(at(2) - at(0), unit_or_zero(glm::cross(at(1) - at(0), at(3) - at(2)))));
         for (const uint32_t point : quad)

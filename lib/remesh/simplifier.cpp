@@ -4,12 +4,9 @@
 #include <queue>
 #include <utility>
 
+#include "lib/scene/numbering.h"
+
 namespace packer {
-namespace {
-
-uint64_t edge_key(uint32_t a, uint32_t b) { return uint64_t(std::min(a, b)) << 32 | std::max(a, b); }
-
-}  // namespace
 
 struct Simplifier::Candidate {
     float share;

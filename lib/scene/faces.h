@@ -18,6 +18,14 @@ void for_each_face(const Primitive& primitive, Visit visit) {
     }
 }
 
+// The mean of its corners.
+inline Vec3 face_centre(const Primitive& primitive, std::span<const uint32_t> face) {
+    const Vec3& first = primitive.positions[face.front()];
+    Vec3 sum(0);
+    for (const uint32_t vertex : face) sum += primitive.positions[vertex] - first;
+    return first + sum / double(face.size());
+}
+
 // Calls `visit` with each triangle, and the face that it is of. A polygon becomes a fan around its centre, which is the
 // same whichever corner comes first. A point or a segment repeats a corner.
 template <class Visit>
@@ -25,9 +33,7 @@ void for_each_fan_triangle(const Primitive& primitive, Visit visit) {
     for_each_face(primitive, [&](std::span<const uint32_t> face) {
         const auto corner = [&](size_t index) { return primitive.positions[face[index % face.size()]]; };
         if (face.size() <= 3) return visit(Triangle{corner(0), corner(1), corner(2)}, face);
-        Vec3 centre(0);
-        for (size_t i = 0; i < face.size(); i++) centre += corner(i) - corner(0);
-        centre = corner(0) + centre / double(face.size());
+        const Vec3 centre = face_centre(primitive, face);
         for (size_t i = 0; i < face.size(); i++) visit(Triangle{centre, corner(i), corner(i + 1)}, face);
     });
 }

@@ -6,10 +6,8 @@
 namespace packer {
 
 std::vector<uint32_t> find_twins(std::span<const uint32_t> corners) {
-    const Numbering edges = number_distinct(corners.size(), [&](uint32_t corner) {
-        const auto [low, high] = std::minmax(corners[corner], corners[next_corner(corner)]);
-        return uint64_t(low) << 32 | high;
-    });
+    const Numbering edges = number_distinct(
+        corners.size(), [&](uint32_t corner) { return edge_key(corners[corner], corners[next_corner(corner)]); });
     std::vector<uint32_t> counts(edges.count()), twins(corners.size(), pk::none);
     for (const uint32_t edge : edges.numbers) counts[edge]++;
     for (uint32_t corner = 0; corner < corners.size(); corner++) {

@@ -1,6 +1,7 @@
 // Two ways to sort things into classes, in linear time.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -36,6 +37,10 @@ inline uint64_t hash_into(uint64_t hash, const Mat4& value) {
     for (int column = 0; column < 4; column++) hash = hash_into(hash, value[column]);
     return hash;
 }
+
+// Keys for the edge between two points: for one way along it, and for both.
+inline uint64_t directed_edge_key(uint32_t from, uint32_t to) { return uint64_t(from) << 32 | to; }
+inline uint64_t edge_key(uint32_t a, uint32_t b) { return directed_edge_key(std::min(a, b), std::max(a, b)); }
 
 // Things 0 to `count` - 1, in one class where `key_of` gives equal keys.
 template <class KeyOf>

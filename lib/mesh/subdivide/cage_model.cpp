@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lib/measure/nearest_points.h"
+#include "lib/scene/numbering.h"
 #include "lib/scene/vectors.h"
 
 namespace packer {
@@ -19,16 +20,15 @@ std::vector<Detail> listed(std::span<const Detail> details) {
 
 // From the mirror image of each vertex of a level, to that of each of the next.
 void refine_images(std::vector<uint32_t>& images, const Level& coarse, const Level& fine) {
-    const auto edge_of = [](uint32_t a, uint32_t b) { return uint64_t(std::min(a, b)) << 32 | std::max(a, b); };
     const auto middle_of = [&](uint32_t corner) {
         return fine.vertices[pk::subdivision::child_of(fitted_scheme, corner, 1)];
     };
     std::unordered_map<uint64_t, uint32_t> middles;
     for (uint32_t corner = 0; corner < coarse.corner_count; corner++)
-        middles[edge_of(coarse.from(corner), coarse.to(corner))] = middle_of(corner);
+        middles[edge_key(coarse.from(corner), coarse.to(corner))] = middle_of(corner);
     images.resize(fine.vertex_count);
     for (uint32_t corner = 0; corner < coarse.corner_count; corner++)
-        images[middle_of(corner)] = middles[edge_of(images[coarse.from(corner)], images[coarse.to(corner)])];
+        images[middle_of(corner)] = middles[edge_key(images[coarse.from(corner)], images[coarse.to(corner)])];
 }
 
 }  // namespace

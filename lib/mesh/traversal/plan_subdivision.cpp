@@ -2,23 +2,25 @@
 
 #include <unordered_map>
 
+#include "lib/scene/numbering.h"
+
 namespace packer {
 namespace {
 
 // For each corner of `own`, that of the decoded cage with the same edge. Nothing unless they match one to one.
 std::optional<std::vector<uint32_t>> match_cage(const Level& own, GeometryPlan& geometry) {
     const Level decoded = pk::subdivision::first_level(*geometry.memory, geometry.surface);
-    std::vector<uint64_t> points(decoded.vertex_count);
+    std::vector<uint32_t> points(decoded.vertex_count);
     for (uint32_t corner = 0; corner < geometry.surface.corner_count; corner++)
         points[geometry.surface.vertices[corner]] = geometry.corner_vertices[corner];
     std::unordered_map<uint64_t, uint32_t> of_edge;
     for (uint32_t corner = 0; corner < decoded.corner_count; corner++)
-        of_edge[points[decoded.from(corner)] << 32 | points[decoded.to(corner)]] = corner;
+        of_edge[directed_edge_key(points[decoded.from(corner)], points[decoded.to(corner)])] = corner;
     if (of_edge.size() != own.corner_count || decoded.corner_count != own.corner_count) return std::nullopt;
     std::vector<uint32_t> order;
     order.reserve(own.corner_count);
     for (uint32_t corner = 0; corner < own.corner_count; corner++)
-        order.push_back(of_edge.at(uint64_t(own.from(corner)) << 32 | own.to(corner)));
+        order.push_back(of_edge.at(directed_edge_key(own.from(corner), own.to(corner))));
     return order;
 }
 
