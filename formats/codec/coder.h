@@ -15,6 +15,7 @@
 //     keep<T>(n)                          zeroed memory for the result
 //     history<T>(n)                       zeroed memory that lasts until the end of the block
 //     scratch<T>(n), mark(), release(m)   zeroed memory on a stack
+//     uncleared<T>(n)                     the same, but it holds anything
 //     require(condition), failed()        input checks. After a failure, memory is null and numbers are arbitrary: test
 //                                         failed() before using either. Both vanish from a trusted build
 //     account(topic, index)               tells `packer inspect` what the bits from here on are for

@@ -2,6 +2,7 @@
 // parts, each a surface on a grid of its own; the placements of their components; a subdivision; and the attributes of
 // the result. lib/mesh/mesh_item.cpp and traversal/traversal.cpp write them.
 #include "formats/codec/attributes/attributes.h"
+#include "formats/codec/fast/batch_reader.h"
 #include "formats/codec/mesh/labels.h"
 #include "formats/codec/mesh/list.h"
 #include "formats/codec/mesh/placements.h"
@@ -13,25 +14,32 @@
 namespace pk {
 namespace {
 
+// The codec of `min` and `raw`, with the members of fast::BatchReader.
 template <class Coder>
-Surface read_mesh_parts(Coder& coder, bool is_list) {
-    if (!coder.template uses<MeshStage::parts>()) return is_list ? code_list(coder, Surface{}) : read_surface(coder);
+struct TraversalReader : attributes::ProfileBulk<Coder> {
+    Surface surface() { return read_surface(this->coder); }
+    static void finish() {}
+};
+
+template <class Coder, class Codec>
+Surface read_mesh_parts(Coder& coder, Codec& codec, bool is_list) {
+    if (!coder.template uses<MeshStage::parts>()) return is_list ? code_list(coder, Surface{}) : codec.surface();
 
     const uint32_t count = is_list ? 1 : code_mesh_count<MeshStage::parts>(coder, MeshField::part_count, 0);
     SurfacePart* parts = coder.template scratch<SurfacePart>(count);
     for (uint32_t i = 0; i < count && !coder.failed(); i++) {
         coder.account(Topic::header);
         parts[i].cells = code_mesh_count<MeshStage::parts>(coder, MeshField::part_cells, 0);
-        parts[i].surface = is_list ? code_list(coder, Surface{}) : read_surface(coder);
+        parts[i].surface = is_list ? code_list(coder, Surface{}) : codec.surface();
     }
     return coder.failed() ? Surface{} : join_parts(coder, parts, count);
 }
 
-template <class Coder>
-void read_mesh_batch(Coder& coder, const MeshGrid& grid, uint32_t target_count, pk_primitive* primitives,
+template <class Coder, class Codec>
+void read_mesh_batch(Coder& coder, Codec codec, const MeshGrid& grid, uint32_t target_count, pk_primitive* primitives,
                      uint32_t count) {
     const bool is_list = coder.template uses<MeshStage::lists>() && code_mesh_field(coder, MeshField::is_list, 0);
-    Surface surface = read_mesh_parts(coder, is_list);
+    Surface surface = read_mesh_parts(coder, codec, is_list);
     double unit = grid.cell();
     if (coder.template uses<MeshStage::instances>() && !is_list) {
         coder.account(Topic::positions);
@@ -51,7 +59,8 @@ void read_mesh_batch(Coder& coder, const MeshGrid& grid, uint32_t target_count, 
     }
     if (coder.failed()) return;
 
-    const Vertices vertices = read_attributes(coder, surface, float(unit), target_count);
+    const Vertices vertices = read_attributes(coder, codec, surface, float(unit), target_count);
+    codec.finish();
     fill_positions(coder, vertices, surface, grid, unit);
     if (coder.failed()) return;
     const bool shared = built<MeshStage::shared_surfaces> && count > 1;
@@ -62,6 +71,16 @@ void read_mesh_batch(Coder& coder, const MeshGrid& grid, uint32_t target_count, 
     whole.vertex_count = vertices.count;
     fill_faces(coder, whole, surface, vertices.of_corners);
     if (shared && !coder.failed()) split_primitive(coder, whole, vertices.attributes, primitives, count);
+}
+
+template <class Coder>
+void dispatch_mesh_batch(Coder& coder, const MeshGrid& grid, uint32_t target_count, pk_primitive* primitives,
+                         uint32_t count) {
+    if constexpr (!Coder::modelled && built<MeshStage::fast_meshes>) {
+        if (coder.template uses<MeshStage::fast_meshes>())
+            return read_mesh_batch(coder, fast::BatchReader(coder), grid, target_count, primitives, count);
+    }
+    read_mesh_batch(coder, TraversalReader<Coder>{{coder}}, grid, target_count, primitives, count);
 }
 
 // The primitives keep their own labels, and share the arrays of `earlier`.
@@ -109,7 +128,7 @@ void load_mesh(Coder& coder, pk_item& item) {
         const uint32_t size = code_mesh_count<MeshStage::shared_surfaces>(coder, MeshField::batch_size, 0);
         if (!coder.require(size <= count - done)) return;
         const auto mark = coder.mark();
-        read_mesh_batch(coder, grid, item.target_count, primitives + done, size);
+        dispatch_mesh_batch(coder, grid, item.target_count, primitives + done, size);
         coder.release(mark);
         done += size;
     }

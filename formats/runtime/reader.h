@@ -73,6 +73,11 @@ public:
     T* scratch(size_t count) {
         return static_cast<T*>(take(Arena::stack, count, sizeof(T)));
     }
+    template <class T>
+    T* uncleared(size_t count) {
+        if (metered && meter_ && meter_->supply) return scratch<T>(count);
+        return static_cast<T*>(static_cast<void*>(reserve(Arena::stack, count, sizeof(T))));
+    }
     Mark mark() const { return arenas_.stack; }
     void release(Mark mark) { arenas_.stack = mark; }
 
@@ -104,7 +109,7 @@ private:
     void* take(Arena arena, size_t count, size_t size) {
         uint8_t* memory = reserve(arena, count, size);
         if (failed()) return nullptr;
-        for (size_t i = 0; i < (count * size + 7) / 8 * 8; i++) memory[i] = 0;
+        for (size_t i = 0, end = (count * size + 7) / 8 * 8; i < end; i++) memory[i] = 0;
         if (metered && meter_ && meter_->supply && arena != Arena::kept) return meter_->supply(meter_, count * size);
         return memory;
     }

@@ -53,9 +53,14 @@ public:
         return span.next - count;
     }
 
+    // So many of the bytes that `bytes` gave are yet to be spent.
+    void note_unread(size_t count) {
+        if constexpr (metered) unread_ = count;
+    }
+
     void account(Topic topic, uint32_t index = 0) {
         if (!watched()) return;
-        size_t read = size_t(unopened_.next - first_);
+        size_t read = size_t(unopened_.next - first_) - unread_;
         for (Stream stream = 0; stream < stream_count; stream++) read -= streams_[stream].left();
         report(topic, index, read, 1);
     }
@@ -82,6 +87,7 @@ private:
     ByteSpan* streams_;
     ByteSpan unopened_ = {};
     const uint8_t* first_ = nullptr;
+    size_t unread_ = 0;
 };
 
 }  // namespace pk

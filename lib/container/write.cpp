@@ -79,10 +79,11 @@ Coder write_block(const Contents& contents, size_t block, std::function<void(Cod
     return coder;
 }
 
-Bytes fast_payload(const StreamWriter& writer, int effort) {
+Bytes fast_payload(const StreamWriter& writer, int effort, bool may) {
     constexpr int quick_level = 9, best_level = 19;
     Bytes stored = {0}, compressed;
     append(stored, writer.finish());
+    if (!may) return stored;
     append_varint(compressed, uint32_t(stored.size() - 1));
     append(compressed, writer.finish_with_zstd(effort < 2 ? quick_level : best_level));
     return compressed.size() < stored.size() ? compressed : stored;
@@ -91,7 +92,7 @@ Bytes fast_payload(const StreamWriter& writer, int effort) {
 Bytes block_payload(const Contents& contents, size_t block) {
     if (contents.encoding.profile == Profile::min) return write_block(contents, block, &Item::write_min).finish();
     const StreamWriter writer = write_block(contents, block, &Item::write_streams);
-    return contents.encoding.profile == Profile::raw ? writer.finish() : fast_payload(writer, contents.encoding.effort);
+    return contents.encoding.profile == Profile::raw ? writer.finish() : fast_payload(writer, contents.encoding.effort, !contents.stages.has(pk::MeshStage::fast_meshes));
 }
 
 uint32_t checked_size(size_t size, const char* what) {

@@ -38,6 +38,10 @@ public:
     T* scratch(size_t count) {
         return take<T>(stack_, count);
     }
+    template <class T>
+    T* uncleared(size_t count) {
+        return scratch<T>(count);
+    }
     Mark mark() const { return stack_.size(); }
     void release(Mark mark) { stack_.resize(mark); }
 

@@ -1,11 +1,18 @@
 #include "lib/mesh/code_batch.h"
 
 #include "lib/container/write.h"
+#include "lib/mesh/fast/fast_codec.h"
 #include "lib/mesh/subdivide/find_cage.h"
 #include "lib/mesh/traversal/traversal.h"
 
 namespace packer {
 namespace {
+
+const BatchCodec& codec_of(const Encoding& encoding) {
+    return encoding.profile == Profile::fast ? fast_codec : traversal_codec;
+}
+
+}  // namespace
 
 PreparedBatch prepare_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision) {
     std::vector<Vec3> snapped;
@@ -15,23 +22,21 @@ PreparedBatch prepare_batch(const Batch& batch, const Lattice& lattice, const At
     return {batch, lattice, quantise_attributes(batch.whole, snapped, lattice.grid.cell(), precision)};
 }
 
-}  // namespace
-
 CodedBatch code_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision,
                       const Encoding& encoding) {
     const PreparedBatch prepared = prepare_batch(batch, lattice, precision);
-    CodedBatch plain = code_by_traversal(prepared, encoding);
+    CodedBatch plain = code_faces(prepared, codec_of(encoding), encoding);
     if (!encoding.allowed.has(pk::MeshStage::subdivision) || !may_leave_grid(batch, lattice)) return plain;
     const std::optional<Subdivision> subdivision = find_cage(batch, prepared.attributes.first_equal);
     std::optional<CodedBatch> subdivided =
-        subdivision ? code_by_traversal(prepared, *subdivision, encoding) : std::nullopt;
+        subdivision ? code_cage(prepared, *subdivision, codec_of(encoding), encoding) : std::nullopt;
     const auto price = [&](const CodedBatch& coded) { return price_of({lattice.grid, {coded}}, encoding); };
     return subdivided && price(*subdivided).is_below(price(plain)) ? std::move(*subdivided) : std::move(plain);
 }
 
 std::optional<CodedBatch> code_subdivided(const Batch& batch, const Subdivision& subdivision, const Lattice& lattice,
                                           const AttributePrecision& precision, const Encoding& encoding) {
-    return code_by_traversal(prepare_batch(batch, lattice, precision), subdivision, encoding);
+    return code_cage(prepare_batch(batch, lattice, precision), subdivision, codec_of(encoding), encoding);
 }
 
 Price price_of(std::span<const std::shared_ptr<ShapePlan>> plans, const Encoding& encoding) {

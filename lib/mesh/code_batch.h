@@ -5,6 +5,8 @@
 
 namespace packer {
 
+PreparedBatch prepare_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision);
+
 // As it is, or as the subdivision that it turns out to be, if that is smaller.
 CodedBatch code_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision,
                       const Encoding& encoding);

@@ -17,12 +17,36 @@ inline Topic topic_of(const Layer& layer) {
     return layer.is_morph() ? Topic::morphs : topics[layer.attribute.semantic];
 }
 
-// The layers of one surface.
+// How `min` and `raw` code the bulk of a layer.
 template <class Coder>
+struct ProfileBulk {
+    Coder& coder;
+
+    // `earlier` has the seams of the layers before.
+    void seams(const Corners& corners, const Layer& layer, [[maybe_unused]] const uint8_t* earlier) {
+        if constexpr (Coder::modelled) {
+            model_seams(coder, corners, layer, earlier);
+        } else {
+            stream_seams(coder, corners, layer);
+        }
+    }
+
+    void rows(const Corners& corners, Layer& layer) {
+        if constexpr (Coder::modelled) {
+            RowModel<Coder>(coder, corners, layer).code();
+        } else {
+            stream_rows(coder, corners, layer);
+        }
+    }
+};
+
+// The layers of one surface. `Bulk` codes their seams and rows.
+template <class Coder, class Bulk>
 class LayerCoder {
 public:
     // `cell` is the length of a unit of the surface's points.
-    LayerCoder(Coder& coder, const Surface& surface, float cell) : coder_(coder), corners_{surface}, cell_(cell) {}
+    LayerCoder(Coder& coder, Bulk& bulk, const Surface& surface, float cell)
+        : coder_(coder), bulk_(bulk), corners_{surface}, cell_(cell) {}
 
     // The first of the layers is a blank one, in the place of the positions. The last has only wedges: the vertices.
     void code(Layer* layers, uint32_t count, uint32_t target_count) {
@@ -78,11 +102,7 @@ private:
         if (layer.wedge_source == own_seams) {
             if constexpr (Coder::reads) layer.seams = coder_.template scratch<uint8_t>(corners_.corner_count);
             if (coder_.failed()) return;
-            if constexpr (Coder::modelled) {
-                model_seams(coder_, corners_, layer, seams_so_far_);
-            } else {
-                stream_seams(coder_, corners_, layer);
-            }
+            bulk_.seams(corners_, layer, seams_so_far_);
             seams = layer.seams;
             uint8_t* const so_far = seams_so_far_;
             for (uint32_t corner = 0, count = corners_.corner_count; corner < count; corner++)
@@ -94,11 +114,7 @@ private:
     void code_rows(Layer& layer) {
         if constexpr (Coder::reads)
             layer.rows = coder_.template scratch<int32_t>(layer.wedges.end * (layer.width() + 1));
-        if constexpr (Coder::modelled) {
-            RowModel<Coder>(coder_, corners_, layer).code();
-        } else {
-            stream_rows(coder_, corners_, layer);
-        }
+        bulk_.rows(corners_, layer);
     }
 
     // A value is copied as four bytes, whatever its type.
@@ -118,6 +134,7 @@ private:
     }
 
     Coder& coder_;
+    Bulk& bulk_;
     Corners corners_;
     float cell_;
     uint8_t* seams_so_far_ = nullptr;
@@ -127,8 +144,8 @@ private:
 
 // Reads what write_attributes wrote. `cell` is the length of a unit of the surface's points. Each attribute's `target`
 // is below `target_count`; joints are not checked.
-template <class Coder>
-Vertices read_attributes(Coder& coder, const Surface& surface, float cell, uint32_t target_count) {
+template <class Coder, class Bulk>
+Vertices read_attributes(Coder& coder, Bulk& bulk, const Surface& surface, float cell, uint32_t target_count) {
     const uint32_t stored =
         coder.template uses<MeshStage::attributes>() ? coder.number(attributes::header_stream, 0) : 0;
     const uint32_t count = (stored & 0xffffff) + 1;
@@ -138,7 +155,7 @@ Vertices read_attributes(Coder& coder, const Surface& surface, float cell, uint3
                          count};
     if (count > 1) {
         attributes::Layer* const layers = coder.template scratch<attributes::Layer>(count + 1);
-        attributes::LayerCoder<Coder> layer_coder(coder, surface, cell);
+        attributes::LayerCoder layer_coder(coder, bulk, surface, cell);
         layer_coder.code(layers, count, target_count);
         if (!coder.failed()) layer_coder.fill(layers, vertices);
     }

@@ -29,6 +29,8 @@ enum class MeshStage {
     far_meshes,   // origins that need doubles
     srgb_colors,  // colours in even steps on the screen's scale
     subdivision,  // a cage, smoothed and displaced
+    reserved,
+    fast_meshes,  // the codec of the `fast` profile
     count
 };
 
@@ -36,6 +38,6 @@ constexpr const char* mesh_stage_names[int(MeshStage::count)] = {
     "meshes",    "quads",        "dictionaries", "patches",    "mirrors",           "polygons",   "neighbour-fit",
     "instances", "anchors",      "attributes",   "normals",    "affine-fit",        "primitives", "shared-surfaces",
     "parts",     "skin-weights", "tangents",     "morphs",     "custom-attributes", "groups",     "repeats",
-    "lists",     "far-meshes",   "srgb-colors",  "subdivision"};
+    "lists",     "far-meshes",   "srgb-colors",  "subdivision", "reserved", "fast-meshes"};
 
 }  // namespace pk

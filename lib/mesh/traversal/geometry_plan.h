@@ -26,10 +26,13 @@ struct GeometryPlan {
     std::shared_ptr<Writer> memory = std::make_shared<Writer>(pk::all_stages);  // holds the arrays
 };
 
+using SurfacePlanner = SurfacePlan (*)(const GridPolygons&, const Encoding&);
+
 // `corner_keys` are empty, or equal where corners have equal attributes. The result is empty if the surface codec
 // left pieces of `instancing` entangled, so that they cannot be placed.
 std::optional<GeometryPlan> plan_polygons(const Batch& batch, std::span<const uint32_t> corner_keys,
-                                          const Instancing& instancing, const Encoding& encoding);
+                                          const Instancing& instancing, const Encoding& encoding,
+                                          SurfacePlanner plan_part);
 
 // Unless the batch keeps its order, vertices with one `first_equal` are welded, and points are sorted in space.
 GeometryPlan plan_list(const Batch& batch, std::span<const uint32_t> first_equal);

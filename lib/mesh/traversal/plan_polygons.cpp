@@ -153,12 +153,13 @@ bool place_instances(GeometryPlan& plan, std::vector<uint32_t>& corners, const B
 }  // namespace
 
 std::optional<GeometryPlan> plan_polygons(const Batch& batch, std::span<const uint32_t> corner_keys,
-                                          const Instancing& instancing, const Encoding& encoding) {
+                                          const Instancing& instancing, const Encoding& encoding, SurfacePlanner plan_part) {
     std::vector<PartFaces> faces = split_by_step(batch, corner_keys, instancing);
     GeometryPlan plan;
     plan.parts.resize(faces.size());
     parallel_for(faces.size(), [&](size_t part) {
-        plan.parts[part] = {faces[part].step, plan_surface(std::exchange(faces[part].polygons, {}), encoding)};
+        faces[part].polygons.keeps_components = !instancing.actions.empty();
+        plan.parts[part] = {faces[part].step, plan_part(std::exchange(faces[part].polygons, {}), encoding)};
     });
 
     std::vector<pk::SurfacePart> parts;

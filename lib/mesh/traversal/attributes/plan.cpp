@@ -9,19 +9,6 @@
 
 namespace packer {
 
-struct PlannedLayer {
-    pk::attributes::Layer header = {};  // without pointers
-    std::string name;
-    std::vector<uint8_t> seams;
-    std::vector<int32_t> rows;
-};
-
-struct PlannedLayers {
-    std::vector<PlannedLayer> list;
-    uint32_t vertex_source = pk::attributes::no_seams;
-    float cell = 1;
-};
-
 namespace {
 
 using namespace pk::attributes;
@@ -129,25 +116,6 @@ pk::Stages stages_for(const QuantisedAttributes& attributes, const Encoding& enc
     return stages;
 }
 
-template <class Coder>
-void write_layers(Coder& writer, const PlannedLayers& planned, const pk::Surface& surface) {
-    if (!writer.template uses<pk::MeshStage::attributes>()) return;
-    const uint32_t count = writer.number(header_stream, uint32_t(planned.list.size()));
-    if (count == 0) return;
-    std::vector<PlannedLayer> copies = planned.list;  // a bitstream stores what it codes
-    std::vector<Layer> layers(1);
-    for (PlannedLayer& copy : copies) {
-        Layer& layer = layers.emplace_back(copy.header);
-        layer.attribute.name = copy.name.c_str();
-        layer.seams = copy.seams.data();
-        layer.rows = copy.rows.data();
-    }
-    layers.emplace_back().wedge_source = planned.vertex_source;
-    const auto mark = writer.mark();
-    LayerCoder<Coder>(writer, surface, planned.cell).code(layers.data(), count + 1, INT32_MAX);
-    writer.release(mark);
-}
-
 }  // namespace
 
 AttributePlan plan_attributes(const QuantisedAttributes& attributes, const pk::Surface& surface, float cell,
@@ -158,14 +126,6 @@ AttributePlan plan_attributes(const QuantisedAttributes& attributes, const pk::S
     link_corners<false>(corners);
     LayerPlanner planner(attributes, corners, cell, corner_sources, encoding.profile);
     return {stages_for(attributes, encoding), std::make_shared<PlannedLayers>(planner.plan())};
-}
-
-void write_attributes(RangeWriter& writer, const AttributePlan& plan, const pk::Surface& surface) {
-    write_layers(writer, *plan.layers, surface);
-}
-
-void write_attributes(StreamWriter& writer, const AttributePlan& plan, const pk::Surface& surface) {
-    write_layers(writer, *plan.layers, surface);
 }
 
 }  // namespace packer

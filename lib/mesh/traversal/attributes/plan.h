@@ -5,13 +5,24 @@
 #include <memory>
 #include <span>
 
-#include "formats/codec/mesh/surface.h"
+#include "formats/codec/attributes/attributes.h"
 #include "lib/container/item.h"
 #include "lib/mesh/prepare/quantise.h"
 
 namespace packer {
 
-struct PlannedLayers;
+struct PlannedLayer {
+    pk::attributes::Layer header = {};  // without pointers
+    std::string name;
+    std::vector<uint8_t> seams;
+    std::vector<int32_t> rows;
+};
+
+struct PlannedLayers {
+    std::vector<PlannedLayer> list;
+    uint32_t vertex_source = pk::attributes::no_seams;
+    float cell = 1;
+};
 
 // Attributes with every choice made. Copies are cheap.
 struct AttributePlan {
@@ -29,7 +40,25 @@ AttributePlan plan_attributes(const QuantisedAttributes& attributes, const pk::S
                               std::span<const uint32_t> corner_sources, const Encoding& encoding);
 
 // `surface` is equal to the one that was planned for. Nothing is written unless the file has MeshStage::attributes.
-void write_attributes(RangeWriter& writer, const AttributePlan& plan, const pk::Surface& surface);
-void write_attributes(StreamWriter& writer, const AttributePlan& plan, const pk::Surface& surface);
+template <class Coder, class Bulk>
+void write_attributes(Coder& writer, Bulk& bulk, const AttributePlan& plan, const pk::Surface& surface) {
+    using namespace pk::attributes;
+    if (!writer.template uses<pk::MeshStage::attributes>()) return;
+    const PlannedLayers& planned = *plan.layers;
+    const uint32_t count = writer.number(header_stream, uint32_t(planned.list.size()));
+    if (count == 0) return;
+    std::vector<PlannedLayer> copies = planned.list;  // a bitstream stores what it codes
+    std::vector<Layer> layers(1);
+    for (PlannedLayer& copy : copies) {
+        Layer& layer = layers.emplace_back(copy.header);
+        layer.attribute.name = copy.name.c_str();
+        layer.seams = copy.seams.data();
+        layer.rows = copy.rows.data();
+    }
+    layers.emplace_back().wedge_source = planned.vertex_source;
+    const auto mark = writer.mark();
+    LayerCoder(writer, bulk, surface, planned.cell).code(layers.data(), count + 1, INT32_MAX);
+    writer.release(mark);
+}
 
 }  // namespace packer

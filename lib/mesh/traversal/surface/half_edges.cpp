@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <span>
+#include <utility>
 
 namespace packer {
 namespace {
@@ -81,6 +82,26 @@ HalfEdges connect_faces(const GridPolygons& polygons) {
     mesh.faces.reserve(mesh.corner_count());
     for (uint32_t face = 0; face < mesh.face_count(); face++) mesh.faces.resize(mesh.face_starts[face + 1], face);
     pair_edges(mesh, polygons.points.size());
+    give_each_fan_a_vertex(mesh, polygons);
+    return mesh;
+}
+
+HalfEdges connect_simple_faces(const GridPolygons& polygons) {
+    HalfEdges mesh = connect_faces(polygons);
+    std::vector<uint32_t> last_faces(mesh.points.size(), pk::none);
+    bool has_cuts = false;
+    for (uint32_t corner = 0; corner < mesh.corner_count(); corner++) {
+        const uint32_t face = mesh.faces[corner];
+        if (std::exchange(last_faces[mesh.vertices[corner]], face) != face) continue;
+        has_cuts = true;
+        const uint32_t end = mesh.face_starts[face + 1];
+        for (uint32_t edge = mesh.face_starts[face]; edge < end; edge++) {
+            if (mesh.twins[edge] != pk::none) mesh.twins[std::exchange(mesh.twins[edge], pk::none)] = pk::none;
+        }
+        corner = end - 1;
+    }
+    if (!has_cuts) return mesh;
+    mesh.points.clear();
     give_each_fan_a_vertex(mesh, polygons);
     return mesh;
 }

@@ -36,4 +36,7 @@ struct HalfEdges {
 // Each fan of faces around a point becomes a vertex.
 HalfEdges connect_faces(const GridPolygons& polygons);
 
+// The same, but a face that would have one vertex twice is cut loose.
+HalfEdges connect_simple_faces(const GridPolygons& polygons);
+
 }  // namespace packer

@@ -46,7 +46,7 @@ uint32_t vertex_shift(const pk::Surface& surface) {
 template <class Writer>
 void write_plan(Writer& writer, const SurfacePlan& plan) {
     const auto mark = writer.mark();
-    write_route(writer, plan.choices->route);
+    write_route(writer, static_cast<const SurfaceChoices*>(plan.choices.get())->route);
     writer.release(mark);
 }
 

@@ -19,9 +19,10 @@ struct GridPolygons {
     // Empty, or a key for each corner. Two triangles become a quad only if their keys agree at both ends of the edge
     // between them, so either's corner can speak for the quad's.
     std::vector<uint32_t> corner_keys;
+
+    bool keeps_components = false;  // whether the faces of each must follow each other, so that it can be placed
 };
 
-struct SurfaceChoices;
 struct SurfaceSettings;
 
 // A surface with every choice made. Copies are cheap.
@@ -36,7 +37,7 @@ struct SurfacePlan {
     pk::Stages stages;  // those that it uses
     double bits = 0;    // about what it costs at the start of a block
 
-    std::shared_ptr<const SurfaceChoices> choices;  // owns the arrays
+    std::shared_ptr<const void> choices;  // what its codec will write; it owns the arrays
 };
 
 // Searches for the best settings, or takes those given.

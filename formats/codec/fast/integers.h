@@ -1,0 +1,75 @@
+// Small integer functions. None overflows, whatever a damaged file feeds it.
+#pragma once
+
+#include "formats/codec/coder.h"
+
+namespace pk::fast {
+
+constexpr uint32_t at_most(uint32_t value, uint32_t limit) { return value < limit ? value : limit; }
+constexpr uint32_t excess(uint32_t value, uint32_t limit) { return value > limit ? value - limit : 0; }
+constexpr uint32_t magnitude(int32_t value) { return value < 0 ? 0 - uint32_t(value) : uint32_t(value); }
+
+// `sign` is 0 to keep the value, and -1 to negate it.
+constexpr int32_t with_sign(int32_t value, int32_t sign) { return wrapping_difference(value ^ sign, sign); }
+
+// The place of the highest bit, and 0 for 0.
+constexpr uint32_t octave(uint32_t value) { return 31 ^ uint32_t(__builtin_clz(value | 1)); }
+
+// Twice that, plus the bit below it. The value is at least 2.
+constexpr uint32_t half_octave(uint32_t value) { return 2 * octave(value) + (value >> (octave(value) - 1) & 1); }
+
+// Of a value's size, to base 2 and in 2^-15, within 0.0002.
+constexpr int32_t logarithm(int64_t value) {
+    const uint64_t size = uint64_t(value < 0 ? -value : value);
+    const uint32_t top = size >> 32 ? 32 + octave(uint32_t(size >> 32)) : octave(uint32_t(size));
+    const int32_t x = int32_t(size << (63 - top) >> 48 & 0x7fff);
+    const int32_t bulge = 14362 + ((-7757 + (2628 * x >> 15)) * x >> 15);
+    return int32_t(top << 15) + x + ((x * (0x8000 - x) >> 15) * bulge >> 15);
+}
+
+// Its coordinates are those of a GridPoint and a zero, so that it loads as one vector.
+struct Point {
+    int32_t axis[4];
+};
+
+constexpr uint32_t sum_of_sizes(const Point& way) {
+    return magnitude(way.axis[0]) + magnitude(way.axis[1]) + magnitude(way.axis[2]);
+}
+
+constexpr int32_t dot(const Point& a, const Point& b) {
+    uint32_t sum = 0;
+    for (uint32_t i = 0; i < 3; i++) sum += uint32_t(a.axis[i]) * uint32_t(b.axis[i]);
+    return int32_t(sum);
+}
+
+// The plane of two ways. A point's coordinates on the two axes that lie nearest to it are coded first, and they tell
+// where it crosses the third.
+struct Plane {
+    static constexpr uint32_t normal_octave = 12;
+
+    uint32_t axes[3];
+    int32_t slopes[2], run;
+
+    Plane(const Point& u, const Point& v) {
+        const auto minor = [&](uint32_t i, uint32_t j) {
+            return wrapping_difference(wrapping_product(u.axis[i], v.axis[j]), wrapping_product(u.axis[j], v.axis[i]));
+        };
+        const int32_t normal[3] = {minor(1, 2), minor(2, 0), minor(0, 1)};
+        const auto rank = [&](uint32_t axis) { return (magnitude(normal[axis]) & ~3u) | axis; };
+        const uint32_t of_two = rank(0) > rank(1) ? rank(0) : rank(1), top = of_two > rank(2) ? of_two : rank(2);
+        axes[2] = top & 3;
+        axes[0] = axes[2] == 0;
+        axes[1] = 2 - axes[2] / 2;
+        const uint32_t shift = excess(octave(top), normal_octave);
+        const int32_t steepest = normal[axes[2]];
+        for (uint32_t i = 0; i < 2; i++) slopes[i] = with_sign(normal[axes[i]], ~steepest >> 31) >> shift;
+        run = int32_t(magnitude(steepest) >> shift) + (steepest == 0);
+    }
+
+    // Along the third axis, for these steps along the first two.
+    int32_t rise(int32_t first, int32_t second) const {
+        return wrapping_sum(wrapping_product(slopes[0], first), wrapping_product(slopes[1], second)) / run;
+    }
+};
+
+}  // namespace pk::fast
