@@ -26,18 +26,19 @@ constexpr size_t counted_outcomes = 48, priced_outcomes = 400;
 using Runs = std::vector<std::vector<uint8_t>>;
 
 struct Evidence {
-    std::vector<Runs> symbols{symbol::context_count}, bits{bit::context_count};
+    std::vector<Runs> symbols{symbol::context_count}, bits{bit::context_count}, tables{table::context_count};
 
     void add(const std::vector<Event>& events) {
-        for (std::vector<Runs>* all : {&symbols, &bits}) {
+        for (std::vector<Runs>* all : {&symbols, &bits, &tables}) {
             for (Runs& runs : *all) {
                 if (runs.empty() || !runs.back().empty()) runs.emplace_back();
             }
         }
         for (const Event& event : events) {
             if (event.kind == Event::only_raw) continue;
-            std::vector<uint8_t>& run = (event.kind == Event::of_symbol ? symbols : bits)[event.context].back();
-            if (run.size() < priced_outcomes) run.push_back(event.outcome);
+            const bool is_entry = event.kind >= Event::of_table;
+            std::vector<uint8_t>& run = (event.kind == Event::of_symbol ? symbols : is_entry ? tables : bits)[event.context].back();
+            if (run.size() < priced_outcomes) run.push_back(is_entry ? (event.outcome + 1) / 2 : event.outcome);
         }
     }
 };
@@ -81,11 +82,16 @@ uint8_t best_rate(const Runs& runs, uint8_t count, BitsOf bits_of) {
     return uint8_t(std::ranges::min_element(totals) - totals.begin());
 }
 
-std::array<uint8_t, symbol_count> symbol_prior(const Runs& runs) {
+std::array<uint8_t, symbol_count> starts_of(const Runs& runs) {
     const std::vector<double> shares = shares_of(runs, symbol_count);
     std::array<uint8_t, symbol_count> prior = {};
     double below = 0;
     for (size_t i = 1; i < symbol_count; i++) prior[i] = uint8_t(std::lround(255 * (below += shares[i - 1])));
+    return prior;
+}
+
+std::array<uint8_t, symbol_count> symbol_prior(const Runs& runs) {
+    std::array<uint8_t, symbol_count> prior = starts_of(runs);
     prior[0] = best_rate(runs, rate_count, [&](uint8_t code, const std::vector<uint8_t>& run) {
         Distribution distribution;
         prior[0] = code;
@@ -118,6 +124,8 @@ void print_header() {
         "#pragma once\n\n#include <stdint.h>\n\nnamespace pk::fast {{\n\n"
         "// clang-format off\nconstexpr uint8_t symbol_priors[][16] = {{\n");
     for (const Runs& runs : evidence.symbols) fmt::print("    {{{}}},\n", fmt::join(symbol_prior(runs), ", "));
+    fmt::print("}};\n\nconstexpr uint8_t table_priors[][16] = {{\n");
+    for (const Runs& runs : evidence.tables) fmt::print("    {{{}}},\n", fmt::join(starts_of(runs), ", "));
     fmt::print("}};\n\nconstexpr uint8_t bit_priors[] = {{");
     for (size_t context = 0; context < evidence.bits.size(); context++)
         fmt::print("{}{},", context % bits_per_line ? " " : "\n    ", bit_prior(evidence.bits[context]));

@@ -26,6 +26,7 @@ CodedBatch code_batch(const Batch& batch, const Lattice& lattice, const Attribut
                       const Encoding& encoding) {
     const PreparedBatch prepared = prepare_batch(batch, lattice, precision);
     CodedBatch plain = code_faces(prepared, codec_of(encoding), encoding);
+    if (encoding.profile == Profile::fast) return plain;
     if (!encoding.allowed.has(pk::MeshStage::subdivision) || !may_leave_grid(batch, lattice)) return plain;
     const std::optional<Subdivision> subdivision = find_cage(batch, prepared.attributes.first_equal);
     std::optional<CodedBatch> subdivided =

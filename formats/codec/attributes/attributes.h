@@ -81,8 +81,8 @@ public:
             fill_attribute(layers[i], firsts, vertices.count, vertices.attributes[i]);
         }
         if (last.wedge_source == no_seams) return;
-        for (uint32_t corner = 0; corner < corners_.corner_count; corner++) split.of_corners[corner]--;
-        for (uint32_t vertex = 0; vertex < vertices.count; vertex++) firsts[vertex] = corners_.vertices[firsts[vertex]];
+        for (uint32_t *wedge = split.of_corners, *end = wedge + corners_.corner_count; wedge != end; wedge++) --*wedge;
+        for (uint32_t vertex = 0, count = vertices.count; vertex < count; vertex++) firsts[vertex] = corners_.vertices[firsts[vertex]];
         vertices.of_corners = split.of_corners;
         vertices.points = firsts;
     }
@@ -118,7 +118,7 @@ private:
     }
 
     // A value is copied as four bytes, whatever its type.
-    void fill_attribute(const Layer& layer, const uint32_t* firsts, uint32_t count, pk_attribute& attribute) {
+    PK_FLATTENED void fill_attribute(const Layer& layer, const uint32_t* firsts, uint32_t count, pk_attribute& attribute) {
         struct Value {
             uint8_t bytes[4];
         };
@@ -126,11 +126,18 @@ private:
         Value* values = coder_.template keep<Value>(count < none / width ? count * width : none);
         attribute = layer.attribute;
         attribute.values = values;
-        for (uint32_t vertex = 0; vertex < count && !coder_.failed(); vertex++) {
-            const Value* const row =
-                static_cast<const Value*>(static_cast<const void*>(layer.values_at(firsts[vertex])));
-            for (uint32_t i = 0; i < width; i++) *values++ = row[i];
-        }
+        if (coder_.failed()) return;
+        const Value* const rows = static_cast<const Value*>(layer.attribute.values);
+        const uint32_t* const wedges = layer.wedges.of_corners;
+        const auto copy_rows = [&](size_t size) {
+            for (uint32_t vertex = 0; vertex < count; vertex++) {
+                const Value* const row = rows + wedges[firsts[vertex]] * size;
+                PK_UNROLLED for (size_t i = 0; i < size; i++) *values++ = row[i];
+            }
+        };
+        if (PK_SIMD && width == 2) return copy_rows(2);
+        if (PK_SIMD && width == 3) return copy_rows(3);
+        copy_rows(width);
     }
 
     Coder& coder_;

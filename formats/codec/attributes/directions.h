@@ -2,8 +2,8 @@
 // many steps from that axis it lies. All this is done in floats, after the rows are decoded.
 #pragma once
 
-#include "formats/codec/attributes/face_sums.h"
 #include "formats/codec/attributes/layer.h"
+#include "formats/codec/attributes/quad_sums.h"
 
 namespace pk::attributes {
 
@@ -62,13 +62,13 @@ public:
     const Layer* base() const { return built<MeshStage::morphs> ? base_ : nullptr; }
 
     // Fills the layer's zeroed directions, and a row of zeroed `values` for each.
-    void build(float* values) const {
-        FaceSums sums;
-        for (uint32_t corner = 0; corner < corners_.corner_count; corner++) {
-            const uint32_t wedge = layer_.wedges.of_corners[corner];
-            add_corner(sums, layer_.directions[wedge], axis_of(wedge), corner, has_steps(wedge));
+    PK_FLATTENED void build(float* values) const {
+        if (PK_SIMD && !layer_.is_tangent() && !offsets_) {
+            sum_by_faces();
+        } else {
+            FaceSums sums;
+            add_corners(sums, 0, corners_.corner_count);
         }
-        sums.finish();
         for (uint32_t wedge = 1; wedge < layer_.wedges.end; wedge++) {
             const int32_t* const row = layer_.row(wedge);
             Direction& direction = layer_.directions[wedge];
@@ -90,19 +90,19 @@ public:
         const uint32_t ends[3] = {links.next, corners_[links.next].next, links.previous};
         Side sides[3];
         measure(sides, corner, ends);
-        const Side *forth = &sides[0], *out = &sides[1], *back = &sides[2];
+        auto& [forth, out, back] = sides;
         if (needs_guide) {
-            offer_guide(sum.guide, forth->vector);
-            offer_guide(sum.guide, back->vector);
+            offer_guide(sum.guide, forth.vector);
+            offer_guide(sum.guide, back.vector);
         }
         if (axis & by_triangles && links.split != Split::whole) {
             if (links.split == Split::through_corner) {
-                sums.add(sum.vector, axis, layer_.is_tangent(), *forth, *out, *out);
+                sums.add(sum.vector, axis, layer_.is_tangent(), forth, out, out);
                 forth = out;
             }
             out = back;
         }
-        sums.add(sum.vector, axis, layer_.is_tangent(), *forth, *out, *back);
+        sums.add(sum.vector, axis, layer_.is_tangent(), forth, out, back);
     }
 
     // Turns a wedge's sum into its axis.
@@ -129,20 +129,70 @@ private:
     uint32_t axis_of(uint32_t wedge) const { return uint32_t(layer_.row(wedge)[axis_column]) ^ layer_.usual_axis; }
     bool has_steps(uint32_t wedge) const { return layer_.row(wedge)[across_column] | layer_.row(wedge)[along_column]; }
 
+    PK_FLATTENED void add_corners(FaceSums& sums, uint32_t first, uint32_t end) const {
+        for (uint32_t corner = first; corner < end; corner++) {
+            const uint32_t wedge = layer_.wedges.of_corners[corner];
+            add_corner(sums, layer_.directions[wedge], axis_of(wedge), corner, has_steps(wedge));
+        }
+        sums.finish();
+    }
+
+    void sum_by_faces() const {
+        QuadSums sums;
+        FaceSums other_sums;
+        for (uint32_t face = 0; face < corners_.face_count; face++) {
+            const uint32_t first = corners_.face_starts[face], end = corners_.face_starts[face + 1];
+            if (end - first == 4) {
+                add_face<4>(sums, first);
+            } else if (end - first == 3) {
+                add_face<3>(sums, first);
+            } else {
+                sums.finish();
+                add_corners(other_sums, first, end);
+            }
+        }
+        sums.finish();
+    }
+
+    template <uint32_t degree>
+    void add_face(QuadSums& sums, uint32_t first) const {
+        QuadSums::Face& face = sums.start_face<degree>(corners_, first);
+        const uint32_t* const wedges = layer_.wedges.of_corners + first;
+        const Layer layer = layer_;
+        uint32_t all_axes = 0, steps = 0;
+        PK_UNROLLED for (uint32_t i = 0; i < degree; i++) {
+            const int32_t* const row = layer.row(wedges[i]);
+            face.sums[i] = layer.directions[wedges[i]].vector;
+            all_axes |= face.axes[i] = uint32_t(row[axis_column]) ^ layer.usual_axis;
+            steps |= uint32_t(row[across_column] | row[along_column]);
+        }
+        face.is_split = all_axes & by_triangles && corners_[first].split != Split::whole;
+        for (uint32_t i = 0; i < degree && face.is_split; i++)
+            face.splits[i] = face.axes[i] & by_triangles ? uint32_t(corners_[first + i].split) : 0;
+        for (uint32_t i = 0; i < degree && steps; i++) {
+            if (!has_steps(wedges[i])) continue;
+            for (uint32_t other = i + 1; other < i + degree; other += degree - 2) {
+                const auto side = [&](uint32_t axis) { return float(wrapping_difference(face.places[axis][other], face.places[axis][i])) * side_unit; };
+                const float edge[3] = {side(0), side(1), side(2)};
+                offer_guide(layer.directions[wedges[i]].guide, edge);
+            }
+        }
+        sums.add();
+    }
+
     // The sides from a corner to three others.
     void measure(Side* sides, uint32_t from, const uint32_t* ends) const {
-        constexpr float unit = 1.0f / 1024;
         const GridPoint start = corners_.point(from);
-        for (uint32_t i = 0; i < 3; i++) {
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
             const int32_t* const end = corners_.point(ends[i]).axis;
             Side& side = sides[i];
-            side.vector[0] = float(wrapping_difference(end[0], start.axis[0])) * unit;
-            side.vector[1] = float(wrapping_difference(end[1], start.axis[1])) * unit;
-            side.vector[2] = float(wrapping_difference(end[2], start.axis[2])) * unit;
+            side.vector[0] = float(wrapping_difference(end[0], start.axis[0])) * side_unit;
+            side.vector[1] = float(wrapping_difference(end[1], start.axis[1])) * side_unit;
+            side.vector[2] = float(wrapping_difference(end[2], start.axis[2])) * side_unit;
             side.u = side.v = 0;
             if (built<MeshStage::morphs> && offsets_) {
-                add_multiple(side.vector, offsets_->values_at(ends[i]), unit / cell_);
-                add_multiple(side.vector, offsets_->values_at(from), -unit / cell_);
+                add_multiple(side.vector, offsets_->values_at(ends[i]), side_unit / cell_);
+                add_multiple(side.vector, offsets_->values_at(from), -side_unit / cell_);
             }
             if (built<MeshStage::tangents> && uvs_) {
                 const float *const first = uvs_->values_at(from), *const second = uvs_->values_at(ends[i]);

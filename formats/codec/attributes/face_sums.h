@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "formats/codec/real_math.h"
+#include "formats/codec/simd.h"
 
 namespace pk::attributes {
 
@@ -63,69 +64,120 @@ inline float right_angles(float sine, float cosine) {
     return 1 - with_sign_of(cosine, 0.5f - tangent * (0.63362f + square * (square * 0.0489f - 0.18252f)));
 }
 
+// Lengths are in units of 1024 cells, so that the fourth power of any fits a float.
+constexpr float side_unit = 1.0f / 1024;
+
 // The way from a corner to another of its face.
 struct Side {
-    float vector[3];  // in units of 1024 cells, so that the fourth power of any length fits a float
+    float vector[3];
     float u, v;
 };
 
-// A weight is one long chain of operations, so faces wait here until many can be weighed side by side.
+struct CornerWeight {
+    float angle, scale;  // the second makes the term a unit vector
+
+    // Without a branch, so that several corners can be weighed side by side.
+    float for_axis(uint32_t axis) const {
+        const auto unless = [&](uint32_t bit, float factor) {
+            const uint32_t kept = axis & bit ? 0 : ~0u, one = __builtin_bit_cast(uint32_t, 1.0f);
+            return __builtin_bit_cast(float, (__builtin_bit_cast(uint32_t, factor) & kept) | (one & ~kept));
+        };
+        return unless(without_angle, angle) * unless(by_area, scale);
+    }
+};
+
+// Sets `term` to the face's normal, as long as twice its area.
+// A quad's diagonals span it. In a triangle, `out` is `back`.
+//
+//         o--------o
+//    back |  out / |
+//         |    /   |
+//  corner o--------o
+//           forth
+inline CornerWeight weigh_corner(const float* forth, const float* out, const float* back, float* term) {
+    const float span[3] = {back[0] - forth[0], back[1] - forth[1], back[2] - forth[2]};
+    float turn[3];
+    set_cross(term, out, span);
+    set_cross(turn, forth, back);
+    const float scale = rough_inverse_sqrt(dot(term, term));
+    return {right_angles(dot(turn, term) * scale, dot(forth, back)), scale};
+}
+
+// A weight is one long chain of operations, so faces wait here until several can be weighed side by side.
 class FaceSums {
 public:
-    // A quad's diagonals span it. In a triangle, `out` is `back`.
-    //
-    //         o--------o
-    //    back |  out / |
-    //         |    /   |
-    //  corner o--------o
-    //           forth
     void add(float* sum, uint32_t axis, bool as_tangent, const Side& forth, const Side& out, const Side& back) {
-        float span[3], term[3], turn[3];
-        set_multiple(span, back.vector, 1);
-        add_multiple(span, forth.vector, -1);
-        set_cross(term, out.vector, span);
-        set_cross(turn, forth.vector, back.vector);
-        sines_[count_] = dot(turn, term);
-        cosines_[count_] = dot(forth.vector, back.vector);
-        squares_[count_] = area_squares_[count_] = dot(term, term);
+        Group& group = groups_[count_ / lane_count];
+        const uint32_t lane = count_ % lane_count;
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
+            group.forth[i][lane] = forth.vector[i];
+            group.out[i][lane] = out.vector[i];
+            group.back[i][lane] = back.vector[i];
+        }
         if (as_tangent) {
             const float span_v = back.v - forth.v, uv_area = out.u * span_v - out.v * (back.u - forth.u);
             const float reciprocal = uv_area / (uv_area * uv_area + 1e-24f);
-            set_multiple(term, out.vector, span_v * reciprocal);
-            add_multiple(term, span, -out.v * reciprocal);
-            squares_[count_] = dot(term, term);
+            group.of_out[lane] = span_v * reciprocal;
+            group.of_span[lane] = -out.v * reciprocal;
         }
-        waiting_[count_] = {sum, axis, {term[0], term[1], term[2]}};
+        group.axes[lane] = axis;
+        as_tangents_ = as_tangent;
+        sums_[count_] = sum;
         if (++count_ == capacity) finish();
     }
 
     // Until this is called, sums may lack their latest faces.
-    void finish() {
-        float angles[capacity], scales[capacity];
-        for (uint32_t i = 0; i < capacity; i++) {
-            angles[i] = right_angles(sines_[i] * rough_inverse_sqrt(area_squares_[i]), cosines_[i]);
-            scales[i] = rough_inverse_sqrt(squares_[i]);
+    PK_OUTLINED void finish() {
+        for (uint32_t first = 0; first < count_; first += lane_count) {
+            Group& group = groups_[first / lane_count];
+            if (as_tangents_) {
+                weigh<true>(group);
+            } else {
+                weigh<false>(group);
+            }
         }
-        for (uint32_t i = 0; i < count_; i++) {
-            const Face& face = waiting_[i];
-            const float angle = face.axis & without_angle ? 1 : angles[i];
-            add_multiple(face.sum, face.term, face.axis & by_area ? angle : angle * scales[i]);
+        for (uint32_t face = 0; face < count_; face++) {
+            PK_UNROLLED for (uint32_t i = 0; i < 3; i++) sums_[face][i] += groups_[face / lane_count].terms[i][face % lane_count];
         }
         count_ = 0;
     }
 
 private:
-    static constexpr uint32_t capacity = 32;
+    static constexpr uint32_t lane_count = PK_SIMD ? 4 : 1, capacity = PK_SIMD ? 32 : 1;
 
-    struct Face {
-        float* sum;
-        uint32_t axis;
-        float term[3];
+    // Each number of several faces together, which lets a compiler use vector instructions.
+    struct Group {
+        float forth[3][lane_count], out[3][lane_count], back[3][lane_count];
+        float of_out[lane_count], of_span[lane_count];  // a tangent is this sum of them
+        uint32_t axes[lane_count];
+        float terms[3][lane_count];
     };
 
-    Face waiting_[capacity] = {};
-    float sines_[capacity] = {}, cosines_[capacity] = {}, area_squares_[capacity] = {}, squares_[capacity] = {};
+    template <bool as_tangents>
+    PK_FLATTENED static void weigh(Group& group) {
+        for (uint32_t lane = 0; lane < lane_count; lane++) {
+            const float forth[3] = {group.forth[0][lane], group.forth[1][lane], group.forth[2][lane]};
+            const float out[3] = {group.out[0][lane], group.out[1][lane], group.out[2][lane]};
+            const float back[3] = {group.back[0][lane], group.back[1][lane], group.back[2][lane]};
+            float term[3];
+            CornerWeight weights = weigh_corner(forth, out, back, term);
+            if (as_tangents) {
+                const float span[3] = {back[0] - forth[0], back[1] - forth[1], back[2] - forth[2]};
+                set_multiple(term, out, group.of_out[lane]);
+                add_multiple(term, span, group.of_span[lane]);
+                weights.scale = rough_inverse_sqrt(dot(term, term));
+            }
+            const float weight = weights.for_axis(group.axes[lane]);
+            group.terms[0][lane] = term[0] * weight;
+            group.terms[1][lane] = term[1] * weight;
+            group.terms[2][lane] = term[2] * weight;
+        }
+    }
+
+    Group groups_[capacity / lane_count] = {};
+    float* sums_[capacity] = {};
     uint32_t count_ = 0;
+    bool as_tangents_ = false;
 };
 
 }  // namespace pk::attributes

@@ -9,6 +9,7 @@
 
 #include "formats/codec/coder.h"
 #include "formats/codec/mesh/surface.h"
+#include "formats/codec/simd.h"
 
 namespace pk::attributes {
 
@@ -38,7 +39,7 @@ struct Corners : Surface {
 
 // `corners.links` has room for each corner. Only the `min` profile looks at matches.
 template <bool with_matches>
-void link_corners(const Corners& corners) {
+void link_corners(const Corners corners) {
     for (uint32_t face = 0; face < corners.face_count; face++) {
         const uint32_t first = corners.face_starts[face], last = corners.face_starts[face + 1] - 1;
         uint32_t split = corners.diagonals ? corners.diagonals[face] : 0;
@@ -106,13 +107,13 @@ struct WedgeFinder {
 
 // Without `seams`, the wedges are the surface's vertices.
 template <class Coder>
-void find_wedges(Coder& coder, const Corners& corners, const uint8_t* seams, bool by_island, Wedges& wedges) {
+PK_FLATTENED void find_wedges(Coder& coder, const Corners& corners, const uint8_t* seams, bool by_island, Wedges& wedges) {
     const uint32_t count = corners.corner_count;
     wedges.end = seams ? 1 : corners.vertex_count + 1;
     wedges.of_corners = coder.template scratch<uint32_t>(count);
     wedges.firsts = coder.template scratch<uint32_t>(seams ? count + 1 : wedges.end);
     const auto mark = coder.mark();
-    uint32_t* const queue = coder.template scratch<uint32_t>(by_island ? count + 1 : 0);
+    uint32_t* const queue = coder.template uncleared<uint32_t>(by_island ? count + 1 : 0);
     uint8_t* const visited = coder.template scratch<uint8_t>(by_island ? count : 0);
     if (coder.failed()) return;
     WedgeFinder finder = {corners.links, count, seams, wedges};

@@ -42,17 +42,25 @@ public:
     void seams(const attributes::Corners& corners, const attributes::Layer& layer, const uint8_t* earlier) {
         const auto mark = reader_.mark();
         uint8_t* const counts = reader_.template scratch<uint8_t>(corners.vertex_count);
-        if (!reader_.failed()) read_seams(symbols_, {corners, layer, earlier, counts}, corners.face_count);
+        if (!reader_.require(corners.twins != nullptr)) return;
+        symbols_.start<of_layers>();
+        read_seams(symbols_, {corners, layer, earlier, counts}, corners.face_count);
         reader_.release(mark);
     }
 
     void rows(const attributes::Corners& corners, const attributes::Layer& layer) {
+        const auto mark = reader_.mark();
+        Recent* const recents = reader_.template scratch<Recent>(layer.is_direction() ? 0 : at_most(layer.width(), recent_count));
         if (reader_.failed()) return;
+        symbols_.start<of_layers>();
         if (layer.is_direction()) {
             read_direction_rows(symbols_, {corners, layer}, layer.wedges.end);
+        } else if (PK_SIMD && is_plain_uv(layer)) {
+            read_value_rows<true>(symbols_, {corners, layer, recents}, layer.wedges.end);
         } else {
-            read_value_rows(symbols_, {corners, layer}, layer.wedges.end);
+            read_value_rows<false>(symbols_, {corners, layer, recents}, layer.wedges.end);
         }
+        reader_.release(mark);
         note_progress();
     }
 
@@ -68,7 +76,7 @@ private:
         uint8_t* const room = reader.template uncleared<uint8_t>(sizeof(Models) + alignof(Models));
         if (reader.failed()) return {nullptr, nullptr, 0};
         Models* const models = static_cast<Models*>(static_cast<void*>(room + (0 - uintptr_t(room)) % alignof(Models)));
-        models->start();
+        models->start<of_any>();
         return {models, bytes, size};
     }
 

@@ -14,6 +14,8 @@ struct Contexts {
     constexpr Contexts then(uint32_t more) const { return {end(), more}; }
 };
 
+enum Section : uint32_t { of_any, of_smooth, of_crafted, of_layers };
+
 namespace symbol {
 
 // Of any surface.
@@ -26,13 +28,12 @@ constexpr Contexts diagonal = far_link.then(9);
 constexpr Contexts correction = diagonal.then(2);
 
 // Of a smooth one.
-constexpr Contexts smooth_step = correction.then(16);
-constexpr Contexts weight = smooth_step.then(2);
-constexpr Contexts in_plane = weight.then(16);
-constexpr Contexts off_plane = in_plane.then(16);
+constexpr Contexts smooth_step = correction.then(32);
+constexpr Contexts run_length = smooth_step.then(2);
+constexpr Contexts weight = run_length.then(2);
 
 // Of a crafted one.
-constexpr Contexts verdict = off_plane.then(5);
+constexpr Contexts verdict = weight.then(5);
 constexpr Contexts crafted_step = verdict.then(34);
 constexpr Contexts distance = crafted_step.then(2);
 constexpr Contexts motion = distance.then(2);
@@ -47,10 +48,13 @@ constexpr Contexts direction = coordinate.then(6);
 constexpr Contexts axis = direction.then(2);
 constexpr Contexts turn = axis.then(15);
 constexpr Contexts way = turn.then(48);
-constexpr Contexts residual = way.then(38);
-constexpr Contexts link_residual = residual.then(8);
+constexpr Contexts uv_residual = way.then(40);
+constexpr Contexts residual = uv_residual.then(20);
+constexpr Contexts recent = residual.then(4);
+constexpr Contexts link_residual = recent.then(8);
 
 constexpr uint32_t context_count = link_residual.end();
+constexpr uint32_t sections[] = {0, smooth_step.first, verdict.first, direction.first, context_count};
 
 }  // namespace symbol
 
@@ -59,17 +63,28 @@ namespace bit {
 constexpr Contexts closes = {0, 1};
 constexpr Contexts welded = closes.then(2);
 constexpr Contexts flipped = welded.then(2);
-constexpr Contexts usual_step = flipped.then(2 * 192);
-constexpr Contexts fresh_triangle = usual_step.then(16);
-constexpr Contexts has_weights = fresh_triangle.then(2);
-constexpr Contexts exact = has_weights.then(15);
-constexpr Contexts has_component = exact.then(2);
+constexpr Contexts usual_quad = flipped.then(192);
+constexpr Contexts fresh_triangle = usual_quad.then(192);
+constexpr Contexts notch = fresh_triangle.then(192);
+constexpr Contexts has_weights = notch.then(8);
+constexpr Contexts exact = has_weights.then(16);
+constexpr Contexts has_component = exact.then(8);
 constexpr Contexts usual_seams = has_component.then(48);
 constexpr Contexts seam = usual_seams.then(2 * 168);
 constexpr Contexts usual_direction = seam.then(48);
 
 constexpr uint32_t context_count = usual_direction.end();
+constexpr uint32_t sections[] = {0, usual_quad.first, exact.first, usual_seams.first, context_count};
 
 }  // namespace bit
+
+namespace table {
+
+constexpr Contexts in_plane = {0, 14};
+constexpr Contexts off_plane = in_plane.then(14);
+
+constexpr uint32_t context_count = off_plane.end();
+
+}  // namespace table
 
 }  // namespace pk::fast

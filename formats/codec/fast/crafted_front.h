@@ -65,8 +65,8 @@ public:
 
     // `arrays` has room for matches too.
     template <class Memory>
-    CraftedFront(Memory& memory, const SurfaceSize& size, const Surface& arrays, uint32_t rough_shift)
-        : Front(memory, size, arrays), shift(rough_shift) {
+    CraftedFront(Memory& memory, const SurfaceSize& whole, const Surface& arrays, uint32_t rough_shift)
+        : Front(memory, whole, arrays), shift(rough_shift) {
         points = memory.template uncleared<Point>(size.vertices + slack);
         trails = memory.template uncleared<Trail>(size.corners + slack);
         motions = memory.template uncleared<Motions>(1);
@@ -192,7 +192,7 @@ public:
         const Trust trust = copy ? trust_after(source.trust, verdict) : Trust::none;
         const int8_t *const corners = copy ? copy->corners : nowhere, *const edges = corners + (copy && mirrors(source));
         const uint32_t matched = trust > Trust::doubted ? 0 : none;
-        PK_UNROLL_4 for (uint32_t i = 0; i < 4; i++) {  // the fourth of a triangle is written again, or is slack
+        PK_UNROLLED for (uint32_t i = 0; i < 4; i++) {  // the fourth of a triangle is written again, or is slack
             trails[face.first + i] = {source.edge + uint32_t(edges[i]), uint8_t(source.motion), trust,
                                       uint8_t(Trail::first_quad_place * (degree - 3) + i),
                                       uint8_t(i & 1 ? other_diagonal : diagonal)};

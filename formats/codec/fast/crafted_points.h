@@ -22,7 +22,7 @@ public:
     Surroundings(const CraftedFront& front, Kind kind, Ints left, Ints right, Ints across, const Ints* copied)
         : Surroundings(front, kind, left, right, across, copied, left + (kind == opening ? left : right) - across) {}
 
-    uint32_t axis() const { return plane_.axes[done_]; }
+    uint32_t axis() const { return axis_; }
     int32_t offered(Choice choice) const { return offers_[choice].axis[axis()]; }
 
     // Which neighbours agree on this axis, and whether an axis before it had a residual.
@@ -44,16 +44,16 @@ public:
         const uint32_t residual = magnitude(wrapping_difference(value, offered(with_residual)));
         if (choice == with_residual && residual > largest_residual_) largest_residual_ = residual;
         moves_[done_] = wrapping_difference(value, offered(as_guess));
+        axis_ = axis_ == 2 ? 0 : axis_ + 1;
         if (++done_ != 2) return;
-        const int32_t halves = plane_.rise(wrapping_product(moves_[0], 2), wrapping_product(moves_[1], 2));
-        const int32_t on_plane = wrapping_sum(offered(as_guess), wrapping_sum(halves, halves > 0) >> 1);
+        const int32_t on_plane = wrapping_sum(offered(as_guess), plane_.rise(moves_[0], moves_[1]));
         offers_[with_residual].axis[axis()] = on_plane;
         if (kind_ == closing) offers_[as_guess].axis[axis()] = on_plane;
     }
 
 private:
     Surroundings(const CraftedFront& front, Kind kind, Ints left, Ints right, Ints across, const Ints* copied, Ints guess)
-        : kind_(kind), plane_(front.rough_way(left, right), front.rough_way(across, guess)) {
+        : kind_(kind), plane_(shortened(cross(front.rough_way(left, right), front.rough_way(across, guess)))), axis_(plane_.first_axis) {
         store(guess, offers_[as_guess].axis);
         store(left, offers_[as_left].axis);
         store(right, offers_[as_right].axis);
@@ -65,8 +65,15 @@ private:
                                       sum_of_sizes(front.rough_way(left, right)) + 1);
     }
 
+    // To 14 bits, so that it can be multiplied by a step.
+    static Point shortened(const Point& normal) {
+        const uint32_t shift = excess(octave(sum_of_sizes(normal)), 13);
+        return {{normal.axis[0] >> shift, normal.axis[1] >> shift, normal.axis[2] >> shift, 0}};
+    }
+
     Kind kind_;
     Plane plane_;
+    uint32_t axis_;
     Point offers_[with_residual + 1];
     int32_t moves_[3] = {};
     uint32_t done_ = 0, scale_ = 0, largest_residual_ = 0;

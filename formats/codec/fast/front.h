@@ -32,7 +32,8 @@ enum Step : uint32_t {
     back_back_quad,
     other_face,  // its degree and links follow
     border,
-    new_source,  // only in a crafted surface
+    new_source,                 // in a crafted surface
+    triangle_run = new_source,  // in a smooth one
 };
 
 constexpr Link links_of_steps[other_face][2] = {
@@ -82,20 +83,21 @@ public:
     static constexpr uint32_t slack = 4;
 
     Surface surface = {};  // its counts are those so far
+    SurfaceSize size;      // once it is complete
     Node* nodes;
     uint32_t node_count = 0, gate = 0;
 
     template <class Memory>
-    Front(Memory& memory, const SurfaceSize& size, const Surface& arrays) : surface(arrays), size_(size) {
+    Front(Memory& memory, const SurfaceSize& whole, const Surface& arrays) : surface(arrays), size(whole) {
         nodes = memory.template uncleared<Node>(size_t{size.vertices} + size.far_links + slack);
         if (!memory.failed()) nodes[0].state = Node::glued;
     }
 
-    bool has_room() const { return surface.corner_count < size_.corners && surface.vertex_count <= size_.vertices; }
-    bool has_room_for(uint32_t degree) const { return degree <= size_.corners - surface.corner_count; }
-    bool has_room_for_vertex() const { return surface.vertex_count < size_.vertices; }
-    bool has_room_for_far_link() const { return node_count - surface.vertex_count < size_.far_links; }
-    bool is_complete() const { return surface.corner_count == size_.corners && surface.vertex_count == size_.vertices; }
+    bool has_room() const { return surface.corner_count < size.corners && surface.vertex_count <= size.vertices; }
+    bool has_room_for(uint32_t degree) const { return degree <= size.corners - surface.corner_count; }
+    bool has_room_for_vertex() const { return surface.vertex_count < size.vertices; }
+    bool has_room_for_far_link() const { return node_count - surface.vertex_count < size.far_links; }
+    bool is_complete() const { return surface.corner_count == size.corners && surface.vertex_count == size.vertices; }
 
     const Node& after(const Node& node) const { return nodes[node.after]; }
     const Node& before(const Node& node) const { return nodes[node.before]; }
@@ -209,7 +211,6 @@ private:
         surface.twins[twin] = corner;
     }
 
-    SurfaceSize size_;
     uint32_t oldest_ = 0;  // no node before it is open
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/codec/coder.h"
+#include "formats/codec/simd.h"
 
 namespace pk::fast {
 
@@ -42,33 +43,34 @@ constexpr int32_t dot(const Point& a, const Point& b) {
     return int32_t(sum);
 }
 
-// The plane of two ways. A point's coordinates on the two axes that lie nearest to it are coded first, and they tell
-// where it crosses the third.
+constexpr Point cross(const Point& u, const Point& v) {
+    const auto minor = [&](uint32_t i, uint32_t j) {
+        return wrapping_difference(wrapping_product(u.axis[i], v.axis[j]), wrapping_product(u.axis[j], v.axis[i]));
+    };
+    return {{minor(1, 2), minor(2, 0), minor(0, 1), 0}};
+}
+
+// A point's coordinates on the two axes that lie nearest to a plane are coded first, and they tell where it crosses the
+// third.
 struct Plane {
-    static constexpr uint32_t normal_octave = 12;
+    uint32_t first_axis;  // the others follow, wrapping round
+    int32_t normal[3];    // in that order
 
-    uint32_t axes[3];
-    int32_t slopes[2], run;
-
-    Plane(const Point& u, const Point& v) {
-        const auto minor = [&](uint32_t i, uint32_t j) {
-            return wrapping_difference(wrapping_product(u.axis[i], v.axis[j]), wrapping_product(u.axis[j], v.axis[i]));
-        };
-        const int32_t normal[3] = {minor(1, 2), minor(2, 0), minor(0, 1)};
-        const auto rank = [&](uint32_t axis) { return (magnitude(normal[axis]) & ~3u) | axis; };
-        const uint32_t of_two = rank(0) > rank(1) ? rank(0) : rank(1), top = of_two > rank(2) ? of_two : rank(2);
-        axes[2] = top & 3;
-        axes[0] = axes[2] == 0;
-        axes[1] = 2 - axes[2] / 2;
-        const uint32_t shift = excess(octave(top), normal_octave);
-        const int32_t steepest = normal[axes[2]];
-        for (uint32_t i = 0; i < 2; i++) slopes[i] = with_sign(normal[axes[i]], ~steepest >> 31) >> shift;
-        run = int32_t(magnitude(steepest) >> shift) + (steepest == 0);
+    explicit Plane(const Point& way) {
+        const int32_t twice[5] = {way.axis[0], way.axis[1], way.axis[2], way.axis[0], way.axis[1]};
+        const auto rank = [&](uint32_t axis) { return magnitude(way.axis[axis]) << 2 | (axis + 1) % 3; };
+        const uint32_t of_two = rank(0) > rank(1) ? rank(0) : rank(1);
+        first_axis = (of_two > rank(2) ? of_two : rank(2)) & 3;
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) normal[i] = (twice + i)[first_axis];
     }
 
-    // Along the third axis, for these steps along the first two.
+    uint32_t axis(uint32_t i) const { return first_axis + i - (first_axis + i >= 3 ? 3 : 0); }
+
+    // Along the third axis, to the nearest, for these steps along the first two.
     int32_t rise(int32_t first, int32_t second) const {
-        return wrapping_sum(wrapping_product(slopes[0], first), wrapping_product(slopes[1], second)) / run;
+        const int32_t sum = wrapping_sum(wrapping_product(normal[0], first), wrapping_product(normal[1], second));
+        const int32_t halves = wrapping_product(sum, -2) / (uint32_t(normal[2]) + 1 < 3 ? 2 : normal[2]);
+        return (halves + (halves > 0)) >> 1;
     }
 };
 

@@ -22,7 +22,7 @@ constexpr uint16_t slower(uint32_t rate) { return uint16_t(rate - (rate * rate >
 
 // A prior names its first rate, by how well it did on the meshes that it was trained on.
 constexpr uint32_t rate_count = 4;
-constexpr uint16_t first_rate(uint32_t code) { return uint16_t(1024 << code); }
+constexpr uint16_t first_rate(uint32_t code) { return uint16_t(1024 + 768 * code * code); }
 
 struct alignas(16) Distribution {
     static constexpr int32_t prior_step = 127, prior_floor = 24;  // in slots
@@ -31,12 +31,9 @@ struct alignas(16) Distribution {
     uint16_t rate;
 
     // `prior` has the start of each symbol in 255ths, but for the first, where it has the rate.
-    void start_from(const uint8_t* prior) {
-        int16_t wide[symbol_count];
-        for (int32_t i = 0; i < int32_t(symbol_count); i++) wide[i] = int16_t(prior[i] * prior_step + i * prior_floor);
-        store(load(wide), starts);
+    void start_from(const uint8_t* __restrict prior) {
+        for (int32_t i = 0; i < int32_t(symbol_count); i++) starts[i] = int16_t(prior[i] * prior_step + i * prior_floor);
         starts[0] = 0;
-        store(load(wide + 8), starts + 8);
         starts[symbol_count] = int16_t(slot_count);
         rate = first_rate(prior[0]);
     }
@@ -67,22 +64,13 @@ struct Chance {
     uint16_t slots, rate;
 
     // The low bits of `prior` are the rate, and the rest are the chance in 64ths.
-    void start_from(uint8_t prior) { *this = {uint16_t(prior / rate_count * 512 + 256), first_rate(prior % rate_count + 1)}; }
+    void start_from(uint8_t prior) { *this = {uint16_t(prior / rate_count * 512 + 256), uint16_t(2 * first_rate(prior % rate_count))}; }
     Share share_of(bool set) const { return set ? Share{1, 0, slots} : Share{0, slots, slot_count - slots}; }
-    void learn(bool set) {
-        const int32_t target = set ? int32_t(slot_count) - margin : margin;
+    // At a fixed rate, for the bits that make up most of a large mesh.
+    void learn_quickly(bool set) { slots = uint16_t(set ? slots + ((slot_count - slots) >> 7) : slots - (slots >> 7)); }
+    void learn(uint32_t outcome) {
+        const int32_t target = margin + int32_t(outcome * (slot_count - 2 * margin));
         *this = {uint16_t(slots + ((target - slots) * rate >> 16)), slower(rate)};
-    }
-};
-
-// They last for one batch.
-struct Models {
-    Distribution distributions[symbol::context_count];
-    Chance chances[bit::context_count];
-
-    void start() {
-        for (uint32_t i = 0; i < symbol::context_count; i++) distributions[i].start_from(symbol_priors[i]);
-        for (uint32_t i = 0; i < bit::context_count; i++) chances[i].start_from(bit_priors[i]);
     }
 };
 
@@ -92,13 +80,19 @@ struct Bins {
     static constexpr uint32_t last = symbol_count - 1;
 
     uint16_t bases[symbol_count];
-    uint8_t bits[symbol_count];
+    uint8_t signed_bits[symbol_count];  // with one for the sign of any but 0
+
+    constexpr uint32_t bits(uint32_t bin) const { return signed_bits[bin] - (bases[bin] != 0); }
 };
 
 constexpr Bins octave_bins = {{0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384},
-                              {0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 0}};
+                              {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 1}};
 constexpr Bins fine_bins = {{0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256, 512, 1024},
-                            {0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 5, 6, 7, 8, 9, 0}};
+                            {0, 1, 1, 1, 2, 2, 3, 3, 4, 4, 6, 7, 8, 9, 10, 1}};
+
+// The first four symbols are left for other uses.
+constexpr Bins short_bins = {{0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024},
+                             {0, 0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 1}};
 
 // A magnitude in the last bin is coded as its octave, counted from this one, and the bits below its highest.
 constexpr uint32_t first_long_octave = 10;

@@ -42,6 +42,10 @@ private:
             front_.inherit(copy, context);
         }
         Verdict verdict = copy.exists() ? read_verdict(copy, context) : unlike;
+        if (PK_SIMD && verdict == exact && copy.step == ahead_fresh_quad) {
+            add_usual_copy(copy);
+            return true;
+        }
         Step step = verdict == unlike ? Step(symbols_.symbol(front_.step_context(starts_component))) : copy.step;
         if (step == new_source) {
             const Source source = read_source(starts_component);
@@ -53,6 +57,16 @@ private:
         if (step != border || starts_component) return read_face(step, copy, verdict, starts_component);
         front_.leave_as_border();
         return true;
+    }
+
+    // As read_face does, for the commonest face.
+    void add_usual_copy(const Copy& copy) {
+        NewFace face = front_.begin_face(4, false);
+        front_.link_ahead(face);
+        store(copy.points[2], front_.points[front_.surface.vertex_count].axis);
+        front_.link_fresh(face);
+        front_.end_face(face, front_.may_close(face) && symbols_.bit(bit::closes[0]));
+        front_.leave_trails(face, copy.diagonal, &copy, exact);
     }
 
     Verdict read_verdict(const Copy& copy, uint32_t context) {
@@ -136,6 +150,7 @@ private:
 template <class Reader>
 void read_crafted(Reader& reader, SymbolReader& symbols, const SurfaceHeader& header, Surface& surface) {
     reader.account(Topic::positions);
+    symbols.start<of_crafted>();
     const CraftedFront front(reader, header.size, surface, header.shift);
     if (!reader.failed()) reader.require(CraftedReader::read({symbols, front, header.has_diagonals}, symbols, surface));
 }

@@ -4,23 +4,9 @@
 #include "formats/codec/fast/faces.h"
 #include "formats/codec/fast/header.h"
 #include "formats/codec/fast/smooth_points.h"
+#include "formats/codec/fast/triangle_run.h"
 
 namespace pk::fast {
-
-constexpr Step usual_step(const SurfaceHeader& header) {
-    return header.prefers_quads ? ahead_fresh_quad : ahead_triangle;
-}
-
-inline uint32_t usual_step_context(const SmoothFront& front, const SurfaceHeader& header) {
-    return bit::usual_step[192 * header.prefers_quads + front.gate_context()];
-}
-
-inline Step read_smooth_step(SymbolReader& symbols, const SmoothFront& front, const SurfaceHeader& header) {
-    if (symbols.bit(usual_step_context(front, header))) return usual_step(header);
-    const uint32_t context = front.pivot_context();
-    if (!header.prefers_quads && symbols.bit(bit::fresh_triangle[context])) return fresh_triangle;
-    return Step(symbols.symbol(symbol::smooth_step[context]));
-}
 
 inline bool read_smooth_face(SymbolReader& symbols, SmoothFront& front, Step step, bool starts_component) {
     const uint32_t degree = read_degree(symbols, front, step);
@@ -32,36 +18,39 @@ inline bool read_smooth_face(SymbolReader& symbols, SmoothFront& front, Step ste
     return true;
 }
 
-// As read_smooth_face does, for the three steps that make nearly all faces.
-template <Step step>
-void read_common_face(SymbolReader& symbols, SmoothFront& front) {
-    if (step != ahead_triangle) front.stencils[front.surface.vertex_count] = front.stencil_at_gate(step == fresh_triangle);
-    NewFace face = front.begin_face(degree_of(step), false);
-    if (step != fresh_triangle) front.link_ahead(face);
-    if (step != ahead_triangle) front.link_fresh(face);
+// As read_smooth_face does, for the commonest quad.
+inline void read_usual_quad(SymbolReader& symbols, SmoothFront& front) {
+    front.stencils[front.surface.vertex_count] = front.stencil_at_gate(false);
+    NewFace face = front.begin_face(4, false);
+    front.link_ahead(face);
+    front.link_fresh(face);
     front.end_face(face, front.may_close(face) && symbols.bit(bit::closes[0]));
     front.add_angles(face);
 }
 
-// It works on copies, which can stay in registers.
-PK_FLATTENED inline bool read_smooth_faces(SymbolReader& reader, SmoothFront& result, const SurfaceHeader header) {
-    SymbolReader symbols = reader;
-    SmoothFront front = result;
+// `after_run` says whether the step before was a run of triangles.
+inline Step read_smooth_step(SymbolReader& symbols, const SmoothFront& front, bool prefers_quads, bool after_run) {
+    const uint32_t context = front.gate_context();
+    if (prefers_quads && symbols.bit(bit::usual_quad[context])) return ahead_fresh_quad;
+    return Step(symbols.symbol(smooth_step_context(context, after_run)));
+}
+
+PK_FLATTENED inline bool read_smooth_faces(SymbolReader& symbols, SmoothFront& front, const SurfaceHeader header) {
     uint32_t diagonal = 0;
+    Step step = border;
     while (front.has_room()) {
-        const bool starts_component = !front.find_gate();
+        const bool starts_component = !front.find_gate(), after_border = step == border;
         if (starts_component) front.start_component();
-        const Step step = read_smooth_step(symbols, front, header);
+        step = read_smooth_step(symbols, front, header.prefers_quads, step == triangle_run);
         const uint32_t first = front.surface.corner_count;
-        const bool is_quick = tuned_for_speed && !starts_component;
-        if (is_quick && step == ahead_triangle) {
-            read_common_face<ahead_triangle>(symbols, front);
-        } else if (is_quick && step == fresh_triangle) {
-            read_common_face<fresh_triangle>(symbols, front);
-        } else if (is_quick && step == ahead_fresh_quad) {
-            read_common_face<ahead_fresh_quad>(symbols, front);
+        if (PK_SIMD && step == ahead_fresh_quad && !starts_component) {
+            read_usual_quad(symbols, front);
         } else if (step == border && !starts_component) {
             front.leave_as_border();
+        } else if (step == triangle_run && !starts_component) {
+            const uint32_t more = symbols.number(symbol::run_length[after_border]);
+            if (!trusted && more >= (front.size.corners - first) / 3) return false;
+            read_triangle_run(symbols, front, more + 1);
         } else if (!read_smooth_face(symbols, front, step, starts_component)) {
             return false;
         }
@@ -70,8 +59,6 @@ PK_FLATTENED inline bool read_smooth_faces(SymbolReader& reader, SmoothFront& re
             front.surface.diagonals[front.surface.face_count - 1] = uint8_t(diagonal);
         }
     }
-    reader = symbols;
-    result.surface = front.surface;
     return front.is_complete();
 }
 
@@ -85,21 +72,39 @@ inline void read_weights(SymbolReader& symbols, WeightRow* rows) {
     }
 }
 
-PK_FLATTENED inline void read_smooth_points(SymbolReader& reader, SmoothPoints points, uint32_t count) {
+// It works on copies, which can stay in registers.
+PK_FLATTENED inline void read_smooth_points(SymbolReader& reader, SmoothPoints points, SmoothMisses misses, const Stencil* stencils, uint32_t count) {
     SymbolReader symbols = reader;
     for (uint32_t vertex = 0; vertex < count; vertex++) {
-        const SmoothGuess guess = points.guess(vertex);
-        const int32_t first = symbols.signed_number(guess.in_plane_context(), fine_bins);
-        const int32_t second = symbols.signed_number(guess.in_plane_context(), fine_bins);
-        const uint32_t miss = size_of_miss(first) + size_of_miss(second);
-        const int32_t third = symbols.signed_number(guess.off_plane_context(miss), fine_bins);
-        points.settle(vertex, guess, {first, second, wrapping_sum(guess.rise(first, second), third)},
-                      {miss, size_of_miss(third)});
+        misses.look_around(stencils[vertex]);
+        uint32_t in_plane = 0, off_plane = 0;
+        Table& table = symbols.table(misses.in_plane_context());
+        const int32_t first = symbols.looked_up(table, in_plane), second = symbols.looked_up(table, in_plane);
+        const int32_t third = symbols.looked_up(symbols.table(misses.off_plane_context(in_plane)), off_plane);
+        misses.note(vertex, in_plane, off_plane);
+        points.settle(vertex, points.guess(stencils[vertex], vertex), first, second, third);
     }
     reader = symbols;
 }
 
-inline void read_low_bits(SymbolReader& symbols, const Surface& surface, uint32_t bits) {
+// Each point is the nearest to its stencil's base that has its low bits, but for those that say otherwise.
+PK_FLATTENED inline void read_high_bits(SymbolReader& symbols, const SmoothPoints points, const SmoothFront& front) {
+    GridPoint* const whole = front.surface.points;
+    const Stencil* const stencils = front.stencils;
+    whole[0] = {};
+    uint32_t exception = symbols.number(symbol::correction[0]) - 1;
+    for (uint32_t vertex = 0, count = front.surface.vertex_count; vertex < count; vertex++) {
+        const uint64_t word = points.word(vertex);
+        const GridPoint base = whole[stencils[vertex].base];
+        PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++)
+            whole[vertex].axis[axis] = wrapping_sum(base.axis[axis], int16_t(uint32_t(word >> 16 * axis) - uint32_t(base.axis[axis])));
+        if (vertex != exception) continue;
+        for (int32_t& value : whole[vertex].axis) value = wrapping_sum(value, wrapping_product(symbols.signed_number(symbol::correction[1]), 1 << 16));
+        exception += symbols.number(symbol::correction[0]);
+    }
+}
+
+PK_FLATTENED inline void read_low_bits(SymbolReader& symbols, const Surface surface, uint32_t bits) {
     for (uint32_t vertex = 0; vertex < surface.vertex_count; vertex++) {
         for (int32_t& value : surface.points[vertex].axis) value = int32_t(uint32_t(value) << bits | symbols.many_raw(bits));
     }
@@ -108,6 +113,7 @@ inline void read_low_bits(SymbolReader& symbols, const Surface& surface, uint32_
 // `surface` has room for it, and nothing in it.
 template <class Reader>
 void read_smooth(Reader& reader, SymbolReader& symbols, const SurfaceHeader& header, Surface& surface) {
+    symbols.start<of_smooth>();
     SmoothFront front(reader, header.size, surface);
     WeightRow* const rows = reader.template uncleared<WeightRow>(row::count);
     if (reader.failed() || !reader.require(read_smooth_faces(symbols, front, header))) return;
@@ -116,8 +122,10 @@ void read_smooth(Reader& reader, SymbolReader& symbols, const SurfaceHeader& hea
     reader.account(Topic::positions);
     read_weights(symbols, rows);
     const SmoothPoints points(reader, front, rows);
+    const SmoothMisses misses(reader, surface.vertex_count);
     if (reader.failed()) return;
-    read_smooth_points(symbols, points, surface.vertex_count);
+    read_smooth_points(symbols, points, misses, front.stencils, surface.vertex_count);
+    read_high_bits(symbols, points, front);
     if (header.shift) read_low_bits(symbols, surface, header.shift);
 }
 

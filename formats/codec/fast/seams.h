@@ -13,6 +13,7 @@ public:
     SeamFinder(const attributes::Corners& corners, const attributes::Layer& layer, const uint8_t* earlier, uint8_t* counts)
         : corners_(corners), seams_(layer.seams), earlier_(earlier), counts_(counts), kind_(layer.is_direction()) {}
 
+    // It has three or more corners, as only a surface has seams.
     void start_face(uint32_t face) {
         first = corners_.face_starts[face];
         end = corners_.face_starts[face + 1];
@@ -22,7 +23,7 @@ public:
 
     bool owns(uint32_t corner) const { return corners_[corner].twin + 1 > corner + 1; }
     bool usual(uint32_t corner) const {
-        return is_copy && seams_[corners_.matches[mirrored_ ? corners_[corner].next : corner]];
+        return is_copy && seams_[corners_.matches[corner + mirrored_ == end ? first : corner + mirrored_]];
     }
 
     // Whether a seam so far ends at one of its vertices, or an earlier layer has one here; or whether a copy's gate is off.
@@ -31,8 +32,8 @@ public:
         if (is_copy) {
             hint = 4 + (seams_[first] != usual(first));
         } else {
-            for (uint32_t corner = first; corner < end; corner++)
-                hint |= (counts_[corners_.vertices[corner]] == 1) | (earlier_[corner] & owns(corner)) << 1;
+            const auto at = [&](uint32_t corner) { return (counts_[corners_.vertices[corner]] == 1) | earlier_[corner] << 1; };
+            hint = at(first) | at(first + 1) | at(first + 2) | at(end - 1);
         }
         return bit::usual_seams[(kind_ * 6 + hint) * 4 + (recent_ & 3)];
     }
@@ -51,13 +52,11 @@ public:
         return bit::seam[((kind_ * 4 + hint) * 2 + earlier_[corner]) * 21 + ends];
     }
 
-    // Only for an edge that the face owns is `is_seam` ever set.
-    void mark(uint32_t corner, bool is_seam) {
-        const attributes::Corner& own = corners_[corner];
-        seams_[corner] |= is_seam;
-        seams_[is_seam ? own.twin : corner] |= is_seam;
-        counts_[corners_.vertices[corner]] += is_seam;
-        counts_[corners_.vertices[own.next]] += is_seam;
+    void mark(uint32_t corner) {
+        const attributes::Corner own = corners_[corner];
+        seams_[corner] = seams_[own.twin] = 1;
+        counts_[corners_.vertices[corner]]++;
+        counts_[corners_.vertices[own.next]]++;
     }
 
     uint32_t first = 0, end = 0;  // the face's corners
@@ -80,11 +79,12 @@ PK_FLATTENED inline void read_seams(SymbolReader& reader, SeamFinder finder, uin
         finder.note_face(is_usual);
         if (!is_usual) {
             for (uint32_t corner = finder.first; corner < finder.end; corner++) {
-                if (finder.owns(corner) && symbols.bit(finder.edge_context(corner))) finder.mark(corner, true);
+                if (finder.owns(corner) && symbols.bit(finder.edge_context(corner))) finder.mark(corner);
             }
         } else if (finder.is_copy) {
-            for (uint32_t corner = finder.first; corner < finder.end; corner++)
-                finder.mark(corner, finder.owns(corner) & finder.usual(corner));
+            for (uint32_t corner = finder.first; corner < finder.end; corner++) {
+                if (finder.usual(corner) && finder.owns(corner)) finder.mark(corner);
+            }
         }
     }
     reader = symbols;

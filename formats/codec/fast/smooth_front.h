@@ -22,8 +22,15 @@ struct Stencil {
 
     uint32_t base, neighbours[neighbour_count];
     Kind kind;
-    Angle base_angle, pivot_angle, next_angle;  // before the face was added
+    Angle base_angle, pivot_angle;  // before the face was added
 };
+
+// For the step at a gate: below 192. Its low four bits tell of the pivot and the edge ahead alone.
+inline uint32_t context_of_gate(uint32_t base, uint32_t pivot, uint32_t next, Node::State ahead) {
+    static constexpr uint8_t of_base[16] = {48, 48, 0, 0, 0, 16, 16, 32, 32, 32, 48, 48, 48, 48, 48, 48};
+    static constexpr uint8_t of_next[16] = {128, 128, 0, 0, 0, 0, 0, 64, 64, 128, 128, 128, 128, 128, 128, 128};
+    return (pivot >> 1 & 7) + 8 * (ahead & Node::on_border) + of_base[base & 15] + of_next[next & 15];
+}
 
 class SmoothFront : public Front {
 public:
@@ -31,30 +38,21 @@ public:
     Angle* angles;
 
     template <class Memory>
-    SmoothFront(Memory& memory, const SurfaceSize& size, const Surface& arrays) : Front(memory, size, arrays) {
+    SmoothFront(Memory& memory, const SurfaceSize& whole, const Surface& arrays) : Front(memory, whole, arrays) {
         stencils = memory.template uncleared<Stencil>(size.vertices + slack);
         angles = memory.template scratch<Angle>(size.vertices + slack);
     }
 
-    // For the step at the gate: below 16.
-    uint32_t pivot_context() const {
-        const Node& ahead = after(nodes[gate]);
-        return (angles[ahead.vertex] >> 1 & 7) + 8 * (ahead.state & Node::on_border);
-    }
-
-    // Finer: below 192.
     uint32_t gate_context() const {
-        static constexpr uint8_t of_base[16] = {48, 48, 0, 0, 0, 16, 16, 32, 32, 32, 48, 48, 48, 48, 48, 48};
-        static constexpr uint8_t of_next[16] = {128, 128, 0, 0, 0, 0, 0, 64, 64, 128, 128, 128, 128, 128, 128, 128};
-        const Node& start = nodes[gate];
-        return pivot_context() + of_base[angles[start.vertex] & 15] + of_next[angles[after(after(start)).vertex] & 15];
+        const Node &start = nodes[gate], &ahead = after(start);
+        return context_of_gate(angles[start.vertex], angles[ahead.vertex], angles[after(ahead).vertex], ahead.state);
     }
 
     // Each of its two vertices is predicted as the one before.
     void start_component() {
         Front::start_component();
         for (uint32_t vertex = surface.vertex_count - 2; vertex < surface.vertex_count; vertex++) {
-            Stencil& stencil = stencils[vertex] = {excess(vertex, 1), {}, Stencil::first_face, 0, 0, 0};
+            Stencil& stencil = stencils[vertex] = {excess(vertex, 1), {}, Stencil::first_face, 0, 0};
             for (uint32_t& neighbour : stencil.neighbours) neighbour = stencil.base;
         }
     }
@@ -70,8 +68,7 @@ public:
                  vertices[is_triangle ? next.opposite : ahead.previous]},
                 is_triangle ? Stencil::triangle : Stencil::usual_quad,
                 angles[start.vertex],
-                angles[ahead.vertex],
-                angles[next.vertex]};
+                angles[ahead.vertex]};
     }
 
     // Gives the vertex that `face.low` is about to get its stencil.
@@ -94,6 +91,10 @@ public:
         for (uint32_t corner = face.first; corner <= face.last; corner++) angles[surface.vertices[corner]] += angle;
     }
 };
+
+constexpr uint32_t smooth_step_context(uint32_t gate_context, bool after_run) {
+    return symbol::smooth_step[gate_context % 16 + 16 * after_run];
+}
 
 constexpr uint32_t smooth_diagonal_context(uint32_t last_diagonal, Step step) {
     return symbol::diagonal[last_diagonal + 3 * (step != ahead_fresh_quad)];

@@ -15,7 +15,9 @@
 
 #include <stdint.h>
 
-#if !defined(PK_SIMD) || PK_SIMD
+#include "formats/codec/simd.h"
+
+#if PK_SIMD
 #if defined(__SSE2__) || defined(_M_X64)
 #define PK_SSE2_INTEGERS
 #include <emmintrin.h>
@@ -28,22 +30,7 @@
 #endif
 #endif
 
-// Marks a function into which all that it calls is inlined, so that a reader's state stays in registers.
-#if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
-#define PK_FLATTENED __attribute__((flatten, noinline))
-#define PK_UNROLL_4 _Pragma("GCC unroll 4")
-#else
-#define PK_FLATTENED
-#define PK_UNROLL_4
-#endif
-
 namespace pk::fast {
-
-#ifdef __OPTIMIZE_SIZE__
-constexpr bool tuned_for_speed = false;
-#else
-constexpr bool tuned_for_speed = true;
-#endif
 
 #if defined(PK_SSE2_INTEGERS)
 

@@ -4,6 +4,7 @@
 #include "formats/codec/mesh/grid.h"
 #include "formats/codec/mesh/surface.h"
 #include "formats/codec/mesh/vertices.h"
+#include "formats/codec/simd.h"
 
 namespace pk {
 
@@ -21,8 +22,8 @@ void fill_positions(Coder& coder, const Vertices& vertices, const Surface& surfa
         for (uint32_t axis = 0; axis < 3; axis++) anchor[axis] = grid.anchor(axis) * grid.cell();
     }
     for (uint32_t vertex = 0; vertex < vertices.count; vertex++) {
-        const GridPoint& point = surface.points[vertices.points[vertex]];
-        for (uint32_t axis = 0; axis < 3; axis++) {
+        const GridPoint point = surface.points[vertices.points[vertex]];
+        PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) {
             const double value = point.axis[axis] * unit;
             positions[vertex].axis[axis] = float(built<MeshStage::anchors> ? value + anchor[axis] : value);
         }
@@ -32,11 +33,21 @@ void fill_positions(Coder& coder, const Vertices& vertices, const Surface& surfa
 
 // Sets `face_size` from `face_sizes`, which it drops if all are the same.
 inline void settle_face_size(pk_primitive& primitive) {
-    primitive.face_size = primitive.face_sizes[0];
+    primitive.face_size = 0;
     for (uint32_t face = 1; face < primitive.face_count; face++) {
-        if (primitive.face_sizes[face] != primitive.face_size) primitive.face_size = 0;
+        if (primitive.face_sizes[face] != primitive.face_sizes[0]) return;
     }
-    if (primitive.face_size) primitive.face_sizes = nullptr;
+    primitive.face_size = primitive.face_sizes[0];
+    primitive.face_sizes = nullptr;
+}
+
+// As fill_faces does where no quad is split, but sooner.
+inline void copy_faces(pk_primitive& primitive, const Surface surface, const uint32_t* __restrict of_corners,
+                       uint32_t* __restrict indices, uint32_t* sizes) {
+    for (size_t corner = 0; corner < surface.corner_count; corner++) indices[corner] = of_corners[corner];
+    if (!sizes) return;
+    for (size_t face = 0; face < surface.face_count; face++) sizes[face] = surface.face_starts[face + 1] - surface.face_starts[face];
+    settle_face_size(primitive);
 }
 
 // The faces as the source had them: a quad that was two triangles becomes those again. Each corner of the surface
@@ -58,13 +69,15 @@ void fill_faces(Coder& coder, pk_primitive& primitive, const Surface& surface, c
     if (!coder.require(primitive.face_count > 0)) return;
     primitive.indices = indices;
     primitive.face_sizes = sizes;
+    if (PK_SIMD && !split_count && (any_size || surface.corner_count == 3 * surface.face_count))
+        return copy_faces(primitive, surface, of_corners, indices, sizes);
     for (uint32_t face = 0; face < surface.face_count; face++) {
         const uint32_t* corners = of_corners + surface.face_starts[face];
         const uint32_t size = surface.face_starts[face + 1] - surface.face_starts[face];
         if (diagonals && diagonals[face]) {
             if (!coder.require(size == 4)) return;
             const uint32_t turn = diagonals[face] == 2;
-            for (uint32_t i = 0; i < 3; i++) {
+            PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
                 indices[i] = corners[turn + i];
                 indices[3 + i] = corners[(turn + 2 + i) & 3];
             }

@@ -49,7 +49,7 @@ public:
     void attempt(const Settings& settings, uint32_t training_rounds) {
         const Paired& own = paired(settings.pairing);
         const Halves* const halves = settings.uses_halves && own.halves ? &*own.halves : nullptr;
-        Script script = halves ? trace_spiral(own.mesh, halves->twins, halves->seeds) : trace_spiral(own.mesh, own.mesh.twins, own.seeds);
+        Script script = halves ? trace_spiral(own.mesh, halves->twins, halves->seeds, !settings.is_crafted) : trace_spiral(own.mesh, own.mesh.twins, own.seeds, !settings.is_crafted);
         pk::Stages stages;
         if (script.has_diagonals()) stages.add(MeshStage::quads);
         Recording out;

@@ -1,11 +1,16 @@
 #include "lib/mesh/fast/recording.h"
 
 #include <algorithm>
+#include "/tmp/f/tally.h"
 
 namespace packer::fast {
 namespace {
 
-float bits_of_width(uint32_t width) { return slot_bits - float(logarithm(width)) / (1 << 15); }
+uint32_t slot_bits_of(Event::Kind kind) { return kind == Event::of_table || kind == Event::of_same_table ? Table::slot_bits : slot_bits; }
+
+float bits_of_width(uint32_t width, Event::Kind kind = Event::of_symbol) {
+    return float(slot_bits_of(kind)) - float(logarithm(width)) / (1 << 15);
+}
 
 uint32_t bin_of(uint32_t size, const Bins& bins) {
     uint32_t bin = std::min<uint32_t>(size, octave(size) + 1);  // no bins are coarser than octaves
@@ -20,13 +25,30 @@ Share learn_event(Models& models, const Event& event) {
         Distribution& distribution = models.distributions[event.context];
         return distribution.learn(distribution.share_of(event.outcome).start);
     }
+    if (event.kind == Event::of_table || event.kind == Event::of_same_table) {
+        Table& table = models.tables[event.context];
+        if (event.kind == Event::of_table) table.prepare();
+        return table.learn(event.outcome);
+    }
     Chance& chance = models.chances[event.context];
     const Share share = chance.share_of(event.outcome);
-    chance.learn(event.outcome);
+    if (event.kind == Event::of_bit) chance.learn(event.outcome);
+    if (event.kind == Event::of_quick_bit) chance.learn_quickly(event.outcome);
     return share;
 }
 
+std::unique_ptr<Models> start_models() {
+    std::unique_ptr<Models> models = std::make_unique_for_overwrite<Models>();
+    models->start<of_any>();
+    models->start<of_smooth>();
+    models->start<of_crafted>();
+    models->start<of_layers>();
+    return models;
+}
+
 }  // namespace
+
+Recording::Recording() : models_(start_models()) {}
 
 bool Recording::bit(uint32_t context, bool set) {
     add({uint16_t(context), Event::of_bit, set, 0, 0});
@@ -34,21 +56,28 @@ bool Recording::bit(uint32_t context, bool set) {
 }
 
 void Recording::many_raw(uint32_t bits, uint32_t value) {
-    raw(bits / 2, value);
-    raw(bits - bits / 2, value >> bits / 2);
+    raw(std::min(bits, most_raw_bits), value);
+    if (bits > most_raw_bits) raw(bits - most_raw_bits, value >> most_raw_bits);
 }
 
 void Recording::number(uint32_t context, uint32_t value) {
     const uint32_t bin = bin_of(value, octave_bins), offset = bin == Bins::last ? 0 : value - octave_bins.bases[bin];
-    add({uint16_t(context), Event::of_symbol, uint8_t(bin), uint16_t(offset), octave_bins.bits[bin]});
+    add({uint16_t(context), Event::of_symbol, uint8_t(bin), uint16_t(offset), uint8_t(octave_bins.bits(bin))});
     if (bin == Bins::last) add_long_magnitude(value);
 }
 
 void Recording::signed_number(uint32_t context, int32_t value, const Bins& bins) {
     const uint32_t size = magnitude(value), bin = bin_of(size, bins), offset = bin == Bins::last ? 0 : size - bins.bases[bin];
-    add({uint16_t(context), Event::of_symbol, uint8_t(bin), uint16_t(2 * offset + (value < 0)),
-         uint8_t(bins.bits[bin] + (bin != 0))});
+    add({uint16_t(context), Event::of_symbol, uint8_t(bin), uint16_t(2 * offset + (value < 0)), bins.signed_bits[bin]});
     if (bin == Bins::last) add_long_magnitude(size);
+}
+
+uint32_t Recording::looked_up(uint32_t context, int32_t value, Event::Kind kind) {
+    const uint32_t bin = bin_of(magnitude(value), fine_bins), index = 2 * bin - (value < 0);
+    const Entry& entry = entries.list[index];
+    add({uint16_t(context), kind, uint8_t(index), uint16_t((value - entry.lowest) & entry.mask), uint8_t(entry.bits)});
+    if (bin == Bins::last) add_long_magnitude(magnitude(value));
+    return entry.size;
 }
 
 float Recording::symbol_bits(uint32_t context, uint32_t outcome) const {
@@ -58,12 +87,12 @@ float Recording::symbol_bits(uint32_t context, uint32_t outcome) const {
 float Recording::signed_bits(uint32_t context, int32_t value, const Bins& bins) const {
     constexpr uint32_t length_bits = 3;
     const uint32_t size = magnitude(value), bin = bin_of(size, bins);
-    return symbol_bits(context, bin) + float((bin == Bins::last ? length_bits + octave(size) : bins.bits[bin]) + (bin != 0));
+    return symbol_bits(context, bin) + float((bin == Bins::last ? length_bits + octave(size) : 0) + bins.signed_bits[bin]);
 }
 
 void Recording::add(const Event& event) {
     events_.push_back(event);
-    bits_ += bits_of_width(learn_event(*models_, event).width) + float(event.raw_bits);
+    bits_ += bits_of_width(learn_event(*models_, event).width, event.kind) + float(event.raw_bits);
 }
 
 void Recording::add_long_magnitude(uint32_t size) {
@@ -73,12 +102,12 @@ void Recording::add_long_magnitude(uint32_t size) {
 }
 
 Bytes encode_events(std::span<const Event> events) {
-    const auto models = std::make_unique<Models>();
-    models->start();
+    const std::unique_ptr<Models> models = start_models();
     std::vector<std::pair<uint16_t, uint16_t>> shares;
     shares.reserve(events.size());
     for (const Event& event : events) {
         const Share share = learn_event(*models, event);
+        tally(event, bits_of_width(share.width, event.kind)); //TALLY
         shares.emplace_back(share.start, share.width);
     }
 
@@ -87,11 +116,12 @@ Bytes encode_events(std::span<const Event> events) {
     for (size_t index = events.size(); index--;) {
         const Event& event = events[index];
         const auto [start, width] = shares[index];
-        if (state >> 32 >= (least_state >> (slot_bits + event.raw_bits)) * width) {
+        const uint32_t scale = slot_bits_of(event.kind);
+        if (state >> 32 >= (least_state >> (scale + event.raw_bits)) * width) {
             for (int byte = 0; byte < 4; byte++, state >>= 8) reversed.push_back(uint8_t(state));
         }
         state = state << event.raw_bits | event.raw;
-        state = (state / width << slot_bits) + state % width + start;
+        state = (state / width << scale) + state % width + start;
     }
     for (; state; state >>= 8) reversed.push_back(uint8_t(state));
     return {reversed.rbegin(), reversed.rend()};

@@ -15,7 +15,7 @@ using namespace pk::fast;
 
 // An outcome in a context, and the raw bits that go with it.
 struct Event {
-    enum Kind : uint8_t { of_symbol, of_bit, only_raw };
+    enum Kind : uint8_t { of_symbol, of_bit, of_quick_bit, of_table, of_same_table, only_raw };
 
     uint16_t context;
     Kind kind;
@@ -27,14 +27,18 @@ struct Event {
 // It learns as if it stood first in its batch, so that it can tell what a choice would cost.
 class Recording {
 public:
-    Recording() : models_(std::make_unique<Models>()) { models_->start(); }
+    Recording();
 
     void symbol(uint32_t context, uint32_t outcome) { add({uint16_t(context), Event::of_symbol, uint8_t(outcome), 0, 0}); }
     bool bit(uint32_t context, bool set);
+    void quick_bit(uint32_t context, bool set) { add({uint16_t(context), Event::of_quick_bit, set, 0, 0}); }
     void raw(uint32_t bits, uint32_t value) { add({0, Event::only_raw, 0, uint16_t(value & ((1u << bits) - 1)), uint8_t(bits)}); }
     void many_raw(uint32_t bits, uint32_t value);
     void number(uint32_t context, uint32_t value);
     void signed_number(uint32_t context, int32_t value, const Bins& bins = octave_bins);
+
+    // Returns its entry's size. `kind` is `of_same_table` for the second of a pair.
+    uint32_t looked_up(uint32_t context, int32_t value, Event::Kind kind = Event::of_table);
 
     float symbol_bits(uint32_t context, uint32_t outcome) const;
     float signed_bits(uint32_t context, int32_t value, const Bins& bins = octave_bins) const;

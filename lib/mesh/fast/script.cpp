@@ -1,6 +1,7 @@
 #include "lib/mesh/fast/script.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace packer::fast {
 namespace {
@@ -29,14 +30,19 @@ public:
         script.links.reserve(mesh.corner_count() - 2 * mesh.face_count());
     }
 
-    void cover_component(uint32_t seed) {
+    void cover_component(uint32_t seed, bool fills_notches) {
         front_.start_component();
         reach(seed, front_.surface.vertex_count - 2);
         reach(mesh_.next(seed), front_.surface.vertex_count - 1);
         add_face(seed, true);
         while (front_.find_gate()) {
-            const uint32_t across = twins_[script_.corners[front_.nodes[front_.gate].edge]];
-            if (across != pk::none) {
+            const uint32_t across = across_node(front_.gate);
+            if (fills_notches && across != pk::none && has_notch(across)) {
+                const uint32_t gate = std::exchange(front_.gate, front_.nodes[front_.gate].after);
+                add_face(across_node(front_.gate), false);
+                script_.moves.back().is_notch = true;
+                front_.gate = gate;
+            } else if (across != pk::none) {
                 add_face(across, false);
             } else {
                 front_.leave_as_border();
@@ -60,13 +66,26 @@ private:
 
     bool is_done(uint32_t corner) const { return corner != pk::none && placed_[corner] != pk::none; }
 
+    uint32_t across_node(uint32_t node) const { return twins_[script_.corners[front_.nodes[node].edge]]; }
+
+    // Whether the gate's face is a triangle with a far link, and one triangle fills the two edges ahead.
+    bool has_notch(uint32_t entry) const {
+        const uint32_t tip = mesh_.previous(entry);
+        if (mesh_.degree(entry) != 3 || !is_reached_[mesh_.vertices[tip]]) return false;
+        if (is_done(twins_[tip]) || is_done(twins_[mesh_.next(entry)])) return false;
+        const uint32_t notch = across_node(front_.nodes[front_.gate].after);
+        return notch != pk::none && mesh_.degree(notch) == 3 && is_done(twins_[mesh_.previous(notch)]) && !is_done(twins_[mesh_.next(notch)]) &&
+               mesh_.vertices[mesh_.previous(notch)] == mesh_.vertices[tip];
+    }
+
     void add_face(uint32_t entry, bool starts_component) {
         std::vector<uint32_t>& corners = script_.corners;
         NewFace face = front_.begin_face(mesh_.degree(entry), starts_component);
         for (uint32_t corner = entry; corners.size() <= face.last; corner = mesh_.next(corner)) corners.push_back(corner);
-        Move move = {other_face, false, uint8_t(starts_component ? 2 : 0), uint32_t(script_.links.size())};
+        Move move = {other_face, false, false, false, uint8_t(starts_component ? 2 : 0), uint32_t(script_.links.size())};
         if (starts_component) node_of_[entry] = face.ahead;
         while (!face.is_filled()) script_.links.push_back(add_link(face, move));
+        move.may_close = front_.may_close(face);
         move.closes = is_done(twins_[corners[face.high]]);
         move.step = step_of(std::span(script_.links).subspan(move.first_link));
         script_.moves.push_back(move);
@@ -142,10 +161,10 @@ uint32_t diagonal_at(const HalfEdges& mesh, uint32_t corner) {
     return diagonal && (corner - mesh.face_starts[face]) % 2 ? diagonal ^ 3 : diagonal;
 }
 
-Script trace_spiral(const HalfEdges& mesh, std::span<const uint32_t> twins, std::span<const uint32_t> seeds) {
+Script trace_spiral(const HalfEdges& mesh, std::span<const uint32_t> twins, std::span<const uint32_t> seeds, bool fills_notches) {
     Script script;
     Tracer tracer(mesh, twins, script);
-    for (const uint32_t seed : seeds) tracer.cover_component(seed);
+    for (const uint32_t seed : seeds) tracer.cover_component(seed, fills_notches);
     tracer.finish();
     return script;
 }

@@ -14,9 +14,12 @@ namespace packer::fast {
 
 struct Move {
     Step step;
-    bool closes = false;
+    bool is_notch = false;  // see triangle_run.h
+    bool may_close = false, closes = false;
     uint8_t fresh = 0;        // a bit for each of the first four corners that is a new vertex, but for corner 0
     uint32_t first_link = 0;  // in Script::links
+
+    bool starts_component() const { return fresh & 2; }
 };
 
 struct FaceLink {
@@ -40,7 +43,7 @@ struct Script {
 
 // Covers the component of each seed, which is a corner, in turn. `twins` stands for the mesh's own, and may lack some.
 // No face has a vertex twice.
-Script trace_spiral(const HalfEdges& mesh, std::span<const uint32_t> twins, std::span<const uint32_t> seeds);
+Script trace_spiral(const HalfEdges& mesh, std::span<const uint32_t> twins, std::span<const uint32_t> seeds, bool fills_notches);
 
 // The diagonal of a corner's face, as if the face started there.
 uint32_t diagonal_at(const HalfEdges& mesh, uint32_t corner);

@@ -43,7 +43,7 @@ Weights solve_whole(const Products& products, const Weights& targets) {
 
 }  // namespace
 
-void WeightTrainer::add(uint32_t vertex, const SmoothGuess& guess, float count) {
+void WeightTrainer::add(uint32_t vertex, const SmoothGuess& guess, const SmoothMisses& misses, float count) {
     const Stencil& stencil = front_.stencils[vertex];
     if (stencil.kind == Stencil::first_face) return;
     const auto way_to = [&](uint32_t other) -> Eigen::Vector3d {
@@ -53,10 +53,12 @@ void WeightTrainer::add(uint32_t vertex, const SmoothGuess& guess, float count) 
     Eigen::Matrix<double, size, 3> ways;
     for (uint32_t i = 0; i < size; i++) ways.row(i) = way_to(stencil.neighbours[i]) / weight_unit;
     const Eigen::Vector3d wanted = way_to(vertex);
-    const Eigen::Vector3d miss = wanted - Eigen::Map<const Eigen::Vector3i>(guess.way.axis).cast<double>() / weight_unit +
-                                 Eigen::Vector3d::Constant(0.5);
-    Eigen::Vector3d normal;
-    for (uint32_t i = 0; i < 3; i++) normal[guess.plane.axes[i]] = i < 2 ? -guess.plane.slopes[i] : guess.plane.run;
+    Eigen::Vector3d miss, normal;
+    const Point guessed = SmoothPoints::way_of(word_of(guess.point));
+    for (uint32_t i = 0; i < 3; i++) {
+        miss[i] = int16_t(truth_[vertex].axis[i] - guessed.axis[i]);
+        normal[guess.plane.axis(i)] = guess.plane.normal[i];
+    }
     normal.normalize();
 
     // The weights of Student's t with four degrees of freedom, in the plane and across it.
@@ -65,16 +67,16 @@ void WeightTrainer::add(uint32_t vertex, const SmoothGuess& guess, float count) 
         return count * (freedom + dimensions) / (freedom * (std::pow(nearby / misses_per_deviation, 2) + rounding) + square);
     };
     const double height = miss.dot(normal);
-    const double flat = precision(guess.nearby.in_plane, miss.squaredNorm() - height * height, 2);
-    const double steep = precision(guess.nearby.off_plane, height * height, 1);
+    const double flat = precision(misses.in_plane, miss.squaredNorm() - height * height, 2);
+    const double steep = precision(misses.off_plane, height * height, 1);
     const Eigen::Matrix<double, size, 3> weighed = flat * ways + (steep - flat) * (ways * normal) * normal.transpose();
 
     uint64_t key = 0;
-    for_each_row(stencil, front_.angles, vertex, [&](uint32_t row) { key = key * (row::count + 1) + row + 1; });
+    for_each_row(stencil, front_.angles, vertex, [&](Contexts rows, uint32_t angle) { key = key * (row::count + 1) + rows[angle / 2] + 1; });
     const auto [entry, is_new] = group_of_rows_.try_emplace(key, groups_.size());
     if (is_new) {
         Group& added = groups_.emplace_back();
-        for_each_row(stencil, front_.angles, vertex, [&](uint32_t row) { added.rows.push_back(row); });
+        for_each_row(stencil, front_.angles, vertex, [&](Contexts rows, uint32_t angle) { added.rows.push_back(rows[angle / 2]); });
     }
     Group& group = groups_[entry->second];
     Eigen::Map<Products>(group.products.data()) += weighed.lazyProduct(ways.transpose());

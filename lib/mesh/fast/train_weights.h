@@ -19,7 +19,7 @@ public:
     WeightTrainer(const SmoothFront& front, std::span<const pk::GridPoint> truth) : front_(front), truth_(truth) {}
 
     // `guess` is that of the weights so far. The vertex stands for `count` of them.
-    void add(uint32_t vertex, const SmoothGuess& guess, float count);
+    void add(uint32_t vertex, const SmoothGuess& guess, const SmoothMisses& misses, float count);
 
     // Refits one row after another. A weight stays as usual unless it saves more bits than it costs.
     void improve(WeightRows& rows) const;

@@ -1,6 +1,7 @@
 #include "lib/mesh/fast/write_smooth.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "formats/codec/fast/read_smooth.h"
 #include "lib/mesh/fast/train_weights.h"
@@ -10,7 +11,7 @@ namespace packer::fast {
 namespace {
 
 // Leaves most edges this long at most. Their residuals are so large that the bits below are noise.
-constexpr uint32_t longest_usual_octave = 9;
+constexpr uint32_t longest_usual_octave = 7;
 
 uint32_t choose_raw_bits(const Script& script) {
     const pk::Surface& surface = script.surface;
@@ -27,29 +28,56 @@ uint32_t choose_raw_bits(const Script& script) {
     return excess(median, longest_usual_octave);
 }
 
-void write_smooth_step(Recording& out, const SmoothFront& front, const SurfaceHeader& header, Step step) {
-    if (out.bit(usual_step_context(front, header), step == usual_step(header))) return;
-    const uint32_t context = front.pivot_context();
-    if (!header.prefers_quads && out.bit(bit::fresh_triangle[context], step == fresh_triangle)) return;
-    out.symbol(symbol::smooth_step[context], step);
-}
+// Tells the steps, and gathers triangles into runs.
+class StepWriter {
+public:
+    StepWriter(Recording& out, bool prefers_quads) : out_(out), prefers_quads_(prefers_quads) {}
+
+    // `moves` starts with the one at the gate.
+    void write(std::span<const Move> moves, const SmoothFront& front) {
+        const uint32_t context = front.gate_context();
+        if (left_in_run_ == 0) {
+            const auto ends_run = [](const Move& move) { return move.step > ahead_triangle || move.may_close || move.starts_component(); };
+            left_in_run_ = uint32_t(std::ranges::find_if(moves, ends_run) - moves.begin());
+            const Step step = left_in_run_ ? triangle_run : moves.front().step;
+            if (!prefers_quads_ || !out_.bit(bit::usual_quad[context], step == ahead_fresh_quad))
+                out_.symbol(smooth_step_context(context, last_step_ == triangle_run), step);
+            if (left_in_run_) out_.number(symbol::run_length[last_step_ == border], left_in_run_ - 1);
+            last_step_ = step;
+        }
+        if (left_in_run_ == 0) return;
+        left_in_run_--;
+        out_.quick_bit(bit::fresh_triangle[context], moves.front().step == fresh_triangle);
+        if (moves.front().step != fresh_triangle) out_.quick_bit(bit::notch[context], moves.front().is_notch);
+    }
+
+private:
+    Recording& out_;
+    bool prefers_quads_;
+    Step last_step_ = border;
+    uint32_t left_in_run_ = 0;
+};
 
 void write_smooth_faces(Recording& out, const Script& script, const SurfaceHeader& header, SmoothFront& front) {
+    StepWriter steps(out, header.prefers_quads);
     uint32_t diagonal = 0;
     for (const Move& move : script.moves) {
         const bool starts_component = !front.find_gate();
         if (starts_component) front.start_component();
-        write_smooth_step(out, front, header, move.step);
+        steps.write({&move, &script.moves.back() + 1}, front);
         if (move.step == border) {
             front.leave_as_border();
             continue;
         }
         const uint32_t index = front.surface.face_count, degree = script.degree_of(index);
         write_degree(out, move.step, degree);
+        const uint32_t gate = front.gate;
+        if (move.is_notch) front.gate = front.nodes[gate].after;
         const Stencil at_gate = front.stencil_at_gate(degree == 3);
         NewFace face = front.begin_face(degree, starts_component);
         write_links(out, script, move, front, face, [&] { front.note_fresh(face, at_gate, starts_component); });
         front.add_angles(face);
+        if (move.is_notch) front.gate = gate;
         if (degree != 4 || !header.has_diagonals) continue;
         out.symbol(smooth_diagonal_context(diagonal, move.step), script.surface.diagonals[index]);
         diagonal = script.surface.diagonals[index];
@@ -66,23 +94,36 @@ void write_weights(Recording& out, const WeightRows& rows) {
     }
 }
 
-// Goes through the decoder's predictions, and calls `use(vertex, guess, residuals)`.
+// Goes through the decoder's predictions, and calls `use(vertex, guess, misses)` before each point is written.
 template <class Use>
-void predict_points(const SmoothFront& front, std::span<const pk::GridPoint> truth, const WeightRows& rows, Use use) {
+void write_smooth_points(Recording& out, const SmoothFront& front, std::span<const pk::GridPoint> truth, const WeightRows& rows, Use use) {
     Writer memory(pk::all_stages);
     SmoothPoints points(memory, front, rows.data());
+    SmoothMisses misses(memory, truth.size());
     for (uint32_t vertex = 0; vertex < truth.size(); vertex++) {
-        const SmoothGuess guess = points.guess(vertex);
-        const pk::GridPoint& base = front.surface.points[front.stencils[vertex].base];
-        int32_t moves[3];
-        for (uint32_t i = 0; i < 3; i++) {
-            const uint32_t axis = guess.plane.axes[i];
-            moves[i] = pk::wrapping_difference(truth[vertex].axis[axis] - base.axis[axis], guess.whole(i));
-        }
-        const std::array residuals = {moves[0], moves[1], pk::wrapping_difference(moves[2], guess.rise(moves[0], moves[1]))};
-        use(vertex, guess, residuals);
-        points.settle(vertex, guess, moves, {size_of_miss(moves[0]) + size_of_miss(moves[1]), size_of_miss(residuals[2])});
+        const SmoothGuess guess = points.guess(front.stencils[vertex], vertex);
+        const Point guessed = SmoothPoints::way_of(word_of(guess.point));
+        const auto move = [&](uint32_t i) { return int16_t(truth[vertex].axis[guess.plane.axis(i)] - guessed.axis[guess.plane.axis(i)]); };
+        const int32_t first = move(0), second = move(1), third = int16_t(move(2) - guess.plane.rise(first, second));
+        misses.look_around(front.stencils[vertex]);
+        use(vertex, guess, misses);
+        uint32_t in_plane = out.looked_up(misses.in_plane_context(), first);
+        in_plane += out.looked_up(misses.in_plane_context(), second, Event::of_same_table);
+        misses.note(vertex, in_plane, out.looked_up(misses.off_plane_context(in_plane), third));
+        points.settle(vertex, guess, first, second, third);
     }
+}
+
+void write_high_bits(Recording& out, const SmoothFront& front, std::span<const pk::GridPoint> truth) {
+    for (uint32_t vertex = 0, last = 0; vertex < truth.size(); vertex++) {
+        const pk::GridPoint base = vertex ? truth[front.stencils[vertex].base] : pk::GridPoint{};
+        std::array<int32_t, 3> wraps;
+        for (uint32_t axis = 0; axis < 3; axis++) wraps[axis] = (truth[vertex].axis[axis] - base.axis[axis] + (1 << 15)) >> 16;
+        if (wraps == std::array<int32_t, 3>{}) continue;
+        out.number(symbol::correction[0], vertex + 1 - std::exchange(last, vertex + 1));
+        for (const int32_t count : wraps) out.signed_number(symbol::correction[1], count);
+    }
+    out.number(symbol::correction[0], 0);
 }
 
 WeightRows choose_weights(const SmoothFront& front, std::span<const pk::GridPoint> truth, const SmoothEffort& effort) {
@@ -92,8 +133,9 @@ WeightRows choose_weights(const SmoothFront& front, std::span<const pk::GridPoin
     const size_t stride = (truth.size() / effort.most_samples) | 1;
     for (uint32_t round = 0; round < effort.training_rounds && truth.size() >= fewest_vertices; round++) {
         WeightTrainer trainer(front, truth);
-        predict_points(front, truth, rows, [&](uint32_t vertex, const SmoothGuess& guess, const auto&) {
-            if (vertex % stride == 0) trainer.add(vertex, guess, float(stride));
+        Recording rehearsal;
+        write_smooth_points(rehearsal, front, truth, rows, [&](uint32_t vertex, const SmoothGuess& guess, const SmoothMisses& misses) {
+            if (vertex % stride == 0) trainer.add(vertex, guess, misses, float(stride));
         });
         trainer.improve(rows);
     }
@@ -118,12 +160,8 @@ void write_smooth(Recording& out, const Script& script, bool has_mirror_image, c
     }
     const WeightRows rows = choose_weights(front, truth, effort);
     write_weights(out, rows);
-    predict_points(front, truth, rows, [&](uint32_t, const SmoothGuess& guess, const std::array<int32_t, 3>& residuals) {
-        out.signed_number(guess.in_plane_context(), residuals[0], fine_bins);
-        out.signed_number(guess.in_plane_context(), residuals[1], fine_bins);
-        const uint32_t miss = size_of_miss(residuals[0]) + size_of_miss(residuals[1]);
-        out.signed_number(guess.off_plane_context(miss), residuals[2], fine_bins);
-    });
+    write_smooth_points(out, front, truth, rows, [](const auto&...) {});
+    write_high_bits(out, front, truth);
     for (uint32_t vertex = 0; vertex < surface.vertex_count && header.shift; vertex++) {
         for (const int32_t value : surface.points[vertex].axis) out.many_raw(header.shift, uint32_t(value));
     }

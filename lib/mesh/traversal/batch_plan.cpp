@@ -11,6 +11,14 @@ namespace {
 // ones always gained from them.
 constexpr size_t most_tried_corners = 12'000;
 
+size_t copied_corners(const Instancing& instancing) {
+    size_t count = 0;
+    for (const Instancing::Action& action : instancing.actions) {
+        for (const Instancing::Target& target : action.targets) count += action.copies ? target.corners.size() : 0;
+    }
+    return count;
+}
+
 std::vector<uint32_t> corner_keys_of(const Batch& batch, const QuantisedAttributes& attributes) {
     std::vector<uint32_t> keys;
     if (attributes.list.empty()) return keys;
@@ -80,6 +88,7 @@ CodedBatch code_faces(const PreparedBatch& prepared, const BatchCodec& codec, co
     Instancing instancing;
     if (encoding.allowed.has(pk::MeshStage::instances) && may_leave_grid(batch, lattice))
         instancing = find_instances(batch, keys, encoding.profile);
+    if (encoding.profile == Profile::fast && 8 * copied_corners(instancing) < batch.whole.indices.size()) instancing = {};
     CodedBatch plan = plan_with(instancing);
     const size_t most_tried = (most_tried_corners << encoding.effort) >> Encoding::default_effort;
     if (instancing.actions.empty() || batch.whole.indices.size() > most_tried) return plan;
