@@ -37,7 +37,10 @@ struct Evidence {
         for (const Event& event : events) {
             if (event.kind == Event::only_raw) continue;
             const bool is_entry = event.kind >= Event::of_table;
-            std::vector<uint8_t>& run = (event.kind == Event::of_symbol ? symbols : is_entry ? tables : bits)[event.context].back();
+            std::vector<uint8_t>& run = (event.kind == Event::of_symbol ? symbols
+                                         : is_entry                     ? tables
+                                                                        : bits)[event.context]
+                                            .back();
             if (run.size() < priced_outcomes) run.push_back(is_entry ? (event.outcome + 1) / 2 : event.outcome);
         }
     }
@@ -55,7 +58,8 @@ void code_file(const Path& path) {
     const SnappedScene snapped = snap_scene(import_file(path).scene, {.bits = 12}, encoding.allowed);
     for (const SnappedFamily& own : snapped.families) {
         for (const Batch& batch : gather_batches(own.family, snapped.shapes, own.lattice, {}))
-            code_faces(prepare_batch(batch, own.lattice, own.precision), {fast_codec.plan_surface, watch_writers}, encoding);
+            code_faces(prepare_batch(batch, own.lattice, own.precision), {fast_codec.plan_surface, watch_writers},
+                       encoding);
     }
 }
 
@@ -70,7 +74,8 @@ std::vector<double> shares_of(const Runs& runs, size_t outcome_count) {
     return shares;
 }
 
-// Of the codes below `count`, the one for which `bits_of(code, run)` sums to least. With few runs, the quickest but one.
+// Of the codes below `count`, the one for which `bits_of(code, run)` sums to least. With few runs, the quickest but
+// one.
 template <class BitsOf>
 uint8_t best_rate(const Runs& runs, uint8_t count, BitsOf bits_of) {
     constexpr size_t fewest_runs = 6;
@@ -97,7 +102,8 @@ std::array<uint8_t, symbol_count> symbol_prior(const Runs& runs) {
         prior[0] = code;
         distribution.start_from(prior.data());
         double bits = 0;
-        for (const uint8_t outcome : run) bits -= std::log2(distribution.learn(distribution.share_of(outcome).start).width);
+        for (const uint8_t outcome : run)
+            bits -= std::log2(distribution.learn(distribution.share_of(outcome).start).width);
         return bits;
     });
     return prior;
@@ -120,7 +126,8 @@ uint8_t bit_prior(const Runs& runs) {
 void print_header() {
     constexpr size_t bits_per_line = 24;
     fmt::print(
-        "// What each context of the `fast` mesh codec starts from; see models.h. Written by bench/fast_priors_bench.cpp.\n"
+        "// What each context of the `fast` mesh codec starts from; see models.h. Written by "
+        "bench/fast_priors_bench.cpp.\n"
         "#pragma once\n\n#include <stdint.h>\n\nnamespace pk::fast {{\n\n"
         "// clang-format off\nconstexpr uint8_t symbol_priors[][16] = {{\n");
     for (const Runs& runs : evidence.symbols) fmt::print("    {{{}}},\n", fmt::join(symbol_prior(runs), ", "));

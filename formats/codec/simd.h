@@ -21,7 +21,8 @@
 #define PK_INLINE inline
 #endif
 
-// All that a flattened function calls is inlined into it, but for what is outlined, so that its state stays in registers.
+// All that a flattened function calls is inlined into it, but for what is outlined, so that its state stays in
+// registers.
 #if PK_SIMD && defined(__GNUC__)
 #define PK_FLATTENED __attribute__((flatten, noinline))
 #define PK_OUTLINED __attribute__((noinline))

@@ -92,7 +92,9 @@ Bytes fast_payload(const StreamWriter& writer, int effort, bool may) {
 Bytes block_payload(const Contents& contents, size_t block) {
     if (contents.encoding.profile == Profile::min) return write_block(contents, block, &Item::write_min).finish();
     const StreamWriter writer = write_block(contents, block, &Item::write_streams);
-    return contents.encoding.profile == Profile::raw ? writer.finish() : fast_payload(writer, contents.encoding.effort, !contents.stages.has(pk::MeshStage::fast_meshes));
+    return contents.encoding.profile == Profile::raw
+               ? writer.finish()
+               : fast_payload(writer, contents.encoding.effort, !contents.stages.has(pk::MeshStage::fast_meshes));
 }
 
 uint32_t checked_size(size_t size, const char* what) {

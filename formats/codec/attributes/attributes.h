@@ -82,7 +82,8 @@ public:
         }
         if (last.wedge_source == no_seams) return;
         for (uint32_t *wedge = split.of_corners, *end = wedge + corners_.corner_count; wedge != end; wedge++) --*wedge;
-        for (uint32_t vertex = 0, count = vertices.count; vertex < count; vertex++) firsts[vertex] = corners_.vertices[firsts[vertex]];
+        for (uint32_t vertex = 0, count = vertices.count; vertex < count; vertex++)
+            firsts[vertex] = corners_.vertices[firsts[vertex]];
         vertices.of_corners = split.of_corners;
         vertices.points = firsts;
     }
@@ -118,7 +119,8 @@ private:
     }
 
     // A value is copied as four bytes, whatever its type.
-    PK_FLATTENED void fill_attribute(const Layer& layer, const uint32_t* firsts, uint32_t count, pk_attribute& attribute) {
+    PK_FLATTENED void fill_attribute(const Layer& layer, const uint32_t* firsts, uint32_t count,
+                                     pk_attribute& attribute) {
         struct Value {
             uint8_t bytes[4];
         };
@@ -132,7 +134,7 @@ private:
         const auto copy_rows = [&](size_t size) {
             for (uint32_t vertex = 0; vertex < count; vertex++) {
                 const Value* const row = rows + wedges[firsts[vertex]] * size;
-                PK_UNROLLED for (size_t i = 0; i < size; i++) *values++ = row[i];
+                PK_UNROLLED for (size_t i = 0; i < size; i++)* values++ = row[i];
             }
         };
         if (PK_SIMD && width == 2) return copy_rows(2);

@@ -172,7 +172,9 @@ private:
         for (uint32_t i = 0; i < degree && steps; i++) {
             if (!has_steps(wedges[i])) continue;
             for (uint32_t other = i + 1; other < i + degree; other += degree - 2) {
-                const auto side = [&](uint32_t axis) { return float(wrapping_difference(face.places[axis][other], face.places[axis][i])) * side_unit; };
+                const auto side = [&](uint32_t axis) {
+                    return float(wrapping_difference(face.places[axis][other], face.places[axis][i])) * side_unit;
+                };
                 const float edge[3] = {side(0), side(1), side(2)};
                 offer_guide(layer.directions[wedges[i]].guide, edge);
             }

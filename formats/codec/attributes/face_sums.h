@@ -137,7 +137,8 @@ public:
             }
         }
         for (uint32_t face = 0; face < count_; face++) {
-            PK_UNROLLED for (uint32_t i = 0; i < 3; i++) sums_[face][i] += groups_[face / lane_count].terms[i][face % lane_count];
+            PK_UNROLLED for (uint32_t i = 0; i < 3; i++) sums_[face][i] +=
+                groups_[face / lane_count].terms[i][face % lane_count];
         }
         count_ = 0;
     }

@@ -27,7 +27,8 @@ public:
         face.degree = degree;
         PK_UNROLLED for (uint32_t i = 0; i < degree; i++) {
             const GridPoint point = corners.point(first + i);
-            PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) face.places[axis][i] = face.places[axis][degree + i] = point.axis[axis];
+            PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) face.places[axis][i] = face.places[axis][degree + i] =
+                point.axis[axis];
         }
         return face;
     }
@@ -50,7 +51,8 @@ public:
                     const float term[3] = {terms[0][lane], terms[1][lane], terms[2][lane]};
                     add_multiple(face->sums[lane], term, 1);
                 };
-                if (face->is_split && face->splits[lane] == uint32_t(Split::through_corner)) add_term(face->first_terms);
+                if (face->is_split && face->splits[lane] == uint32_t(Split::through_corner))
+                    add_term(face->first_terms);
                 add_term(face->terms);
             }
         }
@@ -72,7 +74,9 @@ private:
             PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) {
                 const int32_t* const places = face.places[axis] + lane;
                 const auto side = [&](int32_t to) { return float(wrapping_difference(to, places[0])) * side_unit; };
-                const auto pick = [](int32_t mask, int32_t if_set, int32_t otherwise) { return otherwise ^ ((if_set ^ otherwise) & mask); };
+                const auto pick = [](int32_t mask, int32_t if_set, int32_t otherwise) {
+                    return otherwise ^ ((if_set ^ otherwise) & mask);
+                };
                 forth[axis] = side(is_first ? places[1] : pick(through, places[2], places[1]));
                 out[axis] = side(is_first ? places[2] : pick(halved, places[last], places[2]));
                 back[axis] = side(is_first ? places[2] : places[last]);
@@ -82,7 +86,8 @@ private:
             PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) terms[axis][lane] = term[axis];
         }
         PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) {
-            for (uint32_t lane = 0; lane < lane_count; lane++) (is_first ? face.first_terms : face.terms)[axis][lane] = terms[axis][lane];
+            for (uint32_t lane = 0; lane < lane_count; lane++)
+                (is_first ? face.first_terms : face.terms)[axis][lane] = terms[axis][lane];
         }
     }
 

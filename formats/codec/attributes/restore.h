@@ -9,6 +9,14 @@ inline float restore_value(int32_t value, float step, uint32_t divisor) {
     return divisor ? float(value) / float(divisor) * step : __builtin_bit_cast(float, float_of_rank(value));
 }
 
+// For rows of two columns.
+inline void restore_pairs(const int32_t* rows, size_t count, float step, uint32_t divisor, float* values) {
+    for (size_t i = 0; i < count; i++) {
+        PK_UNROLLED for (size_t column = 0; column < 2; column++) values[2 * i + column] =
+            restore_value(rows[3 * i + column], step, divisor);
+    }
+}
+
 // The curve of IEC 61966-2-1, to within 3e-7. Its x^2.4 is x^2 times the fifth root of that, by Newton's method.
 inline float restore_srgb(float level) {
     if (level <= 0.04045f) return level / 12.92f;
@@ -51,6 +59,8 @@ void restore_layer(Coder& coder, const Corners& corners, Layer& layer, EarlierLa
         coder.template uses<MeshStage::srgb_colors>() && layer.attribute.semantic == PK_COLOR && layer.is_srgb;
     if (layer.is_direction()) {
         DirectionBuilder(corners, layer, earlier, cell).build(values);
+    } else if (PK_SIMD && layer.attribute.semantic == PK_UV && layer.divisor) {
+        restore_pairs(layer.row(1), end - 1, layer.step, layer.divisor, values + 2);
     } else if (!layer.is_joints()) {
         for (uint32_t wedge = 1; wedge < end; wedge++) {
             const int32_t* const row = layer.row(wedge);

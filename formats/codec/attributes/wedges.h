@@ -75,10 +75,12 @@ struct WedgeFinder {
         if (of_corners[first]) return;
         const uint32_t wedge = wedges.end++;
         wedges.firsts[wedge] = first;
-        for (uint32_t corner = first; !of_corners[corner]; corner = corners[corner].next) {
+        for (uint32_t corner = first;;) {
             of_corners[corner] = wedge;
             corner = across(corner);
             if (corner == none) break;
+            corner = corners[corner].next;
+            if (of_corners[corner]) return;
         }
         for (uint32_t corner = first;;) {
             corner = across(corners[corner].previous);
@@ -97,8 +99,8 @@ struct WedgeFinder {
                 for (uint32_t corner = queue[head]; !visited[corner]; corner = corners[corner].next) {
                     visited[corner] = 1;
                     open(corner);
-                    queue[tail] = across(corner);
-                    tail += queue[tail] != none;
+                    const uint32_t twin = queue[tail] = across(corner);
+                    tail += twin != none && !visited[twin];
                 }
             }
         }
@@ -107,7 +109,8 @@ struct WedgeFinder {
 
 // Without `seams`, the wedges are the surface's vertices.
 template <class Coder>
-PK_FLATTENED void find_wedges(Coder& coder, const Corners& corners, const uint8_t* seams, bool by_island, Wedges& wedges) {
+PK_FLATTENED void find_wedges(Coder& coder, const Corners& corners, const uint8_t* seams, bool by_island,
+                              Wedges& wedges) {
     const uint32_t count = corners.corner_count;
     wedges.end = seams ? 1 : corners.vertex_count + 1;
     wedges.of_corners = coder.template scratch<uint32_t>(count);

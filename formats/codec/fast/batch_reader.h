@@ -1,6 +1,7 @@
 // The way into the `fast` mesh codec. A batch's surfaces, seams and rows share one rANS state and one set of models.
 #pragma once
 
+#include "formats/codec/fast/direction_rows.h"
 #include "formats/codec/fast/mirror_image.h"
 #include "formats/codec/fast/read_crafted.h"
 #include "formats/codec/fast/read_smooth.h"
@@ -19,7 +20,8 @@ public:
         if (reader_.failed()) return {};
         const SurfaceHeader header = read_header();
         const SurfaceSize& size = header.size;
-        if (!reader_.require(size.corners - 3 < 1u << 28 && size.vertices <= size.corners && size.far_links <= size.corners))
+        if (!reader_.require(size.corners - 3 < 1u << 28 && size.vertices <= size.corners &&
+                             size.far_links <= size.corners))
             return {};
         const uint32_t halves = 1 + header.has_mirror_image;
         Surface surface = start_surface(reader_, header, {halves * size.corners, halves * size.vertices, 0});
@@ -50,15 +52,18 @@ public:
 
     void rows(const attributes::Corners& corners, const attributes::Layer& layer) {
         const auto mark = reader_.mark();
-        Recent* const recents = reader_.template scratch<Recent>(layer.is_direction() ? 0 : at_most(layer.width(), recent_count));
+        Recent* const recents =
+            reader_.template scratch<Recent>(layer.is_direction() ? 0 : at_most(layer.width(), Recent::most));
         if (reader_.failed()) return;
         symbols_.start<of_layers>();
         if (layer.is_direction()) {
             read_direction_rows(symbols_, {corners, layer}, layer.wedges.end);
-        } else if (PK_SIMD && is_plain_uv(layer)) {
-            read_value_rows<true>(symbols_, {corners, layer, recents}, layer.wedges.end);
+        } else if (kind_of(layer) == ValueKind::skins) {
+            read_skin_rows(symbols_, corners, layer);
+        } else if (PK_SIMD && kind_of(layer) == ValueKind::uvs) {
+            read_value_rows<true>(symbols_, corners, layer, recents);
         } else {
-            read_value_rows<false>(symbols_, {corners, layer, recents}, layer.wedges.end);
+            read_value_rows<false>(symbols_, corners, layer, recents);
         }
         reader_.release(mark);
         note_progress();
@@ -83,9 +88,12 @@ private:
     SurfaceHeader read_header() {
         const uint32_t flags = symbols_.raw(4);
         const auto count = [&] { return symbols_.number(symbol::count[0]); };
-        return {(flags & 1) != 0, (flags & 2) != 0,
-                (flags & 4) != 0, (flags & 8) != 0,
-                at_most(symbols_.number(symbol::correction[1]), 31), {count(), count(), count()}};
+        return {(flags & 1) != 0,
+                (flags & 2) != 0,
+                (flags & 4) != 0,
+                (flags & 8) != 0,
+                at_most(symbols_.number(symbol::correction[1]), 31),
+                {count(), count(), count()}};
     }
 
     void note_progress() { reader_.note_unread(symbols_.bytes_left()); }

@@ -114,7 +114,8 @@ public:
             context = bit::exact[12 + (own.trust > Trust::doubted)];
         } else if (source.edge != none) {
             predict(copy, source, false);
-            context = bit::exact[3 * (uint32_t(own.trust) - 1) + (other.trust > Trust::doubted && other.motion == own.motion)];
+            context = bit::exact[3 * (uint32_t(own.trust) - 1) +
+                                 (other.trust > Trust::doubted && other.motion == own.motion)];
         }
     }
 
@@ -131,7 +132,12 @@ public:
         const Ints second = pivot + moved(pivot_image, start_image);
         const Ints third = (starts_component ? second : point(start)) + moved(start_image, image(2));
         const Ints last = is_triangle ? third : pivot + moved(pivot_image, image(3));
-        copy = {source, fresh_triangle, trails[source.edge + uint32_t(corners[0])].diagonal, corners, {pivot, second, third, last}, true};
+        copy = {source,
+                fresh_triangle,
+                trails[source.edge + uint32_t(corners[0])].diagonal,
+                corners,
+                {pivot, second, third, last},
+                true};
         if (starts_component) {
             copy.step = is_triangle ? fresh_triangle : fresh_fresh_quad;
             return;
@@ -190,7 +196,8 @@ public:
         static constexpr int8_t nowhere[5] = {};
         const Source source = copy ? copy->source : Source();
         const Trust trust = copy ? trust_after(source.trust, verdict) : Trust::none;
-        const int8_t *const corners = copy ? copy->corners : nowhere, *const edges = corners + (copy && mirrors(source));
+        const int8_t *const corners = copy ? copy->corners : nowhere, *const edges =
+                                                                          corners + (copy && mirrors(source));
         const uint32_t matched = trust > Trust::doubted ? 0 : none;
         PK_UNROLLED for (uint32_t i = 0; i < 4; i++) {  // the fourth of a triangle is written again, or is slack
             trails[face.first + i] = {source.edge + uint32_t(edges[i]), uint8_t(source.motion), trust,
@@ -224,7 +231,8 @@ private:
     Source source_across(const Trail& trail) const {
         if (trail.trust == Trust::none) return {};
         const uint32_t twin = surface.twins[trail.image];
-        if (twin == none) return {trails[trail.image].place & Trail::on_border ? Source::on_border : none, 0, trail.trust};
+        if (twin == none)
+            return {trails[trail.image].place & Trail::on_border ? Source::on_border : none, 0, trail.trust};
         return {can_be_copied(twin) ? twin : none, trail.motion, trail.trust};
     }
 

@@ -52,8 +52,11 @@ public:
     }
 
 private:
-    Surroundings(const CraftedFront& front, Kind kind, Ints left, Ints right, Ints across, const Ints* copied, Ints guess)
-        : kind_(kind), plane_(shortened(cross(front.rough_way(left, right), front.rough_way(across, guess)))), axis_(plane_.first_axis) {
+    Surroundings(const CraftedFront& front, Kind kind, Ints left, Ints right, Ints across, const Ints* copied,
+                 Ints guess)
+        : kind_(kind),
+          plane_(shortened(cross(front.rough_way(left, right), front.rough_way(across, guess)))),
+          axis_(plane_.first_axis) {
         store(guess, offers_[as_guess].axis);
         store(left, offers_[as_left].axis);
         store(right, offers_[as_right].axis);
@@ -106,7 +109,8 @@ constexpr uint32_t wide_miss_flag = 8;
 // On which axes the copy's edge into the point is flat, and whether the last close point missed on several.
 inline uint32_t miss_context(const Point& guess, const Point& before, uint32_t last_missed) {
     uint32_t flat = 0;
-    for (uint32_t axis = 0; axis < 3; axis++) flat |= uint32_t{guess.axis[axis] == before.axis[axis]} << axis;
+    PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) flat |= uint32_t{guess.axis[axis] == before.axis[axis]}
+                                                                  << axis;
     return symbol::missed_axes[2 * flat + ((last_missed & (last_missed - 1) & 7) != 0)];
 }
 

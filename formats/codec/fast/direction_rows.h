@@ -3,15 +3,9 @@
 
 #include "formats/codec/attributes/directions.h"
 #include "formats/codec/fast/symbols.h"
+#include "formats/codec/fast/value_predictor.h"
 
 namespace pk::fast {
-
-// The wedge at a corner's match if that is before `wedge`, else 0.
-inline uint32_t matched_wedge(const attributes::Corners& corners, const attributes::Wedges& wedges, uint32_t corner,
-                              uint32_t wedge) {
-    const uint32_t match = corners.matches ? corners.matches[corner] : none;
-    return match != none && wedges.of_corners[match] < wedge ? wedges.of_corners[match] : 0;
-}
 
 // How a row differs from the usual one: a sum of these.
 enum DirectionChange : uint32_t {
@@ -34,16 +28,20 @@ public:
 
     // A mirror negates the steps across, which are shifted by a half in odd rows of the lattice.
     DirectionRow start_wedge(uint32_t wedge) {
-        const uint32_t tip = layer_.wedges.firsts[wedge], matched = matched_wedge(corners_, layer_.wedges, tip, wedge);
+        const uint32_t tip = layer_.wedges.firsts[wedge],
+                       matched = matched_wedge(corners_.matches, layer_.wedges, tip, wedge);
         const int32_t* const row = layer_.row(matched);
-        DirectionRow usual = {row[0], row[1], row[2], has_hand_ ? layer_.row(wedge - 1)[attributes::handedness_column] : 0};
+        DirectionRow usual = {row[0], row[1], row[2],
+                              has_hand_ ? layer_.row(wedge - 1)[attributes::handedness_column] : 0};
         state_ = (matched != 0) + ((usual.across | usual.along) != 0);
         if (state_ == 2 && corners_[corners_.matches[corners_[tip].next]].next == corners_.matches[tip])
             usual.across = wrapping_difference(-(usual.along & 1), usual.across);
         return usual;
     }
 
-    uint32_t usual_context() const { return bit::usual_direction[(layer_.is_morph() * 3 + state_) * 8 + (recent_ & 7)]; }
+    uint32_t usual_context() const {
+        return bit::usual_direction[(layer_.is_morph() * 3 + state_) * 8 + (recent_ & 7)];
+    }
     uint32_t change_context() const { return symbol::direction[state_ * 2 + (recent_ & 1)]; }
     uint32_t axis_context(const DirectionRow& usual) const { return symbol::axis[usual.axis != 0]; }
     uint32_t across_context(uint32_t steps) const {

@@ -39,7 +39,7 @@ constexpr uint32_t sum_of_sizes(const Point& way) {
 
 constexpr int32_t dot(const Point& a, const Point& b) {
     uint32_t sum = 0;
-    for (uint32_t i = 0; i < 3; i++) sum += uint32_t(a.axis[i]) * uint32_t(b.axis[i]);
+    PK_UNROLLED for (uint32_t i = 0; i < 3; i++) sum += uint32_t(a.axis[i]) * uint32_t(b.axis[i]);
     return int32_t(sum);
 }
 

@@ -24,7 +24,8 @@ public:
     MirrorImage(Surface& surface, const MirrorPlane& plane, uint32_t first_face, uint32_t* images)
         : surface_(surface), half_(surface), plane_(plane), first_face_(first_face), images_(images) {}
 
-    // `is_welded(corner, context)` is asked of each border, then `is_flipped(face, context)` of each quad with a diagonal.
+    // `is_welded(corner, context)` is asked of each border, then `is_flipped(face, context)` of each quad with a
+    // diagonal.
     template <class IsWelded, class IsFlipped>
     void append(IsWelded is_welded, IsFlipped is_flipped) {
         const Surface half = half_;
@@ -58,13 +59,15 @@ private:
     template <class IsFlipped>
     void add_faces(uint32_t offset, IsFlipped is_flipped) {
         Surface whole = half_;
+        uint32_t* const images = images_;
         bool flipped = false;
         for (uint32_t face = first_face_; face < half_.face_count; face++) {
             const uint32_t first = whole.face_starts[face], end = whole.face_starts[face + 1];
-            for (uint32_t corner = first; corner < end; corner++) {
-                const uint32_t match = corner < first + 2 ? 2 * first + 1 - corner : first + end + 1 - corner;
-                const uint32_t image = images_[whole.vertices[match]];
-                whole.vertices[corner + offset] = images_[whole.vertices[match]] = image == none ? whole.vertex_count : image;
+            for (uint32_t corner = first, match = first + 1; corner < end;
+                 corner++, match = (match == first ? end : match) - 1) {
+                const uint32_t image = images[whole.vertices[match]];
+                whole.vertices[corner + offset] = images[whole.vertices[match]] =
+                    image == none ? whole.vertex_count : image;
                 whole.vertex_count += image == none;
                 whole.matches[corner + offset] = match;
             }
@@ -74,7 +77,7 @@ private:
             whole.face_starts[++whole.face_count] = whole.corner_count = end + offset;
         }
         for (uint32_t vertex = 0; vertex < half_.vertex_count; vertex++) {
-            const uint32_t image = images_[vertex];
+            const uint32_t image = images[vertex];
             if (image != none && image != vertex) whole.points[image] = plane_.image_of(whole.points[vertex]);
         }
         surface_ = whole;
@@ -88,7 +91,7 @@ private:
 };
 
 template <class Reader>
-void read_mirror_image(Reader& reader, SymbolReader& symbols, Surface& surface) {
+PK_FLATTENED void read_mirror_image(Reader& reader, SymbolReader& symbols, Surface& surface) {
     const uint32_t axis = symbols.raw(2);
     const MirrorPlane plane = {axis, symbols.signed_number(symbol::correction[0])};
     const uint32_t first_face = symbols.number(symbol::correction[0]);

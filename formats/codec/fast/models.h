@@ -32,7 +32,8 @@ struct alignas(16) Distribution {
 
     // `prior` has the start of each symbol in 255ths, but for the first, where it has the rate.
     void start_from(const uint8_t* __restrict prior) {
-        for (int32_t i = 0; i < int32_t(symbol_count); i++) starts[i] = int16_t(prior[i] * prior_step + i * prior_floor);
+        for (int32_t i = 0; i < int32_t(symbol_count); i++)
+            starts[i] = int16_t(prior[i] * prior_step + i * prior_floor);
         starts[0] = 0;
         starts[symbol_count] = int16_t(slot_count);
         rate = first_rate(prior[0]);
@@ -64,7 +65,9 @@ struct Chance {
     uint16_t slots, rate;
 
     // The low bits of `prior` are the rate, and the rest are the chance in 64ths.
-    void start_from(uint8_t prior) { *this = {uint16_t(prior / rate_count * 512 + 256), uint16_t(2 * first_rate(prior % rate_count))}; }
+    void start_from(uint8_t prior) {
+        *this = {uint16_t(prior / rate_count * 512 + 256), uint16_t(2 * first_rate(prior % rate_count))};
+    }
     Share share_of(bool set) const { return set ? Share{1, 0, slots} : Share{0, slots, slot_count - slots}; }
     // At a fixed rate, for the bits that make up most of a large mesh.
     void learn_quickly(bool set) { slots = uint16_t(set ? slots + ((slot_count - slots) >> 7) : slots - (slots >> 7)); }

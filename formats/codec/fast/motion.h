@@ -28,8 +28,8 @@ public:
         const int32_t one = mirrors_ ? -(1 << bits) : 1 << bits, divisor = (square >> shift) + (square == 0);
         for (uint32_t row = 0; row < 3; row++) {
             for (uint32_t column = 0; column < 3; column++) {
-                const int32_t twist = row == column ? 2 * w * w - square
-                                                    : (column == (row + 1) % 3 ? -2 : 2) * w * v[3 - row - column];
+                const int32_t twist =
+                    row == column ? 2 * w * w - square : (column == (row + 1) % 3 ? -2 : 2) * w * v[3 - row - column];
                 columns_[column][2 * row] = int16_t(((2 * v[row] * v[column] + twist) >> shift) * one / divisor);
             }
         }

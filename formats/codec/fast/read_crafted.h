@@ -102,12 +102,15 @@ private:
         const uint32_t behind = front_.corner_behind(starts_component);
         NewFace face = front_.begin_face(degree, starts_component);
         const auto read_corner = [&](uint32_t corner, uint32_t vertex) {
-            if (verdict == unlike) return read_point(vertex, around_corner(front_, face, corner, front_.point_at(behind), copy));
+            if (verdict == unlike)
+                return read_point(vertex, around_corner(front_, face, corner, front_.point_at(behind), copy));
             store(suggested.points[corner - face.first], front_.points[vertex].axis);
-            if (verdict >= inexact) read_miss(front_.points[vertex], front_.points[front_.surface.vertices[corner - 1]]);
+            if (verdict >= inexact)
+                read_miss(front_.points[vertex], front_.points[front_.surface.vertices[corner - 1]]);
         };
         if (starts_component) read_corner(face.first + 1, front_.surface.vertex_count - 1);
-        if (!read_links(symbols_, front_, face, step, [&] { read_corner(face.low, front_.surface.vertex_count); })) return false;
+        if (!read_links(symbols_, front_, face, step, [&] { read_corner(face.low, front_.surface.vertex_count); }))
+            return false;
 
         uint32_t diagonal = 0;
         if (verdict != unlike) {
@@ -121,7 +124,7 @@ private:
 
     void read_point(uint32_t vertex, Surroundings around) {
         Point& point = front_.points[vertex] = {};
-        for (uint32_t i = 0; i < 3; i++) {
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
             const Choice choice = Choice(at_most(symbols_.symbol(around.choice_context()), with_residual));
             const int32_t residual = choice == with_residual ? symbols_.signed_number(around.residual_context()) : 0;
             const int32_t value = point.axis[around.axis()] = wrapping_sum(around.offered(choice), residual);
@@ -131,7 +134,7 @@ private:
 
     void read_miss(Point& point, const Point& before) {
         last_missed_ = symbols_.symbol(miss_context(point, before, last_missed_));
-        for (uint32_t axis = 0; axis < 3; axis++) {
+        PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) {
             const uint32_t misses = last_missed_ >> axis & 1;
             const int32_t miss = last_missed_ & wide_miss_flag && misses
                                      ? symbols_.signed_number(symbol::wide_miss[0])

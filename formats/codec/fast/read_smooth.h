@@ -13,7 +13,8 @@ inline bool read_smooth_face(SymbolReader& symbols, SmoothFront& front, Step ste
     if (!trusted && degree == 0) return false;
     const Stencil at_gate = front.stencil_at_gate(degree == 3);
     NewFace face = front.begin_face(degree, starts_component);
-    if (!read_links(symbols, front, face, step, [&] { front.note_fresh(face, at_gate, starts_component); })) return false;
+    if (!read_links(symbols, front, face, step, [&] { front.note_fresh(face, at_gate, starts_component); }))
+        return false;
     front.add_angles(face);
     return true;
 }
@@ -35,7 +36,9 @@ inline Step read_smooth_step(SymbolReader& symbols, const SmoothFront& front, bo
     return Step(symbols.symbol(smooth_step_context(context, after_run)));
 }
 
-PK_FLATTENED inline bool read_smooth_faces(SymbolReader& symbols, SmoothFront& front, const SurfaceHeader header) {
+PK_FLATTENED inline bool read_smooth_faces(SymbolReader& reader, SmoothFront& result, const SurfaceHeader header) {
+    SymbolReader symbols = reader;
+    SmoothFront front = result;
     uint32_t diagonal = 0;
     Step step = border;
     while (front.has_room()) {
@@ -50,7 +53,9 @@ PK_FLATTENED inline bool read_smooth_faces(SymbolReader& symbols, SmoothFront& f
         } else if (step == triangle_run && !starts_component) {
             const uint32_t more = symbols.number(symbol::run_length[after_border]);
             if (!trusted && more >= (front.size.corners - first) / 3) return false;
-            read_triangle_run(symbols, front, more + 1);
+            reader = symbols, result = front;
+            read_triangle_run(reader, result, more + 1);
+            symbols = reader, front = result;
         } else if (!read_smooth_face(symbols, front, step, starts_component)) {
             return false;
         }
@@ -59,6 +64,7 @@ PK_FLATTENED inline bool read_smooth_faces(SymbolReader& symbols, SmoothFront& f
             front.surface.diagonals[front.surface.face_count - 1] = uint8_t(diagonal);
         }
     }
+    reader = symbols, result = front;
     return front.is_complete();
 }
 
@@ -73,7 +79,8 @@ inline void read_weights(SymbolReader& symbols, WeightRow* rows) {
 }
 
 // It works on copies, which can stay in registers.
-PK_FLATTENED inline void read_smooth_points(SymbolReader& reader, SmoothPoints points, SmoothMisses misses, const Stencil* stencils, uint32_t count) {
+PK_FLATTENED inline void read_smooth_points(SymbolReader& reader, SmoothPoints points, SmoothMisses misses,
+                                            const Stencil* stencils, uint32_t count) {
     SymbolReader symbols = reader;
     for (uint32_t vertex = 0; vertex < count; vertex++) {
         misses.look_around(stencils[vertex]);
@@ -87,27 +94,39 @@ PK_FLATTENED inline void read_smooth_points(SymbolReader& reader, SmoothPoints p
     reader = symbols;
 }
 
-// Each point is the nearest to its stencil's base that has its low bits, but for those that say otherwise.
+// Unless 16 bits hold them all, each point is the nearest to its stencil's base that has its low bits, but for those
+// that say otherwise.
 PK_FLATTENED inline void read_high_bits(SymbolReader& symbols, const SmoothPoints points, const SmoothFront& front) {
     GridPoint* const whole = front.surface.points;
     const Stencil* const stencils = front.stencils;
+    if (!symbols.raw(1)) {
+        for (uint32_t vertex = 0, count = front.surface.vertex_count; vertex < count; vertex++) {
+            const Point point = points.way_of(points.word(vertex));
+            whole[vertex] = {{point.axis[0], point.axis[1], point.axis[2]}};
+        }
+        return;
+    }
     whole[0] = {};
     uint32_t exception = symbols.number(symbol::correction[0]) - 1;
     for (uint32_t vertex = 0, count = front.surface.vertex_count; vertex < count; vertex++) {
         const uint64_t word = points.word(vertex);
         const GridPoint base = whole[stencils[vertex].base];
-        PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++)
-            whole[vertex].axis[axis] = wrapping_sum(base.axis[axis], int16_t(uint32_t(word >> 16 * axis) - uint32_t(base.axis[axis])));
+        PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) whole[vertex].axis[axis] =
+            wrapping_sum(base.axis[axis], int16_t(uint32_t(word >> 16 * axis) - uint32_t(base.axis[axis])));
         if (vertex != exception) continue;
-        for (int32_t& value : whole[vertex].axis) value = wrapping_sum(value, wrapping_product(symbols.signed_number(symbol::correction[1]), 1 << 16));
+        for (int32_t& value : whole[vertex].axis)
+            value = wrapping_sum(value, wrapping_product(symbols.signed_number(symbol::correction[1]), 1 << 16));
         exception += symbols.number(symbol::correction[0]);
     }
 }
 
-PK_FLATTENED inline void read_low_bits(SymbolReader& symbols, const Surface surface, uint32_t bits) {
+PK_FLATTENED inline void read_low_bits(SymbolReader& reader, const Surface surface, uint32_t bits) {
+    SymbolReader symbols = reader;
     for (uint32_t vertex = 0; vertex < surface.vertex_count; vertex++) {
-        for (int32_t& value : surface.points[vertex].axis) value = int32_t(uint32_t(value) << bits | symbols.many_raw(bits));
+        PK_UNROLLED for (int32_t& value : surface.points[vertex].axis) value =
+            int32_t(uint32_t(value) << bits | symbols.many_raw(bits));
     }
+    reader = symbols;
 }
 
 // `surface` has room for it, and nothing in it.

@@ -10,7 +10,8 @@ namespace pk::fast {
 class SeamFinder {
 public:
     // `earlier` has the seams of the layers before, and `counts` a zero for each vertex. The layer's seams start clear.
-    SeamFinder(const attributes::Corners& corners, const attributes::Layer& layer, const uint8_t* earlier, uint8_t* counts)
+    SeamFinder(const attributes::Corners& corners, const attributes::Layer& layer, const uint8_t* earlier,
+               uint8_t* counts)
         : corners_(corners), seams_(layer.seams), earlier_(earlier), counts_(counts), kind_(layer.is_direction()) {}
 
     // It has three or more corners, as only a surface has seams.
@@ -26,13 +27,16 @@ public:
         return is_copy && seams_[corners_.matches[corner + mirrored_ == end ? first : corner + mirrored_]];
     }
 
-    // Whether a seam so far ends at one of its vertices, or an earlier layer has one here; or whether a copy's gate is off.
+    // Whether a seam so far ends at one of its vertices, or an earlier layer has one here; or whether a copy's gate is
+    // off.
     uint32_t face_context() const {
         uint32_t hint = 0;
         if (is_copy) {
             hint = 4 + (seams_[first] != usual(first));
         } else {
-            const auto at = [&](uint32_t corner) { return (counts_[corners_.vertices[corner]] == 1) | earlier_[corner] << 1; };
+            const auto at = [&](uint32_t corner) {
+                return (counts_[corners_.vertices[corner]] == 1) | earlier_[corner] << 1;
+            };
             hint = at(first) | at(first + 1) | at(first + 2) | at(end - 1);
         }
         return bit::usual_seams[(kind_ * 6 + hint) * 4 + (recent_ & 3)];
@@ -46,7 +50,8 @@ public:
         const auto state = [&](uint32_t at, uint32_t one, uint32_t other) {
             return 2 * at_most(counts_[corners_.vertices[at]], 2) + (is_known(one) & is_known(other));
         };
-        const uint32_t start = state(corner, own.previous, twin.next), finish = state(own.next, own.next, twin.previous);
+        const uint32_t start = state(corner, own.previous, twin.next),
+                       finish = state(own.next, own.next, twin.previous);
         const uint32_t high = start > finish ? start : finish, ends = high * (high + 1) / 2 + start + finish - high;
         const uint32_t hint = is_copy ? 2 + usual(corner) : seams_[corners_[own.next].next];
         return bit::seam[((kind_ * 4 + hint) * 2 + earlier_[corner]) * 21 + ends];

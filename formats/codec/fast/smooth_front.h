@@ -88,7 +88,10 @@ public:
 
     void add_angles(const NewFace& face) {
         const uint32_t angle = face.degree() == 3 ? 2 : 3;
-        for (uint32_t corner = face.first; corner <= face.last; corner++) angles[surface.vertices[corner]] += angle;
+        const uint32_t* const vertices = surface.vertices + face.first;
+        Angle* const sums = angles;
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) sums[vertices[i]] += angle;
+        for (uint32_t i = 3; i < face.degree(); i++) sums[vertices[i]] += angle;
     }
 };
 

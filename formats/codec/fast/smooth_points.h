@@ -1,6 +1,6 @@
 // Predicts each point of a smooth surface as a weighted sum of nine earlier ones. The weights are trained on the
-// surface, and are a sum of rows: one for the kind of face, and in a triangle one for the valence of each vertex nearby.
-// Only the low 16 bits of each coordinate take part, which are enough for the way to a neighbour.
+// surface, and are a sum of rows: one for the kind of face, and in a triangle one for the valence of each vertex
+// nearby. Only the low 16 bits of each coordinate take part, which are enough for the way to a neighbour.
 #pragma once
 
 #include "formats/codec/fast/smooth_front.h"
@@ -37,7 +37,8 @@ constexpr WeightRow usual_row(uint32_t index) {
     return {{0, int16_t(kind == Stencil::opening ? -64 : 0)}};
 }
 
-// Calls `add(rows, angle)` for each row of a vertex, which is `rows[angle / 2]`. `angles` are those of the whole surface.
+// Calls `add(rows, angle)` for each row of a vertex, which is `rows[angle / 2]`. `angles` are those of the whole
+// surface.
 template <class Add>
 void for_each_row(const Stencil& stencil, const Angle* angles, uint32_t vertex, Add add) {
     if (stencil.kind != Stencil::triangle) return add(row::other_kind, 2 * (stencil.kind - 1));
@@ -59,7 +60,8 @@ public:
     }
 
     void look_around(const Stencil& stencil) {
-        const uint32_t sum = misses_[stencil.base] + misses_[stencil.neighbours[Stencil::pivot]] + misses_[stencil.neighbours[Stencil::next]];
+        const uint32_t sum = misses_[stencil.base] + misses_[stencil.neighbours[Stencil::pivot]] +
+                             misses_[stencil.neighbours[Stencil::next]];
         in_plane = sum & 0xffff;
         off_plane = sum >> 16;
     }
@@ -103,7 +105,9 @@ public:
     // The surface has all its faces.
     template <class Memory>
     SmoothPoints(Memory& memory, const SmoothFront& front, const WeightRow* rows)
-        : angles_(front.angles), rows_(rows->weights), words_(memory.template uncleared<uint64_t>(front.surface.vertex_count)) {
+        : angles_(front.angles),
+          rows_(rows->weights),
+          words_(memory.template uncleared<uint64_t>(front.surface.vertex_count)) {
         if (!memory.failed()) words_[0] = 0;
     }
 
@@ -113,7 +117,8 @@ public:
     SmoothGuess guess(const Stencil& stencil, uint32_t vertex) const {
         Shorts weights = all_shorts(0);
         for_each_row(stencil, angles_, vertex, [&](Contexts rows, size_t angle) {
-            weights = weights + load(rows_ + rows.first * Stencil::neighbour_count + angle * (Stencil::neighbour_count / 2));
+            weights =
+                weights + load(rows_ + rows.first * Stencil::neighbour_count + angle * (Stencil::neighbour_count / 2));
         });
         const auto point = [&](uint32_t neighbour) { return shorts_of(words_[stencil.neighbours[neighbour]]); };
         const Shorts base = shorts_of(words_[stencil.base]), bases = interleave(base, base);
@@ -121,7 +126,8 @@ public:
         const Ints sum = multiply_pairs<0>(pair(0), weights) + multiply_pairs<1>(pair(1), weights) +
                          (multiply_pairs<2>(pair(2), weights) + multiply_pairs<3>(pair(3), weights) + all_ints(32));
         const Shorts guess = base + narrow(sum >> WeightRow::bits);
-        return {guess, Plane(cross(way_of(word_of(point(Stencil::next) - base)), way_of(word_of(guess - point(Stencil::pivot)))))};
+        return {guess, Plane(cross(way_of(word_of(point(Stencil::next) - base)),
+                                   way_of(word_of(guess - point(Stencil::pivot)))))};
     }
 
     // The residuals are along the plane's axes.

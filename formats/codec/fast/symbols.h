@@ -88,7 +88,8 @@ public:
         state_ >>= entry.bits;
         sizes += entry.size;
         refill();
-        if (index >= Entry::first_long) [[unlikely]] return with_sign(int32_t(long_magnitude()), value >> 31);
+        if (index >= Entry::first_long) [[unlikely]]
+            return with_sign(int32_t(long_magnitude()), value >> 31);
         return value;
     }
 
@@ -126,9 +127,11 @@ private:
     }
 
     void refill() {
-        if (state_ >= least_state) [[likely]] return;
+        if (state_ >= least_state) [[likely]]
+            return;
         if (next_ == end_) return;
-        state_ = state_ << 32 | uint32_t(next_[0]) << 24 | uint32_t(next_[1]) << 16 | uint32_t(next_[2]) << 8 | next_[3];
+        state_ =
+            state_ << 32 | uint32_t(next_[0]) << 24 | uint32_t(next_[1]) << 16 | uint32_t(next_[2]) << 8 | next_[3];
         next_ += 4;
     }
 

@@ -6,8 +6,8 @@
 
 namespace pk::fast {
 
-// The numbers that an entry of a table stands for. Entry 0 is for 0. Then each fine bin has one for its negative numbers,
-// and one for its positive ones.
+// The numbers that an entry of a table stands for. Entry 0 is for 0. Then each fine bin has one for its negative
+// numbers, and one for its positive ones.
 struct Entry {
     static constexpr uint32_t count = 2 * symbol_count - 1, first_long = count - 2;
 
@@ -23,8 +23,10 @@ struct Entries {
 constexpr Entries entries = [] {
     Entries result = {};
     for (uint32_t index = 0; index < Entry::count; index++) {
-        const uint32_t bin = (index + 1) / 2, bits = fine_bins.bits(bin), mask = (1u << bits) - 1, base = fine_bins.bases[bin];
-        result.list[index] = {int16_t(index & 1 ? 0 - base - mask : base), uint16_t(mask), uint16_t(bits), uint16_t(at_most(base + mask / 2, 255))};
+        const uint32_t bin = (index + 1) / 2, bits = fine_bins.bits(bin), mask = (1u << bits) - 1,
+                       base = fine_bins.bases[bin];
+        result.list[index] = {int16_t(index & 1 ? 0 - base - mask : base), uint16_t(mask), uint16_t(bits),
+                              uint16_t(at_most(base + mask / 2, 255))};
     }
     return result;
 }();
@@ -41,7 +43,8 @@ public:
 
     // Call this before each use, or each pair of uses.
     void prepare() {
-        if (--left_ < 0) [[unlikely]] rebuild();
+        if (--left_ < 0) [[unlikely]]
+            rebuild();
     }
 
     uint32_t entry_of(size_t slot) const { return entries_[slot]; }
@@ -52,7 +55,7 @@ public:
     }
 
 private:
-    static constexpr uint32_t count_unit = 8, first_period = 64, longest_period = 1024;
+    static constexpr uint32_t count_unit = 8, first_period = 128, longest_period = 1024;
     static constexpr uint32_t run = 32;  // slots that are filled at once
 
     struct Tally {
@@ -103,9 +106,12 @@ struct Models {
 
     template <Section section>
     void start() {
-        for (uint32_t i = symbol::sections[section]; i < symbol::sections[section + 1]; i++) distributions[i].start_from(symbol_priors[i]);
-        for (uint32_t i = bit::sections[section]; i < bit::sections[section + 1]; i++) chances[i].start_from(bit_priors[i]);
-        for (uint32_t i = 0; i < table::context_count && section == of_smooth; i++) tables[i].start_from(table_priors[i]);
+        for (uint32_t i = symbol::sections[section]; i < symbol::sections[section + 1]; i++)
+            distributions[i].start_from(symbol_priors[i]);
+        for (uint32_t i = bit::sections[section]; i < bit::sections[section + 1]; i++)
+            chances[i].start_from(bit_priors[i]);
+        for (uint32_t i = 0; i < table::context_count && section == of_smooth; i++)
+            tables[i].start_from(table_priors[i]);
     }
 };
 

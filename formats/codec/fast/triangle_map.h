@@ -25,32 +25,43 @@ constexpr Factor12 power(int32_t exponent) {
 //             \   /
 //             behind
 struct TriangleMap {
-    Factor12 to_far = 0, to_behind = 0;
+    Factor12 to_far, to_behind;
 
-    TriangleMap() = default;
-    TriangleMap(const GridPoint& near, const GridPoint& far, const GridPoint& behind, const GridPoint& tip, bool unfolded) {
+    // Where the tip does not face `behind` across the edge, it lies straight on from it.
+    static TriangleMap parallelogram(bool faces_behind) { return {faces_behind << factor_bits, -(1 << factor_bits)}; }
+
+    static TriangleMap fitted(const GridPoint& near, const GridPoint& far, const GridPoint& behind,
+                              const GridPoint& tip, bool unfolded) {
         Point edge = {}, back = {}, out = {};
         uint32_t sizes = 0;
-        for (uint32_t i = 0; i < 3; i++) {
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
             edge.axis[i] = wrapping_difference(far.axis[i], near.axis[i]);
             back.axis[i] = wrapping_difference(behind.axis[i], near.axis[i]);
             out.axis[i] = wrapping_difference(tip.axis[i], near.axis[i]);
             sizes |= magnitude(edge.axis[i]) | magnitude(back.axis[i]) | magnitude(out.axis[i]);
         }
         if (const uint32_t shift = excess(octave(sizes), 13)) {
-            for (uint32_t i = 0; i < 3; i++) edge.axis[i] >>= shift, back.axis[i] >>= shift, out.axis[i] >>= shift;
+            PK_UNROLLED for (uint32_t i = 0; i < 3; i++) edge.axis[i] >>= shift, back.axis[i] >>= shift,
+                out.axis[i] >>= shift;
         }
         const int64_t length = dot(edge, edge), back_along = dot(back, edge), out_along = dot(out, edge);
         const int64_t back_height = dot(back, back) * length - back_along * back_along;  // squared, times `length`
+        Factor12 to_behind = 0;
         if (back_height > 0) {
-            const int64_t height = dot(out, unfolded ? out : back) * length - out_along * (unfolded ? out_along : back_along);
+            const int64_t height =
+                dot(out, unfolded ? out : back) * length - out_along * (unfolded ? out_along : back_along);
             const Factor12 size = height ? power((logarithm(height) - logarithm(back_height)) >> unfolded) : 0;
             to_behind = unfolded || height < 0 ? -size : size;
         }
         const int64_t along = out_along * (1 << factor_bits) - to_behind * back_along;
-        if (along == 0) return;
-        const Factor12 size = power(logarithm(along) - logarithm(length) - (factor_bits << 15));
-        to_far = along < 0 ? -size : size;
+        const Factor12 size = along ? power(logarithm(along) - logarithm(length) - (factor_bits << 15)) : 0;
+        return {along < 0 ? -size : size, to_behind};
+    }
+
+    int32_t apply(int32_t near, int32_t far, int32_t behind) const {
+        const int64_t sum =
+            int64_t{wrapping_difference(far, near)} * to_far + int64_t{wrapping_difference(behind, near)} * to_behind;
+        return wrapping_sum(near, int32_t((sum + (1 << (factor_bits - 1))) >> factor_bits));
     }
 };
 

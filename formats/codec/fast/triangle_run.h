@@ -1,5 +1,6 @@
-// Reads a run of fresh triangles, ahead ones and notches, which is nearly all of a scan. It leaves a SmoothFront as its own functions
-// would, but holds the gate in registers meanwhile. No triangle of a run starts a component or can close a loop.
+// Reads a run of fresh triangles, ahead ones and notches, which is nearly all of a scan. It leaves a SmoothFront as its
+// own functions would, but holds the gate in registers meanwhile. No triangle of a run starts a component or can close
+// a loop.
 //
 //       beyond o- - - -o pivot          A notch is an ahead triangle on the edge ahead; the gate stays. Without it, the
 //               \     / \              gate's own triangle would need a far link to `beyond`.
@@ -48,7 +49,9 @@ PK_FLATTENED inline void read_triangle_run(SymbolReader& reader, SmoothFront& fr
             front.stencils[vertex] = {base,
                                       {pivot, vertices[behind], next.vertex, vertices[ahead->opposite], back.vertex,
                                        vertices[back.previous], beyond, vertices[next.opposite]},
-                                      Stencil::triangle, Angle(base_angle), Angle(pivot_angle)};
+                                      Stencil::triangle,
+                                      Angle(base_angle),
+                                      Angle(pivot_angle)};
             start.after = added, start.edge = corner + 1, start.previous = start.opposite = corner;
             nodes[added] = {vertex, gate, gate, corner, corner, corner, Node::open, 0};
             angles[base] = Angle(base_angle + 2);

@@ -150,7 +150,9 @@ inline Shorts multiply_high(Shorts a, Shorts b) {
     const v128_t low = wasm_i32x4_extmul_low_i16x8(a.lanes, b.lanes);
     return {wasm_i16x8_shuffle(low, wasm_i32x4_extmul_high_i16x8(a.lanes, b.lanes), 1, 3, 5, 7, 9, 11, 13, 15)};
 }
-inline Shorts interleave(Shorts a, Shorts b) { return {wasm_i16x8_shuffle(a.lanes, b.lanes, 0, 8, 1, 9, 2, 10, 3, 11)}; }
+inline Shorts interleave(Shorts a, Shorts b) {
+    return {wasm_i16x8_shuffle(a.lanes, b.lanes, 0, 8, 1, 9, 2, 10, 3, 11)};
+}
 template <int i>
 Ints multiply_pairs(Shorts a, Shorts b) {
     return {wasm_i32x4_dot_i16x8(a.lanes, wasm_i32x4_shuffle(b.lanes, b.lanes, i, i, i, i))};
@@ -234,7 +236,8 @@ inline Shorts multiply_high(Shorts a, Shorts b) {
 inline Shorts interleave(Shorts a, Shorts b) { return {a[0], b[0], a[1], b[1], a[2], b[2], a[3], b[3]}; }
 template <int pair>
 Ints multiply_pairs(Shorts a, Shorts b) {
-    return Ints::from([&](int i) { return uint32_t(a[2 * i] * b[2 * pair]) + uint32_t(a[2 * i + 1] * b[2 * pair + 1]); });
+    return Ints::from(
+        [&](int i) { return uint32_t(a[2 * i] * b[2 * pair]) + uint32_t(a[2 * i + 1] * b[2 * pair + 1]); });
 }
 template <int lane>
 Ints multiply_lane(Shorts a, Ints b) {

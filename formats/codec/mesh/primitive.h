@@ -46,7 +46,8 @@ inline void copy_faces(pk_primitive& primitive, const Surface surface, const uin
                        uint32_t* __restrict indices, uint32_t* sizes) {
     for (size_t corner = 0; corner < surface.corner_count; corner++) indices[corner] = of_corners[corner];
     if (!sizes) return;
-    for (size_t face = 0; face < surface.face_count; face++) sizes[face] = surface.face_starts[face + 1] - surface.face_starts[face];
+    for (size_t face = 0; face < surface.face_count; face++)
+        sizes[face] = surface.face_starts[face + 1] - surface.face_starts[face];
     settle_face_size(primitive);
 }
 

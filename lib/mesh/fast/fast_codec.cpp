@@ -10,7 +10,8 @@ namespace {
 // Surfaces, seams and rows are among the symbols, so they add nothing to the streams.
 struct AlreadyCoded {
     static void surface(const SurfacePlan& /*plan*/) {}
-    static void seams(const pk::attributes::Corners& /*corners*/, const pk::attributes::Layer& /*layer*/, const uint8_t* /*earlier*/) {}
+    static void seams(const pk::attributes::Corners& /*corners*/, const pk::attributes::Layer& /*layer*/,
+                      const uint8_t* /*earlier*/) {}
     static void rows(const pk::attributes::Corners& /*corners*/, const pk::attributes::Layer& /*layer*/) {}
 };
 

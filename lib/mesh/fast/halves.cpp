@@ -1,8 +1,8 @@
 #include "lib/mesh/fast/halves.h"
 
 #include <algorithm>
-#include <utility>
 #include <unordered_map>
+#include <utility>
 
 #include "formats/codec/mesh/assembly.h"
 #include "formats/codec/mixer.h"
@@ -17,7 +17,8 @@ bool is_same_point(const pk::GridPoint& a, const pk::GridPoint& b) { return std:
 
 uint32_t key_of_edge(const pk::GridPoint& from, const pk::GridPoint& to) {
     uint32_t key = 0;
-    for (uint32_t axis = 0; axis < 3; axis++) key = pk::hash(key, uint32_t(from.axis[axis]) * 65599 + uint32_t(to.axis[axis]));
+    for (uint32_t axis = 0; axis < 3; axis++)
+        key = pk::hash(key, uint32_t(from.axis[axis]) * 65599 + uint32_t(to.axis[axis]));
     return key;
 }
 
@@ -33,7 +34,8 @@ public:
         std::vector<uint32_t> half_seeds;
         for (size_t index = 0; index < components.size(); index++) {
             const auto [edge, image] = starts[index];
-            if (image != pk::none && halves_.images[edge] == pk::none && halves_.images[image] == pk::none && pair_half(edge, image))
+            if (image != pk::none && halves_.images[edge] == pk::none && halves_.images[image] == pk::none &&
+                pair_half(edge, image))
                 half_seeds.push_back(std::ranges::count(half_, seeds[index]) ? seeds[index] : edge);
         }
         for (const uint32_t seed : seeds) {
@@ -52,7 +54,9 @@ private:
             for (size_t i = 0; i < tries; i++) {
                 const uint32_t edge = components[index][i * components[index].size() / tries];
                 const MirrorPlane& plane = halves_.plane;
-                wanted.try_emplace(key_of_edge(plane.image_of(mesh_.point(mesh_.next(edge))), plane.image_of(mesh_.point(edge))), index, edge);
+                wanted.try_emplace(
+                    key_of_edge(plane.image_of(mesh_.point(mesh_.next(edge))), plane.image_of(mesh_.point(edge))),
+                    index, edge);
             }
         }
         std::vector<std::pair<uint32_t, uint32_t>> starts;
@@ -72,7 +76,8 @@ private:
         strays_ = 0;
         bool fits = pair_face(first_edge, first_image);
         for (size_t next = 0; fits && next < half_.size(); next++) {
-            const uint32_t image = halves_.images[half_[next]], twin = mesh_.twins[half_[next]], other = mesh_.twins[image];
+            const uint32_t image = halves_.images[half_[next]], twin = mesh_.twins[half_[next]],
+                           other = mesh_.twins[image];
             if (twin == image) continue;
             if (twin == pk::none || other == pk::none) {
                 fits = twin == other;
@@ -96,7 +101,8 @@ private:
 
     bool pair_face(uint32_t edge, uint32_t image) {
         if (halves_.images[image] != pk::none || mesh_.faces[edge] == mesh_.faces[image]) return false;
-        if (mesh_.degree(edge) != mesh_.degree(image) || !diagonal_at(mesh_, edge) != !diagonal_at(mesh_, image)) return false;
+        if (mesh_.degree(edge) != mesh_.degree(image) || !diagonal_at(mesh_, edge) != !diagonal_at(mesh_, image))
+            return false;
         is_in_half_.resize(mesh_.corner_count());
         for (; halves_.images[edge] == pk::none; edge = mesh_.next(edge), image = mesh_.previous(image)) {
             halves_.images[edge] = image;
@@ -118,12 +124,14 @@ private:
 // A copy with matches, and room for twice as much.
 pk::Surface with_room_for_image(Script& script) {
     const pk::Surface& half = script.surface;
-    pk::Surface whole = pk::start_assembly(script.memory, {2 * half.vertex_count, 2 * half.face_count, 2 * half.corner_count}, half);
+    pk::Surface whole =
+        pk::start_assembly(script.memory, {2 * half.vertex_count, 2 * half.face_count, 2 * half.corner_count}, half);
     pk::append_range(script.memory, whole, half, {{}, pk::extent_of(half)});
     return whole;
 }
 
-void write_corrections(Recording& out, const pk::Surface& surface, uint32_t first, std::span<const pk::GridPoint> truth) {
+void write_corrections(Recording& out, const pk::Surface& surface, uint32_t first,
+                       std::span<const pk::GridPoint> truth) {
     for (uint32_t vertex = first, last = first; vertex < surface.vertex_count; vertex++) {
         pk::GridPoint& point = surface.points[vertex];
         const pk::GridPoint& wanted = truth[vertex - first];
@@ -138,10 +146,12 @@ void write_corrections(Recording& out, const pk::Surface& surface, uint32_t firs
 
 }  // namespace
 
-std::optional<Halves> find_halves(const HalfEdges& mesh, const Components& components, std::span<const uint32_t> seeds) {
+std::optional<Halves> find_halves(const HalfEdges& mesh, const Components& components,
+                                  std::span<const uint32_t> seeds) {
     std::optional<Halves> best;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const auto [low, high] = std::ranges::minmax(mesh.points, {}, [&](const pk::GridPoint& point) { return point.axis[axis]; });
+        const auto [low, high] =
+            std::ranges::minmax(mesh.points, {}, [&](const pk::GridPoint& point) { return point.axis[axis]; });
         std::vector<int32_t> places = {low.axis[axis] + high.axis[axis]};
         if (places[0] != 0 && low.axis[axis] < 0 && high.axis[axis] > 0) places.push_back(0);
         for (const int32_t place : places) {
@@ -157,7 +167,8 @@ void write_mirror_image(Recording& out, const HalfEdges& mesh, const Halves& hal
     pk::Surface& surface = script.surface = with_room_for_image(script);
     const uint32_t first_new_vertex = surface.vertex_count;
     const uint32_t* const starts = surface.face_starts;
-    const auto first_face = uint32_t(std::find(starts, starts + surface.face_count, corners.size() - halves.corner_count) - starts);
+    const auto first_face =
+        uint32_t(std::find(starts, starts + surface.face_count, corners.size() - halves.corner_count) - starts);
     out.raw(2, halves.plane.axis);
     out.signed_number(symbol::correction[0], halves.plane.twice_place);
     out.number(symbol::correction[0], first_face);
@@ -174,7 +185,8 @@ void write_mirror_image(Recording& out, const HalfEdges& mesh, const Halves& hal
     std::vector<pk::GridPoint> truth(surface.vertex_count - first_new_vertex);
     for (size_t corner = corners.size(); corner < surface.corner_count; corner++) {
         corners.push_back(mesh.next(halves.images[corners[surface.matches[corner]]]));
-        if (surface.vertices[corner] >= first_new_vertex) truth[surface.vertices[corner] - first_new_vertex] = mesh.point(corners.back());
+        if (surface.vertices[corner] >= first_new_vertex)
+            truth[surface.vertices[corner] - first_new_vertex] = mesh.point(corners.back());
     }
     write_corrections(out, surface, first_new_vertex, truth);
 }

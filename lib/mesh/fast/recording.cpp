@@ -1,21 +1,18 @@
 #include "lib/mesh/fast/recording.h"
 
 #include <algorithm>
+
 #include "/tmp/f/tally.h"
 
 namespace packer::fast {
 namespace {
 
-uint32_t slot_bits_of(Event::Kind kind) { return kind == Event::of_table || kind == Event::of_same_table ? Table::slot_bits : slot_bits; }
+uint32_t slot_bits_of(Event::Kind kind) {
+    return kind == Event::of_table || kind == Event::of_same_table ? Table::slot_bits : slot_bits;
+}
 
 float bits_of_width(uint32_t width, Event::Kind kind = Event::of_symbol) {
     return float(slot_bits_of(kind)) - float(logarithm(width)) / (1 << 15);
-}
-
-uint32_t bin_of(uint32_t size, const Bins& bins) {
-    uint32_t bin = std::min<uint32_t>(size, octave(size) + 1);  // no bins are coarser than octaves
-    while (bin < Bins::last && bins.bases[bin + 1] <= size) bin++;
-    return std::min(bin, Bins::last);
 }
 
 // The event's slots, before the models learn from it.
@@ -67,7 +64,8 @@ void Recording::number(uint32_t context, uint32_t value) {
 }
 
 void Recording::signed_number(uint32_t context, int32_t value, const Bins& bins) {
-    const uint32_t size = magnitude(value), bin = bin_of(size, bins), offset = bin == Bins::last ? 0 : size - bins.bases[bin];
+    const uint32_t size = magnitude(value), bin = bin_of(size, bins),
+                   offset = bin == Bins::last ? 0 : size - bins.bases[bin];
     add({uint16_t(context), Event::of_symbol, uint8_t(bin), uint16_t(2 * offset + (value < 0)), bins.signed_bits[bin]});
     if (bin == Bins::last) add_long_magnitude(size);
 }
@@ -87,7 +85,8 @@ float Recording::symbol_bits(uint32_t context, uint32_t outcome) const {
 float Recording::signed_bits(uint32_t context, int32_t value, const Bins& bins) const {
     constexpr uint32_t length_bits = 3;
     const uint32_t size = magnitude(value), bin = bin_of(size, bins);
-    return symbol_bits(context, bin) + float((bin == Bins::last ? length_bits + octave(size) : 0) + bins.signed_bits[bin]);
+    return symbol_bits(context, bin) +
+           float((bin == Bins::last ? length_bits + octave(size) : 0) + bins.signed_bits[bin]);
 }
 
 void Recording::add(const Event& event) {
@@ -107,7 +106,7 @@ Bytes encode_events(std::span<const Event> events) {
     shares.reserve(events.size());
     for (const Event& event : events) {
         const Share share = learn_event(*models, event);
-        tally(event, bits_of_width(share.width, event.kind)); //TALLY
+        tally(event, bits_of_width(share.width, event.kind));  // TALLY
         shares.emplace_back(share.start, share.width);
     }
 

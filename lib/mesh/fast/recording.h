@@ -24,15 +24,25 @@ struct Event {
     uint8_t raw_bits;
 };
 
+inline uint32_t bin_of(uint32_t size, const Bins& bins) {
+    uint32_t bin = octave(size) + (size != 0);  // no bins are coarser than octaves
+    while (bin < Bins::last && bins.bases[bin + 1] <= size) bin++;
+    return at_most(bin, Bins::last);
+}
+
 // It learns as if it stood first in its batch, so that it can tell what a choice would cost.
 class Recording {
 public:
     Recording();
 
-    void symbol(uint32_t context, uint32_t outcome) { add({uint16_t(context), Event::of_symbol, uint8_t(outcome), 0, 0}); }
+    void symbol(uint32_t context, uint32_t outcome) {
+        add({uint16_t(context), Event::of_symbol, uint8_t(outcome), 0, 0});
+    }
     bool bit(uint32_t context, bool set);
     void quick_bit(uint32_t context, bool set) { add({uint16_t(context), Event::of_quick_bit, set, 0, 0}); }
-    void raw(uint32_t bits, uint32_t value) { add({0, Event::only_raw, 0, uint16_t(value & ((1u << bits) - 1)), uint8_t(bits)}); }
+    void raw(uint32_t bits, uint32_t value) {
+        add({0, Event::only_raw, 0, uint16_t(value & ((1u << bits) - 1)), uint8_t(bits)});
+    }
     void many_raw(uint32_t bits, uint32_t value);
     void number(uint32_t context, uint32_t value);
     void signed_number(uint32_t context, int32_t value, const Bins& bins = octave_bins);

@@ -74,15 +74,17 @@ private:
         if (mesh_.degree(entry) != 3 || !is_reached_[mesh_.vertices[tip]]) return false;
         if (is_done(twins_[tip]) || is_done(twins_[mesh_.next(entry)])) return false;
         const uint32_t notch = across_node(front_.nodes[front_.gate].after);
-        return notch != pk::none && mesh_.degree(notch) == 3 && is_done(twins_[mesh_.previous(notch)]) && !is_done(twins_[mesh_.next(notch)]) &&
-               mesh_.vertices[mesh_.previous(notch)] == mesh_.vertices[tip];
+        return notch != pk::none && mesh_.degree(notch) == 3 && is_done(twins_[mesh_.previous(notch)]) &&
+               !is_done(twins_[mesh_.next(notch)]) && mesh_.vertices[mesh_.previous(notch)] == mesh_.vertices[tip];
     }
 
     void add_face(uint32_t entry, bool starts_component) {
         std::vector<uint32_t>& corners = script_.corners;
         NewFace face = front_.begin_face(mesh_.degree(entry), starts_component);
-        for (uint32_t corner = entry; corners.size() <= face.last; corner = mesh_.next(corner)) corners.push_back(corner);
-        Move move = {other_face, false, false, false, uint8_t(starts_component ? 2 : 0), uint32_t(script_.links.size())};
+        for (uint32_t corner = entry; corners.size() <= face.last; corner = mesh_.next(corner))
+            corners.push_back(corner);
+        Move move = {
+            other_face, false, false, false, uint8_t(starts_component ? 2 : 0), uint32_t(script_.links.size())};
         if (starts_component) node_of_[entry] = face.ahead;
         while (!face.is_filled()) script_.links.push_back(add_link(face, move));
         move.may_close = front_.may_close(face);
@@ -146,8 +148,9 @@ private:
     SurfaceSize room_;
     Writer memory_{pk::all_stages};
     Front front_;
-    std::vector<uint32_t> placed_, node_of_;  // for each corner of the mesh: the surface's, and its node while it is open
-    std::vector<bool> is_reached_;            // for each of its vertices
+    std::vector<uint32_t> placed_,
+        node_of_;                   // for each corner of the mesh: the surface's, and its node while it is open
+    std::vector<bool> is_reached_;  // for each of its vertices
 };
 
 }  // namespace
@@ -161,7 +164,8 @@ uint32_t diagonal_at(const HalfEdges& mesh, uint32_t corner) {
     return diagonal && (corner - mesh.face_starts[face]) % 2 ? diagonal ^ 3 : diagonal;
 }
 
-Script trace_spiral(const HalfEdges& mesh, std::span<const uint32_t> twins, std::span<const uint32_t> seeds, bool fills_notches) {
+Script trace_spiral(const HalfEdges& mesh, std::span<const uint32_t> twins, std::span<const uint32_t> seeds,
+                    bool fills_notches) {
     Script script;
     Tracer tracer(mesh, twins, script);
     for (const uint32_t seed : seeds) tracer.cover_component(seed, fills_notches);

@@ -43,7 +43,8 @@ struct Script {
 
 // Covers the component of each seed, which is a corner, in turn. `twins` stands for the mesh's own, and may lack some.
 // No face has a vertex twice.
-Script trace_spiral(const HalfEdges& mesh, std::span<const uint32_t> twins, std::span<const uint32_t> seeds, bool fills_notches);
+Script trace_spiral(const HalfEdges& mesh, std::span<const uint32_t> twins, std::span<const uint32_t> seeds,
+                    bool fills_notches);
 
 // The diagonal of a corner's face, as if the face started there.
 uint32_t diagonal_at(const HalfEdges& mesh, uint32_t corner);
@@ -55,7 +56,8 @@ inline void write_degree(Recording& out, Step step, uint32_t degree) {
 
 // Writes what pk::fast::read_links reads, and builds the face as it does.
 template <class OnFresh>
-void write_links(Recording& out, const Script& script, const Move& move, Front& front, NewFace& face, OnFresh on_fresh) {
+void write_links(Recording& out, const Script& script, const Move& move, Front& front, NewFace& face,
+                 OnFresh on_fresh) {
     for (const FaceLink* next = &script.links[move.first_link]; !face.is_filled(); next++) {
         if (move.step == other_face) out.symbol(link_context(face), uint32_t(next->link));
         if (next->link == Link::ahead) {

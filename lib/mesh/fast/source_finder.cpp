@@ -14,7 +14,7 @@ constexpr float least_saving = 4;
 constexpr float good_saving = 30;  // beyond which no other motion is tried for a face
 constexpr float usual_turn_bits = 15;
 
-constexpr float trusted_share = 0.7f;  // of a forecast saving; later sources would have had some of it
+constexpr float trusted_share = 0.7f;    // of a forecast saving; later sources would have had some of it
 constexpr float kept_loss_share = 0.3f;  // where an earlier source does better, it may still be the one that spreads
 constexpr uint32_t most_ranks = 15;
 
@@ -44,25 +44,33 @@ struct SourceFinder::Search {
     Likeness rough = {};
     Mat3 rough_products{0};
 
-    float bits_to_name(const Likeness& likeness) const { return naming_bits + 2 + float(octave(first - likeness.edge)); }
+    float bits_to_name(const Likeness& likeness) const {
+        return naming_bits + 2 + float(octave(first - likeness.edge));
+    }
 };
 
-SourceFinder::SourceFinder(const Script& script, std::span<const float> own_bits, bool is_long, const CraftedEffort& effort)
+SourceFinder::SourceFinder(const Script& script, std::span<const float> own_bits, bool is_long,
+                           const CraftedEffort& effort)
     : surface_(script.surface), shapes_(script.surface), is_long_(is_long), effort_(effort) {
     forecasts_.reserve(own_bits.size());
     for (const Move& move : script.moves) {
         if (move.step == border) continue;
         const float bits = own_bits[forecasts_.size()];
-        forecasts_.push_back({.own_bits = bits, .bits = bits, .fresh = move.fresh, .can_be_copy = move.step < other_face});
+        forecasts_.push_back(
+            {.own_bits = bits, .bits = bits, .fresh = move.fresh, .can_be_copy = move.step < other_face});
     }
 }
 
-std::optional<FoundSource> SourceFinder::find(uint32_t face, const Motions& motions, bool is_lost, bool starts_component) {
+std::optional<FoundSource> SourceFinder::find(uint32_t face, const Motions& motions, bool is_lost,
+                                              bool starts_component) {
     constexpr float cheap_face_bits = 2;
     if (is_lost && forecasts_[face].own_bits < cheap_face_bits) return std::nullopt;
     lost_source_ = is_lost ? forecasts_[face].source : pk::none;
     const uint32_t first = surface_.face_starts[face];
-    Search search = {face, first, starts_component ? bits_to_start : is_lost ? bits_when_lost : bits_to_replace,
+    Search search = {face, first,
+                     starts_component ? bits_to_start
+                     : is_lost        ? bits_when_lost
+                                      : bits_to_replace,
                      shapes_.ways_of({first, false})};
     shapes_.find_alike(face, effort_.most_candidates, alike_);
     for (const Likeness& likeness : alike_) try_exact_motions(search, likeness, motions);
@@ -78,25 +86,32 @@ void SourceFinder::take(uint32_t face, const FoundSource& found) {
 void SourceFinder::try_exact_motions(Search& search, const Likeness& likeness, const Motions& motions) {
     const Ways theirs = shapes_.ways_of(likeness);
     const auto fits = [&](const Motion& motion) {
-        const auto takes = [&](size_t i) { return all_within(search.ways[i] - motion.apply(theirs[i], is_long_), CraftedFront::tolerance); };
+        const auto takes = [&](size_t i) {
+            return all_within(search.ways[i] - motion.apply(theirs[i], is_long_), CraftedFront::tolerance);
+        };
         return motion.mirrors() == likeness.mirrors && takes(0) && takes(1);
     };
     float most = 0;
     for (uint32_t rank = 0; rank < std::min(motions.count, most_ranks) && most < good_saving; rank++) {
         const Motion& motion = motions.slots[motions.by_rank[rank]];
-        if (fits(motion)) most = std::max(most, offer(search, likeness, {likeness.edge, motion, rank + 1}, 1 + 1.2f * std::log2(float(rank + 1))));
+        if (fits(motion))
+            most = std::max(most, offer(search, likeness, {likeness.edge, motion, rank + 1},
+                                        1 + 1.2f * std::log2(float(rank + 1))));
     }
     for (const Turn& swap : axis_swaps(likeness.mirrors)) {
         if (most < good_saving && fits(swap.motion))
-            most = std::max(most, offer(search, likeness, {likeness.edge, swap.motion, 0, swap.quaternion}, bits_of(swap.quaternion)));
+            most = std::max(most, offer(search, likeness, {likeness.edge, swap.motion, 0, swap.quaternion},
+                                        bits_of(swap.quaternion)));
     }
     if (most >= good_saving) return;
 
     const double sign = likeness.mirrors ? -1 : 1;
-    const Quat rotation = rotation_between(sign * vector_of(theirs[0]), sign * vector_of(theirs[1]), vector_of(search.ways[0]), vector_of(search.ways[1]));
+    const Quat rotation = rotation_between(sign * vector_of(theirs[0]), sign * vector_of(theirs[1]),
+                                           vector_of(search.ways[0]), vector_of(search.ways[1]));
     Mat3 products(0);
     const Motion motion = round_turn(rotation, likeness.mirrors, Quaternion::precision_count - 1).motion;
-    const float rough = saving(search.face, likeness.edge, motion, {effort_.most_followed, &products}) - search.bits_to_name(likeness);
+    const float rough =
+        saving(search.face, likeness.edge, motion, {effort_.most_followed, &products}) - search.bits_to_name(likeness);
     if (rough <= search.rough_saving) return;
     search.rough_saving = rough;
     search.rough = likeness;
@@ -107,7 +122,8 @@ void SourceFinder::try_fitted_motion(Search& search) {
     if (search.rough_saving - usual_turn_bits <= search.best_saving) return;
     const Likeness& likeness = search.rough;
     Mat3 products(0);
-    const Motion motion = round_turn(best_rotation(search.rough_products), likeness.mirrors, Quaternion::precision_count - 1).motion;
+    const Motion motion =
+        round_turn(best_rotation(search.rough_products), likeness.mirrors, Quaternion::precision_count - 1).motion;
     saving(search.face, likeness.edge, motion, {effort_.most_followed, &products});
     const Quat rotation = best_rotation(search.rough_products + products);
     for (uint32_t precision = 1; precision < Quaternion::precision_count; precision++) {
@@ -127,9 +143,12 @@ float SourceFinder::offer(Search& search, const Likeness& likeness, const FoundS
     return saved;
 }
 
-std::optional<float> SourceFinder::bits_as_copy(uint32_t face, const Likeness& likeness, const Motion& motion, Mat3* products) const {
-    const uint32_t first = surface_.face_starts[face], place = shapes_.place_of(first), other = shapes_.place_of(likeness.edge);
-    if (other == Trail::in_polygon || place != (other < Trail::first_quad_place ? 0 : Trail::first_quad_place)) return std::nullopt;
+std::optional<float> SourceFinder::bits_as_copy(uint32_t face, const Likeness& likeness, const Motion& motion,
+                                                Mat3* products) const {
+    const uint32_t first = surface_.face_starts[face], place = shapes_.place_of(first),
+                   other = shapes_.place_of(likeness.edge);
+    if (other == Trail::in_polygon || place != (other < Trail::first_quad_place ? 0 : Trail::first_quad_place))
+        return std::nullopt;
     const Forecast& forecast = forecasts_[face];
     const Ways ours = shapes_.ways_of({first, false}), theirs = shapes_.ways_of(likeness);
     const uint32_t count = place ? 3 : 2;
@@ -141,11 +160,13 @@ std::optional<float> SourceFinder::bits_as_copy(uint32_t face, const Likeness& l
         const uint32_t slack = products ? sum_of_sizes(ours[i]) / cells_per_loose_cell : 0;
         if (!all_within(miss, CraftedFront::tolerance + int32_t(slack))) return std::nullopt;
         if (forecast.fresh >> (i + 1) & 1)
-            missed_bits += products ? loose_point_bits : missed_point_bits + missed_cell_bits * float(sum_of_sizes(miss));
+            missed_bits +=
+                products ? loose_point_bits : missed_point_bits + missed_cell_bits * float(sum_of_sizes(miss));
     }
     for (uint32_t i = 0; i < count && products; i++)
         *products += glm::outerProduct(vector_of(ours[i]), (likeness.mirrors ? -1.0 : 1.0) * vector_of(theirs[i]));
-    return !forecast.can_be_copy ? forecast.own_bits : exact_face_bits + (missed_bits > 0 ? close_face_bits + missed_bits : 0);
+    return !forecast.can_be_copy ? forecast.own_bits
+                                 : exact_face_bits + (missed_bits > 0 ? close_face_bits + missed_bits : 0);
 }
 
 float SourceFinder::saving(uint32_t face, uint32_t edge, const Motion& motion, const Walk& walk) {
@@ -177,14 +198,16 @@ void SourceFinder::spread(uint32_t face, const Likeness& likeness) {
     const int8_t* const edges = shapes_.corners_of(likeness) + likeness.mirrors;
     const uint32_t first = surface_.face_starts[face], end = surface_.face_starts[face + 1];
     for (uint32_t corner = first + 1; corner < end; corner++) {
-        const uint32_t twin = surface_.twins[corner], image = surface_.twins[likeness.edge + uint32_t(edges[corner - first])];
+        const uint32_t twin = surface_.twins[corner],
+                       image = surface_.twins[likeness.edge + uint32_t(edges[corner - first])];
         if (twin == pk::none || twin < corner || image == pk::none) continue;
         const uint32_t later = shapes_.face_of(twin);
         if (image >= surface_.face_starts[later] || shapes_.place_of(image) == Trail::in_polygon) continue;
         if (twin == surface_.face_starts[later]) {
             queue_.emplace_back(later, image);
         } else if (twin + 1 == surface_.face_starts[later + 1]) {
-            queue_.emplace_back(later, image + uint32_t(shapes_.corners_of({image, likeness.mirrors})[1 + likeness.mirrors]));
+            queue_.emplace_back(later,
+                                image + uint32_t(shapes_.corners_of({image, likeness.mirrors})[1 + likeness.mirrors]));
         }
     }
 }

@@ -48,7 +48,8 @@ private:
     void try_exact_motions(Search& search, const Likeness& likeness, const Motions& motions);
     void try_fitted_motion(Search& search);
     float offer(Search& search, const Likeness& likeness, const FoundSource& source, float motion_bits);
-    std::optional<float> bits_as_copy(uint32_t face, const Likeness& likeness, const Motion& motion, Mat3* products) const;
+    std::optional<float> bits_as_copy(uint32_t face, const Likeness& likeness, const Motion& motion,
+                                      Mat3* products) const;
     float saving(uint32_t face, uint32_t edge, const Motion& motion, const Walk& walk);
     void spread(uint32_t face, const Likeness& likeness);
 

@@ -64,7 +64,8 @@ void WeightTrainer::add(uint32_t vertex, const SmoothGuess& guess, const SmoothM
     // The weights of Student's t with four degrees of freedom, in the plane and across it.
     const auto precision = [&](uint32_t nearby, double square, double dimensions) {
         constexpr double freedom = 4, rounding = 0.15;
-        return count * (freedom + dimensions) / (freedom * (std::pow(nearby / misses_per_deviation, 2) + rounding) + square);
+        return count * (freedom + dimensions) /
+               (freedom * (std::pow(nearby / misses_per_deviation, 2) + rounding) + square);
     };
     const double height = miss.dot(normal);
     const double flat = precision(misses.in_plane, miss.squaredNorm() - height * height, 2);
@@ -72,11 +73,13 @@ void WeightTrainer::add(uint32_t vertex, const SmoothGuess& guess, const SmoothM
     const Eigen::Matrix<double, size, 3> weighed = flat * ways + (steep - flat) * (ways * normal) * normal.transpose();
 
     uint64_t key = 0;
-    for_each_row(stencil, front_.angles, vertex, [&](Contexts rows, uint32_t angle) { key = key * (row::count + 1) + rows[angle / 2] + 1; });
+    for_each_row(stencil, front_.angles, vertex,
+                 [&](Contexts rows, uint32_t angle) { key = key * (row::count + 1) + rows[angle / 2] + 1; });
     const auto [entry, is_new] = group_of_rows_.try_emplace(key, groups_.size());
     if (is_new) {
         Group& added = groups_.emplace_back();
-        for_each_row(stencil, front_.angles, vertex, [&](Contexts rows, uint32_t angle) { added.rows.push_back(rows[angle / 2]); });
+        for_each_row(stencil, front_.angles, vertex,
+                     [&](Contexts rows, uint32_t angle) { added.rows.push_back(rows[angle / 2]); });
     }
     Group& group = groups_[entry->second];
     Eigen::Map<Products>(group.products.data()) += weighed.lazyProduct(ways.transpose());

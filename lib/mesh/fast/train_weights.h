@@ -30,7 +30,7 @@ private:
     // The normal equations of the vertices that sum the same rows.
     struct Group {
         std::vector<uint32_t> rows;
-        std::array<double, size * size> products = {};
+        std::array<double, size* size> products = {};
         std::array<double, size> targets = {};
     };
 

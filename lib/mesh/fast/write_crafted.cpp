@@ -19,7 +19,8 @@ uint32_t choose_rough_shift(const pk::Surface& surface) {
     uint32_t sizes = 0;
     for (uint32_t face = 0; face < surface.face_count; face++) {
         for (uint32_t corner = surface.face_starts[face] + 1; corner < surface.face_starts[face + 1]; corner++) {
-            const pk::GridPoint &from = surface.points[surface.vertices[corner - 1]], &to = surface.points[surface.vertices[corner]];
+            const pk::GridPoint &from = surface.points[surface.vertices[corner - 1]],
+                                &to = surface.points[surface.vertices[corner]];
             for (uint32_t axis = 0; axis < 3; axis++) sizes |= magnitude(to.axis[axis] - from.axis[axis]);
         }
     }
@@ -73,7 +74,8 @@ private:
         Copy better;
         const std::optional<FoundSource> found = find_better(move, verdict, starts_component, better);
         if (copy.exists()) write_verdict(copy, found ? unlike : verdict, context);
-        if (found || verdict == unlike) out_.symbol(front_.step_context(starts_component), found ? new_source : move.step);
+        if (found || verdict == unlike)
+            out_.symbol(front_.step_context(starts_component), found ? new_source : move.step);
         if (found) {
             write_source(*found, starts_component);
             copy = better;
@@ -106,7 +108,8 @@ private:
     std::optional<FoundSource> find_better(const Move& move, Verdict inherited, bool starts_component, Copy& copy) {
         if (!finder_ || move.step >= other_face || inherited < inexact) return std::nullopt;
         const uint32_t face = front_.surface.face_count;
-        const std::optional<FoundSource> found = finder_->find(face, *front_.motions, inherited == unlike, starts_component);
+        const std::optional<FoundSource> found =
+            finder_->find(face, *front_.motions, inherited == unlike, starts_component);
         if (!found) return std::nullopt;
         Motions& motions = *front_.motions;
         const uint32_t slot = found->rank ? motions.by_rank[found->rank - 1] : motions.next_slot();
@@ -145,15 +148,18 @@ private:
         const uint32_t behind = front_.corner_behind(starts_component);
         NewFace face = front_.begin_face(degree, starts_component);
         const auto write_corner = [&](uint32_t corner, uint32_t vertex) {
-            if (verdict == unlike) return write_point(vertex, around_corner(front_, face, corner, front_.point_at(behind), copy));
+            if (verdict == unlike)
+                return write_point(vertex, around_corner(front_, face, corner, front_.point_at(behind), copy));
             front_.points[vertex] = true_point(vertex);
             if (verdict >= inexact)
-                write_miss(vertex, suggested.points[corner - face.first], front_.points[front_.surface.vertices[corner - 1]]);
+                write_miss(vertex, suggested.points[corner - face.first],
+                           front_.points[front_.surface.vertices[corner - 1]]);
         };
         if (starts_component) write_corner(face.first + 1, front_.surface.vertex_count - 1);
         write_links(out_, script_, move, front_, face, [&] { write_corner(face.low, front_.surface.vertex_count); });
         const uint32_t diagonal = script_.surface.diagonals[index];
-        if (verdict == unlike && degree == 4 && header_.has_diagonals) out_.symbol(front_.diagonal_context(face), diagonal);
+        if (verdict == unlike && degree == 4 && header_.has_diagonals)
+            out_.symbol(front_.diagonal_context(face), diagonal);
         front_.leave_trails(face, diagonal, copy, verdict);
     }
 
@@ -165,7 +171,8 @@ private:
             const int32_t residual = pk::wrapping_difference(value, around.offered(with_residual));
             const uint32_t context = around.choice_context();
             Choice best = with_residual;
-            float least = residual_toll + out_.symbol_bits(context, best) + out_.signed_bits(around.residual_context(), residual);
+            float least =
+                residual_toll + out_.symbol_bits(context, best) + out_.signed_bits(around.residual_context(), residual);
             for (const Choice choice : {as_guess, as_left, as_right, as_copy, opposite_left}) {
                 if (around.offered(choice) != value || out_.symbol_bits(context, choice) >= least) continue;
                 least = out_.symbol_bits(context, choice);
@@ -204,8 +211,8 @@ private:
 }  // namespace
 
 void write_crafted(Recording& out, Script& script, bool has_mirror_image, const CraftedEffort& effort) {
-    const SurfaceHeader header = {true, script.has_diagonals(), false, has_mirror_image, choose_rough_shift(script.surface),
-                                  script.size};
+    const SurfaceHeader header = {
+        true, script.has_diagonals(), false, has_mirror_image, choose_rough_shift(script.surface), script.size};
     Recording without_copies;
     const std::vector<float> own_bits = CraftedWriter(without_copies, script, header, nullptr).write();
     SourceFinder finder(script, own_bits, header.shift != 0, effort);

@@ -37,7 +37,9 @@ public:
     void write(std::span<const Move> moves, const SmoothFront& front) {
         const uint32_t context = front.gate_context();
         if (left_in_run_ == 0) {
-            const auto ends_run = [](const Move& move) { return move.step > ahead_triangle || move.may_close || move.starts_component(); };
+            const auto ends_run = [](const Move& move) {
+                return move.step > ahead_triangle || move.may_close || move.starts_component();
+            };
             left_in_run_ = uint32_t(std::ranges::find_if(moves, ends_run) - moves.begin());
             const Step step = left_in_run_ ? triangle_run : moves.front().step;
             if (!prefers_quads_ || !out_.bit(bit::usual_quad[context], step == ahead_fresh_quad))
@@ -96,14 +98,17 @@ void write_weights(Recording& out, const WeightRows& rows) {
 
 // Goes through the decoder's predictions, and calls `use(vertex, guess, misses)` before each point is written.
 template <class Use>
-void write_smooth_points(Recording& out, const SmoothFront& front, std::span<const pk::GridPoint> truth, const WeightRows& rows, Use use) {
+void write_smooth_points(Recording& out, const SmoothFront& front, std::span<const pk::GridPoint> truth,
+                         const WeightRows& rows, Use use) {
     Writer memory(pk::all_stages);
     SmoothPoints points(memory, front, rows.data());
     SmoothMisses misses(memory, truth.size());
     for (uint32_t vertex = 0; vertex < truth.size(); vertex++) {
         const SmoothGuess guess = points.guess(front.stencils[vertex], vertex);
         const Point guessed = SmoothPoints::way_of(word_of(guess.point));
-        const auto move = [&](uint32_t i) { return int16_t(truth[vertex].axis[guess.plane.axis(i)] - guessed.axis[guess.plane.axis(i)]); };
+        const auto move = [&](uint32_t i) {
+            return int16_t(truth[vertex].axis[guess.plane.axis(i)] - guessed.axis[guess.plane.axis(i)]);
+        };
         const int32_t first = move(0), second = move(1), third = int16_t(move(2) - guess.plane.rise(first, second));
         misses.look_around(front.stencils[vertex]);
         use(vertex, guess, misses);
@@ -115,10 +120,17 @@ void write_smooth_points(Recording& out, const SmoothFront& front, std::span<con
 }
 
 void write_high_bits(Recording& out, const SmoothFront& front, std::span<const pk::GridPoint> truth) {
+    const auto is_short = [](const pk::GridPoint& point) {
+        return std::ranges::all_of(point.axis, [](int32_t value) { return std::in_range<int16_t>(value); });
+    };
+    const bool are_short = std::ranges::all_of(truth, is_short);
+    out.raw(1, !are_short);
+    if (are_short) return;
     for (uint32_t vertex = 0, last = 0; vertex < truth.size(); vertex++) {
         const pk::GridPoint base = vertex ? truth[front.stencils[vertex].base] : pk::GridPoint{};
         std::array<int32_t, 3> wraps;
-        for (uint32_t axis = 0; axis < 3; axis++) wraps[axis] = (truth[vertex].axis[axis] - base.axis[axis] + (1 << 15)) >> 16;
+        for (uint32_t axis = 0; axis < 3; axis++)
+            wraps[axis] = (truth[vertex].axis[axis] - base.axis[axis] + (1 << 15)) >> 16;
         if (wraps == std::array<int32_t, 3>{}) continue;
         out.number(symbol::correction[0], vertex + 1 - std::exchange(last, vertex + 1));
         for (const int32_t count : wraps) out.signed_number(symbol::correction[1], count);
@@ -134,9 +146,10 @@ WeightRows choose_weights(const SmoothFront& front, std::span<const pk::GridPoin
     for (uint32_t round = 0; round < effort.training_rounds && truth.size() >= fewest_vertices; round++) {
         WeightTrainer trainer(front, truth);
         Recording rehearsal;
-        write_smooth_points(rehearsal, front, truth, rows, [&](uint32_t vertex, const SmoothGuess& guess, const SmoothMisses& misses) {
-            if (vertex % stride == 0) trainer.add(vertex, guess, misses, float(stride));
-        });
+        write_smooth_points(rehearsal, front, truth, rows,
+                            [&](uint32_t vertex, const SmoothGuess& guess, const SmoothMisses& misses) {
+                                if (vertex % stride == 0) trainer.add(vertex, guess, misses, float(stride));
+                            });
         trainer.improve(rows);
     }
     return rows;
@@ -147,8 +160,8 @@ WeightRows choose_weights(const SmoothFront& front, std::span<const pk::GridPoin
 void write_smooth(Recording& out, const Script& script, bool has_mirror_image, const SmoothEffort& effort) {
     const pk::Surface& surface = script.surface;
     const bool prefers_quads = 2 * surface.corner_count > 7 * surface.face_count;
-    const SurfaceHeader header = {false,           script.has_diagonals(), prefers_quads, has_mirror_image,
-                                  choose_raw_bits(script), script.size};
+    const SurfaceHeader header = {
+        false, script.has_diagonals(), prefers_quads, has_mirror_image, choose_raw_bits(script), script.size};
     write_header(out, header);
     Writer memory(pk::all_stages);
     SmoothFront front(memory, script.size, start_surface(memory, header, script.size));

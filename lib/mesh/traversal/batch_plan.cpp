@@ -77,7 +77,9 @@ CodedBatch code_faces(const PreparedBatch& prepared, const BatchCodec& codec, co
     const Lattice& lattice = prepared.lattice;
     const QuantisedAttributes& attributes = prepared.attributes;
     const double cell = lattice.grid.cell();
-    if (batch.is_list) return finish_batch(batch, finish_plan(batch, plan_list(batch, attributes.first_equal), attributes, cell, encoding), codec);
+    if (batch.is_list)
+        return finish_batch(
+            batch, finish_plan(batch, plan_list(batch, attributes.first_equal), attributes, cell, encoding), codec);
 
     const std::vector<uint32_t> keys = corner_keys_of(batch, attributes);
     const auto plan_with = [&](const Instancing& instancing) {
@@ -88,7 +90,8 @@ CodedBatch code_faces(const PreparedBatch& prepared, const BatchCodec& codec, co
     Instancing instancing;
     if (encoding.allowed.has(pk::MeshStage::instances) && may_leave_grid(batch, lattice))
         instancing = find_instances(batch, keys, encoding.profile);
-    if (encoding.profile == Profile::fast && 8 * copied_corners(instancing) < batch.whole.indices.size()) instancing = {};
+    if (encoding.profile == Profile::fast && 8 * copied_corners(instancing) < batch.whole.indices.size())
+        instancing = {};
     CodedBatch plan = plan_with(instancing);
     const size_t most_tried = (most_tried_corners << encoding.effort) >> Encoding::default_effort;
     if (instancing.actions.empty() || batch.whole.indices.size() > most_tried) return plan;
@@ -96,8 +99,8 @@ CodedBatch code_faces(const PreparedBatch& prepared, const BatchCodec& codec, co
     return price_of(plain, encoding.profile) <= price_of(plan, encoding.profile) ? std::move(plain) : std::move(plan);
 }
 
-std::optional<CodedBatch> code_cage(const PreparedBatch& prepared, const Subdivision& subdivision, const BatchCodec& codec,
-                                            const Encoding& encoding) {
+std::optional<CodedBatch> code_cage(const PreparedBatch& prepared, const Subdivision& subdivision,
+                                    const BatchCodec& codec, const Encoding& encoding) {
     const Batch& cage = subdivision.cage;
     if (subdivision.header.has_diagonals && !encoding.allowed.has(pk::MeshStage::quads)) return std::nullopt;
 
@@ -113,8 +116,10 @@ std::optional<CodedBatch> code_cage(const PreparedBatch& prepared, const Subdivi
         std::optional<SubdivisionPlan> levels =
             geometry ? plan_subdivision(subdivision, prepared.batch, *geometry) : std::nullopt;
         if (!levels) continue;
-        CodedBatch plan = finish_batch(prepared.batch, finish_plan(prepared.batch, std::move(*geometry), prepared.attributes,
-                                     prepared.lattice.grid.cell(), encoding, std::move(*levels)), codec);
+        CodedBatch plan = finish_batch(prepared.batch,
+                                       finish_plan(prepared.batch, std::move(*geometry), prepared.attributes,
+                                                   prepared.lattice.grid.cell(), encoding, std::move(*levels)),
+                                       codec);
         if (!best || price_of(plan, encoding.profile) < price_of(*best, encoding.profile)) best = std::move(plan);
     }
     return best;

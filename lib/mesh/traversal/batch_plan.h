@@ -30,8 +30,8 @@ struct BatchCodec {
 CodedBatch code_faces(const PreparedBatch& prepared, const BatchCodec& codec, const Encoding& encoding);
 
 // The batch as a subdivision; nothing if a point would not end within its reach.
-std::optional<CodedBatch> code_cage(const PreparedBatch& prepared, const Subdivision& subdivision, const BatchCodec& codec,
-                                    const Encoding& encoding);
+std::optional<CodedBatch> code_cage(const PreparedBatch& prepared, const Subdivision& subdivision,
+                                    const BatchCodec& codec, const Encoding& encoding);
 
 // `bulk` writes surfaces, seams and rows.
 template <class Coder, class Bulk>

@@ -153,7 +153,8 @@ bool place_instances(GeometryPlan& plan, std::vector<uint32_t>& corners, const B
 }  // namespace
 
 std::optional<GeometryPlan> plan_polygons(const Batch& batch, std::span<const uint32_t> corner_keys,
-                                          const Instancing& instancing, const Encoding& encoding, SurfacePlanner plan_part) {
+                                          const Instancing& instancing, const Encoding& encoding,
+                                          SurfacePlanner plan_part) {
     std::vector<PartFaces> faces = split_by_step(batch, corner_keys, instancing);
     GeometryPlan plan;
     plan.parts.resize(faces.size());

@@ -9,7 +9,9 @@ struct TraversalWriter : pk::attributes::ProfileBulk<Coder> {
 };
 
 void set_traversal_writers(CodedBatch& coded, const std::shared_ptr<const BatchPlan>& plan) {
-    const auto write = [plan]<class Coder>(Coder& writer) { write_batch(writer, *plan, TraversalWriter<Coder>{{writer}}); };
+    const auto write = [plan]<class Coder>(Coder& writer) {
+        write_batch(writer, *plan, TraversalWriter<Coder>{{writer}});
+    };
     coded.write_min = write;
     coded.write_streams = write;
 }
