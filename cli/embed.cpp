@@ -31,16 +31,16 @@ Report run_embed(Invocation& invocation) {
     const std::string name = identifier_prefix(options.name);
     const size_t decoder_bytes = estimate_decoder_bytes(Profile(file.file().profile), stages);
     const std::vector<std::string> used = stage_names(stages);
+    const bool needs_zstd = pk_needs_zstd(&file.file());
 
     Report report;
     report.json = {{"input", input.string()},           {"output", output.string()},      {"name", name},
                    {"data_bytes", file.bytes().size()}, {"decoder_bytes", decoder_bytes}, {"stages", used},
-                   {"trusted", options.trusted}};
+                   {"trusted", options.trusted},        {"needs_zstd", needs_zstd}};
     report.lines = {fmt::format("{}: {} bytes in {}_data, and a decoder with {} (about {} bytes after xz{})",
                                 output.string(), with_commas(file.bytes().size()), name, counted(used.size(), "stage"),
                                 with_commas(decoder_bytes), options.trusted ? "" : ", plus its checks")};
-    if (file.file().profile == PK_FAST)
-        report.warnings = {"a file of the fast profile also needs zstd: pass ZSTD_decompress to pk_open"};
+    if (needs_zstd) report.warnings = {"this file also needs zstd: pass ZSTD_decompress to pk_open"};
     return report;
 }
 

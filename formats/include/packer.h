@@ -37,7 +37,7 @@ typedef enum pk_status {
     PK_TRUNCATED,
     PK_DAMAGED,
     PK_MISSING_STAGE, /* this build lacks a stage that the file uses; pk_missing_stage names it */
-    PK_NEEDS_ZSTD,    /* a `fast` file was opened without a pk_zstd */
+    PK_NEEDS_ZSTD,    /* a load met a zstd frame, and the file was opened without a pk_zstd; see pk_needs_zstd */
     PK_OUT_OF_MEMORY, /* the pk_memory is smaller than the pk_need */
     PK_BAD_ARGUMENT
 } pk_status;
@@ -301,8 +301,12 @@ typedef struct pk_file {
     struct pk_meter* meter;
 } pk_file;
 
-/* Checks the header, the length and the checksum. `zstd` may be NULL unless the profile is `fast`. */
+/* Checks the header, the length and the checksum. `zstd` may be NULL: only a load that meets a zstd frame needs it. */
 pk_status pk_open(pk_file* file, const void* bytes, size_t size, pk_zstd zstd);
+
+/* 1 if some block of an opened file is a zstd frame, else 0. Only a `fast` file can have one. To supply zstd only then,
+ * open the file again with it. */
+int pk_needs_zstd(const pk_file* file);
 
 /* After PK_MISSING_STAGE, the name of a stage that the file uses and this build lacks; else NULL. */
 const char* pk_missing_stage(const pk_file* file);
@@ -334,6 +338,42 @@ pk_need pk_item_need(const pk_file* file, const pk_scene* scene, uint32_t index)
  * other profiles many may share one, so that they learn from each other: load those with pk_load. */
 pk_status pk_load_item(const pk_file* file, const pk_scene* scene, uint32_t index, const pk_memory* memory,
                        pk_item* item);
+
+/* ---- Loading on several threads ---------------------------------------------------------------------------------- */
+
+/* pk_load in pieces, for your own threads or job system:
+ *
+ *     uint32_t count = pk_task_count(&file);
+ *     pk_task* tasks = calloc(count, sizeof(pk_task));
+ *     if (pk_start_load(&file, &memory, &scene, tasks) != PK_OK) ...
+ *     for each i < count, on any thread:
+ *         if (pk_run_task(&tasks[i], this_thread_scratch, file.need.scratch) != PK_OK) ...
+ *     wait for them all, then use the scene
+ *
+ * The result is that of pk_load, in the same memory, whatever the order of the tasks. */
+
+/* The load of one block. It points to the pk_file, so keep that where it is. */
+typedef struct pk_task {
+    size_t bytes;   /* of the file that it decodes, which is a guide to its time: start the largest first */
+    size_t scratch; /* the bytes that it needs; at most `file->need.scratch` */
+    /* The rest is the runtime's own. */
+    const pk_file* file;
+    const pk_scene* scene;
+    void* kept;
+    uint32_t first_item;
+} pk_task;
+
+/* One for each block after the first, so there may be none. */
+uint32_t pk_task_count(const pk_file* file);
+
+/* Takes the same memory as pk_load, and fills in pk_task_count tasks. It loads the scene with the items of its block,
+ * and any block that has a recipe, since recipes share one limit on their work; the task of such a block is empty. The
+ * scratch memory is free again when it returns. Other items must not be read until their tasks have ended. */
+pk_status pk_start_load(const pk_file* file, const pk_memory* memory, const pk_scene** scene, pk_task* tasks);
+
+/* Run each task once. Any may run at the same time, each with its own `scratch`, aligned to 8 bytes. If one fails, the
+ * load has failed: wait for those that are running, and drop the scene. */
+pk_status pk_run_task(const pk_task* task, void* scratch, size_t scratch_size);
 
 /* ---- Images ------------------------------------------------------------------------------------------------------ */
 

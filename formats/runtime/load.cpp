@@ -1,22 +1,12 @@
 // pk_load and its relatives: they give each block its memory and its reader, and hand the items to their loaders.
+#include "formats/runtime/load.h"
+
 #include "formats/codec/scene/scene.h"
 #include "formats/runtime/block.h"
 #include "formats/runtime/items.h"
 
 namespace pk {
 namespace {
-
-// A load in progress.
-struct Load {
-    const pk_file& file;
-    const pk_scene* scene;  // null until the first block has been read
-    const uint8_t* block;
-    uint32_t next_item, end_item;
-    pk_item* destination;  // null: the scene's own items
-    uint8_t* kept = nullptr;
-    uint8_t* scratch = nullptr;
-    size_t work_left = 0;
-};
 
 constexpr bool limits_work = !trusted && built<RecipeStage::recipes>;
 
@@ -119,19 +109,21 @@ bool read_contents(Coder& coder, Load& load) {
 }
 
 // A `fast` payload is the size of its streams and a zstd frame, or 0 and the streams themselves.
-bool inflate(StreamReader& reader, pk_zstd zstd, ByteSpan& payload) {
+pk_status inflate(StreamReader& reader, pk_zstd zstd, ByteSpan& payload) {
     bool cut = false;
     const uint32_t size = read_varint(payload, cut);
-    if (size == 0) return reader.require(!cut);
+    if (size == 0) return reader.require(!cut) ? PK_OK : PK_DAMAGED;
+    if (!trusted && !zstd) return PK_NEEDS_ZSTD;
     uint8_t* streams = reader.history<uint8_t>(size);
-    if (reader.failed()) return false;
+    if (reader.failed()) return PK_DAMAGED;
     const size_t written = zstd(streams, size, payload.next, payload.left());
     payload = {streams, streams + size};
-    return reader.require(written == size);
+    return reader.require(written == size) ? PK_OK : PK_DAMAGED;
 }
 
-// Loads what is wanted of one block, and moves on to the next.
-bool load_block(Load& load) {
+}  // namespace
+
+pk_status load_block(Load& load) {
     Block block = block_at(load.file, load.block);
     const Arenas arenas = {load.kept, load.kept + block.need.kept, load.scratch, load.scratch + block.need.scratch};
     bool loaded = false;
@@ -146,14 +138,15 @@ bool load_block(Load& load) {
             StreamReader reader(load.file, arenas);
             ByteSpan streams = block.payload;
             const bool compressed = profile_built<PK_FAST> && load.file.profile == PK_FAST;
-            if (compressed && !inflate(reader, load.file.zstd, streams)) return false;
+            const pk_status status = compressed ? inflate(reader, load.file.zstd, streams) : PK_OK;
+            if (status != PK_OK) return status;
             reader.start(streams.next, streams.left());
             loaded = read_contents(reader, load);
         }
     }
     load.kept = arenas.kept_end;
     load.block = block.payload.end;
-    return trusted || loaded;
+    return trusted || loaded ? PK_OK : PK_DAMAGED;
 }
 
 pk_status take_memory(Load& load, const pk_memory& memory, const pk_need& need) {
@@ -169,13 +162,16 @@ pk_status take_memory(Load& load, const pk_memory& memory, const pk_need& need) 
     return PK_OK;
 }
 
+namespace {
+
 pk_status load_from_start(const pk_file& file, const pk_memory& memory, bool whole, const pk_scene*& scene) {
     Load load = {file, nullptr, file.blocks, 0, ~0u, nullptr};
     if constexpr (!trusted) scene = nullptr;
-    const pk_status status = take_memory(load, memory, whole ? file.need : file.scene_need);
+    pk_status status = take_memory(load, memory, whole ? file.need : file.scene_need);
     if (status != PK_OK) return status;
     do {
-        if (!load_block(load)) return PK_DAMAGED;
+        status = load_block(load);
+        if (status != PK_OK) return status;
     } while (built<SceneStage::blocks> && whole && load.next_item < load.scene->item_count);
     scene = load.scene;
     return PK_OK;
@@ -204,8 +200,8 @@ extern "C" pk_status pk_load_item(const pk_file* file, const pk_scene* scene, ui
     if (item->block == file->blocks) return PK_OK;
     pk::Load load = {*file, scene, item->block, index, index + 1, item};
     while (load.next_item > 0 && scene->items[load.next_item - 1].block == load.block) load.next_item--;
-    const pk_status status = pk::take_memory(load, *memory, pk_item_need(file, scene, index));
-    if (status != PK_OK || pk::load_block(load)) return status;
-    *item = scene->items[index];
-    return PK_DAMAGED;
+    pk_status status = pk::take_memory(load, *memory, pk_item_need(file, scene, index));
+    if (status == PK_OK) status = pk::load_block(load);
+    if (status != PK_OK) *item = scene->items[index];
+    return status;
 }

@@ -10,7 +10,7 @@ extern "C" const char* pk_status_text(pk_status status) {
         case PK_TRUNCATED: return "the file is cut short";
         case PK_DAMAGED: return "the file is damaged";
         case PK_MISSING_STAGE: return "the file uses a stage that this decoder lacks";
-        case PK_NEEDS_ZSTD: return "a file of the fast profile needs zstd";
+        case PK_NEEDS_ZSTD: return "the file needs zstd";
         case PK_OUT_OF_MEMORY: return "the memory is smaller than the file needs";
         case PK_BAD_ARGUMENT: return "an argument is out of range";
     }

@@ -232,6 +232,9 @@ void tidy(ClipPlan& plan) {
 Item item_of(const Clip& source, const std::shared_ptr<const ClipPlan>& plan,
              const std::shared_ptr<const ClipPlan>& switches) {
     Item item = {PK_CLIP, source.name, source.extras, {}, ClipView(*plan, *switches).stages()};
+    for (const CurvePlan& curve : plan->curves) {
+        for (const LinkPlan& link : curve.links) item.reach = std::max(item.reach, link.clips_back);
+    }
     item.set_writer([plan, switches](auto& writer) {
         pk::clips::Clip written = {};
         pk::clips::code_clip(writer, ClipView(*plan, *switches).clip, written);

@@ -36,6 +36,7 @@ struct Item {
     // Whether it starts a block, and so learns nothing from the items before it. Blocks are written in parallel. In a
     // `fast` file every item starts one.
     bool starts_block = false;
+    uint32_t reach = 0;  // how many of the items right before it must be in its block
 
     std::function<void(RangeWriter&)> write_min;
     std::function<void(StreamWriter&)> write_streams;

@@ -17,20 +17,14 @@ struct Contents {
     const std::vector<Item>& items;
     const Encoding& encoding;
     pk::Stages stages;
-    std::vector<size_t> cuts;  // block i has the items from cuts[i] to before cuts[i + 1]
-};
+    Cuts cuts;
 
-std::vector<size_t> cut_into_blocks(const std::vector<Item>& items, const Encoding& encoding) {
-    std::vector<size_t> cuts = {0};
-    for (size_t index = 0; index < items.size(); index++) {
-        // An only item shares the scene's block, as nothing is gained by loading it apart.
-        const bool apart =
-            encoding.profile == Profile::fast ? items.size() > 1 : items[index].starts_block && index > 0;
-        if (apart && encoding.allowed.has(pk::SceneStage::blocks)) cuts.push_back(index);
+    Contents with_cuts(const Cuts& others) const {
+        Contents contents = {view, items, encoding, stages, others};
+        if (others.size() > 2) contents.stages.add(pk::SceneStage::blocks);
+        return contents;
     }
-    cuts.push_back(items.size());
-    return cuts;
-}
+};
 
 bool common_words_pay(SceneView& view) {
     const auto bits = [&](const pk::Stages& stages) {
@@ -63,7 +57,8 @@ pk::Stages choose_stages(const Contents& contents) {
 }
 
 template <class Coder>
-Coder write_block(const Contents& contents, size_t block, std::function<void(Coder&)> Item::*write) {
+Coder write_block(const Contents& contents, size_t block, std::function<void(Coder&)> Item::*write,
+                  std::vector<double>* item_bytes = nullptr) {
     Coder coder(contents.stages);
     if (block == 0) {
         pk::code_scene(coder, contents.view.scene, contents.view.supplement());
@@ -73,7 +68,9 @@ Coder write_block(const Contents& contents, size_t block, std::function<void(Cod
     }
     for (size_t index = contents.cuts[block]; index < contents.cuts[block + 1]; index++) {
         const auto mark = coder.mark();
+        const double before = item_bytes ? coder.bits() : 0;
         (contents.items[index].*write)(coder);
+        if (item_bytes) item_bytes->push_back((coder.bits() - before) / 8);
         coder.release(mark);
     }
     return coder;
@@ -88,10 +85,21 @@ Bytes fast_payload(const StreamWriter& writer, int effort) {
     return compressed.size() < stored.size() ? compressed : stored;
 }
 
-Bytes block_payload(const Contents& contents, size_t block) {
-    if (contents.encoding.profile == Profile::min) return write_block(contents, block, &Item::write_min).finish();
+Bytes streams_payload(const Contents& contents, size_t block) {
     const StreamWriter writer = write_block(contents, block, &Item::write_streams);
     return contents.encoding.profile == Profile::raw ? writer.finish() : fast_payload(writer, contents.encoding.effort);
+}
+
+WrittenBlock written_block(const Contents& contents, size_t block) {
+    if (contents.encoding.profile != Profile::min) return {streams_payload(contents, block)};
+    WrittenBlock written;
+    written.payload = write_block(contents, block, &Item::write_min, &written.item_bytes).finish();
+    return written;
+}
+
+// Trying cuts means writing again, which effort 0 has no time for.
+bool may_cut_for_threads(const Encoding& encoding) {
+    return encoding.profile == Profile::min && encoding.effort > 0 && encoding.allowed.has(pk::SceneStage::blocks);
 }
 
 uint32_t checked_size(size_t size, const char* what) {
@@ -114,27 +122,34 @@ Bytes file_header(const Contents& contents, const Scene& scene) {
 
 }  // namespace
 
-Bytes draft_pk(const Scene& scene, const std::vector<Item>& items, const Encoding& encoding) {
+Bytes draft_pk(const Scene& scene, const std::vector<Item>& items, const Encoding& encoding, Blocks blocks) {
     SceneView view(scene, items, encoding.allowed);
-    Contents contents{view, items, encoding, {}, cut_into_blocks(items, encoding)};
+    Contents contents{view, items, encoding, {}, required_cuts(items, encoding)};
     contents.stages = choose_stages(contents);
 
-    std::vector<Bytes> payloads(contents.cuts.size() - 1);
-    parallel_for(payloads.size(), [&](size_t block) { payloads[block] = block_payload(contents, block); });
+    std::vector<WrittenBlock> written(contents.cuts.size() - 1);
+    parallel_for(written.size(), [&](size_t block) { written[block] = written_block(contents, block); });
+    Cuts cuts = contents.cuts;
+    if (blocks == Blocks::for_threads && may_cut_for_threads(encoding)) {
+        const auto write = [&](const Cuts& tried, size_t block) {
+            return written_block(contents.with_cuts(tried), block);
+        };
+        cut_for_threads(items, write, cuts, written);
+    }
 
-    Bytes file = file_header(contents, scene);
-    for (const Bytes& payload : payloads) {
-        append_varint(file, checked_size(payload.size(), "a block") << 1 | (&payload != &payloads.back()));
+    Bytes file = file_header(contents.with_cuts(cuts), scene);
+    for (const WrittenBlock& block : written) {
+        append_varint(file, checked_size(block.payload.size(), "a block") << 1 | (&block != &written.back()));
         file.resize(file.size() + 2);  // for its memory
-        append(file, payload);
+        append(file, block.payload);
     }
     for (const Image& image : scene.images) append(file, {image.data.data(), image.stored_size()});
     pk::update_checksum(file.data(), file.size());
     return file;
 }
 
-LoadedFile write_pk(const Scene& scene, const std::vector<Item>& items, const Encoding& encoding) {
-    return seal(draft_pk(scene, items, encoding));
+LoadedFile write_pk(const Scene& scene, const std::vector<Item>& items, const Encoding& encoding, Blocks blocks) {
+    return seal(draft_pk(scene, items, encoding, blocks));
 }
 
 }  // namespace packer

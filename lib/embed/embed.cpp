@@ -35,6 +35,9 @@ constexpr std::string_view embedded_asset = R"(#ifndef {guard}
 #define {NAME}_MEMORY {memory}
 #define {NAME}_KEPT {kept}
 
+/* 1 if pk_open must be given a pk_zstd. */
+#define {NAME}_NEEDS_ZSTD {needs_zstd}
+
 {constants}#ifdef __GNUC__
 __attribute__((unused))
 #endif
@@ -165,7 +168,7 @@ std::string embed(const LoadedFile& file, const EmbedOptions& options) {
     using namespace fmt::literals;
     const std::string name = identifier_prefix(options.name), capitals = constant_case(name);
     const pk_need need = file.file().need;
-    const bool needs_zstd = file.file().profile == PK_FAST;
+    const bool needs_zstd = pk_needs_zstd(&file.file());
     const Amalgam runtime = amalgamate_runtime();
 
     const std::vector<std::string> switches = used_switches(file.file(), options.trusted);
@@ -178,9 +181,9 @@ std::string embed(const LoadedFile& file, const EmbedOptions& options) {
            fmt::format(embedded_asset, "name"_a = name, "NAME"_a = capitals,
                        "guard"_a = fmt::format("{}_EMBEDDED_{:08X}", capitals, fingerprint(file.bytes())),
                        "memory"_a = in_whole_words(need.kept + need.scratch), "kept"_a = need.kept,
-                       "constants"_a = scene_constants(file.scene(), capitals), "size"_a = file.bytes().size(),
-                       "bytes"_a = byte_list(file.bytes()), "all_used"_a = fmt::join(switches, " && "),
-                       "uses"_a = uses) +
+                       "needs_zstd"_a = int(needs_zstd), "constants"_a = scene_constants(file.scene(), capitals),
+                       "size"_a = file.bytes().size(), "bytes"_a = byte_list(file.bytes()),
+                       "all_used"_a = fmt::join(switches, " && "), "uses"_a = uses) +
            fmt::format(embedded_decoder, "configuration"_a = decoder_configuration(),
                        "implementation"_a = runtime.implementation);
 }

@@ -88,7 +88,7 @@ Assembly ProductionEncoder::assemble_attempt(Attempt& attempt, const Encoding& e
 }
 
 Encoded ProductionEncoder::measure(Attempt& attempt, Assembly assembly, const Encoding& encoding) const {
-    const auto file = std::make_shared<const LoadedFile>(write_pk(assembly.scene, assembly.items, encoding));
+    const auto file = std::make_shared<const LoadedFile>(write_pk(assembly.scene, assembly.items, encoding, blocks_));
     const DecodedFile decoded(*file);
     Encoded encoded{
         .bytes = {file->bytes().begin(), file->bytes().end()}, .items = std::move(assembly.items), .loaded = file};

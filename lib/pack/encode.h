@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lib/container/blocks.h"
 #include "lib/pack/judge.h"
 
 namespace packer {
@@ -18,8 +19,11 @@ struct Encoded {
 // as a search needs.
 class ProductionEncoder {
 public:
-    explicit ProductionEncoder(const Production& production)
-        : production_(production), shares_(production.assets.size()), last_geometry_(production.assets.size()) {}
+    explicit ProductionEncoder(const Production& production, Blocks blocks = Blocks::for_threads)
+        : production_(production),
+          blocks_(blocks),
+          shares_(production.assets.size()),
+          last_geometry_(production.assets.size()) {}
 
     // `budget_error` is as target_of takes it. The file is measured, and made again with tighter limits until every
     // promise holds. Only an error that the user named can be too fine; any other gives way to what floats can hold.
@@ -43,6 +47,7 @@ private:
     Encoded measure(Attempt& attempt, Assembly assembly, const Encoding& encoding) const;
 
     const Production& production_;
+    Blocks blocks_;
     std::vector<std::optional<Shares>> shares_;           // chosen at the first error
     std::vector<std::optional<Geometry>> last_geometry_;  // most corrections touch only clips, or only one asset
 };

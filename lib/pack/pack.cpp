@@ -34,7 +34,8 @@ void note_lost_properties(const Production& production, PackNotes& notes) {
 Packed pack(const std::vector<PackInput>& inputs, const PackOptions& options, PackNotes& notes) {
     Production production = gather(inputs, options.encoding, notes);
     note_lost_properties(production, notes);
-    ProductionEncoder encoder(production);
+    ProductionEncoder encoder(production,
+                              options.budget || options.minimize_total ? Blocks::fewest : Blocks::for_threads);
     ProductionImages images(production, options);
     std::optional<BudgetFitter> fitter;
     if (options.budget) fitter.emplace(production, encoder, options);

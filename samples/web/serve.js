@@ -13,6 +13,7 @@ const types = { '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'applic
 /** What each path serves: a folder if it ends in a slash, else one file. The first that fits counts. */
 export const viewerRoutes = {
   '/three/': path.join(here, '../../node_modules/three'),
+  '/zstddec/': path.join(here, '../../node_modules/zstddec'),
   '/packer-web/': path.join(here, '../../formats/web/dist'),
   '/': here,
 };

@@ -103,6 +103,15 @@ export async function describe([url]) {
   };
 }
 
+/** The files of the package and of zstd that the page has fetched, once it has loaded a model. @param {string[]} urls */
+export async function downloadsFor([url]) {
+  await load(url);
+  return performance
+    .getEntriesByType('resource')
+    .filter(({ name }) => /\/(packer-web|zstddec)\//.test(name))
+    .map(({ name }) => name.split('/').at(-1));
+}
+
 /** The triangles that are drawn from each of some distances. @param {string[]} words an address, then the distances */
 export async function trianglesFrom([url, ...distances]) {
   const { scene } = await new PackerLoader().loadAsync(url);

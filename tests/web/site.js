@@ -1,6 +1,6 @@
 // A local site with the built package, the viewer and a folder of packed files, open in headless Chromium.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -18,6 +18,7 @@ export async function openSite(dist) {
   const folder = mkdtempSync(path.join(tmpdir(), 'packer-web-'));
   const file = (/** @type {string} */ name) => path.join(folder, name);
   writeFileSync(file('package.json'), '{ "type": "module" }'); // as the package's own says
+  symlinkSync(path.join(root, 'node_modules'), file('node_modules')); // for its dependency
   if (!dist) run(path.join(root, 'formats/web/build'), (dist = file('dist')));
   run('python3', path.join(root, 'samples/game/make_robot.py'), file('robot.gltf'));
 

@@ -1,11 +1,12 @@
 // The npm package and the viewer.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
 import * as structs from '../../formats/web/src/structs.js';
 import { openSite, packer, root, run } from './site.js';
 
@@ -16,6 +17,8 @@ after(() => site.close());
 /** @type {typeof import('packer-web')} */
 const { decode } = await import(pathToFileURL(path.join(site.dist, 'decode.js')).href);
 const robot = pack(file('robot.gltf'), 'robot.pk', '--error', '1mm');
+const golden = (/** @type {string} */ name) => path.join(root, 'tests/golden', name);
+const zstdMagic = Buffer.from('28b52ffd', 'hex');
 const decodeFile = (/** @type {string} */ name, options = {}) =>
   decode(readFileSync(name), { readDecoder: readFile, ...options });
 
@@ -53,11 +56,11 @@ test('the structs lie as the C headers say', () => {
 
 test('the build makes all that package.json exports', () => {
   const names = readFileSync(path.join(root, 'formats/web/package.json'), 'utf8').match(/(?<=\.\/dist\/)[^"]+/g) ?? [];
-  assert.deepEqual(names.filter((name) => existsSync(path.join(site.dist, name))).length, 6);
+  assert.deepEqual(names.filter((name) => existsSync(path.join(site.dist, name))).length, 7);
 });
 
 test('levels of detail become a THREE.LOD', async () => {
-  const { items } = await decodeFile(path.join(root, 'tests/golden/levels-min.pk'));
+  const { items } = await decodeFile(golden('levels-min.pk'));
   const [first, second] = items.map((item) => 1000 * (item.coarserLevel?.error ?? NaN));
   const distances = [0.9 * first, 1.1 * first, 1.1 * second].map(String);
   const { triangles, kind } = await inPage('trianglesFrom', '/tests/golden/levels-min.pk', ...distances);
@@ -65,13 +68,69 @@ test('levels of detail become a THREE.LOD', async () => {
 });
 
 test('bad files are refused with their cause', async () => {
-  await assert.rejects(decodeFile(pack(file('robot.gltf'), 'fast.pk', '--profile', 'fast')), /fast profile/);
   await assert.rejects(decodeFile(file('robot.gltf')), /not a \.pk file/);
   await assert.rejects(decodeFile(robot, { maxMemory: 400_000 }), /maxMemory/);
   const bytes = readFileSync(robot);
   await assert.rejects(decode(bytes.subarray(0, 500)), /cut short/);
   bytes[500] ^= 1;
   await assert.rejects(decode(bytes), /damaged/);
+});
+
+test('golden files of every profile decode, and to the same faces as in `min`', async () => {
+  const names = readdirSync(golden('')).filter((name) => /-(fast|raw)\.pk$/.test(name));
+  assert.ok(names.length > 30);
+  for (const name of names) await decodeFile(golden(name));
+  const cornersOf = async (/** @type {string} */ name) =>
+    (await decodeFile(golden(name))).items.map((item) => item.mesh?.primitives.map(({ indices }) => indices.length));
+  assert.deepEqual(await cornersOf('robot-fast.pk'), await cornersOf('robot-min.pk'));
+});
+
+test('a damaged zstd frame is refused, and the next file still loads', async () => {
+  const bytes = readFileSync(golden('robot-fast.pk'));
+  bytes[bytes.indexOf(zstdMagic)] ^= 1;
+  const mix = (/** @type {number} */ sum, /** @type {number} */ byte) => {
+    const product = (sum * 40503) & 0xffff;
+    return (((product << 5) | (product >> 11)) + byte + 1) & 0xffff;
+  };
+  bytes.writeUInt16LE(bytes.subarray(5).reduce(mix, 0), 3); // the checksum, so that the damage reaches zstd
+  await assert.rejects(decode(bytes, { readDecoder: readFile }), /damaged/);
+  await decodeFile(golden('robot-fast.pk'));
+});
+
+test('a page fetches only the decoders that its file needs', async () => {
+  writeFileSync(file('one.obj'), 'v 0 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 3\n');
+  assert.ok(!readFileSync(pack(file('one.obj'), 'one.pk', '--profile', 'fast')).includes(zstdMagic));
+  for (const [url, expected] of Object.entries({
+    '/tests/golden/robot-min.pk': ['packer.wasm'],
+    '/tests/golden/texels-min.pk': ['packer.wasm', 'packer-full.wasm'],
+    '/tests/golden/quads-raw.pk': ['packer-fast.wasm'],
+    '/files/one.pk': ['packer-fast.wasm'],
+    '/tests/golden/robot-fast.pk': ['packer-fast.wasm', 'zstd.js', 'zstddec.mjs'],
+  })) {
+    await page.goto(`${site.origin}/tests/web/page.html`);
+    const fetched = await inPage('downloadsFor', url);
+    assert.deepEqual(fetched, ['loader.js', 'decode.js', ...expected], url);
+  }
+});
+
+test('a bundler leaves zstd out of the first download', async () => {
+  const { metafile } = await build({
+    entryPoints: [path.join(site.dist, 'decode.js')],
+    outdir: file('bundle'),
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    metafile: true,
+  });
+  const withZstd = Object.entries(metafile.outputs).filter(([, { inputs }]) =>
+    /zstddec/.test(Object.keys(inputs).join()),
+  );
+  assert.equal(withZstd.length, 1);
+  const [, entry] = Object.entries(metafile.outputs).find(([name]) => name.endsWith('decode.js')) ?? [];
+  assert.deepEqual(
+    entry?.imports.map((each) => [each.path, each.kind]),
+    [[withZstd[0][0], 'dynamic-import']],
+  );
 });
 
 test('recipes give meshes and textures', async () => {
@@ -97,8 +156,9 @@ test('the loader returns meshes, skins, materials with images, and clips', async
 
 test('a character moves and looks as its source does, packed and unpacked', async () => {
   pack(file('robot.gltf'), 'raw.pk', '--error', '1mm', '--profile', 'raw');
+  pack(file('robot.gltf'), 'fast.pk', '--error', '1mm', '--profile', 'fast');
   run(packer, 'unpack', robot, '-o', file('unpacked.glb'));
-  for (const name of ['robot.pk', 'raw.pk', 'unpacked.glb']) {
+  for (const name of ['robot.pk', 'raw.pk', 'fast.pk', 'unpacked.glb']) {
     const { gap, motion, clips } = await inPage('comparePoses', `/files/${name}`, '/files/robot.gltf');
     assert.deepEqual(clips, [4, 4]);
     assert.ok(motion > 1 && gap < 0.002, `${name} moves ${motion} and is off by ${gap}`); // twice the error between keys
@@ -155,6 +215,8 @@ test('the viewer shows a dropped file, its clips, wireframe and parts', async ()
     );
   await drop('/files/robot.gltf', 'wrong.pk');
   await page.getByText('wrong.pk: packer: not a .pk file').waitFor();
+  await drop('/tests/golden/robot-fast.pk', 'fast.pk');
+  await page.getByText(/^fast.pk: .* parts/).waitFor();
   await drop('/files/robot.pk', '<b>robot.pk');
   await page.getByText(/^<b>robot.pk: .* 12 parts, 4 clips/).waitFor();
 

@@ -14,11 +14,13 @@ import * as structs from './structs.js';
 /**
  * @typedef {object} DecodeOptions
  * @property {number} [maxMemory] A file that needs more bytes than this is refused. Default: 1 GiB; at most 2 GiB.
- * @property {(url: URL) => Promise<BufferSource>} [readDecoder] Fetches packer.wasm or packer-full.wasm, once each.
- *   Give it under Node.js (`readFile` fits), or if they are not served beside this module.
+ * @property {(url: URL) => Promise<BufferSource>} [readDecoder] Fetches packer.wasm, packer-full.wasm or
+ *   packer-fast.wasm, once each. Give it under Node.js (`readFile` fits), or if they are not served beside this module.
  */
 
 const missingStage = 5; // PK_MISSING_STAGE
+const flagsOffset = 5; // in a file
+const profileBits = 3; // of its flags; 0 is `min`
 const fileBytes = 128; // room for a pk_file
 
 /** @type {Map<string, Promise<WebAssembly.Module>>} */
@@ -37,26 +39,33 @@ async function open(url, bytes, { maxMemory = 2 ** 30, readDecoder = download })
   decoders.set(url.href, decoder);
   decoder.catch(() => decoders.delete(url.href));
 
-  const heap = new Heap(await WebAssembly.instantiate(await decoder), Math.min(maxMemory, 2 ** 31));
+  // Only packer-fast.wasm has this import, and the two functions that are called with `?.`.
+  /** @type {(...values: number[]) => number} */
+  let zstd;
+  const host = { zstd: (/** @type {number[]} */ ...values) => zstd(...values) };
+  const heap = new Heap(await WebAssembly.instantiate(await decoder, { host }), Math.min(maxMemory, 2 ** 31));
   const file = heap.allocate(fileBytes);
-  const status = heap.runtime.pk_open(file, heap.store(bytes), bytes.length, 0);
-  if (status === missingStage && structs.file.read(heap, file).profile === 'fast') {
-    throw new Error('packer: a file of the fast profile needs zstd, which this package lacks; use --profile min');
+  const status = heap.runtime.pk_open(file, heap.store(bytes), bytes.length, heap.runtime.imported_zstd?.());
+  if (!status && heap.runtime.pk_needs_zstd?.(file)) {
+    const { zstdFor } = await import('./zstd.js');
+    zstd = await zstdFor(heap);
   }
   return { heap, file, status };
 }
 
 /**
- * Decodes a file of the `min` or `raw` profile. Untrusted bytes are safe: a bad file ends in an Error that says why.
+ * Decodes a file of any profile. Untrusted bytes are safe: a bad file ends in an Error that says why.
  * @param {ArrayBuffer | Uint8Array} data
  * @param {DecodeOptions} [options]
  * @returns {Promise<Asset>}
  */
 export async function decode(data, options = {}) {
   const bytes = new Uint8Array(data);
-  // Most files need only the small decoder. The full one adds the `raw` profile, recipes and `texels`.
-  let { heap, file, status } = await open(new URL('./packer.wasm', import.meta.url), bytes, options);
-  if (status === missingStage) {
+  const isMin = !(bytes[flagsOffset] & profileBits);
+  // Most `min` files need only the small decoder. The full one adds recipes and `texels`.
+  const first = isMin ? new URL('./packer.wasm', import.meta.url) : new URL('./packer-fast.wasm', import.meta.url);
+  let { heap, file, status } = await open(first, bytes, options);
+  if (status === missingStage && isMin) {
     ({ heap, file, status } = await open(new URL('./packer-full.wasm', import.meta.url), bytes, options));
   }
   heap.check(status);

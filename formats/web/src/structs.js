@@ -180,7 +180,7 @@ export const scene = struct({
 export const input = struct({ name: text, items: pointer, itemCount: unsigned });
 
 export const need = struct({ kept: unsigned, scratch: unsigned });
-export const file = struct({ need, sceneNeed: need, profile: oneOf('min', 'raw', 'fast'), version: unsigned });
+export const file = struct({ need });
 
 export const recipe = struct({
   kind: oneOf('stillMesh', 'animatedMesh', 'cloth', 'texture', 'cameraPath'),

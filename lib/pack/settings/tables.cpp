@@ -69,7 +69,8 @@ Options import_table(ImportOptions& options) {
 
 Options encoding_table(Encoding& encoding) {
     return {
-        {"--profile", "NAME", "min: smallest (default); raw: for packed executables; fast: quick to load, needs zstd",
+        {"--profile", "NAME",
+         "min: smallest (default); raw: for packed executables; fast: quick to load, may need zstd",
          [&](Text text) {
              encoding.profile = Profile(parse_choice(text, {profile_names.begin(), profile_names.end()}));
          }},
