@@ -1,9 +1,10 @@
 // A block learns nothing from those before it, so a cut costs bytes: a few hundred to learn the models again, or a
-// whole mesh that would have been a copy. Only writing tells which. An item's bytes stand for its time to load.
+// whole mesh that would have been a copy. Only writing tells which.
 #include "lib/container/blocks.h"
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -15,8 +16,8 @@ namespace {
 constexpr double most_growth = 0.01;
 constexpr double block_header_bytes = 5;
 
-// A block of fewer bytes could seldom pay for its cut. Measured on dense meshes and motion capture.
-constexpr double least_block_bytes = 12'000;
+// A file gets a part for each of so many bytes: a cut between dense meshes or long clips costs 1% to 3% of that.
+constexpr double bytes_per_part = 12'000;
 
 // More than this many blocks would cost bytes for threads that few players have.
 constexpr double most_parts = 8;
@@ -24,14 +25,22 @@ constexpr double most_parts = 8;
 // Each try writes the file again.
 constexpr int most_tries = 3;
 
-// For each item, the bytes of all before it; and last, of them all.
-std::vector<double> item_offsets(const std::vector<WrittenBlock>& written) {
-    std::vector<double> offsets = {0};
-    for (const WrittenBlock& block : written) {
-        for (const double bytes : block.item_bytes) offsets.push_back(offsets.back() + bytes);
+// What runs of items cost, as they were first written.
+class ItemSums {
+public:
+    explicit ItemSums(const std::vector<WrittenBlock>& written) {
+        for (const WrittenBlock& block : written) {
+            for (const ItemCost& item : block.items)
+                before_.push_back({before_.back().bytes + item.bytes, before_.back().work + item.work});
+        }
     }
-    return offsets;
-}
+
+    double bytes(size_t first, size_t end) const { return before_[end].bytes - before_[first].bytes; }
+    double work(size_t first, size_t end) const { return before_[end].work - before_[first].work; }
+
+private:
+    std::vector<ItemCost> before_ = {{}};
+};
 
 double size_of(const WrittenBlock& block) { return double(block.payload.size()) + block_header_bytes; }
 
@@ -50,41 +59,36 @@ std::vector<size_t> possible_cuts(const std::vector<Item>& items) {
     return possible;
 }
 
-// Divides each block of `required` as evenly as its items allow, into parts of about `part_bytes`.
-std::set<size_t> even_cuts(const std::vector<Item>& items, const std::vector<double>& offsets, const Cuts& required,
-                           double part_bytes) {
+// Divides the blocks into parts of about `part_work`, as evenly as their items allow. Meshes and clips are parted
+// first, since they have little to learn from each other.
+Cuts even_cuts(const std::vector<Item>& items, const ItemSums& sums, const Cuts& required, double part_work) {
+    std::set<size_t> cuts(required.begin(), required.end());
+    const auto add = [&](size_t cut) {
+        const auto after = cuts.upper_bound(cut);
+        if (std::min(sums.work(*std::prev(after), cut), sums.work(cut, *after)) >= part_work / 4) cuts.insert(cut);
+    };
+    const auto first_clip = std::ranges::find(items, PK_CLIP, &Item::kind);
+    if (first_clip != items.end()) add(size_t(first_clip - items.begin()));
+
     const std::vector<size_t> possible = possible_cuts(items);
-    std::set<size_t> added;
-    for (size_t block = 0; block + 1 < required.size(); block++) {
-        double start = offsets[required[block]];
-        const double first = start, end = offsets[required[block + 1]];
-        const int parts = int(std::lround((end - first) / part_bytes));
+    const Cuts runs(cuts.begin(), cuts.end());
+    for (size_t run = 0; run + 1 < runs.size(); run++) {
+        const double work = sums.work(runs[run], runs[run + 1]);
+        const int parts = int(std::lround(work / part_work));
         for (int part = 1; part < parts; part++) {
-            const double ideal = first + (end - first) * part / parts;
-            const size_t cut =
-                std::ranges::min(possible, {}, [&](size_t index) { return std::abs(offsets[index] - ideal); });
-            if (std::min(offsets[cut] - start, end - offsets[cut]) < least_block_bytes / 2) continue;
-            added.insert(cut);
-            start = offsets[cut];
+            const auto miss = [&](size_t cut) { return std::abs(sums.work(runs[run], cut) - work * part / parts); };
+            add(std::ranges::min(possible, {}, miss));
         }
     }
-    return added;
+    return {cuts.begin(), cuts.end()};
 }
 
-// The scene gets a block of its own, because no other can start until that one has loaded.
-Cuts with_scene_apart(const Cuts& required, std::set<size_t> added) {
-    added.insert(required.begin(), required.end());
-    Cuts cuts = {0};
-    cuts.insert(cuts.end(), added.begin(), added.end());
-    return cuts;
-}
-
-// Whether at least a tenth of the items' bytes are outside the largest block.
-bool threads_help(const Cuts& cuts, const std::vector<double>& offsets) {
+// Whether at least a tenth of the work is outside the largest block.
+bool threads_help(const Cuts& cuts, const ItemSums& sums) {
     double largest = 0;
     for (size_t block = 0; block + 1 < cuts.size(); block++)
-        largest = std::max(largest, offsets[cuts[block + 1]] - offsets[cuts[block]]);
-    return largest < 0.9 * offsets.back();
+        largest = std::max(largest, sums.work(cuts[block], cuts[block + 1]));
+    return largest < 0.9 * sums.work(0, cuts.back());
 }
 
 // Takes over the blocks that stay as they are. The scene lists all cuts, so it is always written again.
@@ -100,20 +104,26 @@ std::vector<WrittenBlock> rewrite(const BlockWriter& write, const Cuts& cuts, co
     return blocks;
 }
 
-// Takes the dearest cuts out of `added` until they have cost `excess` bytes. A cut is charged with the growth of the
-// block that it starts.
-void drop_dearest(std::set<size_t>& added, double excess, const Cuts& cuts, const std::vector<WrittenBlock>& blocks,
-                  const std::vector<double>& offsets) {
-    std::set<std::pair<double, size_t>, std::greater<>> costs;
+// Leaves out cuts that together cost `excess` bytes, or all that are not required. A cut costs the growth of the block
+// that it starts, and is worth the product of the work on its two sides, which is most for large and even ones.
+Cuts without_dearest(Cuts cuts, const std::vector<WrittenBlock>& blocks, double excess, const Cuts& required,
+                     const ItemSums& sums) {
+    std::map<size_t, double> costs;
     for (size_t block = 1; block < blocks.size(); block++) {
-        if (added.contains(cuts[block]))
-            costs.emplace(size_of(blocks[block]) - (offsets[cuts[block + 1]] - offsets[cuts[block]]), cuts[block]);
+        if (!std::ranges::binary_search(required, cuts[block]))
+            costs[cuts[block]] = size_of(blocks[block]) - sums.bytes(cuts[block], cuts[block + 1]);
     }
-    for (const auto& [cost, cut] : costs) {
-        if (excess <= 0) break;
-        added.erase(cut);
-        excess -= cost;
+    const auto price = [&](const std::pair<const size_t, double>& cost) {
+        const auto cut = std::ranges::find(cuts, cost.first);
+        return cost.second / (sums.work(cut[-1], *cut) * sums.work(*cut, cut[1]));
+    };
+    while (excess > 0 && !costs.empty()) {
+        const auto dearest = std::ranges::max_element(costs, {}, price);
+        excess -= dearest->second;
+        std::erase(cuts, dearest->first);
+        costs.erase(dearest);
     }
+    return cuts;
 }
 
 }  // namespace
@@ -132,24 +142,24 @@ Cuts required_cuts(const std::vector<Item>& items, const Encoding& encoding) {
 
 void cut_for_threads(const std::vector<Item>& items, const BlockWriter& write, Cuts& cuts,
                      std::vector<WrittenBlock>& written) {
-    const std::vector<double> offsets = item_offsets(written);
-    if (offsets.back() < 2 * least_block_bytes) return;
+    const ItemSums sums(written);
+    const double parts = std::min(std::floor(sums.bytes(0, items.size()) / bytes_per_part), most_parts);
+    if (parts < 2) return;
     const double allowed = size_of(written) * (1 + most_growth);
-    std::set<size_t> added = even_cuts(items, offsets, cuts, std::max(least_block_bytes, offsets.back() / most_parts));
+    Cuts tried = even_cuts(items, sums, cuts, sums.work(0, items.size()) / parts);
+    tried.insert(tried.begin(), 0);  // the scene is apart, because no other block can start until its own has loaded
 
     Cuts last_cuts = cuts;
     std::vector<WrittenBlock> last = written;
-    for (int tries = 0; tries < most_tries; tries++) {
-        const Cuts tried = with_scene_apart(cuts, added);
-        if (tried == last_cuts || !threads_help(tried, offsets)) return;
+    for (int tries = 0; tries < most_tries && tried != last_cuts && threads_help(tried, sums); tries++) {
         last = rewrite(write, tried, last_cuts, last);
         last_cuts = tried;
         if (size_of(last) <= allowed) {
-            cuts = tried;
+            cuts = std::move(tried);
             written = std::move(last);
             return;
         }
-        drop_dearest(added, size_of(last) - allowed, tried, last, offsets);
+        tried = without_dearest(tried, last, size_of(last) - allowed, cuts, sums);
     }
 }
 

@@ -13,9 +13,14 @@ enum class Blocks {
     for_threads,  // more in a large `min` file, where that adds at most 1% to it
 };
 
+struct ItemCost {
+    double bytes = 0;
+    double work = 0;  // in proportion to its time to load
+};
+
 struct WrittenBlock {
     Bytes payload;
-    std::vector<double> item_bytes;  // in `min`, what each item takes of it
+    std::vector<ItemCost> items;  // only in `min`
 };
 
 // Writes one of the blocks that `cuts` makes. It is called from several threads.

@@ -15,6 +15,7 @@ public:
     explicit RangeWriter(const pk::Stages& file_stages = pk::all_stages) : Writer(file_stages) { start_model(); }
 
     uint32_t bit(uint32_t value, pk::Probability16 chance) {
+        decisions_++;
         while (range_ < 1u << 24) {
             bytes_.push_back(0);
             range_ <<= 8;
@@ -31,6 +32,9 @@ public:
 
     // Exactly what the bits so far cost.
     double bits() const { return 8.0 * double(bytes_.size()) - std::log2(range_); }
+
+    // How many calls of `bit` there were. A reader's time goes with this.
+    size_t decisions() const { return decisions_; }
 
     // The shortest bytes that, followed by zeros, lie inside the range.
     Bytes finish() const {
@@ -57,6 +61,7 @@ private:
     }
 
     Bytes bytes_;
+    size_t decisions_ = 0;
     uint32_t range_ = 1;
 };
 

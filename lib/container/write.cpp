@@ -57,8 +57,9 @@ pk::Stages choose_stages(const Contents& contents) {
 }
 
 template <class Coder>
-Coder write_block(const Contents& contents, size_t block, std::function<void(Coder&)> Item::*write,
-                  std::vector<double>* item_bytes = nullptr) {
+Coder write_block(
+    const Contents& contents, size_t block, std::function<void(Coder&)> Item::*write,
+    const std::function<void(const Coder&)>& between_items = [](const Coder&) {}) {
     Coder coder(contents.stages);
     if (block == 0) {
         pk::code_scene(coder, contents.view.scene, contents.view.supplement());
@@ -67,12 +68,12 @@ Coder write_block(const Contents& contents, size_t block, std::function<void(Cod
         }
     }
     for (size_t index = contents.cuts[block]; index < contents.cuts[block + 1]; index++) {
+        between_items(coder);
         const auto mark = coder.mark();
-        const double before = item_bytes ? coder.bits() : 0;
         (contents.items[index].*write)(coder);
-        if (item_bytes) item_bytes->push_back((coder.bits() - before) / 8);
         coder.release(mark);
     }
+    between_items(coder);
     return coder;
 }
 
@@ -86,14 +87,19 @@ Bytes fast_payload(const StreamWriter& writer, int effort) {
 }
 
 Bytes streams_payload(const Contents& contents, size_t block) {
-    const StreamWriter writer = write_block(contents, block, &Item::write_streams);
+    const StreamWriter writer = write_block<StreamWriter>(contents, block, &Item::write_streams);
     return contents.encoding.profile == Profile::raw ? writer.finish() : fast_payload(writer, contents.encoding.effort);
 }
 
 WrittenBlock written_block(const Contents& contents, size_t block) {
     if (contents.encoding.profile != Profile::min) return {streams_payload(contents, block)};
-    WrittenBlock written;
-    written.payload = write_block(contents, block, &Item::write_min, &written.item_bytes).finish();
+    std::vector<ItemCost> sums;
+    const auto note = [&](const RangeWriter& writer) {
+        sums.push_back({writer.bits() / 8, double(writer.decisions())});
+    };
+    WrittenBlock written = {write_block<RangeWriter>(contents, block, &Item::write_min, note).finish()};
+    for (size_t end = 1; end < sums.size(); end++)
+        written.items.push_back({sums[end].bytes - sums[end - 1].bytes, sums[end].work - sums[end - 1].work});
     return written;
 }
 

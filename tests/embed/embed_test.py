@@ -68,6 +68,16 @@ class Embed(FolderTest):
             int main() {{ const uint8_t spin[] = {{{data}}}; load(spin, sizeof spin, 1 << 20, NULL); }}""", status=3)
         self.assertRegex(printed, r"stage that this decoder lacks: (names|nodes)")
 
+    def test_asks_for_zstd_only_if_the_file_has_a_frame(self) -> None:
+        self.assertIn("#define ROBOT_NEEDS_ZSTD 1", self.embed(self.pack(
+            "pack", self.robot(), "robot.pk", "--profile", "fast")).read_text())
+        self.embed(self.shape(profile="fast"))
+        printed = self.run_program('#define PK_IMPLEMENTATION\n#include "shape.h"\n' + LOAD + """int main() {
+            const pk_scene* shape = load(shape_data, sizeof shape_data, SHAPE_MEMORY, NULL);
+            printf("%d %u", SHAPE_NEEDS_ZSTD, pk_triangle_count(shape->items[0].mesh->primitives));
+        }""")
+        self.assertEqual(printed, "0 2")
+
     def test_two_headers_share_one_decoder(self) -> None:
         self.embed(self.shape(profile="fast"), "--trusted")
         self.embed(self.pack("anim", CASES / "rotation_two_full_turns.gltf", "spin.pk"))
