@@ -354,7 +354,7 @@ pk_status pk_load_item(const pk_file* file, const pk_scene* scene, uint32_t inde
 
 /* The load of one block. It points to the pk_file, so keep that where it is. */
 typedef struct pk_task {
-    size_t bytes;   /* of the file that it decodes, which is a guide to its time: start the largest first */
+    size_t bytes;   /* of the file that it decodes, a rough guide to its time: start the largest first */
     size_t scratch; /* the bytes that it needs; at most `file->need.scratch` */
     /* The rest is the runtime's own. */
     const pk_file* file;

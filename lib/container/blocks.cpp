@@ -16,7 +16,7 @@ namespace {
 constexpr double most_growth = 0.01;
 constexpr double block_header_bytes = 5;
 
-// A file gets a part for each of so many bytes: a cut between dense meshes or long clips costs 1% to 3% of that.
+// A file gets a part for each of so many bytes: a cut between long clips costs a few hundred, so more would not fit.
 constexpr double bytes_per_part = 12'000;
 
 // More than this many blocks would cost bytes for threads that few players have.
