@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <vector>
 
 #include "lib/scene/math.h"
@@ -31,7 +32,24 @@ public:
     // ones first. `visit` may lower `reach_squared`.
     template <class Visit>
     void search(const Vec3& point, const double& reach_squared, Visit visit) const {
-        if (!branches_.empty()) descend(0, point, reach_squared, visit);
+        search_by([&](uint32_t branch) { return distance_squared(branch, point); }, reach_squared, visit);
+    }
+
+    // The same for a caller that has closer bounds than boxes: nothing in a branch is nearer than the root of
+    // `least_squared(branch)`.
+    template <class Bound, class Visit>
+    void search_by(Bound least_squared, const double& reach_squared, Visit visit) const {
+        if (!branches_.empty()) descend(0, least_squared, reach_squared, visit);
+    }
+
+    size_t branch_count() const { return branches_.size(); }
+    std::span<const uint32_t> indices_in(size_t branch) const {
+        return std::span(order_).subspan(branches_[branch].begin, branches_[branch].end - branches_[branch].begin);
+    }
+    double distance_squared(uint32_t branch, const Vec3& point) const {
+        const Box& box = branches_[branch].box;
+        const Vec3 gap = point - glm::clamp(point, box.low, box.high);
+        return glm::dot(gap, gap);
     }
 
     // Calls `visit(index)` for at least those boxes that overlap `box`, until it returns false.
@@ -70,24 +88,18 @@ private:
         build(boxes, middle, end);
     }
 
-    double distance_squared(uint32_t branch, const Vec3& point) const {
-        const Box& box = branches_[branch].box;
-        const Vec3 gap = point - glm::clamp(point, box.low, box.high);
-        return glm::dot(gap, gap);
-    }
-
-    template <class Visit>
-    void descend(uint32_t index, const Vec3& point, const double& reach_squared, Visit& visit) const {
+    template <class Bound, class Visit>
+    void descend(uint32_t index, Bound& least_squared, const double& reach_squared, Visit& visit) const {
         const Branch& branch = branches_[index];
         if (branch.second == 0) {
             for (uint32_t at = branch.begin; at < branch.end; at++) visit(order_[at]);
             return;
         }
-        std::pair near(distance_squared(index + 1, point), index + 1);
-        std::pair far(distance_squared(branch.second, point), branch.second);
+        std::pair near(least_squared(index + 1), index + 1);
+        std::pair far(least_squared(branch.second), branch.second);
         if (far < near) std::swap(near, far);
-        if (near.first < reach_squared) descend(near.second, point, reach_squared, visit);
-        if (far.first < reach_squared) descend(far.second, point, reach_squared, visit);
+        if (near.first < reach_squared) descend(near.second, least_squared, reach_squared, visit);
+        if (far.first < reach_squared) descend(far.second, least_squared, reach_squared, visit);
     }
 
     template <class Visit>

@@ -1,10 +1,10 @@
 // A sampled Hausdorff distance, after Cignoni, Rocchini and Scopigno, "Metro: measuring error on simplified surfaces".
 #include <cmath>
 
-#include "lib/measure/box_tree.h"
 #include "lib/measure/mesh_tally.h"
+#include "lib/measure/nearest_facets.h"
 #include "lib/scene/faces.h"
-#include "lib/scene/triangle.h"
+#include "lib/scene/numbering.h"
 #include "lib/scene/world_space.h"
 
 namespace packer {
@@ -34,19 +34,15 @@ SampledSurface sample_surface(const Scene& scene) {
     return surface;
 }
 
+// Each place is measured once: the apex of a cone that is shaded flat has a vertex for each facet, and is as near to
+// all.
 std::vector<double> distances_to_facets(const std::vector<Vec3>& samples, const std::vector<Triangle>& facets) {
-    std::vector<Box> boxes(facets.size());
-    for (size_t index = 0; index < facets.size(); index++) {
-        for (const Vec3& corner : facets[index]) boxes[index].add(corner);
-    }
-    const BoxTree tree(boxes);
-    std::vector<double> distances;
-    distances.reserve(samples.size());
-    for (const Vec3& sample : samples) {
-        double best = std::numeric_limits<double>::infinity();
-        tree.search(sample, best,
-                    [&](uint32_t facet) { best = std::min(best, squared_distance(facets[facet], sample)); });
-        distances.push_back(std::sqrt(best));
+    const NearestFacets finder(facets);
+    const Numbering places = number_distinct(samples.size(), [&](uint32_t sample) { return samples[sample]; });
+    std::vector<double> distances(samples.size());
+    for (size_t sample = 0; sample < samples.size(); sample++) {
+        const size_t first = places.firsts[places.numbers[sample]];
+        distances[sample] = first < sample ? distances[first] : finder.nearest(samples[sample]).distance;
     }
     return distances;
 }

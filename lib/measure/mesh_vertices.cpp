@@ -1,8 +1,11 @@
 #include <cmath>
+#include <map>
 
+#include "lib/measure/box_tree.h"
 #include "lib/measure/mesh_tally.h"
 #include "lib/measure/nearest_points.h"
 #include "lib/scene/faces.h"
+#include "lib/scene/numbering.h"
 #include "lib/scene/vectors.h"
 #include "lib/scene/world_space.h"
 
@@ -82,11 +85,16 @@ struct VertexOf {
     uint32_t vertex;
 };
 
-// The gap in one kind of attribute; nothing if the two cannot be compared. `position` stands for morph targets.
+// `position` stands for morph targets.
+bool is_compared(const Attribute& attribute, Semantic semantic) {
+    return attribute.semantic == semantic && (attribute.target >= 0) == (semantic == Semantic::position);
+}
+
+// The gap in one kind of attribute; nothing if the two cannot be compared.
 std::optional<double> attribute_gap(Semantic semantic, VertexOf source, VertexOf decoded) {
     std::optional<double> worst;
     for (const Attribute& ours : source.primitive.attributes) {
-        if (ours.semantic != semantic || (ours.target >= 0) != (semantic == Semantic::position)) continue;
+        if (!is_compared(ours, semantic)) continue;
         const Attribute* theirs = decoded.primitive.find(semantic, ours.set, ours.target);
         if (!theirs) continue;
         double gap = 0;
@@ -112,20 +120,103 @@ bool has_any(const Sites& sites, Semantic semantic) {
     });
 }
 
+// The decoded vertices of a crowded site, such as the apex of a cone that is shaded flat, sorted by the values of one
+// of their attributes. Vertices that differ only in other kinds of attribute count once.
+class Crowd {
+public:
+    static constexpr size_t fewest_vertices = 32;
+
+    Crowd(Semantic semantic, const Sites& sites, std::span<const UsedVertex> all) : semantic_(semantic), sites_(sites) {
+        const Numbering distinct = number_distinct(all.size(), [&](uint32_t index) { return hash_of(all[index]); });
+        std::vector<Box> boxes;
+        for (const uint32_t first : distinct.firsts) {
+            const VertexOf vertex{sites.primitive_of(all[first]), all[first].vertex};
+            if (!sorter_) sorter_ = first_compared(vertex.primitive);
+            const std::optional<Vec3> place = place_of(vertex);
+            (place ? sorted_ : others_).push_back(all[first]);
+            if (place) boxes.emplace_back().add(*place);
+        }
+        tree_.emplace(boxes);
+    }
+
+    // Calls `visit` for at least those whose gap to `source` is under `best`, which `visit` may lower.
+    template <class Visit>
+    void search(VertexOf source, const double& best, Visit visit) const {
+        std::ranges::for_each(others_, visit);
+        const std::optional<Vec3> place = place_of(source);
+        if (!place) {
+            std::ranges::for_each(sorted_, visit);
+            return;
+        }
+        double reach_squared = squared_reach_of(best);
+        tree_->search(*place, reach_squared, [&](uint32_t index) {
+            visit(sorted_[index]);
+            reach_squared = squared_reach_of(best);
+        });
+    }
+
+private:
+    const Attribute* first_compared(const Primitive& primitive) const {
+        const auto found = std::ranges::find_if(primitive.attributes,
+                                                [&](const Attribute& each) { return is_compared(each, semantic_); });
+        return found == primitive.attributes.end() ? nullptr : &*found;
+    }
+
+    uint64_t hash_of(UsedVertex used) const {
+        uint64_t hash = 0;
+        for (const Attribute& attribute : sites_.primitive_of(used).attributes) {
+            if (!is_compared(attribute, semantic_)) continue;
+            hash = hash_into(hash_into(hash + 1, attribute.set), uint32_t(attribute.target));
+            for (const double value : attribute.row(used.vertex)) hash = hash_into(hash + 1, value);
+        }
+        return hash;
+    }
+
+    // Vertices whose gap is small have places near each other.
+    std::optional<Vec3> place_of(VertexOf of) const {
+        const Attribute* attribute = sorter_ ? of.primitive.find(semantic_, sorter_->set, sorter_->target) : nullptr;
+        if (!attribute || std::min(attribute->width, 3u) != std::min(sorter_->width, 3u)) return std::nullopt;
+        Vec3 place(0);
+        for (uint32_t i = 0; i < std::min(attribute->width, 3u); i++) place[int(i)] = attribute->row(of.vertex)[i];
+        if (semantic_ == Semantic::normal) place = glm::normalize(place);
+        if (semantic_ == Semantic::position) place += of.primitive.positions[of.vertex];
+        return std::isfinite(place.x + place.y + place.z) ? std::optional(place) : std::nullopt;
+    }
+
+    // How far apart two places with this gap can be, squared.
+    double squared_reach_of(double gap) const {
+        if (semantic_ == Semantic::normal) return glm::radians(gap) * glm::radians(gap);
+        return semantic_ == Semantic::position ? gap * gap : 3 * gap * gap;
+    }
+
+    Semantic semantic_;
+    const Sites& sites_;
+    const Attribute* sorter_ = nullptr;
+    std::vector<UsedVertex> sorted_, others_;
+    std::optional<BoxTree> tree_;  // of `sorted_`
+};
+
 std::optional<Deviation> measure_attribute(Semantic semantic, const Sites& source, const Sites& decoded,
                                            const NearestPoints& finder, double reach) {
     if (!has_any(source, semantic) || !has_any(decoded, semantic)) return std::nullopt;
     DeviationTally tally;
+    std::map<uint32_t, Crowd> crowds;  // by site
     for (size_t site = 0; site < source.positions.size(); site++) {
         const std::vector<NearestPoints::Found> candidates = sites_within(finder, source.positions[site], reach);
         for (const UsedVertex ours : source.at(site)) {
             if (!ours.shows) continue;
             double best = unbounded;
+            const VertexOf own{source.primitive_of(ours), ours.vertex};
+            const auto compare = [&](UsedVertex theirs) {
+                const auto gap = attribute_gap(semantic, own, {decoded.primitive_of(theirs), theirs.vertex});
+                best = std::min(best, gap.value_or(unbounded));
+            };
             for (const auto& [other, distance] : candidates) {
-                for (const UsedVertex theirs : decoded.at(other)) {
-                    const auto gap = attribute_gap(semantic, {source.primitive_of(ours), ours.vertex},
-                                                   {decoded.primitive_of(theirs), theirs.vertex});
-                    best = std::min(best, gap.value_or(unbounded));
+                const std::span<const UsedVertex> theirs = decoded.at(other);
+                if (theirs.size() < Crowd::fewest_vertices) {
+                    std::ranges::for_each(theirs, compare);
+                } else {
+                    crowds.try_emplace(other, semantic, decoded, theirs).first->second.search(own, best, compare);
                 }
             }
             if (best < unbounded) tally.add(best);

@@ -2,14 +2,75 @@
 
 #include <gtest/gtest.h>
 
+#include <numbers>
 #include <random>
 
+#include "lib/measure/nearest_facets.h"
 #include "tests/support/sheets.h"
 
 namespace packer {
 namespace {
 
 Primitive& sheet_of(Scene& scene) { return scene.meshes[0].primitives[0]; }
+
+// It leans, so that no sliver lies along an axis.
+std::vector<Triangle> cone_of(size_t sides) {
+    const auto rim = [&](size_t side) {
+        const double angle = 2 * std::numbers::pi * double(side) / double(sides);
+        return Vec3(std::cos(angle), 0.3 * std::cos(angle), std::sin(angle));
+    };
+    std::vector<Triangle> facets;
+    for (size_t side = 0; side < sides; side++) facets.push_back({rim(side), Vec3(0.1, 0.5, 0), rim(side + 1)});
+    return facets;
+}
+
+TEST(NearestFacets, AgreesWithBruteForce) {
+    std::vector<Triangle> facets = cone_of(200);
+    facets.push_back({Vec3(1), Vec3(1), Vec3(1)});
+    facets.push_back({Vec3(-1), Vec3(-1, 0, -1), Vec3(-1)});
+    const NearestFacets finder(facets);
+    std::mt19937 random(1);
+    std::uniform_real_distribution<double> coordinate(-1.2, 1.2);
+    for (int round = 0; round < 200; round++) {
+        const Vec3 point{coordinate(random), coordinate(random), coordinate(random)};
+        double least = INFINITY;
+        for (const Triangle& facet : facets) least = std::min(least, squared_distance(facet, point));
+        EXPECT_NEAR(finder.nearest(point).distance, std::sqrt(least), 1e-12);
+    }
+}
+
+TEST(NearestFacets, WorkDoesNotGrowWithTheSidesOfACone) {
+    for (const size_t sides : {500, 5000}) {
+        const std::vector<Triangle> facets = cone_of(sides);
+        const NearestFacets finder(facets);
+        size_t tested = 0;
+        for (const Triangle& facet : facets)
+            tested += finder.nearest(point_at(facet, Vec3(1.0 / 3)) + Vec3(0, 1e-4, 0)).tested;
+        EXPECT_LT(tested, 12 * sides);
+    }
+}
+
+TEST(MeshError, EachVertexAtACrowdedApexFindsItsOwnAttributes) {
+    Primitive cone{.attributes = {{Semantic::normal, 3}, {Semantic::uv, 2}}};
+    for (const Triangle& facet : cone_of(100)) {
+        const Vec3 normal = area_normal(facet);
+        for (const Vec3& corner : facet) {
+            cone.indices.push_back(uint32_t(cone.positions.size()));
+            cone.positions.push_back(corner);
+            cone.attributes[0].values.insert(cone.attributes[0].values.end(), {normal.x, normal.y, normal.z});
+            cone.attributes[1].values.insert(cone.attributes[1].values.end(), {facet[0].x, facet[0].z});
+        }
+        cone.face_sizes.push_back(3);
+    }
+    const Scene source{.meshes = {{"", {cone}}}};
+    Scene decoded = source;
+    constexpr size_t at_the_apex = 3 * 40 + 1;
+    sheet_of(decoded).attributes[1].values[2 * at_the_apex] += 0.01;
+    const VertexError error = measure_vertices(source, decoded);
+    EXPECT_LT(error.normal.value().worst, 1e-9);
+    EXPECT_NEAR(error.uv.value().worst, 0.01, 1e-12);
+    EXPECT_NEAR(error.uv.value().mean, 0.01 / 300, 1e-12);
+}
 
 TEST(MeshError, MovedVertexIsFoundInWorldSpace) {
     Scene source = sheet_scene(4);
