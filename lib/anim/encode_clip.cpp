@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
+#include <numeric>
 
 #include "lib/anim/sample_fit.h"
 #include "lib/decode/unpack_clip.h"
@@ -9,13 +11,18 @@
 namespace packer::anim {
 namespace {
 
-// A humanoid without fingers is one section.
-constexpr size_t most_bodies_in_section = 48;
+// A humanoid without fingers is one section. The time for a body grows with its section, and cuts cost little.
+constexpr size_t most_bodies_undivided = 48, most_bodies_in_section = 24;
 
 // A search that holds at its own frames, but not between them, is made stricter there, a little at a time: a repair
 // that aims at more than it can reach upsets the frames around.
 constexpr int most_tightenings = 8;
 constexpr double tightening_margin = 1.05, largest_tightening = 1.15, hopeless_share = 6;
+
+// The first ones are only in the section that failed: a repair in any other upsets all the sections below that one.
+constexpr int local_tightenings = 4;
+
+using Strictness = std::vector<std::vector<float>>;  // for each section, a factor on the errors of each frame
 
 // Most clips need none of these. After them the steps are halved, with no search, until floats run out.
 constexpr double searched_finenesses[] = {0.84, 0.5, 0.25};
@@ -71,15 +78,26 @@ private:
         return error_.share <= passing_share;
     }
 
-    // Makes the frames around each time that failed stricter.
-    void tighten(const std::vector<float>& times, std::vector<float>& strictness) const {
-        const std::vector<float> before = strictness;
+    // The sections with the tracks of a node, or else with those of the nearest node above it that has any.
+    std::vector<size_t> sections_moving(int node, const std::multimap<int, size_t>& sections_of_nodes) const {
+        while (node >= 0 && !sections_of_nodes.contains(node)) node = job_.source.nodes[node].parent;
+        std::vector<size_t> sections;
+        for (auto [entry, end] = sections_of_nodes.equal_range(node); entry != end; ++entry)
+            sections.push_back(entry->second);
+        return sections;
+    }
+
+    // Makes the frames around each time that failed stricter, in the sections that `sections_at` gives for its node.
+    template <class SectionsAt>
+    void tighten(const std::vector<float>& times, Strictness& strictness, SectionsAt sections_at) const {
+        const Strictness before = strictness;
         for (const ErrorAtTime& row : over_time_) {
             if (row.share <= passing_share) continue;
             const float factor = float(std::min(row.share * tightening_margin, largest_tightening));
             const size_t after = size_t(std::ranges::upper_bound(times, float(row.time)) - times.begin());
-            for (size_t frame = after ? after - 1 : 0; frame < std::min(after + 1, times.size()); frame++) {
-                strictness[frame] = std::max(strictness[frame], before[frame] * factor);
+            for (const size_t section : sections_at(row.node)) {
+                for (size_t frame = after ? after - 1 : 0; frame < std::min(after + 1, times.size()); frame++)
+                    strictness[section][frame] = std::max(strictness[section][frame], before[section][frame] * factor);
             }
         }
     }
@@ -100,22 +118,30 @@ private:
     bool search(const Draft& draft) {
         Rig rig = rig_of(draft);
         CurveFitter fitter(job_, rig.frame_count());
-        std::vector<float> strictness(rig.frame_count(), 1);
         std::deque<SectionSearch> sections;
         const size_t body_count = rig.bodies().size(),
-                     count = (body_count + most_bodies_in_section - 1) / most_bodies_in_section;
+                     count = body_count <= most_bodies_undivided
+                                 ? 1
+                                 : (body_count + most_bodies_in_section - 1) / most_bodies_in_section;
+        Strictness strictness(count, std::vector<float>(rig.frame_count(), 1));
+        std::multimap<int, size_t> sections_of_nodes;
         for (size_t i = 0; i < count; i++) {
-            sections.emplace_back(ClipSearch{job_, draft, earlier_, rig, fitter, strictness}, i * body_count / count,
-                                  (i + 1) * body_count / count);
+            const size_t first = i * body_count / count, end = (i + 1) * body_count / count;
+            for (size_t body = first; body < end; body++) sections_of_nodes.emplace(rig.bodies()[body].node, i);
+            sections.emplace_back(ClipSearch{job_, draft, earlier_, rig, fitter, strictness[i]}, first, end);
             sections.back().optimise();
             if (!sections.back().repair()) return false;
         }
+        std::vector<size_t> all_sections(count);
+        std::iota(all_sections.begin(), all_sections.end(), 0);
         for (int round = 0; round < most_tightenings; round++) {
             // A curve that hardly moves its probes may have run off in their pursuit.
             if (!draft.plan->can_load()) return false;
             if (verify(*draft.plan)) return true;
             if (error_.share > hopeless_share) return false;
-            tighten(draft.plan->timelines.front().times, strictness);
+            tighten(draft.plan->timelines.front().times, strictness, [&](int node) {
+                return round < local_tightenings ? sections_moving(node, sections_of_nodes) : all_sections;
+            });
             if (!std::ranges::all_of(sections, &SectionSearch::repair)) break;
         }
         return draft.plan->can_load() && verify(*draft.plan);

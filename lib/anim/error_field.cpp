@@ -32,6 +32,16 @@ constexpr double coarse_angle = 0.15;
 // What an error at its limit costs, in bits. The first was tuned on motion capture and game characters.
 constexpr float first_weight = 0.3f, lightest_weight = 0.15f, heaviest_weight = 1e7f;
 
+// A curve reads a few cells of each block, which the processor cannot foresee once a long clip outgrows its caches.
+constexpr size_t prefetched_blocks = 3;
+
+template <class T>
+void prefetch(const T& object) {
+    constexpr size_t line = 64;
+    for (size_t offset = 0; offset < sizeof(T); offset += line)
+        __builtin_prefetch(reinterpret_cast<const char*>(&object) + offset);
+}
+
 }  // namespace
 
 inline ErrorField::Vec3x4 ErrorField::Velocity::at(const Vec3x4& point) const {
@@ -74,8 +84,11 @@ void ErrorField::add_candidates() {
         const bool is_below = body >= end_body_;
         const size_t carrier = nearest[body - first_body_] =
             is_below ? nearest[bodies[body].parent - first_body_] : body;
+        // No later section can mend the place at which it hangs on this one.
+        const bool hangs_here = is_below && size_t(bodies[body].parent) < end_body_;
         for (size_t probe = bodies[body].first_probe; probe < bodies[body].end_probe; probe++) {
-            (is_below ? below : candidates_).push_back({carrier, body, probe});
+            const bool is_sure = !is_below || (hangs_here && probe == bodies[body].first_probe);
+            (is_sure ? candidates_ : below).push_back({carrier, body, probe});
             const Probe& source = rig_.probes()[probe].probe;
             is_coarse_ |= source.position != Vec3(0) && source.limit > coarse_angle * glm::length(source.position);
         }
@@ -257,6 +270,9 @@ void ErrorField::find_costs(std::span<const Influence> influences, FrameCosts& c
     std::vector<Vec3x4> speeds(watched_.size());
     for (size_t block = 0; block < block_count_; block++) {
         const std::span<const Cell> row = cells(block);
+        if (block + prefetched_blocks < block_count_) {
+            for (const size_t i : moved) prefetch(cells(block + prefetched_blocks)[i]);
+        }
         for (size_t k = 0; k < influences.size(); k++) {
             const Velocity& velocity = velocities_[influences[k].curve][block];
             const float gain = influences[k].gain;
@@ -326,6 +342,9 @@ void ErrorField::set_values(size_t curve, std::vector<double> values, double ste
             moves |= change != 0;
         }
         if (!moves) continue;
+        if (block + prefetched_blocks < block_count_) {
+            for (size_t i = range.first; i < range.end; i++) prefetch(cells(block + prefetched_blocks)[i]);
+        }
         for (Cell& cell : cells(block).subspan(range.first, range.end - range.first)) {
             const Vec3x4 speed = velocities_[curve][block].at(cell.position);
             const Float4 factor = shift * cell.per_limit;

@@ -78,7 +78,7 @@ private:
 
     void note_share(double gap, double limit, int node) {
         const double share = std::isnan(gap) ? std::numeric_limits<double>::infinity() : gap / (limit * factor_);
-        row_.share = std::max(row_.share, share);
+        if (share > row_.share) row_.share = share, row_.node = node;
         if (share <= error_.share) return;
         error_.share = share;
         error_.node = node;
@@ -269,7 +269,8 @@ ClipError measure_clip(const Scene& source, size_t index, const Player& decoded,
     for (size_t i = 0; i < times.size(); i++) {
         ErrorAtTime row = comparison.compare(times[i], true);
         if (const std::optional<double> midway = midway_after(times, i)) {
-            row.share = std::max(row.share, comparison.compare(*midway, false).share);
+            const ErrorAtTime between = comparison.compare(*midway, false);
+            if (between.share > row.share) row.share = between.share, row.node = between.node;
         }
         if (over_time) over_time->push_back(row);
     }

@@ -66,6 +66,7 @@ struct ClipError {
 struct ErrorAtTime {
     double time = 0, worst = 0, mean = 0;
     double share = 0;  // of the limit, here or midway to the next time
+    int node = -1;     // where `share` is reached
 };
 
 // Measures clip `index` of `source` as `decoded` plays it. `over_time`, if given, gets a row for each checked time.

@@ -190,6 +190,19 @@ private:
     Scene scene_;
 };
 
+// Its sections hang on each other at many places.
+TEST(LargeRigs, BranchesCostWhatTheirJointsDo) {
+    const auto bytes_per_joint = [](int joints) {
+        Scene scene = swaying_chain(joints, 30, 0.12);
+        for (int joint = 6; joint < joints; joint += 5) scene.nodes[joint].parent = 0;
+        const AnimOptions options = options_at(1e-3);
+        const ClipTrial trial(scene, options);
+        EXPECT_LE(trial.unpacked_share(scene, options), unpacked_slack);
+        return double(trial.packed.bytes.size()) / joints;
+    };
+    EXPECT_LT(bytes_per_joint(121), 1.05 * bytes_per_joint(41));
+}
+
 TEST(RandomRigs, PackAndHoldBetweenKeysToo) {
     for (unsigned seed = 0; seed < seed_count(120); seed++) {
         SCOPED_TRACE(seed);
