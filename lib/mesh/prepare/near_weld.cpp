@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "lib/scene/numbering.h"
+#include "lib/mesh/prepare/borders.h"
 #include "lib/scene/vectors.h"
 
 namespace packer {
@@ -20,8 +20,10 @@ constexpr double share_of_size = 1.0 / (1 << 15);
 // All points pay for the shift with a finer grid, so it must buy something.
 constexpr size_t most_points_per_weld = 200;
 
-// For each point, the one that it joins, which is itself or one that joins no other.
-std::vector<uint32_t> find_hosts(const Family& family, double reach) {
+using PointPairs = std::vector<std::pair<uint32_t, uint32_t>>;
+
+// Those within `reach` of each other that one transform placed, in the order of a sweep.
+PointPairs find_near_pairs(const Family& family, double reach) {
     std::vector<bool> has_short_edge(family.points.size());
     for_each_edge(family, [&](uint32_t a, uint32_t b) {
         if (glm::distance(family.points[a], family.points[b]) <= 2 * reach)
@@ -39,19 +41,39 @@ std::vector<uint32_t> find_hosts(const Family& family, double reach) {
     }
     std::ranges::sort(sweep);
 
-    std::vector<uint32_t> hosts(family.points.size());
-    std::iota(hosts.begin(), hosts.end(), 0);
+    PointPairs pairs;
     for (size_t i = 0; i < sweep.size(); i++) {
-        const uint32_t host = sweep[i].second;
-        if (hosts[host] != host) continue;
         for (size_t j = i + 1; j < std::min(sweep.size(), i + most_neighbours); j++) {
             if (sweep[j].first - sweep[i].first > reach) break;
-            const uint32_t guest = sweep[j].second;
-            if (transforms[guest] == transforms[host] &&
-                glm::distance(family.points[host], family.points[guest]) <= reach)
-                hosts[guest] = host;
+            const uint32_t a = sweep[i].second, b = sweep[j].second;
+            if (transforms[a] == transforms[b] && glm::distance(family.points[a], family.points[b]) <= reach)
+                pairs.emplace_back(a, b);
         }
     }
+    return pairs;
+}
+
+// For each point, the one that it joins, which is itself or one that joins no other. Seams within a component close
+// first. Components are then joined only along the borders that are left, so that parts which touch stay apart.
+std::vector<uint32_t> find_hosts(const Family& family, const PointPairs& pairs) {
+    std::vector<uint32_t> hosts(family.points.size());
+    std::iota(hosts.begin(), hosts.end(), 0);
+    std::vector<bool> has_guests(hosts.size());
+    const auto join_where = [&](auto may_join) {
+        for (const auto& [host, guest] : pairs) {
+            if (hosts[host] != host || hosts[guest] != guest || has_guests[guest] || !may_join(host, guest)) continue;
+            hosts[guest] = host;
+            has_guests[host] = true;
+        }
+    };
+    DisjointSets components(hosts.size());
+    for_each_edge(family, [&](uint32_t a, uint32_t b) { components.join(a, b); });
+    join_where([&](uint32_t a, uint32_t b) { return components.find(a) == components.find(b); });
+
+    std::vector<uint64_t> edges;
+    for_each_edge(family, [&](uint32_t a, uint32_t b) { edges.push_back(edge_key(hosts[a], hosts[b])); });
+    const std::vector<bool> on_border = points_on_borders(hosts.size(), edges);
+    join_where([&](uint32_t a, uint32_t b) { return on_border[a] && on_border[b]; });
     return hosts;
 }
 
@@ -60,7 +82,9 @@ std::vector<uint32_t> find_hosts(const Family& family, double reach) {
 void weld_near_points(Family& family, std::vector<double>& errors, double least_error) {
     const double reach =
         std::min(least_error * share_of_error / family.stretch, family.box.longest_side() * share_of_size);
-    const std::vector<uint32_t> hosts = find_hosts(family, reach);
+    const PointPairs pairs = find_near_pairs(family, reach);
+    if (pairs.size() * most_points_per_weld < family.points.size()) return;
+    const std::vector<uint32_t> hosts = find_hosts(family, pairs);
     const Numbering welded = number_distinct(hosts.size(), [&](uint32_t point) { return hosts[point]; });
     if ((hosts.size() - welded.count()) * most_points_per_weld < hosts.size()) return;
 

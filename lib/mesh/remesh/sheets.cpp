@@ -29,7 +29,9 @@ Batch triangles_of(const RemeshTask& task) {
 class SheetFinder {
 public:
     SheetFinder(const RemeshTask& task, double share)
-        : task_(task), share_(share), triangles_(triangles_of(task)), pieces_(find_pieces(triangles_)) {}
+        : task_(task), share_(share), triangles_(triangles_of(task)), pieces_(find_pieces(triangles_)) {
+        std::erase_if(pieces_, [](const Piece& piece) { return !piece.has_one_step; });
+    }
 
     std::vector<BatchSheet> find() {
         std::vector<bool> is_in_piece(triangles_.whole.indices.size());
@@ -117,7 +119,8 @@ private:
             if (!originals.empty()) matcher.emplace(piece, keys_);
             const bool is_copy = std::ranges::any_of(originals, [&](const auto& original) {
                 const std::optional<Congruence> match = matcher->find_match(pieces_[original.first]);
-                return match && add_copy(sheets_[original.second], pieces_[original.first], piece, *match);
+                return match && match->keeps_faces() &&
+                       add_copy(sheets_[original.second], pieces_[original.first], piece, *match);
             });
             if (is_copy) continue;
             if (originals.size() == most_originals) originals.erase(originals.begin() + 1);

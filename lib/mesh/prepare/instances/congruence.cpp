@@ -18,13 +18,26 @@ struct Handles {
     uint32_t first = 0, second = 0;
 };
 
+// Each is among the points with at least half the longest lever, and there has the rarest mark. So a shape that is
+// symmetric but for its triangles has few motions to try.
 Handles handles_of(const Piece& piece) {
-    const auto most = [&](auto measure) {
-        return uint32_t(std::ranges::max_element(piece.points, {}, measure) - piece.points.begin());
+    const Numbering marks = number_distinct(piece.marks.size(), [&](uint32_t point) { return piece.marks[point]; });
+    std::vector<uint32_t> counts(marks.count());
+    for (const uint32_t number : marks.numbers) counts[number]++;
+    const auto best = [&](auto lever_of) {
+        std::vector<double> levers(piece.points.size());
+        std::ranges::transform(piece.points, levers.begin(), lever_of);
+        const double longest = std::ranges::max(levers);
+        const auto rank = [&](uint32_t point) {
+            return std::tuple(2 * levers[point] < longest, counts[marks.numbers[point]], -levers[point]);
+        };
+        uint32_t chosen = 0;
+        for (uint32_t point = 1; point < levers.size(); point++) chosen = rank(point) < rank(chosen) ? point : chosen;
+        return chosen;
     };
-    const uint32_t first = most([&](const Vec3& point) { return glm::distance(point, piece.centre); });
+    const uint32_t first = best([&](const Vec3& point) { return glm::distance(point, piece.centre); });
     const Vec3 arm = piece.points[first] - piece.centre;
-    return {first, most([&](const Vec3& point) { return glm::length(glm::cross(arm, point - piece.centre)); })};
+    return {first, best([&](const Vec3& point) { return glm::length(glm::cross(arm, point - piece.centre)); })};
 }
 
 // Not finite if the handles are in line with the centre.
@@ -75,6 +88,19 @@ std::optional<std::vector<uint32_t>> match_corners(const Piece& original, const 
     return corners;
 }
 
+// The turn that fits all the points best, after Kabsch. Two handles alone pass on their noise.
+Similarity refitted(const Piece& original, const Piece& copy, const Congruence& match) {
+    Mat3 covariance(0);
+    for (size_t point = 0; point < match.points.size(); point++)
+        covariance +=
+            glm::outerProduct(copy.points[match.points[point]] - copy.centre, original.points[point] - original.centre);
+    SingularVectors vectors = singular_vectors(covariance);
+    if (match.motion.mirrors()) vectors.left[2] *= -1;
+    Similarity motion{vectors.left * glm::transpose(vectors.right), match.motion.scale};
+    motion.shift = copy.centre - motion(original.centre);
+    return motion;
+}
+
 // How far a motion is from doing nothing, with any turn between the axes counting most.
 double oddness(const Similarity& motion) {
     const Mat3 swap = nearest_axis_swap(motion.axes);
@@ -94,7 +120,8 @@ CopyMatcher::CopyMatcher(const Piece& copy, std::span<const uint32_t> corner_key
     std::ranges::sort(sweep_);
 }
 
-std::optional<std::vector<uint32_t>> CopyMatcher::match_points(const Piece& original, const Similarity& motion) const {
+std::optional<std::vector<uint32_t>> CopyMatcher::match_points(const Piece& original, const Similarity& motion,
+                                                               Likeness likeness) const {
     constexpr std::ptrdiff_t most_neighbours = 256;
     std::vector<uint32_t> points;
     std::vector<bool> taken(copy_.points.size());
@@ -104,12 +131,15 @@ std::optional<std::vector<uint32_t>> CopyMatcher::match_points(const Piece& orig
 
         // The point of the same number wins a near tie, as points that all but coincide cannot be told apart.
         uint32_t best = uint32_t(points.size());
-        double least = taken[best] ? 2 * tolerance_ : glm::distance(moved, copy_.points[best]);
+        const auto is_free = [&](uint32_t other) {
+            return !taken[other] && may_pair(original, uint32_t(points.size()), other, likeness);
+        };
+        double least = is_free(best) ? glm::distance(moved, copy_.points[best]) : 2 * tolerance_;
         const auto first = std::ranges::lower_bound(sweep_, std::pair(along - tolerance_, 0u));
         for (auto near = first; near != first + std::min(most_neighbours, sweep_.end() - first); ++near) {
             if (least <= tolerance_ / 16 || near->first > along + tolerance_) break;
             const double distance = glm::distance(moved, copy_.points[near->second]);
-            if (distance < least && !taken[near->second]) std::tie(least, best) = std::pair(distance, near->second);
+            if (distance < least && is_free(near->second)) std::tie(least, best) = std::pair(distance, near->second);
         }
         if (!(least <= tolerance_)) return std::nullopt;
         taken[best] = true;
@@ -133,16 +163,16 @@ bool CopyMatcher::seams_agree(const Piece& original, std::span<const uint32_t> c
 std::optional<Congruence> CopyMatcher::match_under(const Piece& original, const Similarity& motion) const {
     if (original.points.size() != copy_.points.size() || original.face_count() != copy_.face_count())
         return std::nullopt;
-    std::optional<std::vector<uint32_t>> points = match_points(original, motion);
+    std::optional<std::vector<uint32_t>> points = match_points(original, motion, Likeness::faces);
     if (!points) return std::nullopt;
     std::optional<std::vector<uint32_t>> corners = match_corners(original, copy_, *points, motion.mirrors());
-    if (!corners || !seams_agree(original, *corners)) return std::nullopt;
+    if (!corners || !seams_agree(original, *corners)) return Congruence{motion, std::move(*points)};
     return Congruence{motion, std::move(*points), std::move(*corners)};
 }
 
 // Each takes the original's handles to two points of the copy that lie alike. Those that keep the source's order of
 // points come first where there are attributes, as they are likely to keep those too; then the plainest.
-std::vector<Similarity> CopyMatcher::candidate_motions(const Piece& original) const {
+std::vector<Similarity> CopyMatcher::candidate_motions(const Piece& original, Likeness likeness) const {
     const bool same_size = std::abs(copy_.radius - original.radius) < tolerance_ / 8;
     const double scale = same_size ? 1 : copy_.radius / original.radius;
     const Handles handles = handles_of(original);
@@ -158,13 +188,16 @@ std::vector<Similarity> CopyMatcher::candidate_motions(const Piece& original) co
     for (uint32_t i = 0; i < count; i++) {
         if (firsts == most_first_points || candidates.size() >= most_candidates) break;
         Handles copied{(handles.first + i) % count};
-        if (!lies_alike(first, original.centre, copy_.points[copied.first], copy_.centre)) continue;
+        if (!may_pair(original, handles.first, copied.first, likeness) ||
+            !lies_alike(first, original.centre, copy_.points[copied.first], copy_.centre))
+            continue;
         firsts++;
         for (uint32_t j = 0; j < count; j++) {
             if (candidates.size() >= most_candidates) break;
             copied.second = (handles.second + j) % count;
             const Vec3& point = copy_.points[copied.second];
-            if (!lies_alike(second, original.centre, point, copy_.centre) ||
+            if (!may_pair(original, handles.second, copied.second, likeness) ||
+                !lies_alike(second, original.centre, point, copy_.centre) ||
                 !lies_alike(second, first, point, copy_.points[copied.first]))
                 continue;
             for (const double hand : {1, -1}) {
@@ -185,16 +218,35 @@ std::vector<Similarity> CopyMatcher::candidate_motions(const Piece& original) co
     return motions;
 }
 
+// If their seams differ under every motion, it has only the points.
+std::optional<Congruence> CopyMatcher::find_same_faces(const Piece& original) const {
+    std::optional<Congruence> best;
+    size_t tried = 0;
+    for (const Similarity& motion : candidate_motions(original, Likeness::faces)) {
+        std::optional<Congruence> found = match_under(original, motion);
+        if (!found) continue;
+        if (found->keeps_faces()) return found;
+        if (!best) best = std::move(found);
+        if (++tried * original.points.size() > most_tried * std::max<size_t>(original.points.size(), 1000)) break;
+    }
+    return best;
+}
+
+std::optional<Congruence> CopyMatcher::find_same_points(const Piece& original) const {
+    for (const Similarity& motion : candidate_motions(original, Likeness::points)) {
+        if (std::optional<std::vector<uint32_t>> points = match_points(original, motion, Likeness::points))
+            return Congruence{motion, std::move(*points)};
+    }
+    return std::nullopt;
+}
+
 std::optional<Congruence> CopyMatcher::find_match(const Piece& original) const {
     if (original.points.size() != copy_.points.size() || !(copy_.radius > 0 && original.radius > 0))
         return std::nullopt;
-    size_t tried = 0;
-    for (const Similarity& motion : candidate_motions(original)) {
-        if (!match_points(original, motion)) continue;
-        if (std::optional<Congruence> found = match_under(original, motion)) return found;
-        if (++tried * original.points.size() > most_tried * std::max<size_t>(original.points.size(), 1000)) break;
-    }
-    return std::nullopt;
+    std::optional<Congruence> best = find_same_faces(original);
+    if (!best) best = find_same_points(original);
+    if (best) best->motion = refitted(original, copy_, *best);
+    return best;
 }
 
 }  // namespace packer

@@ -8,13 +8,17 @@
 
 namespace packer {
 
-// How many different coordinates a piece has along the three axes of `frame` together.
-size_t distinct_coordinates(const Piece& piece, const Mat3& frame);
+// How well a frame suits a piece. Counts are of different values, along the three axes together.
+struct FrameFit {
+    Mat3 axes{1};
+    Vec3 centre{0};  // in the frame's coordinates, on its mirror planes if it has any
+    size_t coordinates = 0;
+    size_t sizes = 0, centred_sizes = 0;  // coordinates without their signs: from the origin, and from the centre
+};
 
-// The frame of the two directions at right angles that most of its faces and edges follow, if it has such.
-std::optional<Mat3> natural_frame(const Piece& piece);
+FrameFit fit_frame(const Piece& piece, const Mat3& axes);
 
-// The middle of its box in `frame`, in that frame's coordinates.
-Vec3 middle_in_frame(const Piece& piece, const Mat3& frame);
+// The best of the frames that its faces, edges and mirror planes suggest.
+std::optional<FrameFit> natural_frame(const Piece& piece);
 
 }  // namespace packer

@@ -38,7 +38,7 @@ std::vector<std::vector<uint32_t>> group_lookalikes(const std::vector<Piece>& pi
             const Piece& piece = pieces[index];
             const double smallness =
                 std::round(std::log2((largest + 1) / (piece.radius / piece.step + 1)) * sizes_per_octave);
-            ranks.emplace_back(piece.leads ? -1 : smallness, distinct_coordinates(piece, Mat3(1)), index);
+            ranks.emplace_back(piece.leads ? -1 : smallness, fit_frame(piece, Mat3(1)).coordinates, index);
         }
         std::ranges::sort(ranks);
         std::ranges::transform(ranks, group.begin(), [](const auto& rank) { return std::get<2>(rank); });

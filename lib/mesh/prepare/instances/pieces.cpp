@@ -1,14 +1,25 @@
 #include "lib/mesh/prepare/instances/pieces.h"
 
 #include <cmath>
+#include <utility>
 
+#include "lib/mesh/prepare/borders.h"
 #include "lib/scene/faces.h"
-#include "lib/scene/numbering.h"
 
 namespace packer {
 namespace {
 
-// Points of one primitive that all but coincide are joined too, as moving them apart would open a visible seam.
+std::vector<bool> borders_of(const Batch& batch) {
+    std::vector<uint64_t> edges;
+    for_each_face(batch.whole, [&](std::span<const uint32_t> face) {
+        uint32_t from = face.back();
+        for (const uint32_t to : face)
+            edges.push_back(edge_key(batch.point_of_vertex[std::exchange(from, to)], batch.point_of_vertex[to]));
+    });
+    return points_on_borders(batch.points.size(), edges);
+}
+
+// Border points of one primitive that all but coincide are joined too, as moving them apart would open a visible seam.
 Numbering connect_points(const Batch& batch) {
     constexpr double places_per_cell = 64;
     DisjointSets sets(batch.points.size());
@@ -22,8 +33,15 @@ Numbering connect_points(const Batch& batch) {
     const Numbering places = number_distinct(batch.points.size(), [&](uint32_t point) {
         return Vec4(glm::round(batch.points[point].exact * places_per_cell), sources[point]);
     });
-    for (uint32_t point = 0; point < batch.points.size(); point++)
-        sets.join(point, places.firsts[places.numbers[point]]);
+    if (places.count() == batch.points.size()) return sets.number();
+    const std::vector<bool> on_border = borders_of(batch);
+    std::vector<uint32_t> first_on_border(places.count(), pk::none);
+    for (uint32_t point = 0; point < batch.points.size(); point++) {
+        if (!on_border[point]) continue;
+        uint32_t& first = first_on_border[places.numbers[point]];
+        first = std::min(first, point);
+        sets.join(point, first);
+    }
     return sets.number();
 }
 
@@ -34,9 +52,7 @@ std::vector<uint32_t> choose_components(const Batch& batch, const Numbering& com
         faces[components.numbers[batch.point_of_vertex[face.front()]]]++;
     });
     for (uint32_t point = 0; point < batch.points.size(); point++) {
-        const uint32_t component = components.numbers[point];
-        if (batch.pinned[point] || batch.points[point].step != batch.points[components.firsts[component]].step)
-            faces[component] = 0;
+        if (batch.pinned[point]) faces[components.numbers[point]] = 0;
     }
     std::vector<uint32_t> places;
     for (const uint32_t count : faces) {
@@ -46,23 +62,43 @@ std::vector<uint32_t> choose_components(const Batch& batch, const Numbering& com
     return places;
 }
 
+void find_step(Piece& piece, const Batch& batch) {
+    std::vector<uint32_t> steps(piece.points.size());
+    std::ranges::transform(piece.batch_points, steps.begin(), [&](uint32_t point) { return batch.points[point].step; });
+    const auto median = steps.begin() + std::ssize(steps) / 2;
+    std::ranges::nth_element(steps, median);
+    piece.step = *median;
+    piece.has_one_step = std::ranges::count(steps, piece.step) == std::ssize(steps);
+}
+
+void mark_points(Piece& piece) {
+    std::vector<uint32_t> valences(piece.points.size());
+    for (const uint32_t point : piece.vertices) valences[point]++;
+    piece.marks.resize(piece.points.size());
+    for (size_t face = 0; face < piece.face_count(); face++) {
+        const std::span corners =
+            std::span(piece.vertices)
+                .subspan(piece.face_starts[face], piece.face_starts[face + 1] - piece.face_starts[face]);
+        uint64_t around = 0;
+        for (const uint32_t point : corners) around += hash_into(1, valences[point]);
+        for (const uint32_t point : corners) piece.marks[point] += hash_into(around, valences[point]);
+    }
+}
+
 void measure_piece(Piece& piece) {
     const double count = double(piece.points.size());
     for (const Vec3& point : piece.points) piece.centre += point / count;
-    double distances = 0, squares = 0, edges = 0;
+    double distances = 0;
+    Mat3& spread = piece.spread;
     for (const Vec3& point : piece.points) {
-        const double distance = glm::distance(point, piece.centre);
-        distances += distance;
-        squares += distance * distance;
+        distances += glm::distance(point, piece.centre) / count;
+        spread += glm::outerProduct(point - piece.centre, point - piece.centre) / count;
     }
-    for (size_t face = 0; face < piece.face_count(); face++) {
-        uint32_t from = piece.face_starts[face + 1] - 1;
-        for (uint32_t to = piece.face_starts[face]; to < piece.face_starts[face + 1]; from = to++) {
-            edges += glm::distance(piece.points[piece.vertices[from]], piece.points[piece.vertices[to]]);
-        }
-    }
-    piece.radius = std::sqrt(squares / count);
-    if (piece.radius > 0) piece.form = (distances / count + edges / double(piece.vertices.size())) / piece.radius;
+    const double square = spread[0][0] + spread[1][1] + spread[2][2];
+    const double slenderness =
+        std::sqrt(squared_length(spread[0]) + squared_length(spread[1]) + squared_length(spread[2]));
+    piece.radius = std::sqrt(square);
+    if (piece.radius > 0) piece.form = distances / piece.radius + slenderness / square;
 }
 
 }  // namespace
@@ -78,9 +114,8 @@ std::vector<Piece> find_pieces(const Batch& batch) {
         Piece& piece = pieces[place];
         if (piece.points.empty()) {
             piece.traits = batch.sources[batch.source_of(face.front())].traits;
-            piece.step = batch.points[batch.point_of_vertex[face.front()]].step;
-            piece.leads = !batch.leads.empty() && batch.leads[batch.point_of_vertex[face.front()]];
             piece.reach = std::numeric_limits<double>::infinity();
+            piece.leads = !batch.leads.empty() && batch.leads[batch.point_of_vertex[face.front()]];
         }
         for (const uint32_t& vertex : face) {
             const uint32_t point = batch.point_of_vertex[vertex];
@@ -95,7 +130,11 @@ std::vector<Piece> find_pieces(const Batch& batch) {
         }
         piece.face_starts.push_back(uint32_t(piece.vertices.size()));
     });
-    for (Piece& piece : pieces) measure_piece(piece);
+    for (Piece& piece : pieces) {
+        find_step(piece, batch);
+        mark_points(piece);
+        measure_piece(piece);
+    }
     return pieces;
 }
 

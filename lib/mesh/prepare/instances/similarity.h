@@ -12,6 +12,10 @@ struct Similarity {
     Vec3 shift{0};
 
     Vec3 operator()(const Vec3& point) const { return axes * point * scale + shift; }
+    Vec3 undo(const Vec3& point) const { return (point - shift) * axes / scale; }
+    Similarity after(const Similarity& first) const {
+        return {axes * first.axes, scale * first.scale, (*this)(first.shift)};
+    }
     bool mirrors() const { return glm::determinant(axes) < 0; }
 };
 
