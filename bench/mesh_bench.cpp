@@ -3,6 +3,7 @@
 //     mesh_bench FILE...             beside Draco and meshoptimizer + zstd, over all the files together
 //     mesh_bench --scaling N...      the time and memory of packing a made-up scene of each N triangles
 //     mesh_bench --remeshing N...    the same for one bumpy ring, with --remesh at 0.02%
+//     mesh_bench --effort N FILE...  reading, packing and checking each file with its attributes, without its images
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -70,6 +71,19 @@ void compare_speeds(std::span<char*> files) {
         fmt::print("| {} | {} | {} | {} |\n", name, tally.bytes, speed(tally.decode_seconds, first.decode_seconds),
                    speed(tally.encode_seconds, first.encode_seconds));
     }
+}
+
+void measure_effort(int effort, std::span<char*> files) {
+    size_t triangles = 0, bytes = 0;
+    const double start = processor_seconds();
+    for (const char* file : files) {
+        const CompressedMesh packed =
+            compress_mesh(import_file(file).scene, {.keep = KeepSet().without(Kept::images)}, {.effort = effort});
+        triangles += packed.report.source_triangles;
+        bytes += packed.bytes.size();
+    }
+    fmt::print("{} triangles in {} bytes, {:.0f} triangles a second\n", triangles, bytes,
+               double(triangles) / (processor_seconds() - start));
 }
 
 // A bumpy ring of about so many triangles, mirrored in z, with irregular diagonals.
@@ -152,11 +166,14 @@ int measure_scaling(std::span<char*> sizes, bool remeshes) {
 int main(int count, char** words) try {
     const std::span arguments(words + 1, words + count);
     if (arguments.empty())
-        throw packer::Error("usage: mesh_bench FILE... or mesh_bench --scaling|--remeshing TRIANGLES...");
+        throw packer::Error("usage: mesh_bench [--effort N] FILE... or mesh_bench --scaling|--remeshing TRIANGLES...");
     const std::string_view first = arguments[0];
     if (first == "--scaling" || first == "--remeshing")
         return packer::measure_scaling(arguments.subspan(1), first == "--remeshing");
-    packer::with_jobs(1, [&] { packer::compare_speeds(arguments); });
+    packer::with_jobs(1, [&] {
+        if (first != "--effort" || arguments.size() < 3) return packer::compare_speeds(arguments);
+        packer::measure_effort(std::stoi(arguments[1]), arguments.subspan(2));
+    });
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -51,7 +51,7 @@ GridPolygons load_polygons(const Path& path) {
 
 Route load_route(const Path& path) {
     const GridPolygons polygons = load_polygons(path);
-    return make_route(polygons, search_settings(polygons, {.effort = 3}));
+    return search_route(polygons, {.effort = 7}).route;
 }
 
 // Returns the bytes that the routes took before the step.

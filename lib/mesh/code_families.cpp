@@ -1,5 +1,6 @@
 #include "lib/mesh/code_families.h"
 
+#include <bit>
 #include <utility>
 
 #include "lib/base/parallel.h"
@@ -17,6 +18,23 @@ constexpr size_t fewest_corners_to_price_alone = 20'000;
 // How much dearer a looser error may come out, so that a few bytes of luck are not thrown away.
 constexpr double size_tolerance = 1.015;
 
+// Grids are compared at this effort, which searches no surface's settings. At less there is only one grid.
+constexpr int effort_of_rungs = 1;
+
+// By about this many bytes, searching the settings may save more on one grid than on another.
+constexpr double luck_of_a_search = 12;
+
+// A file with fewer corners is searched as if the effort were higher, for it still takes little time.
+constexpr size_t corners_worth_the_time = 2400;
+
+// The encoding for the batches of a file of this size.
+Encoding raised_for(const FileExtent& file, Encoding encoding) {
+    constexpr int most_raise = 4;
+    if (encoding.profile != Profile::min || encoding.effort <= effort_of_rungs) return encoding;
+    encoding.effort += std::min(int(std::bit_width(corners_worth_the_time / (file.corners + 1))), most_raise);
+    return encoding;
+}
+
 size_t corners_of(const Family& family) {
     size_t count = 0;
     for (const Member& member : family.members) count += member.primitive->indices.size();
@@ -28,14 +46,18 @@ bool is_about_as_low(const Price& price, const Price& other) {
            double(price.compressed) <= size_tolerance * double(other.compressed);
 }
 
+using LatticeOf = std::function<Lattice(const SnappedFamily&)>;
+using FamilyPlans = std::vector<std::shared_ptr<ShapePlan>>;  // each has all of a family's batches
+
 // Some families, coded on one choice of grids.
 struct Trial {
-    std::vector<std::shared_ptr<ShapePlan>> plans;  // each has all of a family's batches
+    LatticeOf lattice_of;
     Price price;
+    FamilyPlans plans;
 };
 
 // Climbs the rungs from the first, and keeps the cheapest. A looser error makes the same trials and then more, so it
-// cannot end dearer.
+// cannot end dearer. In `min` the trials are quick ones, and only the winner is coded at the full effort.
 class GridSearch {
 public:
     // Once it is made, it needs the source's primitives no more.
@@ -43,8 +65,11 @@ public:
                const FileExtent& file, const Encoding& encoding, Remesher* remesher)
         : families_(std::move(families)),
           encoding_(encoding),
+          final_encoding_(raised_for(file, encoding)),
+          trial_encoding_(encoding),
           remesher_(remesher),
-          rungs_(rungs_worth_trying(families_, file)) {
+          rungs_(encoding.effort < effort_of_rungs ? Rungs() : rungs_worth_trying(families_, file)) {
+        if (encoding.profile == Profile::min) trial_encoding_.effort = effort_of_rungs;
         for (SnappedFamily* snapped : families_) {
             corner_count_ += corners_of(snapped->family);
             batches_.push_back(gather_batches(snapped->family, shapes, snapped->lattice, batching));
@@ -54,15 +79,17 @@ public:
         if (rungs_.errors.empty() && !remesher) forget_points();
     }
 
-    // The most corners that it may code: on each rung, on the grid that was asked for, and on the rung above that.
+    // The most corners that it may code: on each rung, on the grid that was asked for, on the rung above that, and
+    // again on each of those that may be the best.
     size_t most_steps() const {
-        const size_t plain = rungs_.errors.empty() ? 1 : rungs_.errors.size() + (rungs_.ends_as_asked ? 0 : 2);
+        const size_t plain =
+            rungs_.errors.empty() ? 1 : rungs_.errors.size() + (rungs_.ends_as_asked ? 0 : 2) + most_finalists;
         return corner_count_ * (plain + (remesher_ ? remeshing_steps : 0));
     }
 
     CodedFamilies run(Progress& progress) {
         const auto as_gathered = [&](size_t family) {
-            return code_family(family, families_[family]->lattice, progress);
+            return code_family(family, families_[family]->lattice, final_encoding_, progress);
         };
         std::vector<std::optional<CodedFamily>> remeshed(families_.size());
         parallel_for(remesher_ ? families_.size() : 0, [&](size_t family) {
@@ -70,29 +97,29 @@ public:
         });
         steps_ += remesher_ ? corner_count_ * remeshing_steps : 0;
         progress.advance(steps_);
-        const Trial best = rungs_.errors.empty() ? code_each(as_gathered) : climb(progress);
+        const FamilyPlans best = rungs_.errors.empty() ? code_each(as_gathered) : finish(climb(progress), progress);
         progress.advance(most_steps() - steps_);
         forget_points();
 
         CodedFamilies coded{.saved_bytes = keep_smaller(remeshed, best)};
         for (size_t family = 0; family < families_.size(); family++) {
             const size_t count = batches_[family].size();
-            coded.list.push_back(remeshed[family]
-                                     ? std::move(*remeshed[family])
-                                     : CodedFamily{std::move(batches_[family]), std::move(*best.plans[family]),
-                                                   std::vector(count, families_[family]->limits),
-                                                   decltype(CodedFamily::surfaces)(count)});
+            coded.list.push_back(remeshed[family] ? std::move(*remeshed[family])
+                                                  : CodedFamily{std::move(batches_[family]), std::move(*best[family]),
+                                                                std::vector(count, families_[family]->limits),
+                                                                decltype(CodedFamily::surfaces)(count)});
         }
         return coded;
     }
 
 private:
     static constexpr size_t remeshing_steps = 3;  // it takes about as long as coding so many times
+    static constexpr size_t most_finalists = 3;
 
     // Drops the remeshed families that are no smaller alone, and all if they are no smaller together. Returns the bytes
     // that the others save.
-    size_t keep_smaller(std::span<std::optional<CodedFamily>> remeshed, const Trial& plain) const {
-        std::vector<std::shared_ptr<ShapePlan>> plans = plain.plans;
+    size_t keep_smaller(std::span<std::optional<CodedFamily>> remeshed, const FamilyPlans& plain) const {
+        FamilyPlans plans = plain;
         parallel_for(plans.size(), [&](size_t family) {
             std::optional<CodedFamily>& own = remeshed[family];
             if (own && plans.size() > 1 &&
@@ -100,68 +127,110 @@ private:
                 own.reset();
             if (own) plans[family] = std::make_shared<ShapePlan>(own->plan);
         });
-        if (plans == plain.plans) return 0;
-        const Price before = rungs_.errors.empty() ? price_of(plain.plans, encoding_) : plain.price,
-                    after = price_of(plans, encoding_);
+        if (plans == plain) return 0;
+        const Price before = price_of(plain, encoding_), after = price_of(plans, encoding_);
         if (after.is_below(before)) return before.compressed - after.compressed;
         std::ranges::fill(remeshed, std::nullopt);
         return 0;
     }
 
-    Trial climb(Progress& progress) {
-        Trial best = try_rung(take_rung, rungs_.errors.front(), progress);
-        Price least = best.price;
+    // Returns each trial that was the best in its turn. Only the last has its plans.
+    std::vector<Trial> climb(Progress& progress) {
+        std::vector<Trial> leaders = {try_rung(take_rung, rungs_.errors.front(), progress)};
+        Price least = leaders.back().price;
         const auto improves = [&](const Price& price) {
             return price.compressed <= least.compressed && is_about_as_low(price, least);
         };
+        const auto take_lead = [&](Trial trial) {
+            leaders.back().plans.clear();
+            leaders.push_back(std::move(trial));
+        };
         for (const double error : std::span(rungs_.errors).subspan(1)) {
             Trial trial = try_rung(take_rung, error, progress);
-            if (double(trial.price.compressed) > rungs_.hopeless_ratio * double(least.compressed)) return best;
+            if (double(trial.price.compressed) > rungs_.hopeless_ratio * double(least.compressed)) return leaders;
             if (!improves(trial.price)) continue;
             least = {std::min(least.stored, trial.price.stored), trial.price.compressed};
-            best = std::move(trial);
+            take_lead(std::move(trial));
         }
-        if (rungs_.ends_as_asked) return best;
+        if (rungs_.ends_as_asked) return leaders;
 
         // No looser error tries the grid that was asked for. So it is taken only where sizes are still falling, and a
         // rung that those errors do try is about as cheap.
         Trial asked = try_lattices([](const SnappedFamily& snapped) { return snapped.lattice; }, progress);
-        if (!improves(asked.price)) return best;
-        if (!rungs_.next_error || is_about_as_low(best.price, asked.price)) return asked;
-        const Price next = try_rung(preview_rung, *rungs_.next_error, progress).price;
-        return improves(next) && is_about_as_low(next, asked.price) ? std::move(asked) : std::move(best);
+        const auto is_next_as_cheap = [&] {
+            if (is_asked_grid(*rungs_.next_error)) return true;
+            const Price next = try_rung(preview_rung, *rungs_.next_error, progress).price;
+            return improves(next) && is_about_as_low(next, asked.price);
+        };
+        if (improves(asked.price) &&
+            (!rungs_.next_error || is_about_as_low(leaders.back().price, asked.price) || is_next_as_cheap()))
+            take_lead(std::move(asked));
+        return leaders;
     }
 
-    Trial try_rung(decltype(take_rung)& lattice_of, double error, Progress& progress) {
+    // Codes the last leader at the full effort. A tighter error ends with an earlier one, so those are coded too where
+    // luck could make them cheaper by more than the tolerance.
+    FamilyPlans finish(std::vector<Trial> leaders, Progress& progress) {
+        if (trial_encoding_ == final_encoding_) return std::move(leaders.back().plans);
+        leaders.back().plans.clear();
+        const double reach = double(leaders.back().price.compressed) / size_tolerance + luck_of_a_search;
+        std::vector<FamilyPlans> finalists;
+        for (auto leader = leaders.rbegin(); leader != leaders.rend() && finalists.size() < most_finalists; ++leader) {
+            if (finalists.empty() || double(leader->price.compressed) < reach)
+                finalists.push_back(code_on(leader->lattice_of, final_encoding_, progress));
+        }
+        if (finalists.size() == 1) return finalists.front();
+        std::vector<size_t> sizes(finalists.size());
+        parallel_for(sizes.size(), [&](size_t index) { sizes[index] = price_of(finalists[index], encoding_).stored; });
+        return finalists[size_t(std::ranges::min_element(sizes) - sizes.begin())];
+    }
+
+    // Whether the rung above rounds every point as the grid that was asked for does. It often does if only the nodes'
+    // rounding keeps the error from allowing it.
+    bool is_asked_grid(double error) const {
+        return std::ranges::all_of(families_, [&](const SnappedFamily* snapped) {
+            const Lattice next = preview_rung(*snapped, error, encoding_.allowed.has(pk::MeshStage::anchors));
+            const auto same = [](const LatticePoint& a, const LatticePoint& b) {
+                return a.step == b.step && a.exact == b.exact;
+            };
+            return next.grid.cell() == snapped->lattice.grid.cell() &&
+                   std::ranges::equal(next.points, snapped->lattice.points, same);
+        });
+    }
+
+    Trial try_rung(decltype(take_rung)* lattice_of, double error, Progress& progress) {
         const bool may_anchor = encoding_.allowed.has(pk::MeshStage::anchors);
-        return try_lattices([&](const SnappedFamily& snapped) { return lattice_of(snapped, error, may_anchor); },
+        return try_lattices([=](const SnappedFamily& snapped) { return lattice_of(snapped, error, may_anchor); },
                             progress);
     }
 
-    Trial try_lattices(const std::function<Lattice(const SnappedFamily&)>& lattice_of, Progress& progress) {
-        Trial trial = code_each([&](size_t family) {
-            const Lattice lattice = lattice_of(*families_[family]);
-            for (Batch& batch : batches_[family]) batch.take_points(lattice);
-            return code_family(family, lattice, progress);
-        });
-        trial.price = price_of(trial.plans, encoding_);
-        return trial;
+    Trial try_lattices(const LatticeOf& lattice_of, Progress& progress) {
+        FamilyPlans plans = code_on(lattice_of, trial_encoding_, progress);
+        const Price price = price_of(plans, encoding_);
+        return {lattice_of, price, std::move(plans)};
     }
 
-    Trial code_each(const std::function<ShapePlan(size_t family)>& code) {
-        Trial trial{std::vector<std::shared_ptr<ShapePlan>>(families_.size())};
-        parallel_for(families_.size(),
-                     [&](size_t family) { trial.plans[family] = std::make_shared<ShapePlan>(code(family)); });
+    FamilyPlans code_on(const LatticeOf& lattice_of, const Encoding& encoding, Progress& progress) {
+        return code_each([&](size_t family) {
+            const Lattice lattice = lattice_of(*families_[family]);
+            for (Batch& batch : batches_[family]) batch.take_points(lattice);
+            return code_family(family, lattice, encoding, progress);
+        });
+    }
+
+    FamilyPlans code_each(const std::function<ShapePlan(size_t family)>& code) {
+        FamilyPlans plans(families_.size());
+        parallel_for(plans.size(), [&](size_t family) { plans[family] = std::make_shared<ShapePlan>(code(family)); });
         steps_ += corner_count_;
-        return trial;
+        return plans;
     }
 
     // The family's batches have the points of `lattice`.
-    ShapePlan code_family(size_t family, const Lattice& lattice, Progress& progress) const {
+    ShapePlan code_family(size_t family, const Lattice& lattice, const Encoding& encoding, Progress& progress) const {
         const std::vector<Batch>& batches = batches_[family];
         ShapePlan plan{lattice.grid, std::vector<CodedBatch>(batches.size())};
         parallel_for(batches.size(), [&](size_t index) {
-            plan.batches[index] = code_batch(batches[index], lattice, families_[family]->precision, encoding_);
+            plan.batches[index] = code_batch(batches[index], lattice, families_[family]->precision, encoding);
             progress.advance(batches[index].whole.indices.size());
         });
         return plan;
@@ -176,6 +245,7 @@ private:
 
     std::vector<SnappedFamily*> families_;
     const Encoding& encoding_;
+    Encoding final_encoding_, trial_encoding_;
     const Remesher* remesher_;  // null without --remesh
     Rungs rungs_;
     std::vector<std::vector<Batch>> batches_;  // for each family

@@ -58,7 +58,7 @@ TEST(Rungs, LooserErrorIsNeverDearerWithRebuiltNormals) {
 }
 
 TEST(Rungs, LooserErrorIsNeverDearerWithRepeatedFaces) {
-    expect_never_dearer(scene_showing({without_attributes(turned_vase(24, 10))}), {.effort = 0});
+    expect_never_dearer(scene_showing({without_attributes(turned_vase(24, 10))}), {.effort = 1});
 }
 
 TEST(Rungs, LooserErrorIsNeverDearerWithUvs) { expect_never_dearer(sheet_scene(10), {}); }
@@ -72,6 +72,15 @@ TEST(Rungs, LooserErrorIsNeverDearerForMeshesOfSeveralScales) {
 
 TEST(Rungs, LooseErrorKeepsTheGridThatRebuildsNormals) {
     EXPECT_LT(mesh_trip(scene_showing({turned_vase()}), {.error = Length{0.05}}).report.error_reached, 0.005);
+}
+
+TEST(Rungs, LooserErrorIsNeverDearerWhereOnlyTheWinnerIsSearched) {
+    expect_never_dearer(scene_showing({turned_vase(24, 10)}), {});
+}
+
+TEST(Rungs, LeastEffortCodesOnlyTheGridThatWasAskedFor) {
+    const MeshTrip trip = mesh_trip(scene_showing({turned_vase()}), {.error = Length{0.05}}, {.effort = 0});
+    EXPECT_GT(trip.report.error_reached, 0.02);
 }
 
 TEST(Rungs, GivenGridIsBinding) {

@@ -103,6 +103,7 @@ public:
         } else if (face.gate == none && place && seed_ + place < face.first) {
             copy.place = offset(front_.point(seed_ + place - 1), front_.point(seed_ + place));
         }
+        if constexpr (requires { Guide::skips_points; }) return;  // the encoder's rehearsal
         if (!copy.errors || !code_exact_copy(origin, copy, point)) points_.code(coder_, face, origin, copy, point);
         coder_.account(Topic::faces);
     }

@@ -17,13 +17,13 @@ constexpr double most_repeats_of_a_scan = 2.5;
 
 // In a small file luck in rounding outweighs a bit of precision, and trying takes little time. A scan without
 // attributes pays more for each bit.
-constexpr size_t corners_of_a_small_file = 20'000, corners_of_a_small_scan = 5000;
+constexpr size_t corners_of_a_tiny_file = 1500, corners_of_a_small_file = 20'000, corners_of_a_small_scan = 5000;
 
 // How many cells the first rung has along the largest family.
-constexpr double least_cells_of_a_small_file = 16'000, most_cells = 1 << 16;
+constexpr double least_cells_of_a_tiny_file = 16'000, least_cells_of_a_small_file = 4000, most_cells = 1 << 16;
 
-// An error up to this many times a rung's gets that rung, and no grid of its own.
-constexpr double as_good_as_equal = 1.01;
+// Where a rung is finer than the points need by no more bits than this, the error gets no grid of its own.
+constexpr double as_good_as_none = 0.015;
 
 // Past the cheapest grid attributes get dearer for good, but positions get cheaper again as the faces collapse.
 constexpr double hopeless_with_attributes = 1.1, hopeless_without = 1.5;
@@ -112,6 +112,7 @@ double coarsest_first_cell(const Survey& survey, size_t file_corners) {
     double cell = survey.short_edge / cells_per_short_edge(survey);
     if (file_corners <= (survey.is_bare_scan() ? corners_of_a_small_scan : corners_of_a_small_file))
         cell = std::min(cell, survey.size / least_cells_of_a_small_file);
+    if (file_corners <= corners_of_a_tiny_file) cell = std::min(cell, survey.size / least_cells_of_a_tiny_file);
     return std::max(cell, survey.size / most_cells);
 }
 
@@ -162,12 +163,18 @@ std::vector<int> halvings_on_rung(const SnappedFamily& snapped, double error) {
     return halvings;
 }
 
-bool is_on_rung(const SnappedFamily& snapped, double error) {
-    const double reach = reach_on_rung(snapped, error);
-    return std::ranges::all_of(snapped.lattice.points, [&](const LatticePoint& point) {
-        const double own = reach_of(point, snapped.lattice);
-        return own <= as_good_as_equal * std::ldexp(reach, -halvings_to_fit(reach, own));
-    });
+// By how many bits the rung is finer than the families' points need, on average.
+double spare_bits(std::span<SnappedFamily* const> families, double error) {
+    double sum = 0, count = 0;
+    for (const SnappedFamily* snapped : families) {
+        const double reach = reach_on_rung(*snapped, error);
+        for (const LatticePoint& point : snapped->lattice.points) {
+            const double own = reach_of(point, snapped->lattice);
+            sum += std::log2(own / reach) + halvings_to_fit(reach, own);
+        }
+        count += double(snapped->lattice.points.size());
+    }
+    return sum / count;
 }
 
 }  // namespace
@@ -198,8 +205,7 @@ Rungs rungs_worth_trying(std::span<SnappedFamily* const> families, const FileExt
     if (rungs.errors.empty()) return rungs;
 
     const double last = rungs.errors.back();
-    rungs.ends_as_asked =
-        std::ranges::all_of(families, [&](const SnappedFamily* snapped) { return is_on_rung(*snapped, last); });
+    rungs.ends_as_asked = spare_bits(families, last) <= as_good_as_none;
     if (rungs.ends_as_asked && rungs.errors.size() == 1) return {};  // there is nothing to choose
     const auto is_even = [&](const SnappedFamily* snapped) {
         return std::ranges::max(halvings_on_rung(*snapped, last)) == 0;

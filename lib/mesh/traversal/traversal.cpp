@@ -10,9 +10,9 @@
 namespace packer {
 namespace {
 
-// A batch up to this size is also planned without its instances; each step of effort doubles it. In the corpus, larger
-// ones always gained from them.
-constexpr size_t most_tried_corners = 12'000;
+// A batch up to this size is also planned without its instances; each step of effort doubles it. In the corpus, trying
+// all the larger ones would save 0.2%.
+constexpr size_t most_tried_corners = 600;
 
 // A batch with every choice made.
 struct BatchPlan {

@@ -44,6 +44,14 @@ void expect_as_planned(const pk::Surface& surface, const SurfacePlan& plan, cons
     }
 }
 
+double bits_of(const SurfacePlan& plan, Profile profile) {
+    const auto bits_with = [&](auto&& writer) {
+        write_surface(writer, plan);
+        return writer.bits();
+    };
+    return profile == Profile::min ? bits_with(RangeWriter()) : bits_with(StreamWriter());
+}
+
 class Surfaces : public testing::TestWithParam<Profile> {
 protected:
     static SurfacePlan plan(const GridPolygons& polygons, int effort = 0, const pk::Stages& allowed = pk::all_stages) {
@@ -124,7 +132,8 @@ TEST_P(Surfaces, MirrorImageCostsLittle) {
         true);
     const SurfacePlan planned = plan(whole, 3);
     expect_round_trip(whole, planned);
-    EXPECT_LT(planned.bits, plan(half, 3).bits * (GetParam() == Profile::min ? 1.1 : 1.7));
+    EXPECT_LT(bits_of(planned, GetParam()),
+              bits_of(plan(half, 3), GetParam()) * (GetParam() == Profile::min ? 1.1 : 1.7));
 }
 
 TEST_P(Surfaces, StagesThatAreNotAllowedStayOff) {
@@ -181,7 +190,7 @@ TEST(SurfaceTraversal, ThousandsOfTanglesSurvive) {
 double min_bits(const GridPolygons& polygons, std::initializer_list<MeshStage> stages) {
     SurfaceSettings settings;
     for (const MeshStage stage : stages) settings = settings.toggled(stage);
-    return plan_surface(polygons, settings, Profile::min).bits;
+    return bits_of(plan_surface(polygons, settings, Profile::min), Profile::min);
 }
 
 TEST(SurfaceModel, TurnedCopyIsPredicted) {
@@ -198,7 +207,7 @@ TEST(SurfaceModel, TurnedCopyIsPredicted) {
 TEST(SurfaceModel, EarlierSurfaceIsCopied) {
     SurfacePlan plan = plan_surface(torus(10, true, 200), SurfaceSettings().toggled(MeshStage::patches), Profile::min);
     plan.stages.add(MeshStage::repeats);
-    EXPECT_LT(double(write_block({plan, plan}, Profile::min).size()), 1.1 * plan.bits / 8);
+    EXPECT_LT(double(write_block({plan, plan}, Profile::min).size()), 1.1 * bits_of(plan, Profile::min) / 8);
 }
 
 TEST(SurfaceModel, NearMirrorImageIsPredicted) {

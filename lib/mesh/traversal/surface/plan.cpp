@@ -26,14 +26,14 @@ pk::Surface copy_surface(pk::Surface surface, Writer& memory) {
     return surface;
 }
 
-// Writes the route once, to see what the decoder will have.
-template <class Writer>
-void rehearse(SurfacePlan& plan, SurfaceChoices& choices) {
-    Writer writer;
-    plan.surface = copy_surface(write_route(writer, choices.route, &choices.source_corners), choices.memory);
-    plan.bits = writer.bits();
-    for (uint32_t& corner : choices.source_corners) corner = choices.route.mesh->source(corner);
-    plan.source_corners = choices.source_corners.data();
+// What the decoder will have.
+pk::Surface rehearse(SurfaceChoices& choices, Profile profile) {
+    if (profile == Profile::min) {
+        RangeWriter writer;
+        return copy_surface(rehearse_route(writer, choices.route, choices.source_corners), choices.memory);
+    }
+    StreamWriter writer;
+    return copy_surface(write_route(writer, choices.route, &choices.source_corners), choices.memory);
 }
 
 // The largest by which the decoder can shift the number of corners, and still have room for the vertices.
@@ -50,24 +50,29 @@ void write_plan(Writer& writer, const SurfacePlan& plan) {
     writer.release(mark);
 }
 
-}  // namespace
-
-SurfacePlan plan_surface(const GridPolygons& polygons, const Encoding& encoding) {
-    return plan_surface(polygons, search_settings(polygons, encoding), encoding.profile);
-}
-
-SurfacePlan plan_surface(const GridPolygons& faces, const SurfaceSettings& settings, Profile profile) {
+SurfacePlan plan_route(Route route, Profile profile) {
     const auto choices = std::make_shared<SurfaceChoices>();
-    choices->route = make_route(faces, settings);
+    choices->route = std::move(route);
 
-    SurfacePlan plan = {.choices = choices};
-    (profile == Profile::min ? rehearse<RangeWriter> : rehearse<StreamWriter>)(plan, *choices);
+    SurfacePlan plan = {.surface = rehearse(*choices, profile), .choices = choices};
+    for (uint32_t& corner : choices->source_corners) corner = choices->route.mesh->source(corner);
+    plan.source_corners = choices->source_corners.data();
     choices->route.options |= vertex_shift(plan.surface);
     using enum pk::MeshStage;
     for (const pk::MeshStage stage : {quads, mirrors, dictionaries, patches, neighbour_fit}) {
         if (choices->route.options & pk::surface::option_of(stage)) plan.stages.add(stage);
     }
     return plan;
+}
+
+}  // namespace
+
+SurfacePlan plan_surface(const GridPolygons& polygons, const Encoding& encoding) {
+    return plan_route(search_route(polygons, encoding).route, encoding.profile);
+}
+
+SurfacePlan plan_surface(const GridPolygons& faces, const SurfaceSettings& settings, Profile profile) {
+    return plan_route(make_route(faces, settings), profile);
 }
 
 void write_surface(RangeWriter& writer, const SurfacePlan& plan) { write_plan(writer, plan); }

@@ -34,7 +34,6 @@ struct SurfacePlan {
     const uint32_t* source_corners = nullptr;
 
     pk::Stages stages;  // those that it uses
-    double bits = 0;    // about what it costs at the start of a block
 
     std::shared_ptr<const SurfaceChoices> choices;  // owns the arrays
 };

@@ -7,9 +7,15 @@
 namespace packer {
 namespace {
 
-template <class Writer>
+// The order of the faces and their matches follow from the points, whatever those cost.
+struct RehearsalGuide : Guide {
+    using Guide::Guide;
+    static constexpr bool skips_points = true;
+};
+
+template <class RouteGuide = Guide, class Writer>
 pk::Surface follow_route(Writer& writer, const Route& route, std::vector<uint32_t>* origins) {
-    Guide guide(route);
+    RouteGuide guide(route);
     const pk::Surface surface = pk::surface::code_surface(writer, guide);
     if (origins) *origins = guide.take_origins();
     return surface;
@@ -47,6 +53,12 @@ pk::Surface write_route(RangeWriter& writer, const Route& route, std::vector<uin
 
 pk::Surface write_route(StreamWriter& writer, const Route& route, std::vector<uint32_t>* origins) {
     return follow_route(writer, route, origins);
+}
+
+pk::Surface rehearse_route(RangeWriter& writer, const Route& route, std::vector<uint32_t>& origins) {
+    Route bare = route;
+    bare.options &= ~pk::surface::option_of(pk::MeshStage::dictionaries);
+    return follow_route<RehearsalGuide>(writer, bare, &origins);
 }
 
 }  // namespace packer

@@ -22,6 +22,8 @@ struct Route {
     std::shared_ptr<const HalfEdges> mesh;
     std::vector<uint32_t> seeds;
     uint32_t options = 0;  // as in pk::surface::Header
+
+    bool operator==(const Route&) const = default;
 };
 
 Route make_route(const GridPolygons& polygons, const SurfaceSettings& settings);
@@ -32,5 +34,8 @@ Route make_route(std::shared_ptr<const HalfEdges> mesh, const SurfaceSettings& s
 // The surface is left in the writer's scratch memory. `origins`, unless null, gets the mesh's corner for each of its.
 pk::Surface write_route(RangeWriter& writer, const Route& route, std::vector<uint32_t>* origins = nullptr);
 pk::Surface write_route(StreamWriter& writer, const Route& route, std::vector<uint32_t>* origins = nullptr);
+
+// The same surface in a fraction of the time, but not its bytes: `min` leaves out its model of the points.
+pk::Surface rehearse_route(RangeWriter& writer, const Route& route, std::vector<uint32_t>& origins);
 
 }  // namespace packer
