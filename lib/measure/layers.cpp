@@ -71,20 +71,24 @@ std::vector<LayerSheet> gather_sheets(const Scene& scene) {
     return sheets;
 }
 
-// The part of `upper` that is straight over or under `lower`, after Sutherland and Hodgman.
-std::vector<Vec3> part_over(const LayerSheet& upper, const LayerSheet& lower) {
-    std::vector<Vec3> polygon(upper.corners.begin(), upper.corners.end());
-    for (size_t side = 0; side < 3; side++) {
+// A triangle that has been cut three times. Each cut adds a corner, or at most doubles them if rounding has its way.
+using CutTriangle = std::array<Vec3, 24>;
+
+// The part of `upper` that is straight over or under `lower`, after Sutherland and Hodgman. `room` holds it.
+std::span<const Vec3> part_over(const LayerSheet& upper, const LayerSheet& lower, std::array<CutTriangle, 2>& room) {
+    std::span<const Vec3> polygon = upper.corners;
+    for (size_t side = 0; side < 3 && !polygon.empty(); side++) {
         const Vec3 start = lower.corners[side],
                    inward = glm::cross(lower.normal, lower.corners[(side + 1) % 3] - start);
-        std::vector<Vec3> inside;
+        Vec3* inside = room[side % 2].data();
+        size_t count = 0;
         for (size_t corner = 0; corner < polygon.size(); corner++) {
-            const Vec3 &from = polygon[corner], &to = polygon[(corner + 1) % polygon.size()];
+            const Vec3 &from = polygon[corner], &to = polygon[corner + 1 < polygon.size() ? corner + 1 : 0];
             const double from_depth = glm::dot(from - start, inward), to_depth = glm::dot(to - start, inward);
-            if (from_depth >= 0) inside.push_back(from);
-            if (from_depth * to_depth < 0) inside.push_back(glm::mix(from, to, from_depth / (from_depth - to_depth)));
+            if (from_depth >= 0) inside[count++] = from;
+            if (from_depth * to_depth < 0) inside[count++] = glm::mix(from, to, from_depth / (from_depth - to_depth));
         }
-        polygon = std::move(inside);
+        polygon = {inside, count};
     }
     return polygon;
 }
@@ -101,7 +105,8 @@ bool are_parallel_enough(const LayerSheet& a, const LayerSheet& b) {
 std::optional<double> gap_between(const LayerSheet& small, const LayerSheet& large) {
     if (!are_parallel_enough(small, large)) return std::nullopt;
     if (std::ranges::find_first_of(small.corners, large.corners) != small.corners.end()) return std::nullopt;
-    const std::vector<Vec3> overlap = part_over(small, large);
+    std::array<CutTriangle, 2> room;
+    const std::span<const Vec3> overlap = part_over(small, large, room);
     double area = 0, lowest = INFINITY, highest = -INFINITY;
     for (size_t corner = 0; corner < overlap.size(); corner++) {
         const double height = glm::dot(overlap[corner] - large.corners[0], large.normal);

@@ -7,6 +7,12 @@
 namespace packer {
 namespace {
 
+// Then it is all but sure to be smaller than the plain faces.
+bool is_nearly_exact(const Subdivision& subdivision, const Batch& batch) {
+    constexpr size_t points_per_detail = 10;
+    return subdivision.details.back().size() * points_per_detail < batch.points.size();
+}
+
 PreparedBatch prepare_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision) {
     std::vector<Vec3> snapped;
     snapped.reserve(batch.point_of_vertex.size());
@@ -20,11 +26,13 @@ PreparedBatch prepare_batch(const Batch& batch, const Lattice& lattice, const At
 CodedBatch code_batch(const Batch& batch, const Lattice& lattice, const AttributePrecision& precision,
                       const Encoding& encoding) {
     const PreparedBatch prepared = prepare_batch(batch, lattice, precision);
-    CodedBatch plain = code_by_traversal(prepared, encoding);
-    if (!encoding.allowed.has(pk::MeshStage::subdivision) || !may_leave_grid(batch, lattice)) return plain;
-    const std::optional<Subdivision> subdivision = find_cage(batch, prepared.attributes.first_equal);
+    const bool may_subdivide = encoding.allowed.has(pk::MeshStage::subdivision) && may_leave_grid(batch, lattice);
+    const std::optional<Subdivision> subdivision =
+        may_subdivide ? find_cage(batch, prepared.attributes.first_equal) : std::nullopt;
     std::optional<CodedBatch> subdivided =
         subdivision ? code_by_traversal(prepared, *subdivision, encoding) : std::nullopt;
+    if (subdivided && encoding.effort <= 1 && is_nearly_exact(*subdivision, batch)) return std::move(*subdivided);
+    CodedBatch plain = code_by_traversal(prepared, encoding);
     const auto price = [&](const CodedBatch& coded) { return price_of({lattice.grid, {coded}}, encoding); };
     return subdivided && price(*subdivided).is_below(price(plain)) ? std::move(*subdivided) : std::move(plain);
 }

@@ -82,6 +82,8 @@ std::vector<Mat3> likely_frames(const Piece& piece) {
     return frames;
 }
 
+bool is_upright(const Mat3& axes) { return axes[0][0] + axes[1][1] + axes[2][2] > 3 - 1e-8; }
+
 // A piece's different coordinates along one direction.
 class Coordinates {
 public:
@@ -145,6 +147,7 @@ std::optional<FrameFit> natural_frame(const Piece& piece) {
     for (const Mat3& frame : likely_frames(piece)) {
         if (!std::isfinite(glm::determinant(frame))) continue;
         const FrameFit fit = fit_frame(piece, frame * glm::transpose(nearest_axis_swap(frame)));
+        if (!best && is_upright(fit.axes)) return fit;  // it was never turned
         if (!best || double(fit.coordinates + fit.centred_sizes) <
                          clearly_fewer * double(best->coordinates + best->centred_sizes))
             best = fit;

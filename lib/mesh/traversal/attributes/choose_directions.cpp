@@ -94,7 +94,8 @@ public:
 
 private:
     using AxisCosts = std::array<double, axis_count>;
-    static constexpr size_t largest_sample = 1500;
+    static constexpr size_t smallest_sample = 100, largest_sample = 1500;
+    static constexpr double dearest_wedge = 64;  // bits
     static constexpr double bits_to_learn_an_axis = 16;
 
     bool is_unchanged(uint32_t wedge) const { return builder_.base() && wanted_[wedge].direction == Vec3(0); }
@@ -108,15 +109,44 @@ private:
         return axes;
     }
 
+    // Every axis is tried on a few of the wedges. On the others, the axis that did best there goes first, and where it
+    // needs no steps, only one more is tried: any that did better on all the wedges that were tried in full.
     std::vector<AxisCosts> sample_costs() const {
         const size_t count = wanted_.size() - 1, size = std::min(count, largest_sample);
+        const auto wedge_of = [&](size_t i) { return uint32_t(1 + i * count / size); };
         const std::vector<uint32_t> axes = possible_axes();
         std::vector<AxisCosts> sample(size);
+        AxisCosts sums = {};
+        const auto try_all = [&](size_t i) {
+            for (const uint32_t axis : axes) {
+                if (!(axis & reversed)) try_both_ways(wedge_of(i), axis, sample[i]);
+                sums[axis] += std::min(sample[i][axis], dearest_wedge);
+            }
+        };
+        const auto by_sum = [&](uint32_t axis) { return sums[axis]; };
+        const size_t stride = size / smallest_sample + 1;
+        for (AxisCosts& costs : sample) costs.fill(unaffordable);
+        for (size_t i = 0; i < size; i += stride) try_all(i);
+
+        const uint32_t leader = std::ranges::min(axes, {}, by_sum);
+        std::vector<size_t> settled;
         for (size_t i = 0; i < size; i++) {
-            sample[i].fill(unaffordable);
-            for (const uint32_t axis : axes) sample[i][axis] = steps_from(uint32_t(1 + i * count / size), axis).bits;
+            if (i % stride == 0) continue;
+            sample[i][leader] = steps_from(wedge_of(i), leader).bits;
+            sample[i][leader] == 0 ? settled.push_back(i) : try_all(i);
+        }
+        if (const uint32_t rival = std::ranges::min(axes, {}, by_sum); rival != leader) {
+            for (const size_t i : settled) sample[i][rival] = steps_from(wedge_of(i), rival).bits;
         }
         return sample;
+    }
+
+    // An axis and its reverse are one sum of faces.
+    void try_both_ways(uint32_t wedge, uint32_t axis, AxisCosts& costs) const {
+        Direction start = axis_of(wedge, axis);
+        costs[axis] = steps_from(wedge, axis, start).bits;
+        set_multiple(start.vector, start.vector, -1);
+        costs[axis | reversed] = steps_from(wedge, axis | reversed, start).bits;
     }
 
     // Lets the sample choose among the affordable axes, and prices each by its share. Returns the bits of it all.
@@ -133,7 +163,7 @@ private:
                 const uint32_t best =
                     std::ranges::min(axes, {}, [&](uint32_t axis) { return costs[axis] + prices[axis]; });
                 uses[best]++;
-                bits += std::min(costs[best], 64.0) + prices[best];
+                bits += std::min(costs[best], dearest_wedge) + prices[best];
             }
             const double total = double(sample.size()) + 0.5 * double(axes.size());
             for (const uint32_t axis : axes) prices[axis] = std::log2(total / (uses[axis] + 0.5));
@@ -170,12 +200,15 @@ private:
     }
 
     DirectionCode steps_from(uint32_t wedge, uint32_t axis) const {
+        return steps_from(wedge, axis, is_unchanged(wedge) ? Direction() : axis_of(wedge, axis));
+    }
+
+    DirectionCode steps_from(uint32_t wedge, uint32_t axis, const Direction& start) const {
         if (is_unchanged(wedge)) return {axis, 0, 0, axis == from_base ? 0 : unaffordable};
         const Vec3& wanted = wanted_[wedge].direction;
         const auto near_enough = [&](const Direction& direction) {
             return glm::distance(widen(direction.vector), wanted) + float_noise <= reach_;
         };
-        const Direction start = axis_of(wedge, axis);
         if (wanted == Vec3(0) || near_enough(start)) return {axis, 0, 0, 0};
 
         DirectionCode best = {axis};

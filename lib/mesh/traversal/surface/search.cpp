@@ -100,7 +100,7 @@ public:
     void try_tolerances() {
         if (!best_.has(MeshStage::mirrors) && !best_.has(MeshStage::patches)) return;
         const uint32_t start = best_.tolerance;
-        for (uint32_t looser = std::max(start + 1, 2u); looser <= pk::surface::Header::greatest_tolerance; looser++) {
+        for (uint32_t looser = start + 1; looser <= pk::surface::Header::greatest_tolerance; looser++) {
             if (!attempt(with(&SurfaceSettings::tolerance, looser))) break;
         }
         if (best_.tolerance > start) return;
@@ -231,7 +231,7 @@ private:
         return finish(descent);
     }
 
-    SurfaceSettings likely_hand_made() { return with({.pairing = likely_pairing(), .tolerance = 0}, hand_made_stages); }
+    SurfaceSettings likely_hand_made() { return with({.pairing = likely_pairing(), .tolerance = 1}, hand_made_stages); }
 
     Pairing likely_pairing() {
         if (!encoding_.allowed.has(MeshStage::quads)) return Pairing::none;
