@@ -26,5 +26,19 @@ TEST(SurfaceSearch, SplitQuadsAreJoinedWithoutATrial) {
     EXPECT_EQ(search_route(torus(12, false, 0), {.effort = 0}).route.mesh->face_count(), 12u * 12);
 }
 
+TEST(SurfaceSearch, LargeTerrainIsFittedAndRepeats) {
+    constexpr uint32_t side = 120;
+    GridPolygons terrain;
+    for (uint32_t point = 0; point < side * side; point++) {
+        const int32_t x = int32_t(point % side), z = int32_t(point / side);
+        const double height = 3000 * std::sin(0.2 * x + 0.002 * z * z) * std::cos(0.23 * z + 0.001 * x * x);
+        terrain.points.push_back({500 * x, int32_t(height), 500 * z});
+        if (x > 0 && z > 0) add_face(terrain, {point, point - 1, point - side - 1, point - side});
+    }
+    const uint32_t options = search_route(terrain, {}).route.options;
+    EXPECT_TRUE(options & pk::surface::option_of(pk::MeshStage::neighbour_fit));
+    EXPECT_TRUE(options & pk::surface::option_of(pk::MeshStage::dictionaries));
+}
+
 }  // namespace
 }  // namespace packer

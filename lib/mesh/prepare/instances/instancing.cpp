@@ -143,11 +143,11 @@ private:
         };
 
         const Mat3 of_node = piece.traits.frame * glm::transpose(nearest_axis_swap(piece.traits.frame));
+        const auto better = [](const FrameFit& a, const FrameFit& b) { return b.coordinates < a.coordinates ? b : a; };
         FrameFit best = as_it_is;
-        if (of_node != Mat3(1)) best = std::ranges::max(best, fit_frame(piece, of_node), {}, saving_in);
+        if (of_node != Mat3(1)) best = better(best, fit_frame(piece, of_node));
         const std::optional<FrameFit> natural = natural_frame(piece);
-        if (natural && is_beyond_chance(natural->coordinates, as_it_is.coordinates))
-            best = std::ranges::max(best, *natural, {}, saving_in);
+        if (natural && is_beyond_chance(natural->coordinates, as_it_is.coordinates)) best = better(best, *natural);
         const double saving = saving_in(best);
         constexpr double good_enough = 0.75;
         const auto joins = [&](Frame& frame) {

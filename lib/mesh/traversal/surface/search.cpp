@@ -19,6 +19,7 @@ constexpr size_t whole_faces = 12000;   // the most to search in full, where a s
 constexpr size_t budget_faces = 24000;  // that one descent may price
 constexpr size_t seed_budget_faces = 2000;
 constexpr size_t trials_of_min = 4, trials_of_streams = 32;  // of a whole surface
+constexpr size_t trials_of_smooth = 10;                      // the first guess suits it less
 
 // Setting up a trial takes about as long as coding so many faces.
 constexpr size_t faces_of_setting_up = 100;
@@ -80,6 +81,8 @@ public:
 
     const SurfaceSettings& best() const { return best_; }
     size_t tried_faces() const { return tried_.size() * faces_.count(); }
+
+    void allow(size_t most_trials) { most_trials_ = most_trials; }
 
     bool attempt(const SurfaceSettings& settings) {
         if (std::max<size_t>(tried_.size(), 1) >= most_trials_ || settings == best_) return false;
@@ -165,15 +168,17 @@ private:
                 return confirm_scan(settings);
         }
         const SurfaceSettings start = likely_hand_made();
-        if (!fits_whole()) return start;
+        if (!fits_whole()) return faces_.count() > whole_faces ? try_fit_on_sample(start) : start;
 
         // The changes that tend to save most come first.
-        const bool may_be_smooth = !is_boxy && faces_.count() >= fewest_telling_faces;
+        const bool may_be_smooth = faces_.count() >= fewest_telling_faces;
         const size_t trials = std::max<size_t>(whole_trials(trials_of_min), may_be_smooth ? 2 : 0);
         Descent descent(faces_, encoding_, start, trials, false);
         if (may_be_smooth && descent.try_stage(MeshStage::neighbour_fit)) {
+            descent.allow(whole_trials(trials_of_smooth));
             descent.try_pairing(Pairing::none);
             descent.try_tolerances();
+            descent.try_stage(MeshStage::patches);
         }
         descent.try_seeds(2, 3);
         descent.try_seeds(0, 4);
@@ -197,11 +202,24 @@ private:
         return finish(descent);
     }
 
+    GridPolygons take_sample() const {
+        const size_t size = by_effort(std::min(sampled_faces, faces_.count() / faces_per_sampled_face), encoding_);
+        return sample_faces(faces_.polygons(), std::max(size, fewest_telling_faces));
+    }
+
+    // A terrain repeats its coordinates, and is smooth too.
+    SurfaceSettings try_fit_on_sample(const SurfaceSettings& start) {
+        const GridPolygons sample = take_sample();
+        PairedFaces sampled(sample);
+        Descent descent(sampled, encoding_, start, 2, false);
+        descent.try_stage(MeshStage::neighbour_fit);
+        return finish(descent);
+    }
+
     // Starts from what suits a scan, which is also the quickest to try.
     SurfaceSettings search_sample() {
         const SurfaceSettings start = with({}, {{MeshStage::neighbour_fit}});
-        const size_t size = by_effort(std::min(sampled_faces, faces_.count() / faces_per_sampled_face), encoding_);
-        const GridPolygons sample = sample_faces(faces_.polygons(), std::max(size, fewest_telling_faces));
+        const GridPolygons sample = take_sample();
         PairedFaces sampled(sample);
         Descent descent(sampled, encoding_, start, SIZE_MAX, true);
         if (fits_whole()) {
