@@ -35,7 +35,6 @@ struct SurfacePlan {
     const uint32_t* source_corners = nullptr;
 
     pk::Stages stages;  // those that it uses
-    double bits = 0;    // about what it costs at the start of a block
 
     std::shared_ptr<const void> choices;  // what its codec will write; it owns the arrays
 };
