@@ -26,6 +26,7 @@
 #include <stdint.h>
 
 #include "formats/codec/stages.h"
+#include "formats/codec/table_size.h"
 #include "packer.h"
 
 namespace pk {
@@ -76,6 +77,10 @@ struct MeshHistory;
 struct SurfaceHistory;
 struct AttributeHistory;
 struct ClipHistory;
+namespace first_model {
+struct SurfaceHistory;
+struct AttributeHistory;
+}  // namespace first_model
 
 // What the items of one block share.
 struct BlockState {
@@ -85,12 +90,20 @@ struct BlockState {
     SurfaceHistory* surface_history = nullptr;      // made by the block's first surface
     AttributeHistory* attribute_history = nullptr;  // made by its first attribute
     ClipHistory* clip_history = nullptr;            // made by the block's first clip
+    TableSize clip_table = {};                      // of the clips' mixer
+    first_model::SurfaceHistory* first_surface_history = nullptr;
+    first_model::AttributeHistory* first_attribute_history = nullptr;
 
     // Whether the file uses a stage. What this guards vanishes from a build without the stage.
     template <auto stage>
     bool uses() const {
         if constexpr (!built<stage>) return false;
         return stages.has(stage);
+    }
+
+    // Whether the general model of `min` is sized to the work.
+    bool is_lean() const {
+        return uses<MeshStage::lean_meshes>() || uses<ClipStage::lean_clips>();
     }
 };
 

@@ -57,12 +57,37 @@ struct Evidence {
 // Starts as zeroed memory; `initialise` does the rest.
 class Mixer {
 public:
-    // `counter_bits` sizes the hash table, and each of `set_count` kinds of decision gets weights of its own.
+    struct Counter {
+        uint16_t chance;
+        uint8_t count;
+        uint8_t check;  // more bits of the hash, so that a collision starts afresh instead of misleading
+
+        void learn(uint32_t bit) {
+            chance = uint16_t(chance + (int32_t(bit * 65535) - chance) * 2 / (2 * count + 3));
+            count += count < 255;
+        }
+    };
+
+    // Each of `set_count` kinds of decision gets weights of its own.
     template <class Coder>
-    void initialise(Coder& coder, uint32_t counter_bits, uint32_t set_count) {
-        counters_ = coder.template history<Counter>(1u << counter_bits);
+    void initialise(Coder& coder, uint32_t set_count) {
         weights_ = coder.template history<WeightSet>(set_count);
-        shift_ = 32 - counter_bits;
+    }
+
+    // Starts on a zeroed hash table, whose size is a power of two; or on none.
+    void use(Counter* counters, uint32_t count) {
+        counters_ = counters;
+        for (shift_ = 32; count > 1; count /= 2) shift_--;
+    }
+
+    // Moves to a larger table, which starts as copies of the one before, so that each counter is still found.
+    template <class Coder>
+    void grow(Coder& coder, uint32_t count) {
+        const Mixer old = *this;
+        Counter* const counters = coder.template history<Counter>(count);
+        if (coder.failed()) return;
+        use(counters, count);
+        for (uint32_t i = 0; i < count && old.counters_; i++) counters[i] = old.counters_[i >> (old.shift_ - shift_)];
     }
 
     // Codes one bit. `node` tells apart the decisions that share their contexts, such as the bits of a number.
@@ -124,17 +149,6 @@ private:
     static constexpr int32_t extra_first_rate = 16384;
     static constexpr int32_t rate_half_life = 128;
 
-    struct Counter {
-        uint16_t chance;
-        uint8_t count;
-        uint8_t check;  // more bits of the hash, so that a collision starts afresh instead of misleading
-
-        void learn(uint32_t bit) {
-            chance = uint16_t(chance + (int32_t(bit * 65535) - chance) * 2 / (2 * count + 3));
-            count += count < 255;
-        }
-    };
-
     // A counter that has seen little gets a weight of its own.
     static constexpr uint32_t confidence_of(uint32_t count) { return (count > 1) + (count > 3) + (count > 15); }
 
@@ -164,22 +178,48 @@ public:
     static constexpr uint32_t first_text_set = Mixer::sets_per_number;
 
     uint32_t number(Stream stream, uint32_t value, uint32_t field = 0, uint32_t hint = 0) {
-        if (self().failed()) return 0;
+        if (!make_room()) return 0;
         const uint32_t place = field << 8 | stream;
         const uint32_t contexts[] = {stream, place, hash(place, hint << 8)};
         return general_mixer.code_number(self(), value, {contexts, 3}, 0);
     }
     uint8_t byte(Stream stream, uint8_t value, uint32_t field = 0) { return uint8_t(number(stream, value, field)); }
 
+    // Comes before each number or letter. Returns false if the coder has failed.
+    bool make_room() {
+        constexpr Allowance lean = {1 << 11, 8, most_counters}, whole = {most_counters, 0, most_counters};
+        if (!in_scene_ && size_.grows_with(1, self().is_lean() ? lean : whole))
+            general_mixer.grow(self(), size_.entries());
+        return !self().failed();
+    }
+
+    // Names need a large table, but only until the scene ends; so it is scratch. A writer says by how many `doublings`
+    // it is larger than the least.
+    void start_scene(uint32_t doublings) {
+        in_scene_ = self().is_lean() && (self().template uses<SceneStage::names>() || self().template uses<SceneStage::nodes>() || self().template uses<SceneStage::extras>());
+        if (!in_scene_) return;
+        uint32_t count = least_scene_counters;
+        for (; count < most_counters && self().bit(doublings > 0, 1 << 15); doublings--) count *= 2;
+        general_mixer.use(self().template scratch<Mixer::Counter>(count), count);
+    }
+    void end_scene() {
+        if (in_scene_) general_mixer.use(nullptr, 0);
+        in_scene_ = false;
+    }
+    static constexpr uint32_t least_scene_counters = 1 << 15, most_counters = 1 << 18;
+
 protected:
     void start_model() {
         logistic = self().template history<Logistic>(1);
-        general_mixer.initialise(self(), 18, first_text_set + 4);
+        general_mixer.initialise(self(), first_text_set + 4);
         if (!self().failed()) logistic->initialise();
     }
 
 private:
     Coder& self() { return static_cast<Coder&>(*this); }
+
+    TableSize size_ = {};
+    bool in_scene_ = false;
 };
 
 }  // namespace pk

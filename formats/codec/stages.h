@@ -27,6 +27,9 @@
 #ifndef PK_RECIPE_STAGES
 #define PK_RECIPE_STAGES 0xffffffff
 #endif
+#ifndef PK_FIRST_MODEL  // 0 leaves out the reader of `min` meshes that lack the stage `lean-meshes`
+#define PK_FIRST_MODEL 1
+#endif
 #ifndef PK_TRUSTED  // 1 leaves out every check on the input
 #define PK_TRUSTED 0
 #endif
@@ -37,6 +40,7 @@
 namespace pk {
 
 constexpr bool trusted = PK_TRUSTED;
+constexpr bool first_model_built = PK_FIRST_MODEL;
 constexpr bool metered = PK_METERED;
 constexpr uint32_t family_count = 4;
 
@@ -81,6 +85,11 @@ constexpr bool built = built_stages.has(stage);
 
 template <pk_profile profile>
 constexpr bool profile_built = (PK_PROFILES) >> profile & 1;
+
+constexpr bool needs_first_model(const pk_file& file) {
+    constexpr uint32_t meshes = 1u << uint32_t(MeshStage::meshes), lean = 1u << uint32_t(MeshStage::lean_meshes);
+    return file.profile == PK_MIN && (file.stages[family_of(MeshStage::meshes)] & (meshes | lean)) == meshes;
+}
 
 constexpr const char* stage_name(uint32_t family, uint32_t stage) {
     if (family == 0 && stage < uint32_t(SceneStage::count)) return scene_stage_names[stage];

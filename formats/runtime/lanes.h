@@ -1,16 +1,9 @@
 // Four floats at once where the processor has vector instructions, else one. Every kind gives the same bits.
-// A build for size, or with PK_SIMD=0, takes one.
 #pragma once
 
 #include <stdint.h>
 
-#ifndef PK_SIMD
-#ifdef __OPTIMIZE_SIZE__
-#define PK_SIMD 0
-#else
-#define PK_SIMD 1
-#endif
-#endif
+#include "formats/codec/simd.h"
 
 #if PK_SIMD && (defined(__SSE2__) || defined(_M_X64))
 #define PK_SSE2
@@ -18,13 +11,6 @@
 #elif PK_SIMD && (defined(__aarch64__) || defined(_M_ARM64))
 #define PK_NEON
 #include <arm_neon.h>
-#endif
-
-// Vectors stay in registers only if the short loops over them are unrolled.
-#if PK_SIMD && defined(__GNUC__)
-#define PK_UNROLLED _Pragma("GCC unroll 4")
-#else
-#define PK_UNROLLED
 #endif
 
 namespace pk::clips {

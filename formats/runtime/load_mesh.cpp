@@ -1,28 +1,27 @@
 // A mesh is its labels, its grid and its batches. A batch is one or more primitives with the same attributes: its
 // parts, each a surface on a grid of its own; the placements of their components; a subdivision; and the attributes of
 // the result. lib/mesh/mesh_item.cpp and traversal/traversal.cpp write them.
-#include "formats/codec/attributes/attributes.h"
 #include "formats/codec/mesh/labels.h"
 #include "formats/codec/mesh/list.h"
 #include "formats/codec/mesh/placements.h"
 #include "formats/codec/mesh/split.h"
 #include "formats/codec/subdivision/subdivision.h"
-#include "formats/codec/surface/read_surface.h"
 #include "formats/runtime/items.h"
+#include "formats/runtime/mesh_models.h"
 
 namespace pk {
 namespace {
 
 template <class Coder>
 Surface read_mesh_parts(Coder& coder, bool is_list) {
-    if (!coder.template uses<MeshStage::parts>()) return is_list ? code_list(coder, Surface{}) : read_surface(coder);
+    if (!coder.template uses<MeshStage::parts>()) return is_list ? code_list(coder, Surface{}) : read_stored_surface(coder);
 
     const uint32_t count = is_list ? 1 : code_mesh_count<MeshStage::parts>(coder, MeshField::part_count, 0);
     SurfacePart* parts = coder.template scratch<SurfacePart>(count);
     for (uint32_t i = 0; i < count && !coder.failed(); i++) {
         coder.account(Topic::header);
         parts[i].cells = code_mesh_count<MeshStage::parts>(coder, MeshField::part_cells, 0);
-        parts[i].surface = is_list ? code_list(coder, Surface{}) : read_surface(coder);
+        parts[i].surface = is_list ? code_list(coder, Surface{}) : read_stored_surface(coder);
     }
     return coder.failed() ? Surface{} : join_parts(coder, parts, count);
 }
@@ -51,7 +50,7 @@ void read_mesh_batch(Coder& coder, const MeshGrid& grid, uint32_t target_count, 
     }
     if (coder.failed()) return;
 
-    const Vertices vertices = read_attributes(coder, surface, float(unit), target_count);
+    const Vertices vertices = read_stored_attributes(coder, surface, float(unit), target_count);
     fill_positions(coder, vertices, surface, grid, unit);
     if (coder.failed()) return;
     const bool shared = built<MeshStage::shared_surfaces> && count > 1;

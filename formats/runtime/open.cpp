@@ -39,7 +39,7 @@ pk_status check_contents(const uint8_t* bytes, const pk_file& file, uint32_t ima
     uint32_t missing = ~uint32_t(PK_PROFILES) >> file.profile & 1;
     for (uint32_t family = 0; family < family_count; family++)
         missing |= file.stages[family] & ~built_stages.masks[family];
-    if (missing) return PK_MISSING_STAGE;
+    if (missing || (!first_model_built && needs_first_model(file))) return PK_MISSING_STAGE;
     return file.profile == PK_FAST && !file.zstd ? PK_NEEDS_ZSTD : PK_OK;
 }
 

@@ -26,5 +26,5 @@ extern "C" const char* pk_missing_stage(const pk_file* file) {
             if ((file->stages[family] & ~built_stages.masks[family]) >> stage & 1) return stage_name(family, stage);
         }
     }
-    return nullptr;
+    return !first_model_built && needs_first_model(*file) ? "first-model" : nullptr;
 }

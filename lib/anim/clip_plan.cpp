@@ -211,9 +211,12 @@ const CurvePlan* ClipPlan::offered(uint32_t id) const {
     return found != main.end() && found->id == id ? &*found : nullptr;
 }
 
+constexpr uint32_t priced_counters = 1 << 15;
+
 ModelPricer::ModelPricer(size_t frame_count)
     : frame_count_(uint32_t(frame_count)), notes_(writer_.history<pk::clips::FrameNote>(frame_count)) {
     pk::clips::start_history(writer_);
+    pk::clips::make_room(writer_, priced_counters);
 }
 
 float ModelPricer::bits(const ModelPlan& model, const CurvePlan& curve) {
@@ -231,7 +234,12 @@ void tidy(ClipPlan& plan) {
 
 Item item_of(const Clip& source, const std::shared_ptr<const ClipPlan>& plan,
              const std::shared_ptr<const ClipPlan>& switches) {
-    Item item = {PK_CLIP, source.name, source.extras, {}, ClipView(*plan, *switches).stages()};
+    const ClipView view(*plan, *switches);
+    Item item = {PK_CLIP, source.name, source.extras, {}, view.stages()};
+    uint32_t most_tracks = 0;
+    for (const pk::clips::Batch& batch : std::span(view.clip.batches, view.clip.batch_count))
+        most_tracks = std::max(most_tracks, batch.track_count);
+    item.work = most_tracks * double(view.clip.grid.end - view.clip.grid.start);
     item.set_writer([plan, switches](auto& writer) {
         pk::clips::Clip written = {};
         pk::clips::code_clip(writer, ClipView(*plan, *switches).clip, written);

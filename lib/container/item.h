@@ -37,6 +37,8 @@ struct Item {
     // `fast` file every item starts one.
     bool starts_block = false;
 
+    double work = 0;  // its triangles or joint-seconds, or fewer: what the tables of `min` may grow with
+
     std::function<void(RangeWriter&)> write_min;
     std::function<void(StreamWriter&)> write_streams;
 

@@ -56,17 +56,32 @@ pk::Stages choose_stages(const Contents& contents) {
         if (item.kind == PK_CLIP) stages.add(pk::ClipStage::clips);
         if (item.kind == PK_RECIPE) stages.add(pk::RecipeStage::recipes);
     }
+    if (contents.encoding.profile == Profile::min) {
+        if (stages.has(pk::MeshStage::meshes)) stages.add(pk::MeshStage::lean_meshes);
+        if (stages.has(pk::ClipStage::clips) && contents.encoding.allowed.has(pk::ClipStage::lean_clips))
+            stages.add(pk::ClipStage::lean_clips);
+    }
     const auto has_patches = [](const Item& item) { return item.stages.has(pk::MeshStage::patches); };
     if (std::ranges::count_if(contents.items, has_patches) > 1 && contents.encoding.allowed.has(pk::MeshStage::repeats))
         stages.add(pk::MeshStage::repeats);  // so that they can copy from each other
     return stages;
 }
 
+// The scene's table may take as much memory as the items will after it.
+uint32_t scene_table_doublings(const std::vector<Item>& items) {
+    constexpr double counters_per_work = 128;
+    double counters = RangeWriter::least_scene_counters;
+    for (const Item& item : items) counters += item.work * counters_per_work;
+    return uint32_t(std::ilogb(counters / RangeWriter::least_scene_counters));
+}
+
 template <class Coder>
 Coder write_block(const Contents& contents, size_t block, std::function<void(Coder&)> Item::*write) {
     Coder coder(contents.stages);
     if (block == 0) {
-        pk::code_scene(coder, contents.view.scene, contents.view.supplement());
+        pk::SceneSupplement supplement = contents.view.supplement();
+        supplement.table_doublings = scene_table_doublings(contents.items);
+        pk::code_scene(coder, contents.view.scene, supplement);
         for (size_t index = 0, next = 1; index < contents.items.size(); index++) {
             next += pk::code_starts_block(coder, index == contents.cuts[next]);
         }

@@ -85,12 +85,14 @@ constexpr std::string_view embedded_decoder = R"text(#if defined(PK_IMPLEMENTATI
 
 constexpr const char* profile_switches[] = {"PK_USES_PROFILE_MIN", "PK_USES_PROFILE_RAW", "PK_USES_PROFILE_FAST"};
 constexpr const char* checks_switch = "PK_USES_CHECKS";
+constexpr const char* first_model_switch = "PK_USES_FIRST_MODEL";
 
 std::string switch_of(const NamedStage& stage) { return "PK_USES_" + constant_case(stage.name); }
 
 std::vector<std::string> used_switches(const pk_file& file, bool trusted) {
     std::vector<std::string> names = {profile_switches[file.profile]};
     if (!trusted) names.emplace_back(checks_switch);
+    if (pk::needs_first_model(file)) names.emplace_back(first_model_switch);
     for (const NamedStage& stage : list_stages(stages_of(file))) names.push_back(switch_of(stage));
     return names;
 }
@@ -108,12 +110,12 @@ std::string decoder_configuration() {
     for (const NamedStage& stage : list_stages(pk::all_stages)) {
         masks[stage.family] += fmt::format(" | 1u * {} << {}", off_by_default(switch_of(stage)), stage.bit);
     }
-    const std::string checks = off_by_default(checks_switch);
+    const std::string checks = off_by_default(checks_switch), first_model = off_by_default(first_model_switch);
     return text + fmt::format(
-                      "#define PK_TRUSTED (!{})\n#define PK_PROFILES (0{})\n"
+                      "#define PK_TRUSTED (!{})\n#define PK_FIRST_MODEL {}\n#define PK_PROFILES (0{})\n"
                       "#define PK_SCENE_STAGES (0{})\n#define PK_MESH_STAGES (0{})\n"
                       "#define PK_CLIP_STAGES (0{})\n#define PK_RECIPE_STAGES (0{})\n",
-                      checks, profiles, masks[0], masks[1], masks[2], masks[3]);
+                      checks, first_model, profiles, masks[0], masks[1], masks[2], masks[3]);
 }
 
 // Indices into one of a scene's arrays. `kind_of` gives the word between the prefix and an entry's name.

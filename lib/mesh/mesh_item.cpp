@@ -41,6 +41,10 @@ Item make_mesh_item(const Mesh& mesh, const std::vector<PrimitiveLabel>& labels,
                     const std::shared_ptr<const ShapePlan>& shape) {
     Item item{PK_MESH, mesh.name, mesh.extras, mesh.targets, stages_of_mesh(labels, *shape)};
     for (const PrimitiveLabel& label : labels) item.variants.push_back(label.variants);
+    for (const CodedBatch& batch : shape->batches) {
+        const double corners_per_triangle = 3;  // a polygon has fewer
+        for (const std::vector<uint32_t>& indices : batch.vertices) item.work += double(indices.size()) / corners_per_triangle;
+    }
     item.set_writer([labels, shape](auto& writer) { write_mesh(writer, labels, *shape); });
     return item;
 }

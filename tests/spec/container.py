@@ -11,9 +11,9 @@ SCENE_STAGES = """names nodes common-words materials images blocks skins derived
     far-nodes inputs hidden-nodes image-facts texels levels""".split()
 MESH_STAGES = """meshes quads dictionaries patches mirrors polygons neighbour-fit instances anchors attributes normals
     affine-fit primitives shared-surfaces parts skin-weights tangents morphs custom-attributes groups repeats lists
-    far-meshes srgb-colors subdivision""".split()
+    far-meshes srgb-colors subdivision lean-meshes""".split()
 CLIP_STAGES = """clips curve-keys wavelet corrections holds curve-links linear-prediction clip-links key-times
-    morph-weights visibility""".split()
+    morph-weights visibility lean-clips""".split()
 RECIPE_STAGES: list[str] = []  # None of them changes how commands are read.
 
 

@@ -1,7 +1,8 @@
 // Weighted least squares for an affine function of position, such as projected UVs or the offsets of a turning limb.
 #pragma once
 
-#include "formats/codec/attributes/history.h"
+#include "formats/codec/attributes/measures.h"
+#include "formats/codec/attributes/tuning.h"
 
 namespace pk::attributes {
 

@@ -1,11 +1,13 @@
 // The bitstream of all of a primitive's attributes but its positions: for each, a header, its seams and its rows.
 #pragma once
 
+#include "formats/codec/attributes/flag_model.h"
 #include "formats/codec/attributes/header.h"
 #include "formats/codec/attributes/restore.h"
 #include "formats/codec/attributes/row_model.h"
 #include "formats/codec/attributes/seam_model.h"
 #include "formats/codec/attributes/streams.h"
+#include "formats/codec/attributes/value_model.h"
 #include "formats/codec/mesh/vertices.h"
 
 namespace pk {
@@ -17,8 +19,8 @@ inline Topic topic_of(const Layer& layer) {
     return layer.is_morph() ? Topic::morphs : topics[layer.attribute.semantic];
 }
 
-// The layers of one surface.
-template <class Coder>
+// The layers of one surface. `History` is the model of the `min` profile.
+template <class Coder, class History = AttributeHistory>
 class LayerCoder {
 public:
     // `cell` is the length of a unit of the surface's points.
@@ -28,7 +30,7 @@ public:
     void code(Layer* layers, uint32_t count, uint32_t target_count) {
         corners_.links = coder_.template scratch<Corner>(corners_.corner_count);
         seams_so_far_ = coder_.template scratch<uint8_t>(corners_.corner_count);
-        if constexpr (Coder::modelled) prepare_history(coder_, corners_.corner_count);
+        if constexpr (Coder::modelled) history_ = History::prepare(coder_, corners_.corner_count);
         if (!coder_.require(corners_.corner_count > 0)) return;
         link_corners<Coder::modelled>(corners_);
         layers->attribute.target = -1;
@@ -79,7 +81,7 @@ private:
             if constexpr (Coder::reads) layer.seams = coder_.template scratch<uint8_t>(corners_.corner_count);
             if (coder_.failed()) return;
             if constexpr (Coder::modelled) {
-                model_seams(coder_, corners_, layer, seams_so_far_);
+                model_seams(coder_, *history_, corners_, layer, seams_so_far_);
             } else {
                 stream_seams(coder_, corners_, layer);
             }
@@ -95,7 +97,7 @@ private:
         if constexpr (Coder::reads)
             layer.rows = coder_.template scratch<int32_t>(layer.wedges.end * (layer.width() + 1));
         if constexpr (Coder::modelled) {
-            RowModel<Coder>(coder_, corners_, layer).code();
+            RowModel<Coder, History>(coder_, *history_, corners_, layer).code();
         } else {
             stream_rows(coder_, corners_, layer);
         }
@@ -121,13 +123,14 @@ private:
     Corners corners_;
     float cell_;
     uint8_t* seams_so_far_ = nullptr;
+    History* history_ = nullptr;
 };
 
 }  // namespace attributes
 
 // Reads what write_attributes wrote. `cell` is the length of a unit of the surface's points. Each attribute's `target`
 // is below `target_count`; joints are not checked.
-template <class Coder>
+template <class History = AttributeHistory, class Coder>
 Vertices read_attributes(Coder& coder, const Surface& surface, float cell, uint32_t target_count) {
     const uint32_t stored =
         coder.template uses<MeshStage::attributes>() ? coder.number(attributes::header_stream, 0) : 0;
@@ -138,7 +141,7 @@ Vertices read_attributes(Coder& coder, const Surface& surface, float cell, uint3
                          count};
     if (count > 1) {
         attributes::Layer* const layers = coder.template scratch<attributes::Layer>(count + 1);
-        attributes::LayerCoder<Coder> layer_coder(coder, surface, cell);
+        attributes::LayerCoder<Coder, History> layer_coder(coder, surface, cell);
         layer_coder.code(layers, count, target_count);
         if (!coder.failed()) layer_coder.fill(layers, vertices);
     }

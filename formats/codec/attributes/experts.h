@@ -47,8 +47,10 @@ public:
         add(copied, match, unit);
     }
 
-    // Adds the experts that need geometry.
+    // Adds the experts that need geometry, unless it has already.
     void look_around(const CornerLists& lists, bool with_fit) {
+        if (has_looked_) return;
+        has_looked_ = true;
         const uint32_t matched_near = earlier_wedge(corners_[gate.near].match),
                        matched_far = earlier_wedge(corners_[gate.far].match);
         if (gate.known && matched_near && layer_.attribute.semantic <= PK_UV) {
@@ -57,21 +59,20 @@ public:
             add(along_gate, far, unit);
             if (matched_far) add_between(along_matched_gate, matched_near, matched_far, unit, 0);
         }
-        uint32_t nearby[most_fitted] = {tip};  // a corner of each wedge
-        uint32_t count = 1;
-        for (uint32_t i = 0; i < count && count < tuning::enough_neighbours; i++) {
-            uint32_t link = lists.of_wedges[layer_.wedges.of_corners[nearby[i]]];
+        Nearby nearby = {1, {tip}, {}};
+        for (uint32_t i = 0; i < nearby.count && nearby.count < tuning::enough_neighbours; i++) {
+            uint32_t link = lists.of_wedges[layer_.wedges.of_corners[nearby.corners[i]]];
             for (uint32_t steps = 0; link && steps < longest_walk; steps++, link = lists.of_corners[link - 1]) {
                 if (i == 0) add_gate(link - 1);
                 if (!with_fit) continue;
-                count = add_if_new(nearby, count, corners_[link - 1].previous);
-                count = add_if_new(nearby, count, corners_[link - 1].next);
+                add_if_new(nearby, corners_[link - 1].previous);
+                add_if_new(nearby, corners_[link - 1].next);
             }
         }
         if (!with_fit) return;
         int32_t factors[most_fitted] = {};
-        fit_affine(corners_, nearby, count, factors);
-        for (uint32_t i = 1; i < count; i++) add(fitted, earlier_wedge(nearby[i]), factors[i]);
+        fit_affine(corners_, nearby.corners, nearby.count, factors);
+        for (uint32_t i = 1; i < nearby.count; i++) add(fitted, nearby.wedges[i], factors[i]);
     }
 
     // Each expert's prediction of a column, relative to what `near` suggests; `repeated` is left to the caller.
@@ -119,12 +120,19 @@ private:
         return corner != none && layer_.wedges.of_corners[corner] < wedge_ ? layer_.wedges.of_corners[corner] : 0;
     }
 
-    uint32_t add_if_new(uint32_t* nearby, uint32_t count, uint32_t corner) const {
-        for (uint32_t i = 0; i < count; i++) {
-            if (earlier_wedge(nearby[i]) == earlier_wedge(corner)) return count;  // the tip's is 0
-        }
-        if (count < most_fitted) nearby[count++] = corner;
-        return count;
+    // A corner of each of some wedges. The first is the tip, whose wedge counts as 0.
+    struct Nearby {
+        uint32_t count;
+        uint32_t corners[most_fitted], wedges[most_fitted];
+    };
+
+    void add_if_new(Nearby& nearby, uint32_t corner) const {
+        const uint32_t wedge = earlier_wedge(corner);
+        uint32_t equals = 0;  // the unused places have 0 too
+        for (const uint32_t other : nearby.wedges) equals += other == wedge;
+        if (equals || nearby.count == most_fitted) return;
+        nearby.corners[nearby.count] = corner;
+        nearby.wedges[nearby.count++] = wedge;
     }
 
     // Where a corner lies beside a gate, in lengths of the gate.
@@ -136,10 +144,8 @@ private:
     struct Place {
         int32_t share, height;
     };
-    Place place_of(const Gate& edge, uint32_t corner) const {
-        const Vector line = side_between(corners_, edge.near, edge.far), heading = direction(line);
+    Place place_of(const Gate& edge, const Vector& heading, Length4 size, uint32_t corner) const {
         const Vector side = side_between(corners_, edge.near, corner);
-        const Length4 size = along(line, heading);
         return {ratio(along(side, heading), size), ratio(length(cross(heading, side)), size)};
     }
 
@@ -149,7 +155,9 @@ private:
         if (edge.known < 2) return;
         const uint32_t from = earlier_wedge(edge.near), to = earlier_wedge(edge.far),
                        behind = earlier_wedge(edge.behind);
-        const Place ahead = place_of(edge, corner), back = place_of(edge, edge.behind);
+        const Vector line = side_between(corners_, edge.near, edge.far), heading = direction(line);
+        const Length4 size = along(line, heading);
+        const Place ahead = place_of(edge, heading, size, corner), back = place_of(edge, heading, size, edge.behind);
         const int32_t lift = edge.known < 3 ? 0 : clamp(ratio(ahead.height, back.height), 0, 16 * unit);
         const int32_t reach = (edge.known < 3 ? 16 * unit : lift) + ahead.height + unit / 2;
         const int32_t weight = ratio(2 * unit, scaled(reach, reach)) + unit / 32;
@@ -168,6 +176,7 @@ private:
     const Layer& layer_;
     Habits& habits_;
     uint32_t wedge_;
+    bool has_looked_ = false;
     bool follows_match_ = false;  // `copied` is the match's step, not its value
     int32_t gate_weight_ = 0;
     uint32_t term_count_ = 0;

@@ -1,125 +1,82 @@
-// What the `min` profile has learned about attributes from the meshes of a block so far, and how it makes a decision.
+// What the `min` profile has learned about attributes from the meshes of a block so far.
 #pragma once
 
-#include "formats/codec/attributes/layer.h"
-#include "formats/codec/attributes/tuning.h"
+#include "formats/codec/attributes/forecast.h"
 #include "formats/codec/surface/learner.h"
+#include "formats/codec/table_size.h"
 
 namespace pk {
 namespace attributes {
 
-using surface::absolute, surface::divide, surface::ratio, surface::scaled;
-using surface::feature_unit, surface::Length4, surface::Log8, surface::unit, surface::Vector;
-
-// How often a decision went each way in one context.
-struct Tally {
+// The latest values in one context, and how often each came. For a flag, only the counts of 0 and 1.
+struct Memo {
+    int32_t values[2];
     uint8_t counts[2];
     uint16_t check;  // more bits of the hash, so that a collision starts afresh instead of misleading
 };
 
-// Each semantic has a row of weights for each of these.
-enum Question : uint32_t { is_seam, is_unusual, is_upper_half, question_count };
+// How often a memo's latest value came again. Starts as zeros.
+struct Record {
+    int16_t excess;  // of the chance over a half, in 65536ths
+
+    Probability16 chance() const { return Probability16(excess + unit / 2); }
+    void learn(bool came) { excess = int16_t(excess + (((came ? INT16_MAX : INT16_MIN) - excess) * tuning::record_rate >> 8)); }
+};
+
+enum Question : uint32_t { is_seam, is_unusual, is_favourite, question_count };
+
+constexpr uint32_t state_count = 16;
+constexpr uint32_t flag_features = 32, value_features = 48, depth_count = 4;
 
 }  // namespace attributes
 
+// Starts as zeroed memory.
 struct AttributeHistory {
-    surface::Weight rows[(PK_CUSTOM + 1) * attributes::question_count][surface::Sum::capacity];
-    surface::Weight hashed[surface::context_weight_count];
-    attributes::Length4 steps[1 << 16];  // the size of the last step along an edge, by a hash of its length
+    static constexpr bool is_first_model = false;
+    static constexpr uint32_t hashed_count = 1 << 12, step_count = 1 << 10, kind_count = 4 * (PK_CUSTOM + 1);
 
-    attributes::Tally* tallies;
-    uint32_t tally_count;
-    uint32_t corner_count;  // of all the meshes
-};
+    // By semantic.
+    surface::Weights<attributes::flag_features> flag_rows[PK_CUSTOM + 1][attributes::question_count];
+    surface::Weights<attributes::value_features> value_rows[PK_CUSTOM + 1][attributes::depth_count];
 
-namespace attributes {
+    surface::Weight hashed[hashed_count];
+    attributes::Length4 steps[step_count];
+    attributes::Record records[kind_count][attributes::Forecast::context_count][attributes::state_count];
+    uint32_t favourite_hits;  // a bit for each of the last
 
-// When the meshes outgrow the table of tallies, a larger one starts as copies of it, so each is still found.
-template <class Coder>
-void prepare_history(Coder& coder, uint32_t corner_count) {
-    constexpr uint32_t fewest_tallies = 1 << 18, most_tallies = 1 << 22, tallies_per_corner = 256;
-    if (!coder.attribute_history) coder.attribute_history = coder.template history<AttributeHistory>(1);
-    if (coder.failed()) return;
-    AttributeHistory& history = *coder.attribute_history;
-    history.corner_count += corner_count;
-    uint32_t count = fewest_tallies;
-    while (count < most_tallies && count / tallies_per_corner < history.corner_count) count *= 4;
-    if (count <= history.tally_count) return;
-    Tally* const tallies = coder.template history<Tally>(count);
-    if (history.tally_count && !coder.failed()) {
-        for (uint32_t i = 0; i < count; i++) tallies[i] = history.tallies[i & (history.tally_count - 1)];
-    }
-    history.tallies = tallies;
-    history.tally_count = count;
-}
+    attributes::Memo* memos;
+    TableSize size;
 
-// One binary decision. Its logit is a fixed share of each piece of evidence, plus what the weights have learned.
-class Decision : public surface::Sum {
-public:
-    Decision(AttributeHistory& history, const Layer& layer, Question question, uint32_t context)
-        : Decision(history, layer.attribute.semantic * uint32_t{question_count} + question, context) {}
-
-    // The evidence has a weight of its own in each `context`.
-    void add_evidence(Logit8 logit, int32_t prior, uint32_t context, int32_t variance) {
-        bias_ += logit * prior;
-        add(logit);
-        add_context(context, logit, variance);
-    }
-
-    // Adds the tallies of some hashed contexts. Those of one context at close `node`s lie close in memory.
-    void add_tallies(const uint32_t* hashes, uint32_t count, uint32_t node, uint32_t context) {
-        tally_count_ = count;
-        for (uint32_t i = 0; i < count; i++) {  // without a branch, so that the cache misses overlap
-            Tally& tally = history_.tallies[((hashes[i] >> 10) + node) & (history_.tally_count - 1)];
-            const bool is_ours = tally.check == uint16_t(hashes[i]);
-            tally = {{uint8_t(tally.counts[0] * is_ours), uint8_t(tally.counts[1] * is_ours)}, uint16_t(hashes[i])};
-            tallies_[i] = &tally;
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            const int32_t zeros = tallies_[i]->counts[0], ones = tallies_[i]->counts[1];
-            const Logit8 logit = odds(ones * 16 + tuning::unseen_count, zeros * 16 + tuning::unseen_count);
-            const uint32_t certainty = zeros * ones != 0 ? 0 : 1 + (zeros + ones > 1) + (zeros + ones > 3);
-            add(certainty ? 0 : logit);
-            add_evidence(logit, certainty ? tuning::tally_prior : 0, context * 4 + certainty, tuning::tally_variance);
-        }
-    }
-
+    // When the meshes outgrow the table of memos, a larger one starts as copies of it, so each is still found.
     template <class Coder>
-    bool code(Coder& coder, bool bit) const {
-        const int32_t chance = int32_t(coder.logistic->squash(total() + (bias_ >> 8)));
-        bit = coder.bit(bit, Probability16(chance));
-        const int32_t error = bit * unit - chance;
-        if (absolute(error) > tuning::negligible_error) learn(error, scaled(chance, unit - chance));
-        for (uint32_t i = 0; i < tally_count_; i++) {
-            uint8_t* const counts = tallies_[i]->counts;
-            counts[bit] += counts[bit] < tuning::count_limit;
-            counts[!bit] -= counts[!bit] / 4;
-        }
-        return bit;
+    static AttributeHistory* prepare(Coder& coder, uint32_t more_corners) {
+        constexpr Allowance allowance = {1 << 11, 7, 1 << 20};
+        if (!coder.attribute_history) coder.attribute_history = coder.template history<AttributeHistory>(1);
+        if (coder.failed()) return nullptr;
+        AttributeHistory& history = *coder.attribute_history;
+        const attributes::Memo* const old = history.memos;
+        const uint32_t old_count = history.size.entries();
+        if (!history.size.grows_with(more_corners, allowance)) return &history;
+        history.memos = coder.template history<attributes::Memo>(history.size.entries());
+        for (uint32_t i = 0; i < history.size.entries() && old && !coder.failed(); i++)
+            history.memos[i] = old[i & (old_count - 1)];
+        return &history;
     }
 
-    static Logit8 odds(int32_t in_favour, int32_t against) {
-        return surface::logarithm(in_favour) - surface::logarithm(against);
+    static uint32_t fold_at(const attributes::Corners& corners, uint32_t corner) { return attributes::fold_at(corners, corner); }
+
+    // The size of the last step along an edge, by a hash of its length.
+    attributes::Length4& last_step(uint32_t key) { return steps[(key >> 16) % step_count]; }
+
+    // It has no branch, so that the cache misses of several overlap.
+    PK_INLINE attributes::Memo& memo(uint32_t key) const {
+        attributes::Memo& found = memos[key >> 12 & (size.entries() - 1)];
+        const uint8_t is_ours = found.check == uint16_t(key) ? 255 : 0;
+        found.counts[0] &= is_ours;
+        found.counts[1] &= is_ours;
+        found.check = uint16_t(key);
+        return found;
     }
-
-private:
-    Decision(AttributeHistory& history, uint32_t row, uint32_t context)
-        : Sum(history.rows[row], history.hashed, context * 64 + row, tuning::shared_variance), history_(history) {}
-
-    AttributeHistory& history_;
-    int32_t bias_ = 0;
-    uint32_t tally_count_ = 0;
-    Tally* tallies_[capacity / 3];
 };
 
-inline Vector side_between(const Corners& corners, uint32_t from, uint32_t to) {
-    return surface::offset(corners.point(from), corners.point(to));
-}
-
-// A logarithm of the distance between two corners.
-inline uint32_t size_between(const Corners& corners, uint32_t from, uint32_t to) {
-    return uint32_t(surface::logarithm(length(side_between(corners, from, to))));
-}
-
-}  // namespace attributes
 }  // namespace pk

@@ -1,21 +1,9 @@
 // Seams in the `min` profile: a flag for each inner edge, at the first of its two corners.
 #pragma once
 
-#include "formats/codec/attributes/history.h"
+#include "formats/codec/attributes/forecast.h"
 
 namespace pk::attributes {
-
-inline Vector face_normal_at(const Corners& corners, uint32_t corner) {
-    return direction(cross(direction(side_between(corners, corner, corners[corner].next)),
-                           side_between(corners, corner, corners[corner].previous)));
-}
-
-// 0 where the surface is flat at an edge, and up to 128 where it folds back on itself.
-inline uint32_t fold_at(const Corners& corners, uint32_t corner) {
-    Vector change = face_normal_at(corners, corner);
-    move(change, face_normal_at(corners, corners[corner].twin), -unit);
-    return uint32_t(length(change)) >> 10;
-}
 
 // The edges at a point. A seam seldom ends in the open, so the last edge at a point with one seam is another.
 struct EdgeCounts {
@@ -25,8 +13,8 @@ struct EdgeCounts {
 };
 
 // `earlier` has the seams of the layers before.
-template <class Coder>
-void model_seams(Coder& coder, const Corners& corners, const Layer& layer, const uint8_t* earlier) {
+template <class Coder, class History>
+void model_seams(Coder& coder, History& history, const Corners& corners, const Layer& layer, const uint8_t* earlier) {
     EdgeCounts* const counts = coder.template scratch<EdgeCounts>(corners.vertex_count);
     if (coder.failed()) return;
     for (uint32_t corner = 0; corner < corners.corner_count; corner++) counts[corners.vertices[corner]].left++;
@@ -37,30 +25,20 @@ void model_seams(Coder& coder, const Corners& corners, const Layer& layer, const
             return edge != none && (edge < corner || corners[edge].twin < corner) ? 1 + layer.seams[edge] : 0;
         };
         EdgeCounts &start = counts[corners.vertices[corner]], &end = counts[corners.vertices[twin]];
-        const uint32_t fold = fold_at(corners, corner), size = size_between(corners, corner, twin) >> 4;
+        const uint32_t fold = History::fold_at(corners, corner), size = size_between<History::is_first_model>(corners, corner, twin) >> 4;
         const uint32_t ends = start.context() * end.context() * 32 + start.context() + end.context();
-        const uint32_t sides = size_between(corners, corner, corners[corner].previous) +
-                               size_between(corners, twin, corners[twin].previous);
-        constexpr uint32_t context_count = 6;
-        uint32_t contexts[context_count] = {
+        const uint32_t sides = size_between<History::is_first_model>(corners, corner, corners[corner].previous) +
+                               size_between<History::is_first_model>(corners, twin, corners[twin].previous);
+        const uint32_t kind = layer.attribute.semantic * 2 + earlier[corner];
+        const SeamForecast forecast = {kind, fold, {
             ends,
             fold / 8,
             size * 64 + fold / 4,
             size / 2 * 1024 + sides / 64,
             flag_of(corners[corners.is_mirrored(corner) ? after : corner].match),
             flag_of(corners[after].next) * 3 + flag_of(corners[corners[twin].next].next),  // opposite, in quads
-        };
-
-        const uint32_t kind = layer.attribute.semantic * 2 + earlier[corner];
-        Decision decision(*coder.attribute_history, layer, is_seam, kind);
-        decision.add_context(0, surface::logarithm(int32_t(fold) + 2) - 5 * 256, tuning::seam_variance / 4);
-        uint32_t salt = kind << 24;
-        for (uint32_t& context : contexts) {
-            decision.add_context(context, feature_unit, tuning::seam_variance);
-            context = hash(hash(salt++, 0), context);
-        }
-        decision.add_tallies(contexts, context_count, 0, 0);
-        const bool seam = decision.code(coder, layer.seams[corner]);
+        }};
+        const bool seam = code_seam(coder, history, layer, forecast, layer.seams[corner]);
         layer.seams[corner] = layer.seams[twin] = seam;
         start.seams += seam, start.left--;
         end.seams += seam, end.left--;

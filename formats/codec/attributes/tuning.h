@@ -5,20 +5,36 @@
 
 namespace pk::attributes::tuning {
 
-// How much each kind of evidence counts before anything is learned, in 256ths.
-constexpr int32_t expert_prior = 30;
-constexpr int32_t tally_prior = 28;
-
-// How unsure each kind of weight starts, in 4096ths.
-constexpr int32_t shared_variance = 40;
-constexpr int32_t expert_variance = 30;
-constexpr int32_t peak_variance = 500;
-constexpr int32_t tally_variance = 50;
-constexpr int32_t seam_variance = 1500;
+constexpr uint32_t likely_enough = 58000;
+constexpr int32_t trust_base = 420;
+constexpr int32_t trust_scale = 16;
+constexpr int32_t support_prior = 40;
+constexpr int32_t dissent_prior = 36;
+constexpr int32_t supporters_context = 1900;
+constexpr int32_t hits_context = 800;
+constexpr int32_t record_rate = 16;
+constexpr int32_t odds_prior = 240;
+constexpr int32_t clearance_prior = 240;
+constexpr int32_t peak_prior = 40;
+constexpr int32_t recalled_prior = 308;
+constexpr int32_t certain_prior = 32;
+constexpr int32_t mixed_prior = 20;
+constexpr int32_t flag_scale = 14;
+constexpr int32_t fold_scale = 32;
+constexpr int32_t seam_context = 1200;
+constexpr int32_t row_context = 1400;
+constexpr int32_t flag_variance = 98;
+constexpr int32_t own_variance = 100;
+constexpr int32_t shared_variance = 100;
+constexpr int32_t peak_feature = 408;
+constexpr int32_t sole_strength = 1000;
+constexpr int32_t first_strength = 500;
+constexpr int32_t second_strength = 560;
+constexpr int32_t grade_base = 3;
 
 constexpr int32_t unseen_count = 1;  // what a tally adds to each count, in 16ths
 constexpr int32_t count_limit = 30;
-constexpr int32_t negligible_error = 256;  // a decision that was this well foreseen, in 65536ths, teaches nothing
+constexpr int32_t negligible_error = 400;  // a decision that was this well foreseen, in 65536ths, teaches nothing
 
 // The logarithm of a bell's scale is a sum of others, each times one of these 16ths.
 constexpr int32_t neighbour_share = 3;  // of the expert's misses at each end of the gate

@@ -102,7 +102,8 @@ void start_history(Coder& coder) {
     if (coder.clip_history || !(Coder::modelled || coder.template uses<ClipStage::clip_links>())) return;
     coder.clip_history = coder.template history<ClipHistory>(1);
     if (Coder::modelled && !coder.failed()) {
-        coder.clip_history->mixer.initialise(coder, mixer_counter_bits, uint32_t(Field::count) * sets_per_field);
+        coder.clip_history->mixer.initialise(coder, uint32_t(Field::count) * sets_per_field);
+        make_room(coder, 0);
     }
 }
 

@@ -49,6 +49,7 @@ public:
         place_.id = id;
         const Curve* based = find_earlier(base_);
         const uint32_t kind = code_kind(Kind::of(*given), based && based->shape);
+        if constexpr (Coder::modelled) make_room(coder_, counters_per_curve + (kind ? place_.frame_count / 2 : 0));
         code.model = Model(kind & Kind::model_mask);
         code.closed = kind & Kind::closed;
         Curve& curve = curves_[count_];
@@ -60,6 +61,8 @@ public:
     }
 
 private:
+    static constexpr uint32_t counters_per_curve = 16;
+
     bool remembers() const { return coder_.template uses<ClipStage::clip_links>(); }
 
     // The curve with the next one's id in an earlier clip, if it has one.

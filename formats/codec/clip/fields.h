@@ -65,7 +65,13 @@ struct ClipHistory {
 
 namespace pk::clips {
 
-constexpr uint32_t mixer_counter_bits = 17;
+// The mixer's table grows by `work`, in counters.
+template <class Coder>
+void make_room(Coder& coder, uint32_t work) {
+    constexpr Allowance lean = {1 << 12, 1, 1 << 17}, whole = {lean.most, 0, lean.most};
+    if (coder.failed() || !coder.clip_table.grows_with(work, coder.template uses<ClipStage::lean_clips>() ? lean : whole)) return;
+    coder.clip_history->mixer.grow(coder, coder.clip_table.entries());
+}
 
 // The forecast size at which a number is as likely 0 as not, and how fast the odds change. Tuned on motion capture.
 constexpr Log4 even_size = 56;

@@ -28,7 +28,7 @@ void code_primitive_labels(Coder& coder, pk_primitive* primitives, uint32_t coun
     }
     if (!coder.template uses<MeshStage::groups>() || !code_mesh_field(coder, MeshField::has_text, has_text)) return;
 
-    TextCoder<Coder> text(coder);
+    TextCoder<Coder> text(coder, !coder.is_lean());  // a lean table has no room for the common words
     text.topic = Topic::header;
     for (uint32_t i = 0; i < count && !coder.failed(); i++) {
         text.template code<SceneStage::names>(primitives[i].group, TextField::other_name);

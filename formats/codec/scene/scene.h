@@ -13,6 +13,7 @@ struct SceneSupplement {
     const pk_input* inputs;
     pk_image_info* image_facts;
     pk_level* levels;  // for each item; 0 is no item here
+    uint32_t table_doublings;  // for GeneralModel::start_scene
 };
 
 template <class Coder>
@@ -75,6 +76,8 @@ void code_directory(Coder& coder, TextCoder<Coder>& text, pk_scene& scene, Scene
 // A reader's `scene` starts zeroed, and it has no supplement.
 template <class Coder>
 void code_scene(Coder& coder, pk_scene& scene, SceneSupplement supplement) {
+    const auto mark = coder.mark();
+    if constexpr (Coder::modelled) coder.start_scene(supplement.table_doublings);
     TextCoder<Coder> text(coder);
     coder.account(Topic::directory);
     text.template code<SceneStage::names>(scene.name, TextField::other_name);
@@ -93,6 +96,8 @@ void code_scene(Coder& coder, pk_scene& scene, SceneSupplement supplement) {
     coder.account(text.topic = Topic::materials);
     if (coder.template uses<SceneStage::materials>()) code_materials(coder, text, scene);
     coder.account(Topic::directory);
+    if constexpr (Coder::modelled) coder.end_scene();
+    coder.release(mark);
 }
 
 // After the scene, a file of several blocks says of each item whether it starts the next one.

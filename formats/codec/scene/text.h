@@ -21,9 +21,9 @@ constexpr char common_words[] =
 template <class Coder>
 class TextCoder {
 public:
-    explicit TextCoder(Coder& coder) : coder_(coder) {
+    explicit TextCoder(Coder& coder, bool may_rehearse = true) : coder_(coder) {
         if constexpr (Coder::modelled) {
-            if (coder.template uses<SceneStage::common_words>() && !coder.failed()) rehearse();
+            if (may_rehearse && coder.template uses<SceneStage::common_words>() && coder.make_room()) rehearse();
         }
     }
 
@@ -110,6 +110,7 @@ private:
             }
             uint8_t letter = Coder::reads ? 0 : uint8_t(text[length]);
             if constexpr (Coder::modelled) {
+                if (!coder_.make_room()) return;
                 letter = mix_letter(coder_, letter, past);
             } else {
                 letter = coder_.byte(scene_text_stream, letter);

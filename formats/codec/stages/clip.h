@@ -15,11 +15,12 @@ enum class ClipStage {
     key_times,
     morph_weights,
     visibility,
+    lean_clips,  // the tables of `min` are sized to the work
     count
 };
 
 constexpr const char* clip_stage_names[int(ClipStage::count)] = {
     "clips",      "curve-keys", "wavelet",       "corrections", "holds", "curve-links", "linear-prediction",
-    "clip-links", "key-times",  "morph-weights", "visibility"};
+    "clip-links", "key-times",  "morph-weights", "visibility", "lean-clips"};
 
 }  // namespace pk

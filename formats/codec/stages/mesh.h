@@ -29,6 +29,7 @@ enum class MeshStage {
     far_meshes,   // origins that need doubles
     srgb_colors,  // colours in even steps on the screen's scale
     subdivision,  // a cage, smoothed and displaced
+    lean_meshes,  // the `min` model with vector arithmetic, and with tables sized to the work
     count
 };
 
@@ -36,6 +37,6 @@ constexpr const char* mesh_stage_names[int(MeshStage::count)] = {
     "meshes",    "quads",        "dictionaries", "patches",    "mirrors",           "polygons",   "neighbour-fit",
     "instances", "anchors",      "attributes",   "normals",    "affine-fit",        "primitives", "shared-surfaces",
     "parts",     "skin-weights", "tangents",     "morphs",     "custom-attributes", "groups",     "repeats",
-    "lists",     "far-meshes",   "srgb-colors",  "subdivision"};
+    "lists",     "far-meshes",   "srgb-colors",  "subdivision", "lean-meshes"};
 
 }  // namespace pk

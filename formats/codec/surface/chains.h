@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#include "formats/codec/table_size.h"
+
 namespace pk::surface {
 
 class Chains {
@@ -18,6 +20,17 @@ public:
         mask_ = slot_count - 1;
     }
     bool has_slots() const { return slots_; }
+
+    // Moves the entries to more slots, which last until the end of the block.
+    template <class Coder>
+    void grow(Coder& coder, uint32_t slot_count) {
+        const Chains old = *this;
+        use(coder.template history<Slot>(slot_count), slot_count);
+        for (uint32_t age = old.count_ <= old.mask_ ? old.count_ : old.mask_ + 1; age-- > 0 && !coder.failed();) {
+            const Slot& slot = old.slots_[(old.count_ - age) & old.mask_];
+            add(slot.key, slot.value);
+        }
+    }
 
     void add(uint32_t key, uint32_t value) {
         Slot& slot = slots_[++count_ & mask_];

@@ -1,72 +1,109 @@
-// Codes one coordinate under a bell with heavy tails, with peaks on top. The bits are: its side of the middle, then
-// steps outwards that grow, then halves of the last step.
+// Codes one coordinate under a bell with heavy tails, with peaks on top. The bits are: whether it is the highest peak,
+// if that is likely; its side of the middle; steps outwards that grow; and halves of the last step.
 #pragma once
 
+#include "formats/codec/surface/bell.h"
 #include "formats/codec/surface/peaks.h"
 
 namespace pk::surface {
 
-struct Bell {
-    Length4 middle;  // within a cell above 0
-    Length4 scale;
+// How the true odds of one step outwards differ from the bell's. Starts as zeros.
+struct StepBias {
+    int16_t logit;  // in 4096ths
+    int16_t count;
 
-    // The mass of `value` and all above it: 1 / (2 + 2t + 2t^2 + t^3) at t scales out, like Student's with 3 degrees.
-    int32_t mass_from(int32_t value) const {
-        const int32_t t = divide((int64_t(value) * cell - cell / 2 - middle) * (unit / 2), scale);
-        const int32_t size = clamp(absolute(t), 0, 128 * unit);
-        const int64_t divisor = 2 * unit + (int64_t(2 * unit + scaled(2 * unit + size, size)) * size >> 16);
-        const int32_t tail = divide(int64_t(bell_mass) << 16, divisor);
-        return t < 0 ? bell_mass - tail : tail;
-    }
-
-    // How the log likelihood of a miss changes with the logarithm of the scale, in 65536ths.
-    int32_t slope_by_scale(Length4 miss) const {
-        const int32_t t = ratio(miss, scale), square = scaled(t, t);
-        return 4 * ratio(square, square + 4 * unit) - unit;
+    template <class Coder>
+    bool code(Coder& coder, bool goes_on, Probability16 by_bell) {
+        const Probability16 chance = coder.logistic->squash(coder.logistic->stretch(by_bell) + (logit >> 4));
+        goes_on = coder.bit(goes_on, chance);
+        count = int16_t(count + (count < tuning::step_memory));
+        logit = int16_t(clamp(logit + (goes_on * unit - int32_t(chance)) / (tuning::step_inertia + count * 3), -20000, 20000));
+        return goes_on;
     }
 };
 
-struct Coded {
-    int32_t value;
-    int32_t peak_share;  // how much of its probability was a peak's, in 65536ths
+// By the kind of vertex and the axis, by the bell's scale, and by the step.
+struct StepBiases {
+    static constexpr int32_t scale_count = 7;
+    static constexpr uint32_t step_count = 6;
+
+    StepBias of[peak_rows - scale_rows][scale_count][step_count];
 };
 
-// The steps outwards also learn how the true shape differs from the bell in each `context`.
+// The mass of a value and all above it under a bell: 1 / (2 + 2t + 2t^2 + t^3) at t scales out, like Student's with 3
+// degrees.
+class BellMass {
+public:
+    explicit BellMass(const Bell& bell) : edge_(bell.middle + cell / 2), zoom_((1u << 31) / uint32_t(bell.scale)) {}
+
+    int32_t from(int32_t value) const {
+        const int64_t away = int64_t(clamp(value, -(1 << 26), 1 << 26)) * cell - edge_;
+        const uint64_t scales = uint64_t(away < 0 ? -away : away) * zoom_ >> 20;  // in 4096ths
+        const uint32_t t = scales < 128 << 12 ? uint32_t(scales) : 128 << 12;
+        const uint64_t divisor = (2 << 12) + (((2 << 12) + (uint64_t((2 << 12) + t) * t >> 12)) * t >> 12);
+        const int32_t tail = divide(int64_t(bell_mass) << 12, int64_t(divisor));
+        return away < 0 ? bell_mass - tail : tail;
+    }
+
+private:
+    Length4 edge_;
+    uint32_t zoom_;
+};
+
+inline Probability16 chance_of(int64_t part, int64_t whole) {
+    return Probability16(clamp(divide((part + 1) * unit, whole + 2), 8, unit - 8));
+}
+
 template <class Coder>
-Coded code_coordinate(Coder& coder, Weights& weights, uint32_t context, const Bell& bell, const Peaks& peaks,
+Coded code_coordinate(Coder& coder, StepBiases& biases, uint32_t context, const Bell& bell, const Peaks& peaks,
                       int32_t value) {
-    context = context * 8 + uint32_t(clamp(logarithm(bell.scale) >> 8, 0, 6));
-    // The value is from ends[0] to ends[1] - 1, and `masses` are those from each end up.
+    const BellMass under_bell(bell);
+    // The value is from ends[0] to ends[1] - 1. The masses are those from each end up.
     int64_t ends[2] = {INT32_MIN, int64_t(INT32_MAX) + 1};
-    int64_t masses[2] = {bell_mass + peaks.mass_from(INT32_MIN), 0};
-    int64_t step = larger((bell.scale + cell / 2) >> 4, 1);
-    for (uint32_t node = 0; ends[1] - ends[0] > 1; node++) {
-        const int64_t half = (ends[1] - ends[0]) >> 1;
-        const bool is_outward = node > 0 && half > step;
-        const bool is_above = ends[0] > 0;
-        const int32_t split = int32_t(node == 0     ? 1
-                                      : !is_outward ? ends[0] + half
-                                      : is_above    ? ends[0] + step
-                                                    : ends[1] - step);
-        const int64_t mass = bell.mass_from(split) + peaks.mass_from(split);
-        const int32_t chance = clamp(divide((mass - masses[1] + 1) * unit, masses[0] - masses[1] + 2), 8, unit - 8);
-        bool is_upper = value >= split;
-        if (is_outward) {
-            const Logit8 logit = coder.logistic->stretch(Probability16(is_above ? chance : unit - chance));
-            Sum sum = weights.sum(step_row, tuning::step_variance);
-            sum.add(logit / 4);
-            sum.add_context(hash(context, node));
-            is_upper = sum.code(coder, is_upper == is_above, logit) == is_above;
-        } else {
-            is_upper = coder.bit(is_upper, Probability16(chance));
-        }
-        if (node > 2 && is_outward) step *= 2;
+    int64_t of_bell[2] = {bell_mass, 0}, of_peaks[2] = {peaks.total_mass(), 0};
+    int32_t ruled_out = INT32_MIN;
+    int64_t ruled_out_mass = 0;
+    if (of_peaks[0] && peaks.top_mass() * tuning::top_share > (bell_mass + of_peaks[0]) * 4) {
+        const int32_t top = peaks.top_value();
+        const int64_t mass = peaks.top_mass() + under_bell.from(top) - under_bell.from(top + 1);
+        if (coder.bit(value == top, chance_of(mass, bell_mass + of_peaks[0])))
+            return {top, divide(peaks.top_mass() * unit, mass)};
+        ruled_out = top;
+        ruled_out_mass = mass;
+    }
+
+    StepBias* const steps = biases.of[context][clamp(logarithm(bell.scale) >> 8, 0, StepBiases::scale_count - 1)];
+    int64_t masses[2] = {bell_mass + of_peaks[0] - ruled_out_mass, 0};
+    // Returns the chance that the value is at `split` or above, and notes the masses there.
+    int64_t mass = 0, peak_mass = 0;
+    const auto chance_from = [&](int64_t split) {
+        peak_mass = of_peaks[0] == of_peaks[1] ? of_peaks[0] : peaks.mass_from(int32_t(split));
+        mass = under_bell.from(int32_t(split)) + peak_mass - (ruled_out >= split ? ruled_out_mass : 0);
+        return chance_of(mass - masses[1], masses[0] - masses[1]);
+    };
+    const auto keep = [&](bool is_upper, int64_t split) {
         ends[!is_upper] = split;
         masses[!is_upper] = mass;
+        of_peaks[!is_upper] = peak_mass;
+    };
+
+    const bool is_above = coder.bit(value >= 1, chance_from(1));
+    keep(is_above, 1);
+    int64_t step = larger((bell.scale * tuning::first_step + 2 * cell) >> 6, 1);
+    for (uint32_t node = 0; (ends[1] - ends[0]) >> 1 > step; node++) {
+        const int64_t split = is_above ? ends[0] + step : ends[1] - step;
+        const Probability16 chance = chance_from(split);
+        StepBias& bias = steps[node < StepBiases::step_count ? node : StepBiases::step_count - 1];
+        const bool goes_on = bias.code(coder, (value >= split) == is_above, is_above ? chance : unit - chance);
+        keep(goes_on == is_above, split);
+        if (node > 1 && goes_on) step *= 2;
     }
-    value = int32_t(ends[0]);
-    const int64_t peak = peaks.mass_from(value) - peaks.mass_from(wrapping_sum(value, 1));
-    return {value, clamp(divide(peak * unit, masses[0] - masses[1]), 0, unit)};
+    while (ends[1] - ends[0] > 1) {
+        const int64_t split = ends[0] + ((ends[1] - ends[0]) >> 1);
+        keep(coder.bit(value >= split, chance_from(split)), split);
+    }
+    const int64_t peak = of_peaks[0] - of_peaks[1];
+    return {int32_t(ends[0]), peak ? clamp(divide(peak * unit, masses[0] - masses[1]), 0, unit) : 0};
 }
 
 }  // namespace pk::surface

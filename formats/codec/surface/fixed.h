@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "formats/codec/mixer.h"
+#include "formats/codec/simd.h"
 #include "formats/codec/surface/front.h"
 
 namespace pk::surface {
@@ -14,6 +15,7 @@ using Log8 = int32_t;     // a logarithm to base 2, in 256ths
 constexpr Length4 cell = 16;
 constexpr int32_t unit = 1 << 16;
 constexpr int32_t greatest = 1 << 26;
+constexpr int32_t feature_unit = 256;  // of what a model weighs
 
 constexpr int32_t absolute(int32_t value) { return value < 0 ? -value : value; }
 constexpr int32_t larger(int32_t a, int32_t b) { return a > b ? a : b; }
@@ -50,22 +52,27 @@ inline int32_t divide(int64_t dividend, int64_t divisor) {
 
 inline int32_t ratio(int32_t part, int32_t whole) { return divide(int64_t(part) * unit, whole); }
 
-struct ByteLogarithms {
-    uint8_t of[256] = {};  // rounded down
-
-    constexpr ByteLogarithms() {
-        for (uint32_t i = 2; i < 256; i++) of[i] = uint8_t(of[i / 2] + 1);
-    }
-};
-inline constexpr ByteLogarithms byte_logarithms;
+// The place of the highest bit that is set, or 0.
+inline uint32_t top_bit(uint32_t bits) {
+#ifdef __GNUC__
+    return 31 ^ uint32_t(__builtin_clz(bits | 1));
+#else
+    uint32_t place = 0;
+    for (uint32_t half = 16; half; half /= 2) place += bits >> place >> half ? half : 0;
+    return place;
+#endif
+}
 
 // Straight between powers of two, which is within 0.09. The logarithm of 0 is 0.
-inline Log8 logarithm(int32_t value) {
-    const uint32_t bits = uint32_t(value);
-    uint32_t exponent = bits >> 16 ? 16 : 0;
-    exponent += bits >> exponent >> 8 ? 8 : 0;
-    exponent += byte_logarithms.of[bits >> exponent];
+PK_INLINE Log8 logarithm(int32_t value) {
+    const uint32_t bits = uint32_t(value), exponent = top_bit(bits);
     return Log8(exponent << 8 | (bits << (31 - exponent) >> 23 & 255));
+}
+
+// The same of a positive value, in a way that vectorises: by the top bits of a float. One lower bit is cleared, so that
+// no rounding can reach them.
+inline Log8 lane_logarithm(int32_t value) {
+    return (__builtin_bit_cast(int32_t, float(value & ~(value >> 23))) >> 15) - (127 << 8);
 }
 
 // The inverse of `logarithm`, from 1 to 2^24.
@@ -82,34 +89,48 @@ struct Vector {
     int32_t operator[](uint32_t i) const { return axis[i]; }
 };
 
-inline Length4 offset(int32_t from, int32_t to) {
-    constexpr int32_t reach = 1 << 20;
-    return clamp(wrapping_difference(to, from), -reach, reach) * cell;
+constexpr Vector operator+(const Vector& a, const Vector& b) {
+ return {a.axis[0] + b.axis[0], a.axis[1] + b.axis[1], a.axis[2] + b.axis[2]};
 }
 
-inline Vector offset(const GridPoint& from, const GridPoint& to) {
+constexpr int32_t offset_reach = 1 << 20;  // in cells
+
+PK_INLINE Length4 offset(int32_t from, int32_t to) {
+    return clamp(wrapping_difference(to, from), -offset_reach, offset_reach) * cell;
+}
+
+PK_INLINE Vector offset(const GridPoint& from, const GridPoint& to) {
     Vector result;
-    for (uint32_t i = 0; i < 3; i++) result[i] = offset(from.axis[i], to.axis[i]);
+    if constexpr (PK_SIMD) {  // nearly all are within reach, and one test for that is quicker than three clamps
+        uint32_t spread = 0;
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
+            const int32_t cells = wrapping_difference(to.axis[i], from.axis[i]);
+            spread |= uint32_t(cells) + offset_reach;
+            result[i] = wrapping_product(cells, cell);
+        }
+        if (spread < 2 * offset_reach) [[likely]] return result;
+    }
+    PK_UNROLLED for (uint32_t i = 0; i < 3; i++) result[i] = offset(from.axis[i], to.axis[i]);
     return result;
 }
 
-inline void move(Vector& vector, const Vector& step, int32_t factor) {
-    for (uint32_t i = 0; i < 3; i++) vector[i] += scaled(step[i], factor);
+PK_INLINE void move(Vector& vector, const Vector& step, int32_t factor) {
+    PK_UNROLLED for (uint32_t i = 0; i < 3; i++) vector[i] += scaled(step[i], factor);
 }
 
-inline int64_t dot(const Vector& a, const Vector& b) {
+PK_INLINE int64_t dot(const Vector& a, const Vector& b) {
     int64_t sum = 0;
-    for (uint32_t i = 0; i < 3; i++) sum += int64_t(a[i]) * b[i];
+    PK_UNROLLED for (uint32_t i = 0; i < 3; i++) sum += int64_t(a[i]) * b[i];
     return sum;
 }
 
-inline int32_t along(const Vector& vector, const Vector& direction) {
+PK_INLINE int32_t along(const Vector& vector, const Vector& direction) {
     return int32_t((dot(vector, direction) + unit / 2) >> 16);
 }
 
-inline Vector cross(const Vector& direction, const Vector& vector) {
+PK_INLINE Vector cross(const Vector& direction, const Vector& vector) {
     Vector result;
-    for (uint32_t i = 0, j = 1, k = 2; i < 3; j = k, k = i++) {
+    PK_UNROLLED for (uint32_t i = 0, j = 1, k = 2; i < 3; j = k, k = i++) {
         result[i] = scaled(vector[k], direction[j]) - scaled(vector[j], direction[k]);
     }
     return result;
@@ -121,20 +142,27 @@ inline uint32_t longest_axis(const Vector& vector) {
 }
 
 // Within 13% of the length.
-inline int32_t rough_length(const Vector& vector) {
+PK_INLINE int32_t rough_length(const Vector& vector) {
     int32_t sum = 0, longest = 0;
-    for (uint32_t i = 0; i < 3; i++) {
+    PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
         sum += absolute(vector[i]);
         longest = larger(longest, absolute(vector[i]));
     }
     return (sum + 2 * longest) / 3;
 }
 
-inline int32_t length(const Vector& vector) {
+// By Newton's method.
+PK_INLINE int32_t length(const Vector& vector) {
     const int64_t square = dot(vector, vector);
     int32_t root = rough_length(vector);
-    for (uint32_t step = 0; step < 2; step++) root = (root + divide(square, root) + 1) >> 1;  // Newton's method
+    PK_UNROLLED for (uint32_t step = 0; step < 2; step++) root = (root + divide(square, root) + 1) >> 1;
     return root;
+}
+
+// About logarithm(length(vector)), without a division.
+PK_INLINE Log8 log_length(const Vector& vector) {
+    const uint64_t square = uint64_t(dot(vector, vector));
+    return (square >> 31 ? logarithm(int32_t(square >> 26)) + (26 << 8) : logarithm(int32_t(square))) / 2;
 }
 
 inline Length4 distance(const GridPoint& a, const GridPoint& b) { return length(offset(a, b)); }
@@ -142,18 +170,17 @@ inline Length4 distance(const GridPoint& a, const GridPoint& b) { return length(
 inline Vector direction(const Vector& vector) {
     const int32_t size = length(vector);
     Vector result;
-    for (uint32_t i = 0; i < 3; i++) result[i] = ratio(vector[i], size);
+    PK_UNROLLED for (uint32_t i = 0; i < 3; i++) result[i] = ratio(vector[i], size);
     return result;
 }
 
 constexpr int32_t right_angle = 256;
 
-// The angle at `apex`, to within 4 degrees, by a polynomial in its cosine.
-inline int32_t angle_at(const GridPoint& apex, const GridPoint& from, const GridPoint& to) {
-    const Vector a = offset(apex, from), b = offset(apex, to);
-    const int32_t cosine = clamp(divide(dot(a, b), int64_t(length(a)) * length(b) >> 8), -256, 256);
+// To within 4 degrees, by a polynomial in the cosine. `lengths` is the product of theirs.
+inline int32_t angle_between(const Vector& a, const Vector& b, int64_t lengths) {
+    const int32_t cosine = clamp(divide(dot(a, b), lengths >> 8), -256, 256);
     int32_t power = cosine;
-    for (uint32_t i = 0; i < 3; i++) power = power * power >> 8;
+    PK_UNROLLED for (uint32_t i = 0; i < 3; i++) power = power * power >> 8;
     return right_angle - (cosine * (165 * 256 + 86 * power) >> 16);
 }
 
@@ -168,14 +195,14 @@ struct Frame {
         axes[1] = cross(axes[2], axes[0]);
     }
 
-    Vector to_local(const Vector& vector) const {
+    PK_INLINE Vector to_local(const Vector& vector) const {
         Vector result;
-        for (uint32_t i = 0; i < 3; i++) result[i] = along(vector, axes[i]);
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) result[i] = along(vector, axes[i]);
         return result;
     }
     Vector to_world(const Vector& local) const {
         Vector result = {};
-        for (uint32_t i = 0; i < 3; i++) move(result, axes[i], local[i]);
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) move(result, axes[i], local[i]);
         return result;
     }
 };

@@ -10,21 +10,20 @@ namespace pk::surface {
 class GateQueue {
 public:
     // Each corner of a finished face queues the gate that ends at its vertex.
-    void add_corner(const Notes& notes, uint32_t corner) {
-        const Front& front = notes.front;
-        const uint32_t arriving = front.previous(corner);
+    void add_corner(const Notes& notes, uint32_t corner, int32_t angle) {
         VertexNotes& vertex = notes.vertex_at(corner);
-        vertex.angle = uint16_t(vertex.angle +
-                                angle_at(front.point(corner), front.point(arriving), front.point(front.next(corner))));
+        vertex.angle = uint16_t(vertex.angle + angle);
         vertex.faces++;
-        Level& level = levels_[clamp(vertex.angle / 32, 0, level_count - 1)];
+        const int32_t index = clamp(vertex.angle / 32, 0, level_count - 1);
+        Level& level = levels_[index];
         (level.head ? notes.corners[level.tail].queued_next : level.head) = corner + 1;
         level.tail = corner;
+        filled_ |= 1u << index;
     }
 
     uint32_t pop(const Notes& notes) {
-        for (uint32_t i = level_count; i--;) {
-            for (uint32_t& head = levels_[i].head; head;) {
+        for (; filled_; filled_ ^= 1u << top_bit(filled_)) {
+            for (uint32_t& head = levels_[top_bit(filled_)].head; head;) {
                 const uint32_t corner = head - 1, arriving = notes.front.previous(corner);
                 const uint32_t gate = notes.front.is_open(arriving) ? arriving : notes.front.before(corner);
                 head = notes.corners[corner].queued_next;
@@ -44,6 +43,7 @@ private:
         uint32_t tail;
     };
     Level levels_[level_count] = {};
+    uint32_t filled_ = 0;  // a bit for each level that may have a gate
 };
 
 }  // namespace pk::surface

@@ -1,6 +1,7 @@
 // What the surfaces of a block learn from each other.
 #pragma once
 
+#include "formats/codec/surface/coordinate.h"
 #include "formats/codec/surface/experts.h"
 #include "formats/codec/surface/learned_predictor.h"
 #include "formats/codec/surface/shelf.h"
@@ -9,13 +10,20 @@ namespace pk {
 
 // Starts as zeroed memory.
 struct SurfaceHistory {
-    // By role, by whether there is a match, by the faces around the gate's end, and by axis.
-    surface::LearnedPredictor::Fit
-        fits[built<MeshStage::neighbour_fit> ? uint32_t(surface::Neighbourhood::role_count) : 1][2][3][3];
+    static constexpr bool is_first_model = false;
+    static constexpr surface::Thoroughness thoroughness = {.tip_neighbours = 8, .other_neighbours = 14, .edges = 6, .flat_neighbours = 6, .eager_bits = 7, .sparsest = 20, .chain_depth = 10, .enough_pairs = 10, .good_score = 30, .thins_mirrors = true};
+    static constexpr Allowance shelf_allowance = {1 << 9, 3, 1 << 16};
+    using Sum = surface::Sum;
+
+    surface::LearnedPredictor::Fits* fits;  // null until a surface has MeshStage::neighbour_fit
     surface::Experts experts;
-    surface::Weights weights;
+    surface::SurfaceWeights weights;
+    surface::StepBiases step_biases;
     surface::Peaks peaks;
     surface::Shelf* shelf;  // null unless the file has MeshStage::repeats
+
+    surface::StepBiases& steps() { return step_biases; }
+    static SurfaceHistory*& of(BlockState& block) { return block.surface_history; }
 };
 
 }  // namespace pk

@@ -1,61 +1,76 @@
 // Corrects the prediction of a vertex on a smooth surface, with weights that least squares learns from the vertices so
-// far. It works in the neighbourhood's frame. The height comes last, when the place in the plane is known.
+// far. It works in the neighbourhood's frame.
 #pragma once
 
 #include "formats/codec/surface/least_squares.h"
 #include "formats/codec/surface/neighbourhood.h"
-#include "formats/codec/surface/quadric.h"
 
 namespace pk::surface {
 
 class LearnedPredictor {
-    // The regressors that come before the neighbours. On the height, the first is the quadric's instead.
+    // The regressors that come before the neighbours.
     enum : uint32_t { constant, turn, guessed, first_neighbour, capacity = first_neighbour + Neighbourhood::capacity };
 
 public:
     using Fit = LeastSquares<capacity>;
 
+    // By role, by whether there is a match, by the faces around the gate's end, and by axis.
+    struct Fits {
+        Fit of[Neighbourhood::role_count][2][3][3];
+    };
+
+    explicit LearnedPredictor(const Thoroughness& thoroughness) : thoroughness_(thoroughness) {}
+
     // `fits` has one for each axis of the frame, `guess` is the prediction so far, `size` is that of the edges nearby,
     // and `fullness` says how much of the angle at the gate's end is taken, from -unit to unit.
     void start(Fit* fits, const Neighbourhood& around, const Vector& guess, Length4 size, int32_t fullness) {
         fits_ = fits;
-        count_ = first_neighbour + around.count;
+        const uint32_t flat_count = around.role == Neighbourhood::tip ? thoroughness_.flat_neighbours : around.count;
+        counts_[0] = counts_[1] = first_neighbour + flat_count;
+        counts_[2] = first_neighbour + around.count;
         locals_[constant] = {size, size, 0};
         locals_[turn] = {};
         move(locals_[turn], locals_[constant], fullness);
         locals_[guessed] = around.frame.to_local(guess);
-        for (uint32_t i = 0; i < around.count; i++)
-            locals_[first_neighbour + i] = around.frame.to_local(around.offsets[i]);
+        for (uint32_t i = 0; i < around.count; i++) {
+            Vector& local = locals_[first_neighbour + i];
+            PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) {
+                if (axis == 2 || i < flat_count) local[axis] = along(around.offsets[i], around.frame.axes[axis]);
+            }
+        }
     }
 
     // Along an axis of the frame.
     Length4 correction(uint32_t axis) const {
         int64_t sum = 1 << 19;
-        for (uint32_t i = 0; i < count_; i++) sum += int64_t(fits_[axis].weight(i)) * locals_[i][axis];
+        for (uint32_t i = 0; i < counts_[axis]; i++) sum += int64_t(fits_[axis].weight(i)) * locals_[i][axis];
         return saturated(sum >> 20);
     }
 
-    // Adds what a quadric through the neighbours says of the height at `place`.
-    void locate(const Vector& place) {
-        locals_[constant][2] = quadric_height(locals_ + first_neighbour, place, locals_[constant][0]);
+    // Adds a regressor for the height: what `height_at` makes of the neighbours, now that the `place` is known.
+    template <class HeightAt>
+    void locate(const Vector& place, HeightAt height_at) {
+        locals_[constant][2] = height_at(locals_ + first_neighbour, place, locals_[constant][0]);
     }
 
     // A sample counts the less, the greater the `misses` that were likely there and the more it was missed itself.
-    void learn(const Vector& place, const Vector& misses) const {
+    void learn(const Frame& frame, const Vector& place, const Vector& misses) const {
         for (uint32_t axis = 0; axis < 3; axis++) {
-            if (!fits_[axis].wants_sample()) continue;
-            const Length4 target = place[axis] - locals_[guessed][axis];
+            if (!fits_[axis].wants_sample(thoroughness_)) continue;
+            const uint32_t count = counts_[axis];
+            const Length4 target = along(place, frame.axes[axis]) - locals_[guessed][axis];
             const Length4 miss = misses[axis] / 2 + absolute(target - correction(axis)) + locals_[constant][0] / 64 + 4;
             const int32_t zoom = ratio(Fit::typical_error, miss);
             int32_t sample[capacity + 1];
-            for (uint32_t i = 0; i <= count_; i++) sample[i] = scaled(i < count_ ? locals_[i][axis] : target, zoom);
-            fits_[axis].learn(sample, count_);
+            for (uint32_t i = 0; i <= count; i++) sample[i] = scaled(i < count ? locals_[i][axis] : target, zoom);
+            fits_[axis].learn(sample, count);
         }
     }
 
 private:
+    const Thoroughness& thoroughness_;
     Fit* fits_;
-    uint32_t count_;
+    uint32_t counts_[3];  // of regressors
     Vector locals_[capacity];
 };
 

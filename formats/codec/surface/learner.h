@@ -1,95 +1,96 @@
 // Linear models that learn as they go. Each weight also knows how sure it is, and moves the less the surer it gets: an
-// extended Kalman filter with a diagonal covariance.
+// extended Kalman filter with a diagonal covariance. All is in 16 bits, for the sake of vector instructions. Steps that
+// are smaller than the last bit are taken at random, as often as their size says.
 #pragma once
 
-#include "formats/codec/surface/fixed.h"
+#include "formats/codec/surface/shorts.h"
 #include "formats/codec/surface/tuning.h"
 
 namespace pk::surface {
 
-constexpr int32_t feature_unit = 256;
+constexpr int32_t feature_limit = 8 * feature_unit - 1;
+constexpr int32_t weight_unit = 2048;
 
+constexpr int16_t as_feature(int32_t value) { return int16_t(clamp(value, -feature_limit, feature_limit)); }
+
+inline void limit_features(int16_t* features, uint32_t count) {
+    PK_UNROLLED for (uint32_t i = 0; i < count; i += short_lanes)
+        store_shorts(within(load_shorts(features + i), feature_limit), features + i);
+}
+
+// Starts as zeros.
 struct Weight {
-    int32_t value;     // in 65536ths
-    int32_t variance;  // in 2^-24; 0 until the weight is first used
+    int16_t value;
+    int16_t sureness;  // the share of its first variance that it has lost, in 32768ths
 };
 
-constexpr uint32_t context_weight_count = 1 << 16;
+// What one outcome says: the first two derivatives of its log likelihood by a model's total, in 65536ths.
+struct Lesson {
+    int32_t slope, curvature;
 
-// One use of a model: a sum of features times weights.
-class Sum {
-public:
-    static constexpr uint32_t capacity = 56;
-
-    // Features take the weights of `row` in the order in which they are added. Contexts find theirs in `hashed`, by
-    // that order and the `salt`. Variances are in 4096ths, and at most 4096; but the least that a weight keeps is in
-    // 2^-24.
-    Sum(Weight* row, Weight* hashed, uint32_t salt, int32_t first_variance, int32_t least_variance = 512)
-        : next_(row), hashed_(hashed), salt_(salt), first_variance_(first_variance), least_variance_(least_variance) {}
-
-    void add(int32_t feature) { add_term(*next_++, feature, first_variance_); }
-    void add_flag(bool feature) { add(feature * feature_unit); }
-
-    // A weight of the context's own, which starts at zero.
-    void add_context(uint32_t context, int32_t feature = feature_unit,
-                     int32_t first_variance = tuning::context_variance) {
-        salt_ = hash(salt_, 0);
-        add_term(hashed_[hash(salt_, context) >> 16], feature, first_variance);
+    static Lesson of_bit(bool bit, Probability16 chance) {
+        return {bit * unit - int32_t(chance), int32_t(chance * (unit - chance) >> 16)};
     }
+};
 
-    int32_t total() const { return int32_t(total_ >> 16); }  // in 256ths
+// Weights side by side. Each function takes a feature for each, within `feature_limit`.
+template <uint32_t count>
+struct Weights {
+    static_assert(count % 8 == 0 && count <= 56);
 
-    // `slope` and `curvature` are the first two derivatives of the log likelihood by the total, in 65536ths.
-    void learn(int32_t slope, int32_t curvature) const {
-        const int32_t damping = unit + scaled(int32_t(spread_ >> 20), curvature) * 16;
-        const int32_t step = ratio(slope, damping), shrink = ratio(curvature, damping);
-        for (uint32_t i = 0; i < count_; i++) {
-            Weight& weight = *terms_[i].weight;
-            const int32_t gain = terms_[i].gain;
-            weight.value =
-                clamp(weight.value + int32_t((int64_t(gain) * step + (1 << 23)) >> 24), -weight_limit, weight_limit);
-            weight.variance =
-                larger(weight.variance - int32_t((int64_t(gain) * shrink >> 16) * gain >> 24), least_variance_);
-        }
+    int16_t values[count], sureness[count];
+
+    Weight get(uint32_t i) const { return {values[i], sureness[i]}; }
+    void set(uint32_t i, Weight weight) { values[i] = weight.value, sureness[i] = weight.sureness; }
+
+    int32_t total(const int16_t* features) const;  // in 256ths
+
+    // `variance` is that of each weight at first, in 4096ths, and at most 4096.
+    void learn(const int16_t* features, Lesson lesson, int32_t variance);
+};
+
+PK_INLINE int32_t weighted_total(const int16_t* values, const int16_t* features, uint32_t count) {
+    Totals totals = {};
+    PK_FULLY_UNROLLED for (uint32_t i = 0; i < count; i += short_lanes) {
+        totals += products(load_shorts(values + i), load_shorts(features + i));
     }
+    return total_of(totals) >> 11;
+}
 
-    // Codes a bit whose logit is the total plus `bias`, and learns from it.
-    template <class Coder>
-    bool code(Coder& coder, bool bit, Logit8 bias = 0) const {
-        const int32_t chance = int32_t(coder.logistic->squash(total() + bias));
-        bit = coder.bit(bit, Probability16(chance));
-        const int32_t error = bit * unit - chance;
-        if (absolute(error) > negligible_error) learn(error, int32_t(uint32_t(chance) * uint32_t(unit - chance) >> 16));
-        return bit;
-    }
-
-private:
-    static constexpr int32_t negligible_error = 32;
-    static constexpr int32_t weight_limit = 32 * unit;
-    static constexpr int32_t feature_limit = 16 * feature_unit;
-
-    void add_term(Weight& weight, int32_t feature, int32_t first_variance) {
-        if (!feature) return;
-        feature = clamp(feature, -feature_limit, feature_limit);
-        if (!weight.variance) weight.variance = first_variance << 12;
-        const int32_t gain = (weight.variance >> 8) * feature;
-        terms_[count_++] = {&weight, gain};
-        total_ += int64_t(weight.value) * feature;
-        spread_ += int64_t(gain) * feature;
-    }
-
-    struct Term {
-        Weight* weight;
-        int32_t gain;  // variance times feature
+inline void learn_weights(int16_t* values, int16_t* sureness, const int16_t* features, uint32_t count, Lesson lesson,
+                          int32_t variance) {
+    constexpr int32_t weight_limit = 8 * weight_unit - 1;
+    const auto gain_at = [&](uint32_t i) {  // the feature times the share of variance that is left, in 2048ths
+        return high_product(Shorts(load_shorts(sureness + i) ^ INT16_MAX), Shorts(load_shorts(features + i) * 16));
     };
+    Totals spreads = {};
+    for (uint32_t i = 0; i < count; i += short_lanes) spreads += products(gain_at(i), load_shorts(features + i));
+    const int32_t spread = total_of(spreads);
 
-    Weight* next_;
-    Weight* hashed_;
-    uint32_t salt_;
-    int32_t first_variance_, least_variance_;
-    uint32_t count_ = 0;
-    int64_t total_ = 0, spread_ = 0;
-    Term terms_[capacity];
-};
+    const uint32_t damping = 1024 + uint32_t(int64_t(spread >> 8) * (variance * lesson.curvature) >> 29);
+    const int32_t rate = int32_t((uint32_t(variance) << 19) / damping);  // in 2^-21
+    const Shorts step = all_shorts(clamp(int32_t(int64_t(rate) * lesson.slope >> 22), -INT16_MAX, INT16_MAX));
+    const Shorts shrink = all_shorts(clamp(int32_t(int64_t(rate) * lesson.curvature >> 21), 0, INT16_MAX));
+    const uint32_t noise = uint32_t(spread + lesson.slope) * 0x9e3779b1u;
+    const Shorts coarse_noise = all_shorts(int32_t(noise >> 18)), fine_noise = all_shorts(int32_t(noise >> 22));
+    const Shorts surest = all_shorts(tuning::surest);
+    for (uint32_t i = 0; i < count; i += short_lanes) {
+        const Shorts gain = gain_at(i), sure = load_shorts(sureness + i);
+        const Shorts value = Shorts(load_shorts(values + i) + shifted_product<15>(gain, step, coarse_noise));
+        const Shorts drop = shifted_product<11>(gain, shifted_product<12>(gain, shrink, all_shorts(1024)), fine_noise);
+        store_shorts(within(value, weight_limit), values + i);
+        store_shorts(Shorts(sure + higher(lower(drop, Shorts(surest - sure)), Shorts{})), sureness + i);
+    }
+}
+
+template <uint32_t count>
+int32_t Weights<count>::total(const int16_t* features) const {
+    return weighted_total(values, features, count);
+}
+
+template <uint32_t count>
+void Weights<count>::learn(const int16_t* features, Lesson lesson, int32_t variance) {
+    learn_weights(values, sureness, features, count, lesson, variance);
+}
 
 }  // namespace pk::surface

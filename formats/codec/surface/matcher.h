@@ -3,18 +3,19 @@
 // stored: the decoder makes the same search.
 #pragma once
 
-#include "formats/codec/surface/history.h"
 #include "formats/codec/surface/patch_fit.h"
 #include "formats/codec/surface/paths.h"
+#include "formats/codec/surface/shelf.h"
+#include "formats/codec/surface/thoroughness.h"
+#include "formats/codec/surface/tuning.h"
 
 namespace pk::surface {
 
 class Matcher {
 public:
     template <class Coder>
-    Matcher(Coder& coder, const Notes& notes) : front_(notes.front), notes_(notes) {
+    Matcher(Coder& coder, const Notes& notes, Shelf* shelf, const Thoroughness& thoroughness) : front_(notes.front), notes_(notes), shelf_(shelf), thoroughness_(thoroughness) {
         if (!notes.header.uses_matches() || coder.failed()) return;
-        shelf_ = coder.surface_history->shelf;
         uint32_t slot_count = 256;
         while (slot_count < notes.header.corner_count && slot_count < 1u << 22) slot_count *= 2;
         edges_.use(coder.template scratch<Chains::Slot>(slot_count), slot_count);
@@ -37,23 +38,22 @@ public:
         if (gate == none) own_ = {front_, notes_.corners};
         if (gate == none || !notes_.header.uses_matches()) return;
         gate_ = gate;
+        has_surroundings_ = false;
         const uint32_t heir = notes_.corners[gate].heir;
         if (heir && !is_shelved(heir)) consider(heir);
         if (notes_.header.uses<MeshStage::mirrors>()) {
-            for (uint32_t axis = 0; axis < 3 && !is_settled_; axis++) {
-                consider_all(edges_, place_key(gate, axis), false);
-            }
+            consider_images();
         }
-        if (may_turn()) consider_shapes(edges_);
+        if (may_turn() && score_ < thoroughness_.good_score) consider_shapes(edges_);
         if (shelf_built && may_turn() && !found() && shelf_ && shelf_->count) {
             if (is_shelved(heir)) consider(heir);
             consider_shapes(shelf_->edges);
         }
         if (!found()) return;
         if (may_turn()) {
-            motion_.fit_rigid(pairs_, mirrored());
+            motion_.fit_rigid(pairs_[best_pairs_], mirrored());
         } else {
-            motion_.fit_flips(pairs_);
+            motion_.fit_flips(pairs_[best_pairs_]);
         }
     }
 
@@ -61,29 +61,32 @@ public:
     uint32_t source(const NewFace& face, uint32_t corner) const {
         const uint32_t place = source_->corners[entry()].place;
         const uint32_t steps = mirrored() ? face.end + 1 - corner : corner - face.first;
-        return entry() - place + (place + steps) % face.degree();
+        uint32_t their_place = place + steps;
+        if (their_place >= face.degree()) their_place %= face.degree();
+        return entry() - place + their_place;
     }
 
     // Where the match puts a corner of the new face, as seen from `origin`.
     Vector predict(const NewFace& face, uint32_t corner, const GridPoint& origin) const {
-        Vector place = motion_.apply(offset(*start_, source_->front.point(source(face, corner))));
-        move(place, offset(origin, front_.point(gate_)), unit);
-        return place;
+        return motion_.apply(offset(*start_, source_->front.point(source(face, corner)))) +
+ offset(origin, front_.point(gate_));
     }
 
     bool puts_near(const NewFace& face, uint32_t corner, const GridPoint& point) const {
         if (!found()) return false;
         const Vector miss = predict(face, corner, point);
         bool is_near = true;
-        for (uint32_t i = 0; i < 3; i++)
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++)
             is_near &= absolute(miss[i]) <= tuning::near_base + errors()[i] * tuning::near_factor;
         return is_near;
     }
 
     // Says how far to trust the match: for a bit if it `agrees`, and otherwise against.
-    void advise(Sum& sum, bool agrees) const {
+    template <class Sum>
+    PK_INLINE void advise(Sum& sum, bool agrees) const {
         const int32_t features[] = {feature_unit, score_ * 8 - feature_unit, is_settled_ * feature_unit, trust_};
-        for (const int32_t feature : features) sum.add(!found() ? 0 : agrees ? feature : -feature);
+        const int32_t sign = !found() ? 0 : agrees ? 1 : -1;
+        PK_UNROLLED for (const int32_t feature : features) sum.add(feature * sign);
     }
 
     // A match that is wrong once is dropped for the rest of the face.
@@ -106,27 +109,38 @@ public:
             }
         }
         if (front_.is_open(corner)) return;
-        offer(corner);
-        offer(front_.twins[corner]);
+        if (is_thin() && found()) return;
+        offer(corner, front_.twins[corner]);
     }
 
-    // Makes an edge a candidate, now that what lies beyond it is known.
-    void offer(uint32_t edge) {
-        if (notes_.header.uses<MeshStage::mirrors>()) edges_.add(place_key(edge, none), match_of(edge));
+    // Makes an edge a candidate, now that what lies beyond it is known. Its twin, if it has one, is in the same place.
+    void offer(uint32_t edge, uint32_t twin = none) {
+        const uint32_t place = notes_.header.uses<MeshStage::mirrors>() ? place_key(edge, none) : 0;
+        offer_side(edge, place);
+        if (twin != none) offer_side(twin, place);
+    }
+
+    void offer_side(uint32_t edge, uint32_t place) {
+        if (notes_.header.uses<MeshStage::mirrors>()) edges_.add(place, match_of(edge));
         if (notes_.header.uses<MeshStage::patches>()) edges_.add(shape_key(edge, 0), match_of(edge));
     }
 
     // Offers the finished surface to later ones.
-    void shelve() const {
-        shelf_->edges.use(shelf_->slots, Shelf::slot_count);
+    template <class Coder>
+    void shelve(Coder& coder, const Allowance& allowance) const {
+        if (shelf_->size.grows_with(front_.corner_count, allowance)) shelf_->edges.grow(coder, shelf_->size.entries());
+        Source* const source = coder.template history<Source>(1);
+        if (coder.failed()) return;
+        *source = own_;
         for (uint32_t edge = 0; edge < front_.corner_count; edge++) {
             shelf_->edges.add(shape_key(edge, 0), shelved | shelf_->count << place_shift | match_of(edge));
         }
         shelf_->corner_count += front_.corner_count;
-        shelf_->sources[shelf_->count++] = own_;
+        shelf_->sources[shelf_->count++] = source;
     }
 
 private:
+    static constexpr uint32_t deepest_chain = 24;
     static constexpr Length4 shape_step = 8 * cell;
 
     // The vertices that are compared, by their paths from the gate. The first three are of its own face.
@@ -146,15 +160,18 @@ private:
     }
 
     bool may_turn() const { return notes_.header.uses<MeshStage::patches>(); }
+    bool is_thin() const { return thoroughness_.thins_mirrors && !may_turn(); }
     uint32_t entry() const { return source_->front.twins[edge_of(match_)]; }
 
     // The middle of the edge, with one axis flipped, and rounded to about the edge's length.
     uint32_t place_key(uint32_t edge, uint32_t flipped) const {
-        Vector middle = offset({}, front_.point(edge));
-        move(middle, offset({}, front_.point(front_.next(edge))), unit);
-        const int32_t step = exponential((logarithm(notes_.corners[edge].length) & -512) + 512);
+        const Vector middle = offset({}, front_.point(edge)) + offset({}, front_.point(front_.next(edge)));
+        const int32_t shift = clamp(int32_t(top_bit(uint32_t(notes_.corners[edge].length)) & ~1u) + 2, 0, 24);
         uint32_t key = 0;
-        for (uint32_t i = 0; i < 3; i++) key = hash(key, uint32_t((i == flipped ? -middle[i] : middle[i]) / step));
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
+            const int32_t steps = absolute(middle[i]) >> shift;
+            key = hash(key, uint32_t((i == flipped) != (middle[i] < 0) ? -steps : steps));
+        }
         return key;
     }
 
@@ -166,8 +183,8 @@ private:
     }
 
     // The vertex at the end of a path, or null if the path leaves the faces that are known.
-    static const GridPoint* follow(const Front& front, uint32_t edge, uint32_t mirrored, uint32_t steps) {
-        for (; steps > 1; steps >>= 2) {
+    PK_INLINE static const GridPoint* follow(const Front& front, uint32_t edge, uint32_t mirrored, uint32_t steps) {
+        PK_FULLY_UNROLLED for (; steps > 1; steps >>= 2) {
             if ((steps & 3) == to_after && front.is_open(edge)) return nullptr;
             edge = front.step(edge, (steps & 3) ^ mirrored);
         }
@@ -177,17 +194,27 @@ private:
     // How far two points are from being mirror images in the planes of the axes.
     static Length4 asymmetry(const GridPoint& ours, const GridPoint& theirs) {
         Vector gap;
-        for (uint32_t i = 0; i < 3; i++)
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++)
             gap[i] = absolute(offset(0, ours.axis[i])) - absolute(offset(0, theirs.axis[i]));
         return rough_length(gap);
     }
 
     void consider_all(const Chains& chains, uint32_t key, bool also_unmirrored) {
-        uint32_t matches[tuning::chain_depth];
-        const uint32_t count = chains.find(key, tuning::chain_depth, matches);
-        for (uint32_t i = 0; i < count; i++) {
+        uint32_t matches[deepest_chain];
+        const uint32_t count = chains.find(key, thoroughness_.chain_depth, matches);
+        for (uint32_t i = 0; i < count && !is_settled_; i++) {
             consider(matches[i] + 1);
             if (also_unmirrored) consider(matches[i]);
+        }
+    }
+
+    // Without `patches`, the plane that served last is tried at every gate, and the others now and then.
+    void consider_images() {
+        const bool tries_all = !is_thin() || ++searches_ % tuning::mirror_period == 0;
+        for (uint32_t axis = 0; axis < 3 && !is_settled_; axis++) {
+            if (!tries_all && axis != mirror_axis_) continue;
+            consider_all(edges_, place_key(gate_, axis), false);
+            if (is_settled_) mirror_axis_ = axis;
         }
     }
 
@@ -198,46 +225,70 @@ private:
         }
     }
 
-    void consider(uint32_t match) {
-        const Source& source = is_shelved(match) ? shelf_->sources[(match ^ shelved) >> place_shift] : own_;
+    void survey_gate() {
+        has_surroundings_ = true;
+        known_count_ = 0;
+        PK_FULLY_UNROLLED for (uint32_t i = 0; i < Pairs::capacity; i++) {
+            if (i == tuning::mirror_pairs && !may_turn()) break;
+            const GridPoint* const point = surroundings_[i].point = follow(front_, gate_, 0, paths[i]);
+            if (point) surroundings_[i].offset = offset(front_.point(gate_), *point);
+            known_count_ += point != nullptr;
+        }
+    }
+
+    PK_INLINE void consider(uint32_t match) {
+        const Source& source = is_shelved(match) ? *shelf_->sources[(match ^ shelved) >> place_shift] : own_;
         const uint32_t edge = edge_of(match);
         const CornerNotes &ours = notes_.corners[gate_], &theirs = source.corners[edge];
         const Length4 tolerance =
             (tuning::least_tolerance << notes_.header.tolerance()) + (ours.length >> tuning::tolerance_bits);
         if (is_settled_ || ours.degree != theirs.degree || absolute(ours.length - theirs.length) > tolerance) return;
         if (match / 2 == match_of(gate_) / 2 || (source.front.is_open(edge) && !theirs.was_gate)) return;
+        if (!found() || match != match_) compare(source, match, tolerance);
+    }
+
+    // Adopts a match if it scores more than the best so far. It gives up as soon as it cannot.
+    void compare(const Source& source, uint32_t match, Length4 tolerance) {
+        constexpr int32_t exact_score = 5;
+        if (!has_surroundings_) survey_gate();
+        const uint32_t edge = edge_of(match);
         const GridPoint* start = follow(source.front, edge, match & 1, paths[0]);
-        Pairs pairs;
+        Pairs& pairs = pairs_[!best_pairs_];
         pairs.count = 0;
-        int32_t score = 0, mismatches = 0;
-        const uint32_t path_count = may_turn() ? Pairs::capacity : tuning::mirror_pairs;
-        for (uint32_t i = 0; i < path_count; i++) {
-            const GridPoint *our_point = follow(front_, gate_, 0, paths[i]),
-                            *their_point = follow(source.front, edge, match & 1, paths[i]);
-            if (!our_point || !their_point) continue;
-            pairs.ours[pairs.count] = offset(front_.point(gate_), *our_point);
-            pairs.theirs[pairs.count] = offset(*start, *their_point);
-            const Length4 distortion = may_turn() ? pairs.distortion_of_next() : asymmetry(*our_point, *their_point);
+        int32_t score = exact_score * known_count_, mismatches = 0;  // if all the rest are exact
+        PK_FULLY_UNROLLED for (uint32_t i = 0; i < Pairs::capacity; i++) {
+            if (i == tuning::mirror_pairs && !may_turn()) break;
+            if (score <= score_) return;
+            const Neighbour& ours = surroundings_[i];
+            if (!ours.point) continue;
+            const GridPoint* const theirs = follow(source.front, edge, match & 1, paths[i]);
+            score -= exact_score;
+            if (!theirs) continue;
+            pairs.ours[pairs.count] = ours.offset;
+            pairs.theirs[pairs.count] = offset(*start, *theirs);
+            const Length4 distortion = may_turn() ? pairs.distortion_of_next(tolerance) : asymmetry(*ours.point, *theirs);
             if (distortion <= tolerance) {
                 pairs.count++;
-                score += distortion == 0 ? 5 : distortion <= tuning::rounding_noise ? 4 : 2;
+                score += distortion == 0 ? exact_score : distortion <= tuning::rounding_noise ? 4 : 2;
             } else {
                 if (i < own_count) return;
+                score -= tuning::mismatch;
                 mismatches++;
             }
         }
-        score -= mismatches * tuning::mismatch;
         if (score <= score_) return;
         score_ = score;
         match_ = match;
         source_ = &source;
         start_ = start;
-        pairs_ = pairs;
-        is_settled_ = !may_turn() || (!mismatches && pairs.count >= tuning::enough_pairs);
+        best_pairs_ = !best_pairs_;
+        is_settled_ = !may_turn() || (!mismatches && pairs.count >= thoroughness_.enough_pairs);
     }
 
     const Front& front_;
     const Notes& notes_;
+    Shelf* shelf_;
+    const Thoroughness& thoroughness_;
     uint32_t gate_ = 0;
     uint32_t match_ = 0;
     const GridPoint* start_ = nullptr;  // the vertex that matches the gate's first
@@ -245,11 +296,21 @@ private:
     int32_t trust_ = 0;        // how matches have fared lately
     bool is_settled_ = false;  // the match is good enough to end the search
     const Source* source_ = nullptr;
-    Shelf* shelf_ = nullptr;
     Source own_;
     Chains edges_;
     PatchFit motion_;
-    Pairs pairs_;
+    Pairs pairs_[2];  // of the best match, and of the one being compared
+    bool best_pairs_ = false;
+    uint32_t mirror_axis_ = 0, searches_ = 0;
+
+    // Where each path leads from the gate.
+    struct Neighbour {
+        const GridPoint* point;
+        Vector offset;
+    };
+    Neighbour surroundings_[Pairs::capacity];
+    int32_t known_count_ = 0;
+    bool has_surroundings_ = false;
 };
 
 }  // namespace pk::surface

@@ -8,33 +8,39 @@
 
 namespace pk::surface {
 
-template <class Coder, class Guide>
+template <class Coder, class Guide, class History>
 class MinModel {
+    using Sum = typename History::Sum;
+
 public:
     // Comes before the constructor.
     static void prepare(Coder& coder, Header& header) {
-        SurfaceHistory*& history = coder.surface_history;
+        History*& history = History::of(coder);
         if (!history) {
-            history = coder.template history<SurfaceHistory>(1);
+            history = coder.template history<History>(1);
             if (coder.failed()) return;
             history->weights.initialise();
             if (shelf_built && coder.template uses<MeshStage::repeats>())
                 history->shelf = coder.template history<Shelf>(1);
         }
         header.lasts = shelf_built && history->shelf && history->shelf->takes(header);
+        if (header.uses<MeshStage::dictionaries>()) history->experts.prepare(coder, header.corner_count);
+        if (header.uses<MeshStage::neighbour_fit>() && !history->fits)
+            history->fits = coder.template history<LearnedPredictor::Fits>(1);
     }
 
     MinModel(Coder& coder, Guide& guide, Front& front, const Header& header)
         : coder_(coder),
           guide_(guide),
           front_(front),
+          history_(History::of(coder)),
           notes_{front, coder.template scratch<VertexNotes>(header.vertex_limit() + 1),
                  take_memory<CornerNotes>(coder, header.lasts, header.corner_count), header},
-          matcher_(coder, notes_),
-          points_(coder, notes_) {}
+          matcher_(coder, notes_, coder.failed() ? nullptr : history_->shelf, History::thoroughness),
+          points_(history_, notes_) {}
 
     void finish() {
-        if (shelf_built && notes_.header.lasts && !coder_.failed()) matcher_.shelve();
+        if (shelf_built && notes_.header.lasts && !coder_.failed()) matcher_.shelve(coder_, History::shelf_allowance);
     }
 
     uint32_t next_gate() { return gates_.pop(notes_); }
@@ -112,15 +118,20 @@ public:
             face.degree() == 4 && notes_.header.template uses<MeshStage::quads>() ? code_diagonal(face) : 0;
         front_.diagonals[front_.face_count - 1] = uint8_t(diagonal);
         if (face.gate == none) seed_ = face.first;
+        Vector backwards = offset(front_.point(face.first), front_.point(face.end - 1));
+        Length4 back_length = length_of(face.end - 1, backwards);
+        const Length4 last_length = back_length;
         for (uint32_t corner = face.first; corner < face.end; corner++) {
             const Vector edge = offset(front_.point(corner), front_.point(front_.next(corner)));
             CornerNotes& notes = notes_.corners[corner];
             notes.degree = face.degree();
             notes.place = corner - face.first;
-            notes.length = length(edge);
+            notes.length = corner + 1 == face.end ? last_length : length_of(corner, edge);
             notes.diagonal = uint8_t(diagonal);
             if (diagonal) diagonal ^= 3;
-            gates_.add_corner(notes_, corner);
+            gates_.add_corner(notes_, corner, angle_between(backwards, edge, int64_t(back_length) * notes.length));
+            backwards = {-edge[0], -edge[1], -edge[2]};
+            back_length = notes.length;
             if (!matcher_.found() && front_.is_open(corner)) points_.remember_edge(edge);
         }
         if (!notes_.header.uses_matches()) return;
@@ -128,11 +139,17 @@ public:
     }
 
 private:
-    Sum flag(uint32_t row, bool match_agrees) const {
-        Sum sum = coder_.surface_history->weights.sum(row, tuning::flag_variance);
+    PK_INLINE Sum flag(uint32_t row, bool match_agrees) const {
+        Sum sum = history_->weights.flag(row);
         sum.add(feature_unit);
         matcher_.advise(sum, match_agrees);
         return sum;
+    }
+
+    // Of an edge of the new face. Its twin has been measured.
+    Length4 length_of(uint32_t edge, const Vector& vector) const {
+        const bool is_known = !History::is_first_model && !front_.is_open(edge);
+        return is_known ? notes_.corners[front_.twins[edge]].length : length(vector);
     }
 
     // Whether the face fills the gap at `pivot`, one end of its known corners, by taking in the next edge of the front.
@@ -143,10 +160,17 @@ private:
         const uint32_t inner = front_.step(pivot, is_back ? to_previous : to_next);
         const bool fits = matcher_.puts_near(face, is_back ? face.low : face.high, front_.point(edge));
         const VertexNotes& fan = notes_.vertex_at(pivot);
-        const int32_t opening = angle_at(front_.point(pivot), front_.point(inner), front_.point(edge));
+        const Vector inwards = offset(front_.point(pivot), front_.point(inner));
+        const Vector outwards = offset(front_.point(pivot), front_.point(edge));
+        const Vector across = offset(front_.point(ends[!is_back]), front_.point(edge));
+        const uint32_t inner_edge = is_back ? inner : pivot, outer_edge = is_back ? face.back : face.ahead;
+        const Length4 inner_length = inner_edge == face.first ? length_of(inner_edge, inwards) : length(inwards);
+        const bool is_measured = !History::is_first_model && outer_edge < face.first;
+        const Length4 outer_length = is_measured ? notes_.corners[outer_edge].length : length(outwards);
+        const int32_t opening = angle_between(inwards, outwards, int64_t(inner_length) * outer_length);
         const uint32_t sides[] = {face.gate, edges[1], face.ahead};
         Length4 nearby_length = 0;
-        for (const uint32_t side : sides) {
+        PK_UNROLLED for (const uint32_t side : sides) {
             nearby_length += (notes_.corners[side].length + notes_.corners[front_.previous(side)].length +
                               notes_.corners[front_.next(side)].length) >>
                              3;
@@ -158,7 +182,7 @@ private:
         sum.add((fan.faces - 3) * 64);
         sum.add(notes_.vertex_at(ends[!is_back]).angle - tuning::usual_angle);
         sum.add(notes_.vertex_at(edge).angle - tuning::usual_angle);
-        sum.add(logarithm(distance(front_.point(ends[!is_back]), front_.point(edge))) - logarithm(nearby_length));
+        sum.add((History::is_first_model ? logarithm(length(across)) : log_length(across)) - logarithm(nearby_length));
         sum.add_context(hash(fan.angle / 32, uint32_t(opening) / 32));
         sum.add_context(fan.faces * 4u + (face.low == face.high) * 2 + (edges[0] == edges[1]));
         closes = sum.code(coder_, closes);
@@ -202,12 +226,13 @@ private:
     Coder& coder_;
     Guide& guide_;
     Front& front_;
+    History* history_;
     Notes notes_;
     uint32_t seed_ = 0;              // the first corner of the last component
     bool diagonal_matched_ = false;  // the last one
     Matcher matcher_;
     GateQueue gates_;
-    PointModel points_;
+    PointModel<History> points_;
 };
 
 }  // namespace pk::surface

@@ -3,6 +3,7 @@
 
 #include "formats/codec/surface/fixed.h"
 #include "formats/codec/surface/paths.h"
+#include "formats/codec/surface/thoroughness.h"
 
 namespace pk::surface {
 
@@ -16,7 +17,6 @@ namespace pk::surface {
 //              6----- 1 ----7
 struct Neighbourhood {
     static constexpr uint32_t capacity = 16;
-    static constexpr uint32_t tip_count = 12;  // around a triangle, the rest would be repeats
     static constexpr uint32_t near_count = 10;
     enum Slot : uint32_t { far_end, behind, second_last = 13 };
 
@@ -44,24 +44,25 @@ struct Neighbourhood {
     Vector offsets[capacity];  // from the origin
     Vector edges[near_count];  // that start at each
 
-    Neighbourhood(const Front& front, const NewFace& face, const GridPoint& origin) {
+    PK_INLINE Neighbourhood(const Front& front, const NewFace& face, const GridPoint& origin, const Thoroughness& thoroughness) {
         const uint32_t place = face.low - face.first;
         const bool is_last = face.low == face.high;
         role = face.gate == none && place < 3 ? seed
                : face.degree() == 3           ? tip
                : place == 2 && !is_last       ? outward
                                               : closing;
-        count = role == tip ? tip_count : capacity;
+        count = role == tip ? thoroughness.tip_neighbours : thoroughness.other_neighbours;
         const uint32_t roots[] = {face.low, face.gate == none ? face.first : face.gate, face.ahead, face.back};
         const auto known = [&](uint32_t corner) -> const GridPoint& {
             return corner - face.low <= face.high - face.low ? origin : front.point(corner);
         };
-        for (uint32_t i = 0; i < count; i++) {
+        PK_FULLY_UNROLLED for (uint32_t i = 0; i < capacity; i++) {
+            if (i == count) break;
             uint32_t corner = roots[paths[i] & 3];
-            for (uint32_t steps = paths[i] >> 2; steps > 1; steps >>= 2) corner = front.step(corner, steps & 3);
+            PK_UNROLLED for (uint32_t steps = paths[i] >> 2; steps > 1; steps >>= 2) corner = front.step(corner, steps & 3);
             corners[i] = corner;
             offsets[i] = offset(origin, known(corner));
-            if (i < near_count) edges[i] = offset(known(corner), known(front.next(corner)));
+            if (i < thoroughness.edges) edges[i] = offset(known(corner), known(front.next(corner)));
         }
         side = offsets[role < closing ? behind : second_last];
         parallelogram = is_last ? offsets[far_end] : Vector{};

@@ -13,12 +13,13 @@ struct Pairs {
     Vector ours[capacity], theirs[capacity];
 
     // About how much the distances from the pair after the last to the first three differ; 0 only if they are equal.
-    Length4 distortion_of_next() const {
+    // Past `limit`, it stops looking for more.
+    Length4 distortion_of_next(Length4 limit) const {
         Length4 worst = 0;
-        for (uint32_t i = 0; i < count && i < 3; i++) {
+        for (uint32_t i = 0; i < count && i < 3 && worst <= limit; i++) {
             int64_t excess = 0;
             Length4 size = cell;
-            for (uint32_t axis = 0; axis < 3; axis++) {
+            PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) {
                 const Length4 a = ours[count][axis] - ours[i][axis], b = theirs[count][axis] - theirs[i][axis];
                 excess += int64_t(a - b) * (a + b);
                 size += absolute(a);
@@ -53,10 +54,13 @@ public:
 
     // Keeps or flips each axis.
     void fit_flips(const Pairs& pairs) {
-        for (uint32_t axis = 0; axis < 3; axis++) {
+        PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) {
             errors[axis] = greatest;
             Vector row = {};
-            for (row[axis] = -unit; row[axis] <= unit; row[axis] += 2 * unit) try_row(pairs, axis, row, 0);
+            PK_UNROLLED for (int32_t sign = -1; sign < 2; sign += 2) {
+ row[axis] = sign * unit;
+ try_row(pairs, axis, row, 0);
+}
         }
     }
 
@@ -82,18 +86,14 @@ private:
     }
 
     // Adopts a row unless it fits worse than the one before, by more than `slack`.
-    void try_row(const Pairs& pairs, uint32_t axis, const Vector& row, Length4 slack) {
-        Length4 shift = 0, error = 0;
-        for (uint32_t pass = 0; pass < 2; pass++) {
-            int64_t sum = 0, spread = pairs.count - 1;
-            for (uint32_t pair = 0; pair < pairs.count; pair++) {
-                const Length4 miss = pairs.ours[pair][axis] - along(pairs.theirs[pair], row);
-                sum += miss;
-                spread += absolute(miss - shift);
-            }
-            shift = divide(sum, pairs.count);
-            error = divide(spread, pairs.count);
-        }
+    PK_INLINE void try_row(const Pairs& pairs, uint32_t axis, const Vector& row, Length4 slack) {
+        Length4 misses[Pairs::capacity];
+        int64_t sum = 0, spread = pairs.count - 1;
+        for (uint32_t pair = 0; pair < pairs.count; pair++)
+            sum += misses[pair] = pairs.ours[pair][axis] - along(pairs.theirs[pair], row);
+        const Length4 shift = divide(sum, pairs.count);
+        for (uint32_t pair = 0; pair < pairs.count; pair++) spread += absolute(misses[pair] - shift);
+        const Length4 error = divide(spread, pairs.count);
         if (error > errors[axis] + slack) return;
         rows_.axes[axis] = row;
         shift_[axis] = shift;

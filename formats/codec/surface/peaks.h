@@ -14,104 +14,118 @@ class Peaks {
 public:
     static constexpr uint32_t first_expert = 3;  // after the features of the bell, and of a value's place under it
 
-    void start(Weights& weights, uint32_t row, Length4 scale, Length4 mean) {
-        weights_ = &weights.rows[row * row_size];
+    void start(SurfaceWeights& weights, uint32_t row, Length4 scale, Length4 mean) {
+        weights_ = &weights.peaks[row - peak_rows];
         scale_ = scale;
-        log_scale_ = logarithm(scale);
         base_ = (mean & -cell) - cell / 2;
-        peak_count_ = term_count_ = 0;
+        reach_ = reach_of(tuning::peak_reach);
+        count_ = 0;
+        total_ = 0;
     }
 
-    // An expert's first vote for a value counts for the feature `expert`. Each vote adds its strength to the next one.
-    void vote(uint32_t expert, Length4 place, int32_t strength) {
-        const int32_t value = (place - base_) >> 4;
-        const Length4 away = absolute(place - base_);
-        if (away >> tuning::peak_reach_bits > scale_ || term_count_ > term_capacity - 5) return;
-        uint32_t& index = indices_[uint32_t(value) % index_count];
-        if (index >= peak_count_ || peaks_[index].value != value) {
-            index = peak_count_++;
-            peaks_[index] = {value};
-            add(index, 0, feature_unit);
-            add(index, 1, log_scale_ / 2 - 5 * feature_unit);
-            add(index, 2, logarithm(away + 2 * scale_) - log_scale_ - feature_unit);
-        }
-        Peak& peak = peaks_[index];
-        if (peak.expert != expert) {
-            peak.expert = expert;
-            peak.votes = 0;
-            add(index, expert, feature_unit);
-        }
-        if (strength && peak.votes < 8) add(index, expert + 1, strength / ++peak.votes);
+    // The greatest value that is within so many quarters of the bell's scale, or a little more.
+    int32_t reach_of(int32_t quarters) const { return (scale_ >> 2) * quarters / cell + tuning::least_reach; }
+    int32_t value_at(Length4 place) const { return (place - base_) >> 4; }
+    static bool is_within(int32_t value, int32_t reach) { return uint32_t(value + reach) <= uint32_t(2 * reach); }
+
+    // The features of the peak at a value, which is made if need be. There is no branch to foresee.
+    int16_t* features_at(int32_t value) {
+        uint8_t& index = indices_[uint32_t(value) % index_count];
+        const bool is_new = (index >= count_) | (values_[index] != value);
+        index = uint8_t(is_new ? count_ : index);
+        values_[index] = value;
+        count_ += is_new & (count_ < capacity);
+        return features_[index];
     }
 
-    void vote_both_ways(uint32_t expert, Length4 anchor, Length4 step, int32_t strength) {
-        vote(expert, anchor - step, strength);
-        if (step) vote(expert, anchor + step, strength);
+    // Each vote adds to a feature less than the one before did.
+    static void strengthen(int16_t& feature, int32_t strength) {
+        feature = int16_t(feature + (strength * (tuning::strongest - feature) >> 10));
+    }
+
+    void vote(uint32_t expert, Length4 place) {
+        const int32_t value = value_at(place);
+        if (is_within(value, reach_)) features_at(value)[expert] = feature_unit;
+    }
+    void vote_again(uint32_t expert, Length4 place) {
+        const int32_t value = value_at(place);
+        if (is_within(value, reach_)) strengthen(features_at(value)[expert], tuning::neighbour_strength);
     }
 
     // The next expert speaks for the values on either side, which rounding could have made of this one.
     void vote_around(uint32_t expert, Length4 place) {
-        vote(expert, place, 0);
-        vote_both_ways(expert + 1, place, cell, 0);
+        const int32_t value = value_at(place);
+        if (!is_within(value, reach_)) return;
+        for (int32_t step = -1; step < 2; step++) features_at(value + step)[expert + (step & 1)] = feature_unit;
     }
 
     // Ends the voting.
     void weigh() {
-        for (uint32_t i = 0; i < count(); i++) peaks_[i].mass = exponential((peaks_[i].mass >> 8) + (10 << 8));
-    }
-
-    // Of the peaks from `low` up, in the unit of bell_mass.
-    int64_t mass_from(int32_t low) const {
-        int64_t sum = 0;
-        for (uint32_t i = 0; i < count(); i++) sum += peaks_[i].mass & -int32_t(peaks_[i].value >= low);
-        return sum * mass_unit;
-    }
-
-    // `share` is how much of the true value's probability was its peak's.
-    void learn(int32_t value, int32_t share) {
-        if (!count()) return;
-        const int64_t total = mass_from(INT32_MIN) + bell_mass;
-        for (uint32_t i = 0; i < count(); i++) {
-            Peak& peak = peaks_[i];
-            peak.mass = (peak.value == value ? share : 0) - divide(int64_t(peak.mass) * mass_unit * unit, total);
+        const Log8 log_scale = logarithm(scale_);
+        const int16_t* const weights = weights_->values;
+        scale_feature_ = as_feature(log_scale / 2 - 5 * feature_unit);
+        const int32_t shared = weights[0] * feature_unit + weights[1] * scale_feature_;
+        int32_t top_mass = 0;
+        for (uint32_t i = 0; i < count_; i++) {
+            const Log8 away = logarithm(absolute(values_[i] * cell + cell / 2) + 2 * scale_) - log_scale - feature_unit;
+            const int32_t logit = weights_->total(features_[i]) + ((shared + weights[2] * away) >> 11);
+            const int32_t mass = masses_[i] = exponential(clamp(logit + (10 << 8), 0, 23 << 8));
+            features_[i][2] = as_feature(away);
+            total_ += mass;
+            top_ = mass > top_mass ? i : top_;
+            top_mass = larger(top_mass, mass);
         }
-        int64_t slopes[row_size] = {};
-        for (uint32_t i = 0; i < term_count_; i++)
-            slopes[terms_[i].feature] += int64_t(peaks_[terms_[i].peak].mass) * terms_[i].size;
-        Sum sum(weights_, nullptr, 0, tuning::peak_variance, tuning::least_variance);
-        for (const int64_t slope : slopes) sum.add(int32_t(slope / unit));
-        sum.learn(unit, unit / 2);
+        for (uint32_t i = 0; i < 4; i++) masses_[count_ + i] = 0;
+    }
+
+    // Masses are in the unit of bell_mass.
+    int64_t total_mass() const { return built<MeshStage::dictionaries> ? int64_t(total_) * mass_unit : 0; }
+    int32_t top_value() const { return values_[top_]; }
+    int64_t top_mass() const { return int64_t(masses_[top_]) * mass_unit; }
+
+    // Of the peaks from `low` up.
+    int64_t mass_from(int32_t low) const {
+        int32_t sums[4] = {};
+        for (size_t first = 0; first < count_; first += 4) {
+            for (size_t i = 0; i < 4; i++) sums[i] += masses_[first + i] & -int32_t(values_[first + i] >= low);
+        }
+        return int64_t(sums[0] + sums[1] + sums[2] + sums[3]) * mass_unit;
+    }
+
+    // `share` is how much of the true value's probability was its peak's. It also clears the features.
+    void learn(int32_t value, int32_t share) {
+        if (!total_mass()) return;
+        const uint32_t scaling = (1u << 31) / uint32_t((total_ >> 8) + (bell_mass / mass_unit >> 8));
+        int16_t slopes[peak_features] = {};
+        int32_t surprises = 0;
+        for (uint32_t peak = 0; peak < count_; peak++) {
+            const int32_t surprise = (values_[peak] == value ? share : 0) - int32_t(uint64_t(masses_[peak]) * scaling >> 23);
+            const Shorts factor = all_shorts(surprise >> 2);
+            surprises += surprise;
+            PK_UNROLLED for (uint32_t i = 0; i < peak_features; i += short_lanes) {
+                const Shorts term = high_product(Shorts(load_shorts(features_[peak] + i) * 16), factor);
+                store_shorts(Shorts(load_shorts(slopes + i) + term - (term >> 15)), slopes + i);
+                store_shorts(Shorts{}, features_[peak] + i);
+            }
+        }
+        for (int16_t& slope : slopes) slope = int16_t((slope + 2) >> 2);
+        slopes[0] = int16_t(surprises / 256);
+        slopes[1] = int16_t(surprises / 256 * scale_feature_ / feature_unit);
+        limit_features(slopes, peak_features);
+        weights_->learn(slopes, {unit, unit / 2}, tuning::peak_variance);
     }
 
 private:
-    static constexpr uint32_t term_capacity = 4096, index_count = 4096;
+    static constexpr uint32_t capacity = 160, index_count = 2048;  // votes for further peaks go to a spare one
     static constexpr int32_t mass_unit = 1024;
 
-    struct Peak {
-        int32_t value;
-        int32_t mass;     // its logarithm during the voting, and its surprise during the learning
-        uint32_t expert;  // the last to vote for it
-        int32_t votes;    // by that expert
-    };
-    struct Term {
-        uint32_t peak, feature;
-        int32_t size;
-    };
-
-    uint32_t count() const { return built<MeshStage::dictionaries> ? peak_count_ : 0; }
-
-    void add(uint32_t peak, uint32_t feature, int32_t size) {
-        terms_[term_count_++] = {peak, feature, size};
-        peaks_[peak].mass += (weights_[feature].value >> 8) * size;
-    }
-
-    Weight* weights_;
+    Weights<peak_features>* weights_;
     Length4 scale_, base_;
-    Log8 log_scale_;
-    uint32_t peak_count_, term_count_;
-    uint32_t indices_[index_count];  // of the peaks, by value; stale ones do no harm
-    Peak peaks_[term_capacity / 4];
-    Term terms_[term_capacity];
+    int32_t reach_, scale_feature_, total_;
+    uint32_t count_, top_;
+    uint8_t indices_[index_count];  // of the peaks, by value; stale ones do no harm
+    int32_t values_[capacity + 4], masses_[capacity + 4];
+    int16_t features_[capacity + 1][peak_features];
 };
 
 }  // namespace pk::surface

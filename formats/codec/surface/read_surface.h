@@ -1,18 +1,20 @@
 // The way into the surface codec.
 #pragma once
 
+#include "formats/codec/surface/history.h"
 #include "formats/codec/surface/min_model.h"
 #include "formats/codec/surface/plain_model.h"
 
 namespace pk {
 namespace surface {
 
-template <class Coder, class Guide>
+// `History` is the model of the `min` profile.
+template <class History = SurfaceHistory, class Coder, class Guide>
 Surface code_surface(Coder& coder, Guide& guide) {
     if constexpr (Coder::modelled) {
-        return Traversal<MinModel, Coder, Guide>::code(coder, guide);
+        return Traversal<MinModel<Coder, Guide, History>, Coder, Guide>::code(coder, guide);
     } else {
-        return Traversal<PlainModel, Coder, Guide>::code(coder, guide);
+        return Traversal<PlainModel<Coder, Guide>, Coder, Guide>::code(coder, guide);
     }
 }
 
@@ -20,10 +22,10 @@ Surface code_surface(Coder& coder, Guide& guide) {
 
 // Reads what write_surface wrote, into scratch memory. Unless the coder has failed, each face has three or more
 // corners, each index is in range, and twins are mutual. The model may keep the arrays, so they must not be changed.
-template <class Coder>
+template <class History = SurfaceHistory, class Coder>
 Surface read_surface(Coder& coder) {
     surface::BlankGuide guide;
-    return surface::code_surface(coder, guide);
+    return surface::code_surface<History>(coder, guide);
 }
 
 }  // namespace pk

@@ -19,12 +19,11 @@ struct Shelf {
     static constexpr uint32_t capacity = 256;
     static constexpr uint32_t corner_bits = 15;         // a surface has fewer than this power of two
     static constexpr uint32_t corner_budget = 1 << 18;  // and all have this many: about 16 MB
-    static constexpr uint32_t slot_count = 1 << 16;
 
     uint32_t count, corner_count;
     Chains edges;  // by shape
-    Chains::Slot slots[slot_count];
-    Source sources[capacity];
+    TableSize size;
+    const Source* sources[capacity];
 
     bool takes(const Header& header) const {
         return header.uses<MeshStage::patches>() && header.corner_count < (1u << corner_bits) - 1 && count < capacity &&

@@ -29,7 +29,7 @@ struct BlankGuide {
     static uint32_t diagonal() { return 0; }
 };
 
-template <template <class, class> class Model, class Coder, class Guide>
+template <class Model, class Coder, class Guide>
 class Traversal {
 public:
     // The surface is left in scratch memory, and the rest is released.
@@ -40,7 +40,7 @@ public:
         header.options = coder.number(header_stream, header.options, 1);
         coder.require(header.corner_count < 1u << 30);
 
-        if constexpr (Coder::modelled) Model<Coder, Guide>::prepare(coder, header);
+        if constexpr (Coder::modelled) Model::prepare(coder, header);
         Traversal traversal(coder, guide, header);
         while (traversal.front_.corner_count < header.corner_count && !coder.failed()) traversal.code_face();
         if constexpr (Coder::modelled) traversal.model_.finish();
@@ -157,7 +157,7 @@ private:
     Coder& coder_;
     Header header_;
     typename Coder::Mark mark_;
-    Model<Coder, Guide> model_;
+    Model model_;
 };
 
 }  // namespace pk::surface

@@ -7,36 +7,44 @@
 
 namespace pk::surface::tuning {
 
-// How unsure each kind of weight starts, in 4096ths, and the least that any stays, in 2^-24.
+// How unsure each kind of weight starts, in 4096ths, and the most of that which it loses, in 32768ths.
 constexpr int32_t flag_variance = 2000;
-constexpr int32_t context_variance = 4000;
 constexpr int32_t scale_variance = 60;
 constexpr int32_t peak_variance = 600;
-constexpr int32_t step_variance = 100;
-constexpr int32_t least_variance = 8000;
+constexpr int32_t surest = 32600;
+constexpr int32_t context_feature = 360;
+constexpr int32_t negligible_error = 128;  // a flag that was this well foreseen, in 65536ths, teaches nothing
 
 // Features measure the angle at a vertex from this, which is about that at the end of a gate.
 constexpr int32_t usual_angle = 640;
 
 // Coordinates.
 constexpr Length4 seed_size = 4096;        // stands in for the size of the edges where there are none
-constexpr uint32_t dictionary_depth = 48;  // the entries looked at; half as many where a component is given
-constexpr int32_t peak_reach_bits = 5;     // a peak is within this power of two scales of the mean
-constexpr int32_t recency = 8;             // the rank in the dictionary at which an entry's vote has faded by half
+constexpr uint32_t dictionary_depth = 8;
+constexpr uint32_t place_depth = 16;
+constexpr uint32_t edge_depth = 12;
+constexpr int32_t peak_reach = 64;
+constexpr int32_t given_reach = 24;
+constexpr int32_t place_reach = 24;
+constexpr int32_t edge_reach = 12;
+constexpr int32_t least_reach = 2;
+constexpr int32_t strongest = 800;
+constexpr int32_t neighbour_strength = 330;
+constexpr int32_t oldest_strength = 120;
+constexpr int32_t newest_strength = 240;
+constexpr int32_t top_share = 10;
+constexpr int32_t first_step = 4;
+constexpr int32_t step_memory = 300;
+constexpr int32_t step_inertia = 20;
 constexpr Length4 trapezoid_slack = 40;    // how far its earlier coordinates may be off
 
 // Least squares.
 constexpr int32_t memory_bits = 8;      // it forgets over this power of two samples
 constexpr int32_t ridge = 1000000;      // about one sample's worth
-constexpr int32_t eager_bits = 9;       // after each such power of two samples, it skips one more in a row
-constexpr int32_t sparsest = 5;         // until it takes one in this many
-constexpr int32_t quadric_core = 1200;  // the squared distance, in 2048ths of an edge's, that halves a weight
-constexpr int32_t quadric_ridge = 10000;
 
 // Matches.
-constexpr uint32_t chain_depth = 24;   // the candidates looked at for each key
 constexpr uint32_t mirror_pairs = 8;   // the vertices compared without `patches`
-constexpr uint32_t enough_pairs = 10;  // a match with this many, and no mismatch, ends the search
+constexpr uint32_t mirror_period = 8;  // where mirrors are thinned, one gate in this many tries every plane
 constexpr int32_t mismatch = 2;        // the penalty for a vertex that differs; one that agrees scores 2 to 5
 constexpr Length4 least_tolerance = 9;
 constexpr int32_t tolerance_bits = 6;   // the tolerance grows by the gate's length over this power of two

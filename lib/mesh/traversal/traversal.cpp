@@ -39,6 +39,7 @@ BatchPlan finish_plan(const Batch& batch, GeometryPlan geometry, const Quantised
     plan.attributes = plan_attributes(attributes, plan.geometry.surface, unit, plan.geometry.corner_vertices, encoding);
     plan.stages = plan.geometry.stages;
     plan.stages.add(plan.attributes.stages);
+    if (encoding.profile == Profile::min) plan.stages.add(pk::MeshStage::lean_meshes);
     if (plan.geometry.parts.size() > 1 || plan.geometry.parts.front().step > 1) plan.stages.add(pk::MeshStage::parts);
     if (batch.primitive_count > 1) plan.stages.add(pk::MeshStage::shared_surfaces);
     if (std::ranges::any_of(batch.whole.face_sizes, [](uint32_t size) { return size != 3; }))

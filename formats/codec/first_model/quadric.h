@@ -1,10 +1,10 @@
 // The height of a smooth surface at one place, from a quadric fitted to the points around it.
 #pragma once
 
+#include "formats/codec/first_model/tuning.h"
 #include "formats/codec/surface/neighbourhood.h"
-#include "formats/codec/surface/tuning.h"
 
-namespace pk::surface {
+namespace pk::first_model {
 
 // Least squares over the origin and the first Neighbourhood::near_count of `points`, which are about `size` apart. The
 // nearer a point is to `place`, the more it counts.
@@ -13,7 +13,7 @@ inline Length4 quadric_height(const Vector* points, const Vector& place, Length4
     constexpr int32_t one = 2048;
     const int32_t zoom = ratio(one, size);
     int16_t columns[term_count + 1][row_count] = {};
-    for (uint32_t row = 0; row <= Neighbourhood::near_count; row++) {
+    for (uint32_t row = 0; row <= surface::Neighbourhood::near_count; row++) {
         const Vector point = row ? points[row - 1] : Vector{};
         const int32_t x = clamp(scaled(point[0] - place[0], zoom), -5 * one, 5 * one);
         const int32_t y = clamp(scaled(point[1] - place[1], zoom), -5 * one, 5 * one);
@@ -39,4 +39,4 @@ inline Length4 quadric_height(const Vector* points, const Vector& place, Length4
     return scaled(size, shares[term_count - 1][term_count]);
 }
 
-}  // namespace pk::surface
+}  // namespace pk::first_model
