@@ -23,13 +23,10 @@ public:
             read_++;
         }
         const uint32_t split = uint32_t(uint64_t(range_) * chance >> 16);
-        if (code_ < split) {
-            range_ = split;
-            return 1;
-        }
-        code_ -= split;
-        range_ -= split;
-        return 0;
+        const uint32_t is_one = code_ < split, if_zero = is_one - 1;  // no branch, as none could be foreseen
+        code_ -= split & if_zero;
+        range_ = split + ((range_ - 2 * split) & if_zero);
+        return is_one;
     }
 
     void account(Topic topic, uint32_t index = 0) {

@@ -131,18 +131,18 @@ private:
 
     // The sides from a corner to three others.
     void measure(Side* sides, uint32_t from, const uint32_t* ends) const {
-        constexpr float unit = 1.0f / 1024;
+        constexpr float zoom = 1.0f / 1024;
         const GridPoint start = corners_.point(from);
         for (uint32_t i = 0; i < 3; i++) {
             const int32_t* const end = corners_.point(ends[i]).axis;
             Side& side = sides[i];
-            side.vector[0] = float(wrapping_difference(end[0], start.axis[0])) * unit;
-            side.vector[1] = float(wrapping_difference(end[1], start.axis[1])) * unit;
-            side.vector[2] = float(wrapping_difference(end[2], start.axis[2])) * unit;
+            side.vector[0] = float(wrapping_difference(end[0], start.axis[0])) * zoom;
+            side.vector[1] = float(wrapping_difference(end[1], start.axis[1])) * zoom;
+            side.vector[2] = float(wrapping_difference(end[2], start.axis[2])) * zoom;
             side.u = side.v = 0;
             if (built<MeshStage::morphs> && offsets_) {
-                add_multiple(side.vector, offsets_->values_at(ends[i]), unit / cell_);
-                add_multiple(side.vector, offsets_->values_at(from), -unit / cell_);
+                add_multiple(side.vector, offsets_->values_at(ends[i]), zoom / cell_);
+                add_multiple(side.vector, offsets_->values_at(from), -zoom / cell_);
             }
             if (built<MeshStage::tangents> && uvs_) {
                 const float *const first = uvs_->values_at(from), *const second = uvs_->values_at(ends[i]);

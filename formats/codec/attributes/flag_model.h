@@ -5,25 +5,20 @@
 
 namespace pk::attributes {
 
-// One flag. Its logit is a fixed share of the evidence that was never contradicted, plus what the weights have learned.
+// One flag.
 class FlagModel {
 public:
-    FlagModel(AttributeHistory& history, const Layer& layer, Question question)
-        : history_(history), row_(history.flag_rows[layer.attribute.semantic][question]) {}
+    static constexpr uint32_t first_context_lane = 2 * Forecast::context_count;
 
-    // `prior` is how much it counts before anything is learned, in 256ths.
-    void add_evidence(uint32_t lane, Logit8 logit, int32_t prior) {
-        features_[lane] = int16_t(logit);
-        bias_ += logit * prior;
-    }
+    FlagModel(AttributeHistory& history, const Layer& layer, Question question)
+        : history_(history), row_(history.rows[layer.attribute.semantic].flags[question]) {}
+
+    // Each context has two lanes.
+    void add_evidence(uint32_t lane, Logit8 logit) { features_[lane] = int16_t(logit); }
 
     PK_INLINE void add_memo(uint32_t key) {
         Memo& memo = history_.memo(key);
-        const int32_t zeros = memo.counts[0], ones = memo.counts[1];
-        const Logit8 logit = (surface::logarithm(ones * 16 + tuning::unseen_count) -
-                              surface::logarithm(zeros * 16 + tuning::unseen_count)) * tuning::flag_scale >> 4;
-        const bool is_certain = zeros * ones == 0;
-        add_evidence(2 * memo_count_ + is_certain, logit, is_certain ? tuning::certain_prior : tuning::mixed_prior);
+        add_evidence(2 * memo_count_ + memo.is_certain(), memo.logit());
         memos_[memo_count_++] = &memo;
     }
 
@@ -39,27 +34,20 @@ public:
     template <class Coder>
     bool code(Coder& coder, bool bit) {
         surface::limit_features(features_, flag_features);
-        const Probability16 chance = coder.logistic->squash(row_.total(features_) + (bias_ >> 8));
+        const Probability16 chance = coder.logistic->squash(row_.total(features_));
         bit = coder.bit(bit, chance);
         const surface::Lesson lesson = surface::Lesson::of_bit(bit, chance);
         if (absolute(lesson.slope) > tuning::negligible_error) {
             row_.learn(features_, lesson, tuning::flag_variance);
             for (uint32_t i = 0; i < context_count_; i++) *weights_[i] = row_.get(first_context_lane + i);
         }
-        for (uint32_t i = 0; i < memo_count_; i++) {
-            uint8_t* const counts = memos_[i]->counts;
-            counts[bit] += counts[bit] < tuning::count_limit;
-            counts[!bit] -= counts[!bit] / 4;
-        }
+        for (uint32_t i = 0; i < memo_count_; i++) memos_[i]->learn(bit);
         return bit;
     }
 
 private:
-    static constexpr uint32_t first_context_lane = 2 * Forecast::context_count;
-
     AttributeHistory& history_;
     surface::Weights<flag_features>& row_;
-    int32_t bias_ = 0;
     uint32_t memo_count_ = 0, context_count_ = 0;
     int16_t features_[flag_features] = {};
     Memo* memos_[Forecast::context_count];
@@ -70,8 +58,8 @@ template <class Coder>
 bool code_seam(Coder& coder, AttributeHistory& history, const Layer& layer, const SeamForecast& forecast, bool seam) {
     FlagModel model(history, layer, is_seam);
     uint32_t salt = hash(forecast.kind, 0);
-    model.add_context(salt, (surface::logarithm(int32_t(forecast.fold) + 2) - 5 * 256) * tuning::fold_scale >> 4);
-    for (const uint32_t context : forecast.contexts) {
+    model.add_context(salt, (surface::logarithm(int32_t(forecast.fold) + 2) - 5 * 256) * 2);
+    PK_FULLY_UNROLLED for (const uint32_t context : forecast.contexts) {
         const uint32_t key = hash(salt += 0x9e3779b1u, context);
         model.add_context(key, tuning::seam_context);
         model.add_memo(key);
@@ -87,7 +75,7 @@ bool code_unusual(Coder& coder, AttributeHistory& history, const Layer& layer, c
     const uint32_t salt = layer.attribute.semantic * 4 + forecast.gate_known;
     model.add_context(hash(salt << 8, 255), tuning::row_context);
     model.add_context(hash(salt << 8, nearby), tuning::row_context);
-    for (const uint32_t key : forecast.contexts) model.add_memo(key);
+    PK_FULLY_UNROLLED for (const uint32_t key : forecast.contexts) model.add_memo(key);
     return model.code(coder, flag);
 }
 

@@ -2,17 +2,32 @@
 #pragma once
 
 #include "formats/codec/attributes/forecast.h"
+#include "formats/codec/priors.h"
 #include "formats/codec/surface/learner.h"
 #include "formats/codec/table_size.h"
 
 namespace pk {
 namespace attributes {
 
-// The latest values in one context, and how often each came. For a flag, only the counts of 0 and 1.
-struct Memo {
-    int32_t values[2];
+// How often a decision went each way of late.
+struct Tally {
     uint8_t counts[2];
+
+    bool is_certain() const { return counts[0] * counts[1] == 0; }
+    PK_INLINE Logit8 logit() const {
+        const auto log_of = [](int32_t count) { return surface::logarithm(count * 16 + 1); };
+        return surface::as_feature(log_of(counts[1]) - log_of(counts[0]));
+    }
+    void learn(bool bit) {
+        counts[bit] += counts[bit] < tuning::count_limit;
+        counts[!bit] -= counts[!bit] / 4;
+    }
+};
+
+// The latest values in one context, and how often each came. For a flag, only the counts of 0 and 1.
+struct Memo : Tally {
     uint16_t check;  // more bits of the hash, so that a collision starts afresh instead of misleading
+    int32_t values[2];
 };
 
 // How often a memo's latest value came again. Starts as zeros.
@@ -28,19 +43,35 @@ enum Question : uint32_t { is_seam, is_unusual, is_favourite, question_count };
 constexpr uint32_t state_count = 16;
 constexpr uint32_t flag_features = 32, value_features = 48, depth_count = 4;
 
+// The weights of one semantic. They start from trained values, of which directions have their own.
+struct Rows {
+    static constexpr int32_t prior_step = surface::weight_unit / 256;
+    static constexpr uint32_t prior_count = question_count * flag_features + depth_count * value_features;
+    static_assert(sizeof attribute_priors == 2 * prior_count);
+
+    surface::Weights<flag_features> flags[question_count];
+    surface::Weights<value_features> values[depth_count];
+
+    static uint32_t first_prior(uint32_t semantic) { return semantic == PK_NORMAL || semantic == PK_TANGENT ? prior_count : 0; }
+
+    void initialise(uint32_t semantic) {
+        const int8_t* priors = attribute_priors + first_prior(semantic);
+        for (auto& row : flags) row.start_from(priors, prior_step);
+        for (auto& row : values) row.start_from(priors, prior_step);
+    }
+};
+
 }  // namespace attributes
 
 // Starts as zeroed memory.
 struct AttributeHistory {
     static constexpr bool is_first_model = false;
-    static constexpr uint32_t hashed_count = 1 << 12, step_count = 1 << 10, kind_count = 4 * (PK_CUSTOM + 1);
+    static constexpr uint32_t hashed_count = 1 << 12, step_count = 1 << 10, split_count = 1 << 12, kind_count = 4 * (PK_CUSTOM + 1);
 
-    // By semantic.
-    surface::Weights<attributes::flag_features> flag_rows[PK_CUSTOM + 1][attributes::question_count];
-    surface::Weights<attributes::value_features> value_rows[PK_CUSTOM + 1][attributes::depth_count];
-
+    attributes::Rows rows[PK_CUSTOM + 1];
     surface::Weight hashed[hashed_count];
     attributes::Length4 steps[step_count];
+    attributes::Tally splits[split_count];
     attributes::Record records[kind_count][attributes::Forecast::context_count][attributes::state_count];
     uint32_t favourite_hits;  // a bit for each of the last
 
@@ -51,7 +82,11 @@ struct AttributeHistory {
     template <class Coder>
     static AttributeHistory* prepare(Coder& coder, uint32_t more_corners) {
         constexpr Allowance allowance = {1 << 11, 7, 1 << 20};
-        if (!coder.attribute_history) coder.attribute_history = coder.template history<AttributeHistory>(1);
+        if (!coder.attribute_history) {
+            coder.attribute_history = coder.template history<AttributeHistory>(1);
+            for (uint32_t semantic = 0; semantic <= PK_CUSTOM && !coder.failed(); semantic++)
+                coder.attribute_history->rows[semantic].initialise(semantic);
+        }
         if (coder.failed()) return nullptr;
         AttributeHistory& history = *coder.attribute_history;
         const attributes::Memo* const old = history.memos;

@@ -38,8 +38,8 @@ public:
         PK_FULLY_UNROLLED for (uint32_t i = 0; i < count; i++) {
             const bool agrees = memos_[i]->values[0] == favourite_;
             const Logit8 trust = coder.logistic->stretch(records_[i][states_[i]].chance());
-            const int32_t strength = states_[i] ? surface::larger(trust + tuning::trust_base, 0) * tuning::trust_scale >> 4 : 0;
-            model.add_evidence(2 * i + agrees, agrees ? strength : -strength, agrees ? tuning::support_prior : tuning::dissent_prior);
+            const int32_t strength = states_[i] ? surface::larger(trust + tuning::trust_base, 0) : 0;
+            model.add_evidence(2 * i + agrees, agrees ? strength : -strength);
             supporters = supporters * 2 + (agrees & (states_[i] != 0));
         }
         model.add_context(hash(forecast.kind << 12, supporters), tuning::supporters_context);

@@ -5,34 +5,23 @@
 
 namespace pk::attributes::tuning {
 
-constexpr uint32_t likely_enough = 58000;
-constexpr int32_t trust_base = 420;
-constexpr int32_t trust_scale = 16;
-constexpr int32_t support_prior = 40;
-constexpr int32_t dissent_prior = 36;
+// How unsure each kind of weight starts, in 4096ths.
+constexpr int32_t flag_variance = 75;
+constexpr int32_t own_variance = 100;
+constexpr int32_t shared_variance = 60;
+
+// The sizes of features that are only there or not, in 256ths. The weight of a larger one learns faster.
+constexpr int32_t seam_context = 1200;
+constexpr int32_t row_context = 1800;
 constexpr int32_t supporters_context = 1900;
 constexpr int32_t hits_context = 800;
-constexpr int32_t record_rate = 16;
-constexpr int32_t odds_prior = 240;
-constexpr int32_t clearance_prior = 240;
-constexpr int32_t peak_prior = 40;
-constexpr int32_t recalled_prior = 308;
-constexpr int32_t certain_prior = 32;
-constexpr int32_t mixed_prior = 20;
-constexpr int32_t flag_scale = 14;
-constexpr int32_t fold_scale = 32;
-constexpr int32_t seam_context = 1200;
-constexpr int32_t row_context = 1400;
-constexpr int32_t flag_variance = 98;
-constexpr int32_t own_variance = 100;
-constexpr int32_t shared_variance = 100;
-constexpr int32_t peak_feature = 408;
-constexpr int32_t sole_strength = 1000;
-constexpr int32_t first_strength = 500;
-constexpr int32_t second_strength = 560;
-constexpr int32_t grade_base = 3;
+constexpr int32_t side_feature = 408;
 
-constexpr int32_t unseen_count = 1;  // what a tally adds to each count, in 16ths
+// Recalled values.
+constexpr uint32_t likely_enough = 62000;  // the chance, in 65536ths, from which one gets a flag of its own
+constexpr int32_t trust_base = 420;        // a record speaks by how far its logit is above minus this
+constexpr int32_t record_rate = 16;        // in 256ths
+
 constexpr int32_t count_limit = 30;
 constexpr int32_t negligible_error = 400;  // a decision that was this well foreseen, in 65536ths, teaches nothing
 

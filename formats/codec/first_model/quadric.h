@@ -9,10 +9,10 @@ namespace pk::first_model {
 // Least squares over the origin and the first Neighbourhood::near_count of `points`, which are about `size` apart. The
 // nearer a point is to `place`, the more it counts.
 inline Length4 quadric_height(const Vector* points, const Vector& place, Length4 size) {
-    constexpr uint32_t term_count = 6, row_count = 16;  // rows are padded so that the products vectorise
+    constexpr uint32_t term_count = 6, padded_rows = 16;  // rows are padded so that the products vectorise
     constexpr int32_t one = 2048;
     const int32_t zoom = ratio(one, size);
-    int16_t columns[term_count + 1][row_count] = {};
+    int16_t columns[term_count + 1][padded_rows] = {};
     for (uint32_t row = 0; row <= surface::Neighbourhood::near_count; row++) {
         const Vector point = row ? points[row - 1] : Vector{};
         const int32_t x = clamp(scaled(point[0] - place[0], zoom), -5 * one, 5 * one);
@@ -29,7 +29,7 @@ inline Length4 quadric_height(const Vector* points, const Vector& place, Length4
     for (uint32_t j = 0; j < term_count; j++) {
         for (uint32_t k = j; k <= term_count; k++) {
             int32_t product = 0;
-            for (uint32_t row = 0; row < row_count; row++) product += columns[j][row] * columns[k][row];
+            for (uint32_t row = 0; row < padded_rows; row++) product += columns[j][row] * columns[k][row];
             int64_t moment = product;
             for (uint32_t i = 0; i < j; i++) moment -= int64_t(moments[i][j]) * shares[i][k] >> 16;
             moments[j][k] = int32_t(moment);

@@ -40,15 +40,23 @@ public:
         head(key) = count_;
     }
 
-    // Looks at up to `depth` entries, and returns how many values it found.
-    uint32_t find(uint32_t key, uint32_t depth, uint32_t* values) const {
-        uint32_t found = 0;
+    // Looks at up to `depth` entries, and calls `take` with the value of each that has the key, until it returns false.
+    template <class Take>
+    void visit(uint32_t key, uint32_t depth, Take take) const {
         for (uint32_t entry = head(key); entry && count_ - entry <= mask_ && depth > 0; depth--) {
             const Slot& slot = slots_[entry & mask_];
-            values[found] = slot.value;
-            found += slot.key == key;
+            if (slot.key == key && !take(slot.value)) return;
             entry = slot.older;
         }
+    }
+
+    // The same into `values`. Returns how many it found.
+    uint32_t find(uint32_t key, uint32_t depth, uint32_t* values) const {
+        uint32_t found = 0;
+        visit(key, depth, [&](uint32_t value) {
+            values[found++] = value;
+            return true;
+        });
         return found;
     }
 

@@ -40,14 +40,23 @@ constexpr int64_t divide_by_bits(int64_t dividend, int64_t divisor) {
     return (dividend < 0) == (divisor < 0) ? quotient : -quotient;
 }
 
+#if SIZE_MAX > UINT32_MAX || defined(__wasm__)
+constexpr bool divides_64_bits = true;
+#else
+constexpr bool divides_64_bits = false;
+#endif
+
 // Rounds towards zero and saturates. A division by zero gives zero.
 inline int32_t divide(int64_t dividend, int64_t divisor) {
     if (!divisor) return 0;
-#if SIZE_MAX > UINT32_MAX || defined(__wasm__)
-    return saturated(dividend / divisor);
-#else
+    if constexpr (divides_64_bits) return saturated(dividend / divisor);
     return saturated(divide_by_bits(dividend, divisor));
-#endif
+}
+
+// Both are below 2^63, and the divisor is not zero.
+inline uint64_t quotient(uint64_t dividend, uint64_t divisor) {
+    if constexpr (divides_64_bits) return dividend / divisor;
+    return uint64_t(divide_by_bits(int64_t(dividend), int64_t(divisor)));
 }
 
 inline int32_t ratio(int32_t part, int32_t whole) { return divide(int64_t(part) * unit, whole); }
@@ -151,11 +160,11 @@ PK_INLINE int32_t rough_length(const Vector& vector) {
     return (sum + 2 * longest) / 3;
 }
 
-// By Newton's method.
-PK_INLINE int32_t length(const Vector& vector) {
+// By Newton's method. One step is within 1%.
+PK_INLINE int32_t length(const Vector& vector, uint32_t steps = 2) {
     const int64_t square = dot(vector, vector);
     int32_t root = rough_length(vector);
-    PK_UNROLLED for (uint32_t step = 0; step < 2; step++) root = (root + divide(square, root) + 1) >> 1;
+    PK_UNROLLED for (uint32_t step = 0; step < steps; step++) root = (root + divide(square, root) + 1) >> 1;
     return root;
 }
 
@@ -167,8 +176,8 @@ PK_INLINE Log8 log_length(const Vector& vector) {
 
 inline Length4 distance(const GridPoint& a, const GridPoint& b) { return length(offset(a, b)); }
 
-inline Vector direction(const Vector& vector) {
-    const int32_t size = length(vector);
+PK_INLINE Vector direction(const Vector& vector, uint32_t steps = 2) {
+    const int32_t size = length(vector, steps);
     Vector result;
     PK_UNROLLED for (uint32_t i = 0; i < 3; i++) result[i] = ratio(vector[i], size);
     return result;
@@ -189,9 +198,9 @@ struct Frame {
     Vector axes[3];  // along `first`, towards `second`, and normal to both
 
     Frame() = default;
-    Frame(const Vector& first, const Vector& second) {
-        axes[0] = direction(first);
-        axes[2] = direction(cross(axes[0], second));
+    PK_INLINE Frame(const Vector& first, const Vector& second, uint32_t steps = 2) {
+        axes[0] = direction(first, steps);
+        axes[2] = direction(cross(axes[0], second), steps);
         axes[1] = cross(axes[2], axes[0]);
     }
 

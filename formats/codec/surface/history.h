@@ -11,7 +11,7 @@ namespace pk {
 // Starts as zeroed memory.
 struct SurfaceHistory {
     static constexpr bool is_first_model = false;
-    static constexpr surface::Thoroughness thoroughness = {.tip_neighbours = 8, .other_neighbours = 14, .edges = 6, .flat_neighbours = 6, .eager_bits = 7, .sparsest = 20, .chain_depth = 10, .enough_pairs = 10, .good_score = 30, .thins_mirrors = true};
+    static constexpr surface::Thoroughness thoroughness = {.tip_neighbours = 8, .other_neighbours = 14, .edges = 6, .newton_steps = 1, .flat_neighbours = 6, .eager_bits = 7, .sparsest = 20, .chain_depth = 16, .enough_pairs = 10, .good_score = 45, .thins_mirrors = true};
     static constexpr Allowance shelf_allowance = {1 << 9, 3, 1 << 16};
     using Sum = surface::Sum;
 

@@ -33,22 +33,6 @@ struct Lesson {
     }
 };
 
-// Weights side by side. Each function takes a feature for each, within `feature_limit`.
-template <uint32_t count>
-struct Weights {
-    static_assert(count % 8 == 0 && count <= 56);
-
-    int16_t values[count], sureness[count];
-
-    Weight get(uint32_t i) const { return {values[i], sureness[i]}; }
-    void set(uint32_t i, Weight weight) { values[i] = weight.value, sureness[i] = weight.sureness; }
-
-    int32_t total(const int16_t* features) const;  // in 256ths
-
-    // `variance` is that of each weight at first, in 4096ths, and at most 4096.
-    void learn(const int16_t* features, Lesson lesson, int32_t variance);
-};
-
 PK_INLINE int32_t weighted_total(const int16_t* values, const int16_t* features, uint32_t count) {
     Totals totals = {};
     PK_FULLY_UNROLLED for (uint32_t i = 0; i < count; i += short_lanes) {
@@ -57,14 +41,14 @@ PK_INLINE int32_t weighted_total(const int16_t* values, const int16_t* features,
     return total_of(totals) >> 11;
 }
 
-inline void learn_weights(int16_t* values, int16_t* sureness, const int16_t* features, uint32_t count, Lesson lesson,
+PK_INLINE void learn_weights(int16_t* values, int16_t* sureness, const int16_t* features, uint32_t count, Lesson lesson,
                           int32_t variance) {
     constexpr int32_t weight_limit = 8 * weight_unit - 1;
     const auto gain_at = [&](uint32_t i) {  // the feature times the share of variance that is left, in 2048ths
         return high_product(Shorts(load_shorts(sureness + i) ^ INT16_MAX), Shorts(load_shorts(features + i) * 16));
     };
     Totals spreads = {};
-    for (uint32_t i = 0; i < count; i += short_lanes) spreads += products(gain_at(i), load_shorts(features + i));
+    PK_FULLY_UNROLLED for (uint32_t i = 0; i < count; i += short_lanes) spreads += products(gain_at(i), load_shorts(features + i));
     const int32_t spread = total_of(spreads);
 
     const uint32_t damping = 1024 + uint32_t(int64_t(spread >> 8) * (variance * lesson.curvature) >> 29);
@@ -74,7 +58,7 @@ inline void learn_weights(int16_t* values, int16_t* sureness, const int16_t* fea
     const uint32_t noise = uint32_t(spread + lesson.slope) * 0x9e3779b1u;
     const Shorts coarse_noise = all_shorts(int32_t(noise >> 18)), fine_noise = all_shorts(int32_t(noise >> 22));
     const Shorts surest = all_shorts(tuning::surest);
-    for (uint32_t i = 0; i < count; i += short_lanes) {
+    PK_FULLY_UNROLLED for (uint32_t i = 0; i < count; i += short_lanes) {
         const Shorts gain = gain_at(i), sure = load_shorts(sureness + i);
         const Shorts value = Shorts(load_shorts(values + i) + shifted_product<15>(gain, step, coarse_noise));
         const Shorts drop = shifted_product<11>(gain, shifted_product<12>(gain, shrink, all_shorts(1024)), fine_noise);
@@ -83,14 +67,30 @@ inline void learn_weights(int16_t* values, int16_t* sureness, const int16_t* fea
     }
 }
 
+// Weights side by side. Each function takes a feature for each, within `feature_limit`.
 template <uint32_t count>
-int32_t Weights<count>::total(const int16_t* features) const {
-    return weighted_total(values, features, count);
-}
+struct Weights {
+    static_assert(count % 8 == 0 && count <= 56);
 
-template <uint32_t count>
-void Weights<count>::learn(const int16_t* features, Lesson lesson, int32_t variance) {
-    learn_weights(values, sureness, features, count, lesson, variance);
-}
+    int16_t values[count], sureness[count];
+
+    Weight get(uint32_t i) const { return {values[i], sureness[i]}; }
+    void set(uint32_t i, Weight weight) {
+        values[i] = weight.value;
+        sureness[i] = weight.sureness;
+    }
+
+    // Takes the next of `priors`.
+    void start_from(const int8_t*& priors, int32_t step) {
+        for (int16_t& value : values) value = int16_t(*priors++ * step);
+    }
+
+    PK_INLINE int32_t total(const int16_t* features) const { return weighted_total(values, features, count); }  // in 256ths
+
+    // `variance` is that of each weight at first, in 4096ths, and at most 4096.
+    void learn(const int16_t* features, Lesson lesson, int32_t variance) {
+        learn_weights(values, sureness, features, count, lesson, variance);
+    }
+};
 
 }  // namespace pk::surface

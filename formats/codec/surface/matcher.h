@@ -17,7 +17,7 @@ public:
     Matcher(Coder& coder, const Notes& notes, Shelf* shelf, const Thoroughness& thoroughness) : front_(notes.front), notes_(notes), shelf_(shelf), thoroughness_(thoroughness) {
         if (!notes.header.uses_matches() || coder.failed()) return;
         uint32_t slot_count = 256;
-        while (slot_count < notes.header.corner_count && slot_count < 1u << 22) slot_count *= 2;
+        while (slot_count < notes.header.corner_count >> is_thin() && slot_count < 1u << 22) slot_count *= 2;
         edges_.use(coder.template scratch<Chains::Slot>(slot_count), slot_count);
     }
 
@@ -140,7 +140,6 @@ public:
     }
 
 private:
-    static constexpr uint32_t deepest_chain = 24;
     static constexpr Length4 shape_step = 8 * cell;
 
     // The vertices that are compared, by their paths from the gate. The first three are of its own face.
@@ -200,12 +199,11 @@ private:
     }
 
     void consider_all(const Chains& chains, uint32_t key, bool also_unmirrored) {
-        uint32_t matches[deepest_chain];
-        const uint32_t count = chains.find(key, thoroughness_.chain_depth, matches);
-        for (uint32_t i = 0; i < count && !is_settled_; i++) {
-            consider(matches[i] + 1);
-            if (also_unmirrored) consider(matches[i]);
-        }
+        chains.visit(key, thoroughness_.chain_depth, [&](uint32_t match) {
+            consider(match + 1);
+            if (also_unmirrored) consider(match);
+            return !is_settled_;
+        });
     }
 
     // Without `patches`, the plane that served last is tried at every gate, and the others now and then.

@@ -5,6 +5,7 @@
 #include "formats/codec/surface/gate_queue.h"
 #include "formats/codec/surface/matcher.h"
 #include "formats/codec/surface/point_model.h"
+#include "formats/codec/surface/streak.h"
 
 namespace pk::surface {
 
@@ -45,26 +46,17 @@ public:
 
     uint32_t next_gate() { return gates_.pop(notes_); }
 
-    // In unary: a border, then 3, 4 and so on.
     uint32_t code_degree(uint32_t gate) {
-        const uint32_t degree = guide_.enter(front_, gate);
+        uint32_t degree = guide_.enter(front_, gate);
         matcher_.search(gate);
-        const uint32_t edge = gate == none ? seed_ : gate;
-        const CornerNotes &behind = notes_.corners[edge], &ahead = notes_.corners[front_.after(edge)];
-        const VertexNotes& focus = notes_.vertex_at(front_.next(edge));
-        uint32_t guess = gate == none ? 3 : 0;
-        while (guess < notes_.header.corner_count && !coder_.failed()) {
-            Sum sum = flag(degree_rows + (guess > 0) + (guess > 3), matcher_.degree() == guess);
-            sum.add_flag(guess ? behind.degree == guess : ahead.was_gate);
-            sum.add_flag(guess ? ahead.degree == guess : notes_.corners[front_.before(edge)].was_gate);
-            sum.add(focus.angle - 2 * right_angle);
-            sum.add_context(hash(guess * 8 + behind.degree, focus.faces));
-            if (sum.code(coder_, degree == guess)) break;
-            guess = guess ? guess + 1 : 3;
+        if (History::is_first_model || gate == none) {
+            degree = model_degree(gate, degree);
+        } else if (!degrees_.code(coder_, degree)) {
+            degrees_.note(degree = model_degree(gate, degree));
         }
-        if (!guess) matcher_.offer(gate);
-        matcher_.judge(matcher_.degree() == guess);
-        return guess;
+        if (!degree) matcher_.offer(gate);
+        matcher_.judge(matcher_.degree() == degree);
+        return degree;
     }
 
     Link code_link(const NewFace& face) {
@@ -73,7 +65,10 @@ public:
             const Link guess = is_back ? Link::back : Link::ahead;
             if (code_closure(face, is_back, link == guess)) return guess;
         }
-        return flag(far_row, true).code(coder_, link == Link::far) ? Link::far : Link::fresh;
+        uint32_t is_far = link == Link::far;
+        if (History::is_first_model || !far_links_.code(coder_, is_far))
+            far_links_.note(is_far = flag(far_row, true).code(coder_, is_far));
+        return is_far ? Link::far : Link::fresh;
     }
 
     // By its place along the front, counting both ways in turn; or after a 0, by its corner.
@@ -146,6 +141,24 @@ private:
         return sum;
     }
 
+    // In unary: a border, then 3, 4 and so on.
+    uint32_t model_degree(uint32_t gate, uint32_t degree) {
+        const uint32_t edge = gate == none ? seed_ : gate;
+        const CornerNotes &behind = notes_.corners[edge], &ahead = notes_.corners[front_.after(edge)];
+        const VertexNotes& focus = notes_.vertex_at(front_.next(edge));
+        uint32_t guess = gate == none ? 3 : 0;
+        while (guess < notes_.header.corner_count && !coder_.failed()) {
+            Sum sum = flag(degree_rows + (guess > 0) + (guess > 3), matcher_.degree() == guess);
+            sum.add_flag(guess ? behind.degree == guess : ahead.was_gate);
+            sum.add_flag(guess ? ahead.degree == guess : notes_.corners[front_.before(edge)].was_gate);
+            sum.add(focus.angle - 2 * right_angle);
+            sum.add_context(hash(guess * 8 + behind.degree, focus.faces));
+            if (sum.code(coder_, degree == guess)) break;
+            guess = guess ? guess + 1 : 3;
+        }
+        return guess;
+    }
+
     // Of an edge of the new face. Its twin has been measured.
     Length4 length_of(uint32_t edge, const Vector& vector) const {
         const bool is_known = !History::is_first_model && !front_.is_open(edge);
@@ -164,22 +177,21 @@ private:
         const Vector outwards = offset(front_.point(pivot), front_.point(edge));
         const Vector across = offset(front_.point(ends[!is_back]), front_.point(edge));
         const uint32_t inner_edge = is_back ? inner : pivot, outer_edge = is_back ? face.back : face.ahead;
-        const Length4 inner_length = inner_edge == face.first ? length_of(inner_edge, inwards) : length(inwards);
+        const Length4 inner_length = inner_edge == face.first ? length_of(inner_edge, inwards) : length(inwards, History::thoroughness.newton_steps);
         const bool is_measured = !History::is_first_model && outer_edge < face.first;
         const Length4 outer_length = is_measured ? notes_.corners[outer_edge].length : length(outwards);
         const int32_t opening = angle_between(inwards, outwards, int64_t(inner_length) * outer_length);
         const uint32_t sides[] = {face.gate, edges[1], face.ahead};
         Length4 nearby_length = 0;
         PK_UNROLLED for (const uint32_t side : sides) {
-            nearby_length += (notes_.corners[side].length + notes_.corners[front_.previous(side)].length +
-                              notes_.corners[front_.next(side)].length) >>
-                             3;
+            const auto length_at = [&](uint32_t corner) { return notes_.corners[corner].length; };
+            nearby_length += (length_at(side) + length_at(front_.previous(side)) + length_at(front_.next(side))) >> 3;
         }
         Sum sum = flag(link_rows + is_back * 2 + (face.degree() > 3), fits);
         sum.add(opening - right_angle);
         sum.add(larger(tuning::usual_angle - fan.angle, 0));
         sum.add(fan.angle - tuning::usual_angle);
-        sum.add((fan.faces - 3) * 64);
+        sum.add(History::is_first_model ? (fan.faces - 3) * 64 : clamp(fan.faces - 3, -3, 16) * 64);
         sum.add(notes_.vertex_at(ends[!is_back]).angle - tuning::usual_angle);
         sum.add(notes_.vertex_at(edge).angle - tuning::usual_angle);
         sum.add((History::is_first_model ? logarithm(length(across)) : log_length(across)) - logarithm(nearby_length));
@@ -230,6 +242,7 @@ private:
     Notes notes_;
     uint32_t seed_ = 0;              // the first corner of the last component
     bool diagonal_matched_ = false;  // the last one
+    Streak degrees_, far_links_;
     Matcher matcher_;
     GateQueue gates_;
     PointModel<History> points_;

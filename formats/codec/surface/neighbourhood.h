@@ -67,7 +67,7 @@ struct Neighbourhood {
         side = offsets[role < closing ? behind : second_last];
         parallelogram = is_last ? offsets[far_end] : Vector{};
         move(parallelogram, side, -unit);
-        frame = Frame(offsets[far_end], side);
+        frame = Frame(offsets[far_end], side, thoroughness.newton_steps);
     }
 
     const Vector& normal() const { return frame.axes[2]; }

@@ -15,7 +15,7 @@ public:
     static constexpr uint32_t first_expert = 3;  // after the features of the bell, and of a value's place under it
 
     void start(SurfaceWeights& weights, uint32_t row, Length4 scale, Length4 mean) {
-        weights_ = &weights.peaks[row - peak_rows];
+        weights_ = &weights.rows[row];
         scale_ = scale;
         base_ = (mean & -cell) - cell / 2;
         reach_ = reach_of(tuning::peak_reach);
@@ -46,10 +46,6 @@ public:
     void vote(uint32_t expert, Length4 place) {
         const int32_t value = value_at(place);
         if (is_within(value, reach_)) features_at(value)[expert] = feature_unit;
-    }
-    void vote_again(uint32_t expert, Length4 place) {
-        const int32_t value = value_at(place);
-        if (is_within(value, reach_)) strengthen(features_at(value)[expert], tuning::neighbour_strength);
     }
 
     // The next expert speaks for the values on either side, which rounding could have made of this one.
@@ -83,11 +79,12 @@ public:
     int32_t top_value() const { return values_[top_]; }
     int64_t top_mass() const { return int64_t(masses_[top_]) * mass_unit; }
 
-    // Of the peaks from `low` up.
-    int64_t mass_from(int32_t low) const {
+    // Of the peaks whose values, XOR `flip`, are from `low` up.
+    int64_t mass_from(int32_t low, int32_t flip) const {
+        if (!total_mass()) return 0;
         int32_t sums[4] = {};
         for (size_t first = 0; first < count_; first += 4) {
-            for (size_t i = 0; i < 4; i++) sums[i] += masses_[first + i] & -int32_t(values_[first + i] >= low);
+            for (size_t i = 0; i < 4; i++) sums[i] += masses_[first + i] & -int32_t((values_[first + i] ^ flip) >= low);
         }
         return int64_t(sums[0] + sums[1] + sums[2] + sums[3]) * mass_unit;
     }
@@ -96,13 +93,13 @@ public:
     void learn(int32_t value, int32_t share) {
         if (!total_mass()) return;
         const uint32_t scaling = (1u << 31) / uint32_t((total_ >> 8) + (bell_mass / mass_unit >> 8));
-        int16_t slopes[peak_features] = {};
+        int16_t slopes[row_size] = {};
         int32_t surprises = 0;
         for (uint32_t peak = 0; peak < count_; peak++) {
             const int32_t surprise = (values_[peak] == value ? share : 0) - int32_t(uint64_t(masses_[peak]) * scaling >> 23);
             const Shorts factor = all_shorts(surprise >> 2);
             surprises += surprise;
-            PK_UNROLLED for (uint32_t i = 0; i < peak_features; i += short_lanes) {
+            PK_UNROLLED for (uint32_t i = 0; i < row_size; i += short_lanes) {
                 const Shorts term = high_product(Shorts(load_shorts(features_[peak] + i) * 16), factor);
                 store_shorts(Shorts(load_shorts(slopes + i) + term - (term >> 15)), slopes + i);
                 store_shorts(Shorts{}, features_[peak] + i);
@@ -111,21 +108,21 @@ public:
         for (int16_t& slope : slopes) slope = int16_t((slope + 2) >> 2);
         slopes[0] = int16_t(surprises / 256);
         slopes[1] = int16_t(surprises / 256 * scale_feature_ / feature_unit);
-        limit_features(slopes, peak_features);
+        limit_features(slopes, row_size);
         weights_->learn(slopes, {unit, unit / 2}, tuning::peak_variance);
     }
 
 private:
-    static constexpr uint32_t capacity = 160, index_count = 2048;  // votes for further peaks go to a spare one
+    static constexpr uint32_t capacity = 96, index_count = 2048;  // votes for further peaks go to a spare one
     static constexpr int32_t mass_unit = 1024;
 
-    Weights<peak_features>* weights_;
+    Weights<row_size>* weights_;
     Length4 scale_, base_;
     int32_t reach_, scale_feature_, total_;
     uint32_t count_, top_;
     uint8_t indices_[index_count];  // of the peaks, by value; stale ones do no harm
     int32_t values_[capacity + 4], masses_[capacity + 4];
-    int16_t features_[capacity + 1][peak_features];
+    int16_t features_[capacity + 1][row_size];
 };
 
 }  // namespace pk::surface

@@ -128,6 +128,7 @@ private:
 }
         }
         point_.place[axis] = expected_[axis];
+        if (!point_.known) return expected_[axis];
         return expected_[axis] + divide(dot(expected_, across) - dot(point_.place, across), across[axis]);
     }
 
@@ -136,7 +137,7 @@ private:
         const Log8 log_size = logarithm(copy.errors     ? rough_length(*copy.errors) + 4
                                         : kind_ == seed ? tuning::seed_size
                                                         : size_);
-        const Length4 sizes[12] = {
+        const Length4 sizes[] = {
             copy.errors ? (*copy.errors)[axis] : spread_,
             reach_[axis],
             rough_length(reach_),
@@ -153,17 +154,17 @@ private:
         sum.add((log_size - 8 * feature_unit) / 4);
         sum.add(fullness_);
         sum.add(peak_share_ >> 8);
-        Log8 logs[12];
-        for (uint32_t i = 0; i < 12; i++) logs[i] = (lane_logarithm(absolute(sizes[i]) + 4) - log_size) / 2;
-        PK_FULLY_UNROLLED for (uint32_t i = 0; i < 11; i++) sum.add(logs[i]);
+        PK_FULLY_UNROLLED for (const Length4 size : sizes) sum.add((logarithm(absolute(size) + 4) - log_size) / 2);
         return exponential(larger(log_size + sum.total() - feature_unit, feature_unit));
     }
 
     // The bell learns only as far as it, and not a peak, explains the value.
-    void learn_scale(const Sum& sum, const Bell& bell, Length4 miss, int32_t peak_share) {
+    PK_INLINE void learn_scale(Sum& sum, const Bell& bell, Length4 miss, int32_t peak_share) {
         missed_ = absolute(miss);
         peak_share_ = peak_share;
-        sum.learn(scaled(bell.slope_by_scale(missed_), unit - peak_share), (unit - peak_share) * 3 / 4);
+        const uint32_t vertex = notes_.front.vertex_count;
+        const bool rests = !History::is_first_model && (peak_share > unit - unit / 32 || (vertex > tuning::eager_vertices && vertex % 4));
+        if (!rests) sum.learn(scaled(bell.slope_by_scale(missed_), unit - peak_share), (unit - peak_share) * 3 / 4);
         if (kind_ != near_copy) notes_.vertices[notes_.front.vertex_count].misses[point_.known] = saturated(missed_);
         Length4& recent = recent_misses_[kind_ == near_copy][point_.known];
         recent += (missed_ - recent) >> 3;

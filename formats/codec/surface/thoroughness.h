@@ -8,6 +8,7 @@ namespace pk::surface {
 struct Thoroughness {
     // The neighbours of a triangle's tip and of other corners, and those whose edges give the size of the faces there.
     uint32_t tip_neighbours, other_neighbours, edges;
+    uint32_t newton_steps;  // for the lengths of their frame
 
     // Least squares. After each 2^eager_bits samples it skips one more in a row, until it takes one in `sparsest`.
     uint32_t flat_neighbours;  // that predict the place in the plane

@@ -9,33 +9,31 @@ namespace pk::surface::tuning {
 
 // How unsure each kind of weight starts, in 4096ths, and the most of that which it loses, in 32768ths.
 constexpr int32_t flag_variance = 2000;
-constexpr int32_t scale_variance = 60;
+constexpr int32_t scale_variance = 26;
 constexpr int32_t peak_variance = 600;
-constexpr int32_t surest = 32600;
+constexpr int32_t surest = 31000;
 constexpr int32_t context_feature = 360;
-constexpr int32_t negligible_error = 128;  // a flag that was this well foreseen, in 65536ths, teaches nothing
+constexpr int32_t negligible_error = 400;  // a flag that was this well foreseen, in 65536ths, teaches nothing
+
+constexpr uint32_t long_streak = 200;  // equal answers in a row, after which no model is asked
+constexpr uint32_t eager_vertices = 1024;  // after these, the scales learn from one vertex in four
 
 // Features measure the angle at a vertex from this, which is about that at the end of a gate.
 constexpr int32_t usual_angle = 640;
 
 // Coordinates.
 constexpr Length4 seed_size = 4096;        // stands in for the size of the edges where there are none
-constexpr uint32_t dictionary_depth = 8;
-constexpr uint32_t place_depth = 16;
-constexpr uint32_t edge_depth = 12;
-constexpr int32_t peak_reach = 64;
-constexpr int32_t given_reach = 24;
-constexpr int32_t place_reach = 24;
-constexpr int32_t edge_reach = 12;
-constexpr int32_t least_reach = 2;
-constexpr int32_t strongest = 800;
-constexpr int32_t neighbour_strength = 330;
-constexpr int32_t oldest_strength = 120;
-constexpr int32_t newest_strength = 240;
-constexpr int32_t top_share = 10;
-constexpr int32_t first_step = 4;
-constexpr int32_t step_memory = 300;
-constexpr int32_t step_inertia = 20;
+constexpr uint32_t dictionary_depth = 10;   // the entries looked at; at most 16
+constexpr int32_t peak_reach = 96;         // a peak is within this many quarters of a scale from the mean,
+constexpr int32_t recent_reach = 40;       // or this many if only a recent place speaks for it,
+constexpr int32_t least_reach = 2;         // plus so many cells
+constexpr int32_t strongest = 800;         // what many votes come to, in 256ths
+constexpr int32_t newest_strength = 400;  // how much of the way there one vote goes, in 1024ths
+constexpr int32_t fading = 20;             // with each older entry
+constexpr int32_t top_share = 8;           // the highest peak gets a flag if it has 4 in this many of the mass
+constexpr int32_t first_step = 6;          // outwards, in quarters of a scale
+constexpr int32_t step_inertia = 50;       // a step's bias moves by its error over this, plus three times its count,
+constexpr int32_t step_memory = 300;       // which ends here
 constexpr Length4 trapezoid_slack = 40;    // how far its earlier coordinates may be off
 
 // Least squares.
