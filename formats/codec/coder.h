@@ -102,9 +102,7 @@ struct BlockState {
     }
 
     // Whether the general model of `min` is sized to the work.
-    bool is_lean() const {
-        return uses<MeshStage::lean_meshes>() || uses<ClipStage::lean_clips>();
-    }
+    bool is_lean() const { return uses<MeshStage::lean_meshes>() || uses<ClipStage::lean_clips>(); }
 };
 
 // 0, -1, 1, -2, ... as 0, 1, 2, 3, ...

@@ -196,7 +196,9 @@ public:
     // Names need a large table, but only until the scene ends; so it is scratch. A writer says by how many `doublings`
     // it is larger than the least.
     void start_scene(uint32_t doublings) {
-        in_scene_ = self().is_lean() && (self().template uses<SceneStage::names>() || self().template uses<SceneStage::nodes>() || self().template uses<SceneStage::extras>());
+        in_scene_ = self().is_lean() &&
+                    (self().template uses<SceneStage::names>() || self().template uses<SceneStage::nodes>() ||
+                     self().template uses<SceneStage::extras>());
         if (!in_scene_) return;
         uint32_t count = least_scene_counters;
         for (; count < most_counters && self().bit(doublings > 0, 1 << 15); doublings--) count *= 2;

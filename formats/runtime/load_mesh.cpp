@@ -14,7 +14,8 @@ namespace {
 
 template <class Coder>
 Surface read_mesh_parts(Coder& coder, bool is_list) {
-    if (!coder.template uses<MeshStage::parts>()) return is_list ? code_list(coder, Surface{}) : read_stored_surface(coder);
+    if (!coder.template uses<MeshStage::parts>())
+        return is_list ? code_list(coder, Surface{}) : read_stored_surface(coder);
 
     const uint32_t count = is_list ? 1 : code_mesh_count<MeshStage::parts>(coder, MeshField::part_count, 0);
     SurfacePart* parts = coder.template scratch<SurfacePart>(count);

@@ -43,7 +43,8 @@ Item make_mesh_item(const Mesh& mesh, const std::vector<PrimitiveLabel>& labels,
     for (const PrimitiveLabel& label : labels) item.variants.push_back(label.variants);
     for (const CodedBatch& batch : shape->batches) {
         const double corners_per_triangle = 3;  // a polygon has fewer
-        for (const std::vector<uint32_t>& indices : batch.vertices) item.work += double(indices.size()) / corners_per_triangle;
+        for (const std::vector<uint32_t>& indices : batch.vertices)
+            item.work += double(indices.size()) / corners_per_triangle;
     }
     item.set_writer([labels, shape](auto& writer) { write_mesh(writer, labels, *shape); });
     return item;

@@ -35,7 +35,9 @@ struct Record {
     int16_t excess;  // of the chance over a half, in 65536ths
 
     Probability16 chance() const { return Probability16(excess + unit / 2); }
-    void learn(bool came) { excess = int16_t(excess + (((came ? INT16_MAX : INT16_MIN) - excess) * tuning::record_rate >> 8)); }
+    void learn(bool came) {
+        excess = int16_t(excess + (((came ? INT16_MAX : INT16_MIN) - excess) * tuning::record_rate >> 8));
+    }
 };
 
 enum Question : uint32_t { is_seam, is_unusual, is_favourite, question_count };
@@ -52,7 +54,9 @@ struct Rows {
     surface::Weights<flag_features> flags[question_count];
     surface::Weights<value_features> values[depth_count];
 
-    static uint32_t first_prior(uint32_t semantic) { return semantic == PK_NORMAL || semantic == PK_TANGENT ? prior_count : 0; }
+    static uint32_t first_prior(uint32_t semantic) {
+        return semantic == PK_NORMAL || semantic == PK_TANGENT ? prior_count : 0;
+    }
 
     void initialise(uint32_t semantic) {
         const int8_t* priors = attribute_priors + first_prior(semantic);
@@ -66,7 +70,8 @@ struct Rows {
 // Starts as zeroed memory.
 struct AttributeHistory {
     static constexpr bool is_first_model = false;
-    static constexpr uint32_t hashed_count = 1 << 12, step_count = 1 << 10, split_count = 1 << 12, kind_count = 4 * (PK_CUSTOM + 1);
+    static constexpr uint32_t hashed_count = 1 << 12, step_count = 1 << 10, split_count = 1 << 12,
+                              kind_count = 4 * (PK_CUSTOM + 1);
 
     attributes::Rows rows[PK_CUSTOM + 1];
     surface::Weight hashed[hashed_count];
@@ -98,7 +103,9 @@ struct AttributeHistory {
         return &history;
     }
 
-    static uint32_t fold_at(const attributes::Corners& corners, uint32_t corner) { return attributes::fold_at(corners, corner); }
+    static uint32_t fold_at(const attributes::Corners& corners, uint32_t corner) {
+        return attributes::fold_at(corners, corner);
+    }
 
     // The size of the last step along an edge, by a hash of its length.
     attributes::Length4& last_step(uint32_t key) { return steps[(key >> 16) % step_count]; }

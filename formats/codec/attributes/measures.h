@@ -28,7 +28,8 @@ PK_INLINE Vector short_cross(const Vector& a, const Vector& b) {
         parts[i] = int64_t(a[j]) * b[k] - int64_t(a[k]) * b[j];
         sizes |= uint64_t(parts[i] ^ parts[i] >> 63);
     }
-    const uint32_t shift = sizes >> 40 ? surface::top_bit(uint32_t(sizes >> 40)) + 27 : surface::top_bit(uint32_t(sizes >> 13));
+    const uint32_t shift =
+        sizes >> 40 ? surface::top_bit(uint32_t(sizes >> 40)) + 27 : surface::top_bit(uint32_t(sizes >> 13));
     return {int32_t(parts[0] >> shift), int32_t(parts[1] >> shift), int32_t(parts[2] >> shift)};
 }
 
@@ -39,7 +40,8 @@ inline uint32_t fold_at(const Corners& corners, uint32_t corner) {
     const Vector ours = short_cross(edge, side_between(corners, corner, corners[corner].previous));
     const Vector theirs = short_cross(side_between(corners, twin, corners[twin].previous), edge);
     Vector turn;
-    PK_UNROLLED for (uint32_t i = 0, j = 1, k = 2; i < 3; j = k, k = i++) turn[i] = (ours[j] * theirs[k] - ours[k] * theirs[j]) >> 6;
+    PK_UNROLLED for (uint32_t i = 0, j = 1, k = 2; i < 3; j = k, k = i++) turn[i] =
+        (ours[j] * theirs[k] - ours[k] * theirs[j]) >> 6;
     const int32_t sine = surface::exponential(log_length(turn)), cosine = int32_t(dot(ours, theirs) >> 6);
     const int32_t quarter = sine * 64 / (sine + absolute(cosine));
     return uint32_t(cosine < 0 ? 128 - quarter : quarter);

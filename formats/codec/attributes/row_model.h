@@ -41,7 +41,8 @@ public:
             const uint32_t wedge = layer_.wedges.of_corners[corner], after = corners_[corner].next;
             lists_.of_corners[corner] = lists_.of_wedges[wedge];
             lists_.of_wedges[wedge] = corner + 1;
-            const uint32_t edge = hash(size_between<History::is_first_model>(corners_, corner, after) >> tuning::shape_bits, 0);
+            const uint32_t edge =
+                hash(size_between<History::is_first_model>(corners_, corner, after) >> tuning::shape_bits, 0);
             shapes_[wedge] += edge;
             shapes_[layer_.wedges.of_corners[after]] += edge;
         }
@@ -107,7 +108,8 @@ private:
         } else {
             Recall recall(history_, layer_, forecast);
             if (recall.code_favourite(coder_, forecast, value)) {
-                for (uint32_t i = 0; i < expert_count; i++) misses_at(wedge_, column)[i] = misses_at(experts.near, column)[i];
+                for (uint32_t i = 0; i < expert_count; i++)
+                    misses_at(wedge_, column)[i] = misses_at(experts.near, column)[i];
                 for (Length4& error : last_errors_) error = 0;
             } else {
                 ask_experts(forecast, experts, last_step);
@@ -125,9 +127,9 @@ private:
         if (column != flag_column && !layer_.is_direction())
             experts.look_around(lists_, coder_.template uses<MeshStage::affine_fit>());
         experts.predict(column, predictions_);
-        predictions_[repeated] = !experts.gate.known         ? experts.step(column, experts.near, sibling_)
-                                : predictions_[unfolded] < 0 ? -last_step
-                                                            : last_step;
+        predictions_[repeated] = !experts.gate.known          ? experts.step(column, experts.near, sibling_)
+                                 : predictions_[unfolded] < 0 ? -last_step
+                                                              : last_step;
         PK_FULLY_UNROLLED for (uint32_t i = 0; i < expert_count; i++) {
             const bool follows = (i == similar || i == fitted) && layer_.follows_last_column(column);
             forecast.opinions[i] = opinion_of(i, predictions_[i] + (follows ? last_errors_[i] : 0), experts, column);
@@ -199,12 +201,12 @@ private:
     const Layer& layer_;
     uint32_t range_;
     CornerLists lists_;
-    uint32_t* shapes_;                   // for each wedge, a hash of its edges' lengths, which is the same in each copy
-    uint32_t* latest_at_points_;         // for each vertex, its latest wedge
-    Misses* misses_;                     // for each value and flag
-    uint32_t wedge_, sibling_;           // the one being coded, and the last before it at the same point
-    uint32_t edge_;                      // the size of that from the nearest wedge
-    uint32_t row_so_far_;                // a hash
+    uint32_t* shapes_;            // for each wedge, a hash of its edges' lengths, which is the same in each copy
+    uint32_t* latest_at_points_;  // for each vertex, its latest wedge
+    Misses* misses_;              // for each value and flag
+    uint32_t wedge_, sibling_;    // the one being coded, and the last before it at the same point
+    uint32_t edge_;               // the size of that from the nearest wedge
+    uint32_t row_so_far_;         // a hash
     Length4 predictions_[expert_count];
     Length4 last_errors_[expert_count];  // in the column before
     Habits habits_ = {};

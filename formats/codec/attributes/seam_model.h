@@ -25,19 +25,20 @@ void model_seams(Coder& coder, History& history, const Corners& corners, const L
             return edge != none && (edge < corner || corners[edge].twin < corner) ? 1 + layer.seams[edge] : 0;
         };
         EdgeCounts &start = counts[corners.vertices[corner]], &end = counts[corners.vertices[twin]];
-        const uint32_t fold = History::fold_at(corners, corner), size = size_between<History::is_first_model>(corners, corner, twin) >> 4;
+        const uint32_t fold = History::fold_at(corners, corner),
+                       size = size_between<History::is_first_model>(corners, corner, twin) >> 4;
         const uint32_t ends = start.context() * end.context() * 32 + start.context() + end.context();
         const uint32_t sides = size_between<History::is_first_model>(corners, corner, corners[corner].previous) +
                                size_between<History::is_first_model>(corners, twin, corners[twin].previous);
         const uint32_t kind = layer.attribute.semantic * 2 + earlier[corner];
-        const SeamForecast forecast = {kind, fold, {
-            ends,
-            fold / 8,
-            size * 64 + fold / 4,
-            size / 2 * 1024 + sides / 64,
-            flag_of(corners[corners.is_mirrored(corner) ? after : corner].match),
-            flag_of(corners[after].next) * 3 + flag_of(corners[corners[twin].next].next),  // opposite, in quads
-        }};
+        const SeamForecast forecast = {
+            kind,
+            fold,
+            {
+                ends, fold / 8, size * 64 + fold / 4, size / 2 * 1024 + sides / 64,
+                flag_of(corners[corners.is_mirrored(corner) ? after : corner].match),
+                flag_of(corners[after].next) * 3 + flag_of(corners[corners[twin].next].next),  // opposite, in quads
+            }};
         const bool seam = code_seam(coder, history, layer, forecast, layer.seams[corner]);
         layer.seams[corner] = layer.seams[twin] = seam;
         start.seams += seam, start.left--;

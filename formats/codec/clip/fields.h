@@ -69,7 +69,9 @@ namespace pk::clips {
 template <class Coder>
 void make_room(Coder& coder, uint32_t work) {
     constexpr Allowance lean = {1 << 12, 1, 1 << 17}, whole = {lean.most, 0, lean.most};
-    if (coder.failed() || !coder.clip_table.grows_with(work, coder.template uses<ClipStage::lean_clips>() ? lean : whole)) return;
+    if (coder.failed() ||
+        !coder.clip_table.grows_with(work, coder.template uses<ClipStage::lean_clips>() ? lean : whole))
+        return;
     coder.clip_history->mixer.grow(coder, coder.clip_table.entries());
 }
 

@@ -18,7 +18,8 @@ inline int32_t bell_mass_from(const surface::Bell& bell, int32_t value) {
 
 // The steps outwards also learn how the true shape differs from the bell in each `context`.
 template <class Coder>
-surface::Coded code_coordinate(Coder& coder, Weights& weights, uint32_t context, const surface::Bell& bell, const Peaks& peaks, int32_t value) {
+surface::Coded code_coordinate(Coder& coder, Weights& weights, uint32_t context, const surface::Bell& bell,
+                               const Peaks& peaks, int32_t value) {
     context = context * 8 + uint32_t(clamp(logarithm(bell.scale) >> 8, 0, 6));
     // The value is from ends[0] to ends[1] - 1, and `masses` are those from each end up.
     int64_t ends[2] = {INT32_MIN, int64_t(INT32_MAX) + 1};

@@ -108,9 +108,7 @@ public:
         return bit;
     }
 
-    static Logit8 odds(int32_t in_favour, int32_t against) {
-        return logarithm(in_favour) - logarithm(against);
-    }
+    static Logit8 odds(int32_t in_favour, int32_t against) { return logarithm(in_favour) - logarithm(against); }
 
 private:
     Decision(AttributeHistory& history, uint32_t row, uint32_t context)

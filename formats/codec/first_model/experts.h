@@ -30,8 +30,8 @@ public:
     }
 
     // `centre` is the grid's, and `copy` is where a match puts the vertex. Edges say nothing more if it `is_near`.
-    void vote(Peaks& peaks, const surface::PartialPoint& point, const Neighbourhood& around, const surface::Trapezoids& trapezoids, const Vector& centre,
-              const Vector& copy, bool is_near) const {
+    void vote(Peaks& peaks, const surface::PartialPoint& point, const Neighbourhood& around,
+              const surface::Trapezoids& trapezoids, const Vector& centre, const Vector& copy, bool is_near) const {
         const uint32_t axis = point.axis();
         for (uint32_t i = 0; i < around.count; i++) peaks.vote(neighbour, around.offsets[i][axis], feature_unit);
         peaks.vote_around(match, copy[axis]);

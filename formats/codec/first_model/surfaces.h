@@ -12,7 +12,17 @@ namespace pk::first_model {
 // Starts as zeroed memory.
 struct SurfaceHistory {
     static constexpr bool is_first_model = true;
-    static constexpr surface::Thoroughness thoroughness = {.tip_neighbours = 12, .other_neighbours = 16, .edges = 10, .newton_steps = 2, .flat_neighbours = 12, .eager_bits = 9, .sparsest = 5, .chain_depth = 24, .enough_pairs = 10, .good_score = INT32_MAX, .thins_mirrors = false};
+    static constexpr surface::Thoroughness thoroughness = {.tip_neighbours = 12,
+                                                           .other_neighbours = 16,
+                                                           .edges = 10,
+                                                           .newton_steps = 2,
+                                                           .flat_neighbours = 12,
+                                                           .eager_bits = 9,
+                                                           .sparsest = 5,
+                                                           .chain_depth = 24,
+                                                           .enough_pairs = 10,
+                                                           .good_score = INT32_MAX,
+                                                           .thins_mirrors = false};
     static constexpr auto height_at = quadric_height;
     static constexpr Allowance shelf_allowance = {1 << 16, 0, 1 << 16};
     using Sum = first_model::Sum;
@@ -23,7 +33,7 @@ struct SurfaceHistory {
     Peaks peaks;
     surface::Shelf* shelf;
 
-    Weights& steps() { return weights; }
+    Weights& step_model() { return weights; }
     static SurfaceHistory*& of(BlockState& block) { return block.first_surface_history; }
 };
 

@@ -29,7 +29,7 @@ constexpr int32_t least_variance = 8000;
 constexpr uint32_t dictionary_depth = 48;  // the entries looked at; half as many where a component is given
 constexpr int32_t peak_reach_bits = 5;     // a peak is within this power of two scales of the mean
 constexpr int32_t recency = 8;             // the rank in the dictionary at which an entry's vote has faded by half
-constexpr int32_t quadric_core = 1200;  // the squared distance, in 2048ths of an edge's, that halves a weight
+constexpr int32_t quadric_core = 1200;     // the squared distance, in 2048ths of an edge's, that halves a weight
 constexpr int32_t quadric_ridge = 10000;
 
 // Attributes. Priors say how much each kind of evidence counts before anything is learned, in 256ths.

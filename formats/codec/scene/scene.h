@@ -12,7 +12,7 @@ struct SceneSupplement {
     const BindShape* shapes;  // for each skin
     const pk_input* inputs;
     pk_image_info* image_facts;
-    pk_level* levels;  // for each item; 0 is no item here
+    pk_level* levels;          // for each item; 0 is no item here
     uint32_t table_doublings;  // for GeneralModel::start_scene
 };
 

@@ -20,7 +20,7 @@ enum class ClipStage {
 };
 
 constexpr const char* clip_stage_names[int(ClipStage::count)] = {
-    "clips",      "curve-keys", "wavelet",       "corrections", "holds", "curve-links", "linear-prediction",
-    "clip-links", "key-times",  "morph-weights", "visibility", "lean-clips"};
+    "clips",      "curve-keys", "wavelet",       "corrections", "holds",     "curve-links", "linear-prediction",
+    "clip-links", "key-times",  "morph-weights", "visibility",  "lean-clips"};
 
 }  // namespace pk

@@ -34,9 +34,9 @@ enum class MeshStage {
 };
 
 constexpr const char* mesh_stage_names[int(MeshStage::count)] = {
-    "meshes",    "quads",        "dictionaries", "patches",    "mirrors",           "polygons",   "neighbour-fit",
-    "instances", "anchors",      "attributes",   "normals",    "affine-fit",        "primitives", "shared-surfaces",
-    "parts",     "skin-weights", "tangents",     "morphs",     "custom-attributes", "groups",     "repeats",
+    "meshes",    "quads",        "dictionaries", "patches",     "mirrors",           "polygons",   "neighbour-fit",
+    "instances", "anchors",      "attributes",   "normals",     "affine-fit",        "primitives", "shared-surfaces",
+    "parts",     "skin-weights", "tangents",     "morphs",      "custom-attributes", "groups",     "repeats",
     "lists",     "far-meshes",   "srgb-colors",  "subdivision", "lean-meshes"};
 
 }  // namespace pk

@@ -3,20 +3,17 @@
 
 #include <stdint.h>
 
-#include "formats/codec/table_size.h"
+#include "formats/codec/surface/front.h"
 
 namespace pk::surface {
 
 class Chains {
 public:
-    struct Slot {
-        uint32_t head;  // of a bucket; the rest is an entry
-        uint32_t key, value, older;
-    };
-
-    // The slots are zeroed, and their number is a power of two.
-    void use(Slot* slots, uint32_t slot_count) {
-        slots_ = slots;
+    // Takes memory for a number of slots that is a power of two: each has the head of a bucket, and an entry.
+    template <class Coder>
+    void start(Coder& coder, bool lasts, uint32_t slot_count) {
+        heads_ = take_memory<uint32_t>(coder, lasts, slot_count);
+        slots_ = take_memory<Slot>(coder, lasts, slot_count);
         mask_ = slot_count - 1;
     }
     bool has_slots() const { return slots_; }
@@ -25,7 +22,7 @@ public:
     template <class Coder>
     void grow(Coder& coder, uint32_t slot_count) {
         const Chains old = *this;
-        use(coder.template history<Slot>(slot_count), slot_count);
+        start(coder, true, slot_count);
         for (uint32_t age = old.count_ <= old.mask_ ? old.count_ : old.mask_ + 1; age-- > 0 && !coder.failed();) {
             const Slot& slot = old.slots_[(old.count_ - age) & old.mask_];
             add(slot.key, slot.value);
@@ -61,8 +58,13 @@ public:
     }
 
 private:
-    uint32_t& head(uint32_t key) const { return slots_[key >> 8 & mask_].head; }
+    struct Slot {
+        uint32_t key, value, older;
+    };
 
+    uint32_t& head(uint32_t key) const { return heads_[key >> 8 & mask_]; }
+
+    uint32_t* heads_ = nullptr;
     Slot* slots_ = nullptr;
     uint32_t mask_ = 0;
     uint32_t count_ = 0;

@@ -31,14 +31,14 @@ struct StepBiases {
     StepBias of[peak_rows - scale_rows][scale_count][step_count];
 };
 
-// The mass of a bell beyond a distance: 1 / (2 + 2t + 2t^2 + t^3) at t scales out, like Student's with 3 degrees.
+// The mass of a bell beyond a distance: 1 / (2 + 2t + 2t^2 + t^3) at 2t scales out, like Student's with 3 degrees.
 class Tail {
 public:
     explicit Tail(Length4 scale) : zoom_((1u << 31) / uint32_t(scale)) {}
 
     PK_INLINE int32_t beyond(int64_t distance) const {
         constexpr uint32_t one = 1 << 12, farthest = 128 * one;
-        const uint64_t scales = uint64_t(distance < INT32_MAX ? distance : INT32_MAX) * zoom_ >> 19;
+        const uint64_t scales = uint64_t(distance < INT32_MAX ? distance : INT32_MAX) * zoom_ >> 20;
         const uint64_t t = scales < farthest ? scales : farthest;
         const uint64_t divisor = 2 * (one + t) + ((2 * one + t) * (t * t) >> 24);
         return int32_t(quotient(uint64_t{bell_mass} * one, divisor));

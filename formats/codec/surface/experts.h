@@ -5,6 +5,7 @@
 #include "formats/codec/surface/neighbourhood.h"
 #include "formats/codec/surface/partial_point.h"
 #include "formats/codec/surface/peaks.h"
+#include "formats/codec/table_size.h"
 
 namespace pk::surface {
 
@@ -98,8 +99,10 @@ private:
     }
 
     // On both sides of the anchor. The feature `any` says that there was a vote, and `many` how many, and how new.
-    PK_INLINE static void vote_for_sizes(Peaks& peaks, uint32_t any, uint32_t many, Length4 anchor, const uint32_t* sizes, uint32_t count) {
-        const int32_t start = peaks.value_at(anchor), reach = peaks.reach_of(any == recent ? tuning::recent_reach : tuning::peak_reach);
+    PK_INLINE static void vote_for_sizes(Peaks& peaks, uint32_t any, uint32_t many, Length4 anchor,
+                                         const uint32_t* sizes, uint32_t count) {
+        const int32_t start = peaks.value_at(anchor),
+                      reach = peaks.reach_of(any == recent ? tuning::recent_reach : tuning::peak_reach);
         for (int32_t sign = -1; sign < 2; sign += 2) {
             if (start * sign > reach) continue;
             uint8_t ranks[Latest::capacity];

@@ -99,7 +99,7 @@ struct Vector {
 };
 
 constexpr Vector operator+(const Vector& a, const Vector& b) {
- return {a.axis[0] + b.axis[0], a.axis[1] + b.axis[1], a.axis[2] + b.axis[2]};
+    return {a.axis[0] + b.axis[0], a.axis[1] + b.axis[1], a.axis[2] + b.axis[2]};
 }
 
 constexpr int32_t offset_reach = 1 << 20;  // in cells
@@ -117,7 +117,8 @@ PK_INLINE Vector offset(const GridPoint& from, const GridPoint& to) {
             spread |= uint32_t(cells) + offset_reach;
             result[i] = wrapping_product(cells, cell);
         }
-        if (spread < 2 * offset_reach) [[likely]] return result;
+        if (spread < 2 * offset_reach) [[likely]]
+            return result;
     }
     PK_UNROLLED for (uint32_t i = 0; i < 3; i++) result[i] = offset(from.axis[i], to.axis[i]);
     return result;

@@ -11,7 +11,17 @@ namespace pk {
 // Starts as zeroed memory.
 struct SurfaceHistory {
     static constexpr bool is_first_model = false;
-    static constexpr surface::Thoroughness thoroughness = {.tip_neighbours = 8, .other_neighbours = 14, .edges = 6, .newton_steps = 1, .flat_neighbours = 6, .eager_bits = 7, .sparsest = 20, .chain_depth = 16, .enough_pairs = 10, .good_score = 45, .thins_mirrors = true};
+    static constexpr surface::Thoroughness thoroughness = {.tip_neighbours = 8,
+                                                           .other_neighbours = 14,
+                                                           .edges = 6,
+                                                           .newton_steps = 1,
+                                                           .flat_neighbours = 6,
+                                                           .eager_bits = 7,
+                                                           .sparsest = 48,
+                                                           .chain_depth = 16,
+                                                           .enough_pairs = 10,
+                                                           .good_score = 45,
+                                                           .thins_mirrors = true};
     static constexpr Allowance shelf_allowance = {1 << 9, 3, 1 << 16};
     using Sum = surface::Sum;
 
@@ -22,7 +32,7 @@ struct SurfaceHistory {
     surface::Peaks peaks;
     surface::Shelf* shelf;  // null unless the file has MeshStage::repeats
 
-    surface::StepBiases& steps() { return step_biases; }
+    surface::StepBiases& step_model() { return step_biases; }
     static SurfaceHistory*& of(BlockState& block) { return block.surface_history; }
 };
 

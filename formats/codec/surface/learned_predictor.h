@@ -14,9 +14,9 @@ class LearnedPredictor {
 public:
     using Fit = LeastSquares<capacity>;
 
-    // By role, by whether there is a match, by the faces around the gate's end, and by axis.
+    // By role, by the faces around the gate's end, and by axis.
     struct Fits {
-        Fit of[Neighbourhood::role_count][2][3][3];
+        Fit of[Neighbourhood::role_count][3][3];
     };
 
     explicit LearnedPredictor(const Thoroughness& thoroughness) : thoroughness_(thoroughness) {}

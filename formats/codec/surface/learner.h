@@ -42,13 +42,14 @@ PK_INLINE int32_t weighted_total(const int16_t* values, const int16_t* features,
 }
 
 PK_INLINE void learn_weights(int16_t* values, int16_t* sureness, const int16_t* features, uint32_t count, Lesson lesson,
-                          int32_t variance) {
+                             int32_t variance) {
     constexpr int32_t weight_limit = 8 * weight_unit - 1;
     const auto gain_at = [&](uint32_t i) {  // the feature times the share of variance that is left, in 2048ths
         return high_product(Shorts(load_shorts(sureness + i) ^ INT16_MAX), Shorts(load_shorts(features + i) * 16));
     };
     Totals spreads = {};
-    PK_FULLY_UNROLLED for (uint32_t i = 0; i < count; i += short_lanes) spreads += products(gain_at(i), load_shorts(features + i));
+    PK_FULLY_UNROLLED for (uint32_t i = 0; i < count; i += short_lanes) spreads +=
+        products(gain_at(i), load_shorts(features + i));
     const int32_t spread = total_of(spreads);
 
     const uint32_t damping = 1024 + uint32_t(int64_t(spread >> 8) * (variance * lesson.curvature) >> 29);
@@ -85,7 +86,9 @@ struct Weights {
         for (int16_t& value : values) value = int16_t(*priors++ * step);
     }
 
-    PK_INLINE int32_t total(const int16_t* features) const { return weighted_total(values, features, count); }  // in 256ths
+    PK_INLINE int32_t total(const int16_t* features) const {
+        return weighted_total(values, features, count);
+    }  // in 256ths
 
     // `variance` is that of each weight at first, in 4096ths, and at most 4096.
     void learn(const int16_t* features, Lesson lesson, int32_t variance) {

@@ -20,7 +20,8 @@ public:
     // Learning takes most of the time, so the more samples it has seen, the fewer it takes.
     bool wants_sample(const Thoroughness& thoroughness) {
         offered_++;
-        return offered_ % uint32_t(clamp(int32_t(offered_ >> thoroughness.eager_bits) + 1, 1, thoroughness.sparsest)) == 0;
+        return offered_ % uint32_t(clamp(int32_t(offered_ >> thoroughness.eager_bits) + 1, 1, thoroughness.sparsest)) ==
+               0;
     }
 
     // The sample is `count` regressors and then the value to predict. It is overwritten.

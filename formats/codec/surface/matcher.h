@@ -14,11 +14,13 @@ namespace pk::surface {
 class Matcher {
 public:
     template <class Coder>
-    Matcher(Coder& coder, const Notes& notes, Shelf* shelf, const Thoroughness& thoroughness) : front_(notes.front), notes_(notes), shelf_(shelf), thoroughness_(thoroughness) {
+    Matcher(Coder& coder, const Notes& notes, Shelf* shelf, const Thoroughness& thoroughness)
+        : front_(notes.front), notes_(notes), shelf_(shelf), thoroughness_(thoroughness) {
         if (!notes.header.uses_matches() || coder.failed()) return;
         uint32_t slot_count = 256;
-        while (slot_count < notes.header.corner_count >> is_thin() && slot_count < 1u << 22) slot_count *= 2;
-        edges_.use(coder.template scratch<Chains::Slot>(slot_count), slot_count);
+        const uint32_t edge_count = notes.header.corner_count / (is_thin() ? 3 : 1);
+        while (slot_count < edge_count && slot_count < 1u << 22) slot_count *= 2;
+        edges_.start(coder, false, slot_count);
     }
 
     bool found() const { return matching_built && score_ > 0; }
@@ -69,15 +71,15 @@ public:
     // Where the match puts a corner of the new face, as seen from `origin`.
     Vector predict(const NewFace& face, uint32_t corner, const GridPoint& origin) const {
         return motion_.apply(offset(*start_, source_->front.point(source(face, corner)))) +
- offset(origin, front_.point(gate_));
+               offset(origin, front_.point(gate_));
     }
 
     bool puts_near(const NewFace& face, uint32_t corner, const GridPoint& point) const {
         if (!found()) return false;
         const Vector miss = predict(face, corner, point);
         bool is_near = true;
-        PK_UNROLLED for (uint32_t i = 0; i < 3; i++)
-            is_near &= absolute(miss[i]) <= tuning::near_base + errors()[i] * tuning::near_factor;
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) is_near &=
+            absolute(miss[i]) <= tuning::near_base + errors()[i] * tuning::near_factor;
         return is_near;
     }
 
@@ -109,7 +111,7 @@ public:
             }
         }
         if (front_.is_open(corner)) return;
-        if (is_thin() && found()) return;
+        if (is_thin() && (found() || corner != face.first)) return;
         offer(corner, front_.twins[corner]);
     }
 
@@ -193,8 +195,8 @@ private:
     // How far two points are from being mirror images in the planes of the axes.
     static Length4 asymmetry(const GridPoint& ours, const GridPoint& theirs) {
         Vector gap;
-        PK_UNROLLED for (uint32_t i = 0; i < 3; i++)
-            gap[i] = absolute(offset(0, ours.axis[i])) - absolute(offset(0, theirs.axis[i]));
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) gap[i] =
+            absolute(offset(0, ours.axis[i])) - absolute(offset(0, theirs.axis[i]));
         return rough_length(gap);
     }
 
@@ -206,14 +208,15 @@ private:
         });
     }
 
-    // Without `patches`, the plane that served last is tried at every gate, and the others now and then.
+    // Where mirrors are thinned, most gates try only the plane that served last, and none if that was long ago.
     void consider_images() {
-        const bool tries_all = !is_thin() || ++searches_ % tuning::mirror_period == 0;
+        const bool tries_all = !is_thin() || ++failures_ % tuning::mirror_period == 0;
         for (uint32_t axis = 0; axis < 3 && !is_settled_; axis++) {
-            if (!tries_all && axis != mirror_axis_) continue;
+            if (!tries_all && (axis != mirror_axis_ || failures_ > tuning::mirror_patience)) continue;
             consider_all(edges_, place_key(gate_, axis), false);
             if (is_settled_) mirror_axis_ = axis;
         }
+        if (is_settled_) failures_ = 0;
     }
 
     // Rounding may have put the gate's shape on either side of a step.
@@ -264,7 +267,8 @@ private:
             if (!theirs) continue;
             pairs.ours[pairs.count] = ours.offset;
             pairs.theirs[pairs.count] = offset(*start, *theirs);
-            const Length4 distortion = may_turn() ? pairs.distortion_of_next(tolerance) : asymmetry(*ours.point, *theirs);
+            const Length4 distortion =
+                may_turn() ? pairs.distortion_of_next(tolerance) : asymmetry(*ours.point, *theirs);
             if (distortion <= tolerance) {
                 pairs.count++;
                 score += distortion == 0 ? exact_score : distortion <= tuning::rounding_noise ? 4 : 2;
@@ -299,7 +303,7 @@ private:
     PatchFit motion_;
     Pairs pairs_[2];  // of the best match, and of the one being compared
     bool best_pairs_ = false;
-    uint32_t mirror_axis_ = 0, searches_ = 0;
+    uint32_t mirror_axis_ = 0, failures_ = 0;  // of the last mirror image, and the gates since
 
     // Where each path leads from the gate.
     struct Neighbour {

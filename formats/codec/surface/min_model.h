@@ -9,6 +9,7 @@
 
 namespace pk::surface {
 
+// `History` has the learner and its tables: pk::SurfaceHistory, or that of the first model.
 template <class Coder, class Guide, class History>
 class MinModel {
     using Sum = typename History::Sum;
@@ -27,7 +28,7 @@ public:
         header.lasts = shelf_built && history->shelf && history->shelf->takes(header);
         if (header.uses<MeshStage::dictionaries>()) history->experts.prepare(coder, header.corner_count);
         if (header.uses<MeshStage::neighbour_fit>() && !history->fits)
-            history->fits = coder.template history<LearnedPredictor::Fits>(1);
+            history->fits = coder.template history<LearnedPredictor::Fits>(History::is_first_model ? 2 : 1);
     }
 
     MinModel(Coder& coder, Guide& guide, Front& front, const Header& header)
@@ -177,7 +178,8 @@ private:
         const Vector outwards = offset(front_.point(pivot), front_.point(edge));
         const Vector across = offset(front_.point(ends[!is_back]), front_.point(edge));
         const uint32_t inner_edge = is_back ? inner : pivot, outer_edge = is_back ? face.back : face.ahead;
-        const Length4 inner_length = inner_edge == face.first ? length_of(inner_edge, inwards) : length(inwards, History::thoroughness.newton_steps);
+        const Length4 inner_length = inner_edge == face.first ? length_of(inner_edge, inwards)
+                                                              : length(inwards, History::thoroughness.newton_steps);
         const bool is_measured = !History::is_first_model && outer_edge < face.first;
         const Length4 outer_length = is_measured ? notes_.corners[outer_edge].length : length(outwards);
         const int32_t opening = angle_between(inwards, outwards, int64_t(inner_length) * outer_length);

@@ -44,7 +44,8 @@ struct Neighbourhood {
     Vector offsets[capacity];  // from the origin
     Vector edges[near_count];  // that start at each
 
-    PK_INLINE Neighbourhood(const Front& front, const NewFace& face, const GridPoint& origin, const Thoroughness& thoroughness) {
+    PK_INLINE Neighbourhood(const Front& front, const NewFace& face, const GridPoint& origin,
+                            const Thoroughness& thoroughness) {
         const uint32_t place = face.low - face.first;
         const bool is_last = face.low == face.high;
         role = face.gate == none && place < 3 ? seed
@@ -59,7 +60,8 @@ struct Neighbourhood {
         PK_FULLY_UNROLLED for (uint32_t i = 0; i < capacity; i++) {
             if (i == count) break;
             uint32_t corner = roots[paths[i] & 3];
-            PK_UNROLLED for (uint32_t steps = paths[i] >> 2; steps > 1; steps >>= 2) corner = front.step(corner, steps & 3);
+            PK_UNROLLED for (uint32_t steps = paths[i] >> 2; steps > 1; steps >>= 2) corner =
+                front.step(corner, steps & 3);
             corners[i] = corner;
             offsets[i] = offset(origin, known(corner));
             if (i < thoroughness.edges) edges[i] = offset(known(corner), known(front.next(corner)));

@@ -45,10 +45,9 @@ public:
             try_row(pairs, axis, row, 0);
 
             // Most copies keep to the axes, and such a row has no rounding noise.
-            Vector square = {};
             const uint32_t longest = longest_axis(row);
-            square[longest] = row[longest] < 0 ? -unit : unit;
-            if (absolute(row[longest]) > unit - unit / 32) try_row(pairs, axis, square, errors[axis] / 2 + 3);
+            if (absolute(row[longest]) > unit - unit / 32)
+                try_axis(pairs, axis, longest, row[longest] < 0 ? -1 : 1, errors[axis] / 2 + 3);
         }
     }
 
@@ -56,19 +55,11 @@ public:
     void fit_flips(const Pairs& pairs) {
         PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) {
             errors[axis] = greatest;
-            Vector row = {};
-            PK_UNROLLED for (int32_t sign = -1; sign < 2; sign += 2) {
- row[axis] = sign * unit;
- try_row(pairs, axis, row, 0);
-}
+            PK_UNROLLED for (int32_t sign = -1; sign < 2; sign += 2) try_axis(pairs, axis, axis, sign, 0);
         }
     }
 
-    Vector apply(const Vector& theirs) const {
-        Vector ours = rows_.to_local(theirs);
-        move(ours, shift_, unit);
-        return ours;
-    }
+    Vector apply(const Vector& theirs) const { return rows_.to_local(theirs) + shift_; }
 
 private:
     // The pair that is farthest from the line through the first and `other`.
@@ -86,11 +77,23 @@ private:
     }
 
     // Adopts a row unless it fits worse than the one before, by more than `slack`.
-    PK_INLINE void try_row(const Pairs& pairs, uint32_t axis, const Vector& row, Length4 slack) {
+    void try_row(const Pairs& pairs, uint32_t axis, const Vector& row, Length4 slack) {
+        try_row(pairs, axis, row, slack, [&](const Vector& theirs) { return along(theirs, row); });
+    }
+
+    // The same for a row that only takes the axis `source`, with a sign.
+    PK_INLINE void try_axis(const Pairs& pairs, uint32_t axis, uint32_t source, int32_t sign, Length4 slack) {
+        Vector row = {};
+        row[source] = sign * unit;
+        try_row(pairs, axis, row, slack, [&](const Vector& theirs) { return sign * theirs[source]; });
+    }
+
+    template <class Apply>
+    PK_INLINE void try_row(const Pairs& pairs, uint32_t axis, const Vector& row, Length4 slack, Apply apply_row) {
         Length4 misses[Pairs::capacity];
         int64_t sum = 0, spread = pairs.count - 1;
         for (uint32_t pair = 0; pair < pairs.count; pair++)
-            sum += misses[pair] = pairs.ours[pair][axis] - along(pairs.theirs[pair], row);
+            sum += misses[pair] = pairs.ours[pair][axis] - apply_row(pairs.theirs[pair]);
         const Length4 shift = divide(sum, pairs.count);
         for (uint32_t pair = 0; pair < pairs.count; pair++) spread += absolute(misses[pair] - shift);
         const Length4 error = divide(spread, pairs.count);

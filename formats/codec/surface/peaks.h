@@ -96,7 +96,8 @@ public:
         int16_t slopes[row_size] = {};
         int32_t surprises = 0;
         for (uint32_t peak = 0; peak < count_; peak++) {
-            const int32_t surprise = (values_[peak] == value ? share : 0) - int32_t(uint64_t(masses_[peak]) * scaling >> 23);
+            const int32_t surprise =
+                (values_[peak] == value ? share : 0) - int32_t(uint64_t(masses_[peak]) * scaling >> 23);
             const Shorts factor = all_shorts(surprise >> 2);
             surprises += surprise;
             PK_UNROLLED for (uint32_t i = 0; i < row_size; i += short_lanes) {

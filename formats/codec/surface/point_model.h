@@ -36,11 +36,12 @@ public:
             const Bell bell = {mean & (cell - 1), predict_scale(scale, copy, around.normal()[axis])};
             history.peaks.start(history.weights, peak_rows + (copy.errors ? 3 : point_.known), bell.scale, mean);
             if (has_experts())
-                history.experts.vote(history.peaks, point_, around, trapezoids, offset(origin, {}), copy.place, copy.errors);
+                history.experts.vote(history.peaks, point_, around, trapezoids, offset(origin, {}), copy.place,
+                                     copy.errors);
 
             const int32_t middle = wrapping_sum(origin.axis[axis], mean >> 4);
-            const Coded coded = code_coordinate(coder, history.steps(), kind_ * 3 + point_.known, bell, history.peaks,
-                                                wrapping_difference(point.axis[axis], middle));
+            const Coded coded = code_coordinate(coder, history.step_model(), kind_ * 3 + point_.known, bell,
+                                                history.peaks, wrapping_difference(point.axis[axis], middle));
             point.axis[axis] = wrapping_sum(middle, coded.value);
             point_.place[axis] = offset(origin.axis[axis], point.axis[axis]);
             history.peaks.learn(coded.value, coded.peak_share);
@@ -60,7 +61,11 @@ private:
     static constexpr uint32_t edge_count = History::thoroughness.edges, edge_shift = edge_count < 8 ? 2 : 3;
 
     bool has_experts() const { return notes_.header.uses<MeshStage::dictionaries>(); }
-    bool learns() const { return notes_.header.uses<MeshStage::neighbour_fit>(); }
+
+    // Only the first model has a second set of fits, for vertices near a match.
+    bool learns() const {
+        return notes_.header.uses<MeshStage::neighbour_fit>() && (History::is_first_model || kind_ != near_copy);
+    }
 
     void start(const NewFace& face, const Neighbourhood& around, const Copy& copy) {
         kind_ = copy.errors                             ? near_copy
@@ -85,8 +90,8 @@ private:
         missed_ = peak_share_ = 0;
         corrections_ = {};
         if (!learns()) return;
-        predictor_.start(history_->fits->of[around.role][kind_ == near_copy][clamp(focus.faces - 3, 0, 2)], around, expected_,
-                         size_, fullness_ * 64);
+        predictor_.start(history_->fits[kind_ == near_copy].of[around.role][clamp(focus.faces - 3, 0, 2)], around,
+                         expected_, size_, fullness_ * 64);
         correct(around, 0);
         correct(around, 1);
     }
@@ -105,7 +110,7 @@ private:
         if (point_.known == 1) {
             int64_t square = 0, product = 0;
             PK_FULLY_UNROLLED for (uint32_t i = 0; i < edge_count; i++) {
- const Vector& edge = around.edges[i];
+                const Vector& edge = around.edges[i];
                 square += int64_t(edge[first]) * edge[first];
                 product += int64_t(edge[first]) * edge[axis];
             }
@@ -113,8 +118,8 @@ private:
         } else if (point_.known == 2) {
             across = around.normal();
             if (learns()) {
-                point_.place[axis] = expected_[axis];
                 if constexpr (History::is_first_model) {
+                    point_.place[axis] = expected_[axis];
                     if (kind_ != near_copy) predictor_.locate(around.frame.to_local(point_.place), History::height_at);
                 }
                 correct(around, 2);
@@ -123,9 +128,9 @@ private:
         spread_ = 0;
         if (kind_ != near_copy) {
             PK_FULLY_UNROLLED for (uint32_t i = 0; i < edge_count; i++) {
- const Vector& edge = around.edges[i];
- spread_ += absolute(point_.known ? along(edge, across) : edge[axis]) >> edge_shift;
-}
+                const Vector& edge = around.edges[i];
+                spread_ += absolute(point_.known ? along(edge, across) : edge[axis]) >> edge_shift;
+            }
         }
         point_.place[axis] = expected_[axis];
         if (!point_.known) return expected_[axis];
@@ -163,9 +168,11 @@ private:
         missed_ = absolute(miss);
         peak_share_ = peak_share;
         const uint32_t vertex = notes_.front.vertex_count;
-        const bool rests = !History::is_first_model && (peak_share > unit - unit / 32 || (vertex > tuning::eager_vertices && vertex % 4));
-        if (!rests) sum.learn(scaled(bell.slope_by_scale(missed_), unit - peak_share), (unit - peak_share) * 3 / 4);
-        if (kind_ != near_copy) notes_.vertices[notes_.front.vertex_count].misses[point_.known] = saturated(missed_);
+        const bool is_worth_it =
+            peak_share <= unit - unit / 32 && (vertex <= tuning::eager_vertices || vertex % 4 == 0);
+        if (History::is_first_model || is_worth_it)
+            sum.learn(scaled(bell.slope_by_scale(missed_), unit - peak_share), (unit - peak_share) * 3 / 4);
+        if (kind_ != near_copy) notes_.vertices[vertex].misses[point_.known] = saturated(missed_);
         Length4& recent = recent_misses_[kind_ == near_copy][point_.known];
         recent += (missed_ - recent) >> 3;
     }

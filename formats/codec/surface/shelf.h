@@ -3,6 +3,7 @@
 
 #include "formats/codec/surface/chains.h"
 #include "formats/codec/surface/notes.h"
+#include "formats/codec/table_size.h"
 
 namespace pk::surface {
 

@@ -18,7 +18,7 @@ struct Thoroughness {
     uint32_t chain_depth;   // the candidates looked at for each key
     uint32_t enough_pairs;  // a match with this many, and no mismatch, ends the search
     int32_t good_score;     // one with this ends it before the shapes
-    bool thins_mirrors;     // whether, without `patches`, only unmatched faces are offered, and one plane mostly tried
+    bool thins_mirrors;     // whether, without `patches`, it offers only the gates of unmatched faces, and seeks less
 };
 
 }  // namespace pk::surface

@@ -19,7 +19,10 @@ public:
         : row_(row), hashed_(hashed), salt_(salt), variance_(variance) {}
 
     // One number at a time, as lanes could not be loaded from the features until all those stores are done.
-    PK_INLINE void add(int32_t feature) { add_term(count_, row_.values[count_], feature); count_++; }
+    PK_INLINE void add(int32_t feature) {
+        add_term(count_, row_.values[count_], feature);
+        count_++;
+    }
     void add_flag(bool feature) { add(feature * feature_unit); }
 
     // A weight of the context's own, which starts at zero. It borrows one of the row's last places.
