@@ -34,6 +34,7 @@ Report run_anim(Invocation& invocation) {
                         {"weight_error_reached", reached.worst_weight}});
     report.lines.back() += ", jitter " + format_length(reached.jitter, source.scene.unit);
     if (reached.worst_weight > 0) report.lines.back() += fmt::format(", morph weights {:.3g}", reached.worst_weight);
+    report_load(report, packed.bytes);
     report.add_not_stored(measured.not_stored);
     return report;
 }

@@ -2,12 +2,33 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <set>
 
 #include "cli/depfile.h"
 #include "lib/base/wording.h"
+#include "lib/decode/load_cost.h"
+#include "lib/decode/loaded_file.h"
+#include "lib/decode/stage_list.h"
 
 namespace packer {
+namespace {
+
+// From here on a load is felt as a wait.
+constexpr double long_load_seconds = 0.1;
+
+std::string rounded_size(size_t bytes) {
+    const double kilobytes = std::ceil(double(bytes) / 1024);
+    return kilobytes < 1024 ? fmt::format("{} KB", kilobytes) : fmt::format("{:.1f} MB", kilobytes / 1024);
+}
+
+std::string rounded_time(double seconds) {
+    if (seconds < 0.001) return "under 1 ms";
+    const double digit = std::pow(10, std::floor(std::log10(seconds))), rounded = std::round(seconds / digit) * digit;
+    return rounded < 1 ? fmt::format("about {:.0f} ms", rounded * 1000) : fmt::format("about {:.0f} s", rounded);
+}
+
+}  // namespace
 
 Options Destination::table() {
     return {output_option("The .pk file to write; - for standard output", output),
@@ -64,6 +85,18 @@ void report_error(Report& report, double asked, double reached, std::optional<do
                         {"error_reached", reached}});
     report.lines.push_back(
         fmt::format("error asked {}, reached {}", format_length(asked, unit), format_length(reached, unit)));
+}
+
+void report_load(Report& report, const Bytes& bytes) {
+    const pk_file file = open_file(bytes);
+    const double seconds = estimate_load_seconds(file);
+    report.json.update(
+        {{"memory", {{"kept", file.need.kept}, {"scratch", file.need.scratch}}}, {"estimated_load_seconds", seconds}});
+    std::string line = fmt::format("loading keeps {}, needs {} of scratch, and takes {}", rounded_size(file.need.kept),
+                                   rounded_size(file.need.scratch), rounded_time(seconds));
+    if (stages_of(file).has(pk::RecipeStage::recipes)) line += " before its recipes run";
+    if (file.profile == PK_MIN && seconds >= long_load_seconds) line += "; --profile fast is larger, but much quicker";
+    report.lines.push_back(line);
 }
 
 ReportJson reductions_json(const ReductionReport& reductions) {

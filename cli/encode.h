@@ -27,6 +27,9 @@ void report_rate(Report& report, double count, const std::string& unit, const st
 // Starts the report's second line. `unit` is in metres.
 void report_error(Report& report, double asked, double reached, std::optional<double> unit);
 
+// Adds a line on the memory and the time that loading the file takes.
+void report_load(Report& report, const Bytes& bytes);
+
 ReportJson reductions_json(const ReductionReport& reductions);
 
 // Adds a line if --remesh has changed the number of triangles.

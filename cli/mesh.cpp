@@ -47,6 +47,7 @@ Report run_mesh(Invocation& invocation) {
     report_images(report, packed.images, packed.bytes.size());
     report.json.update(reductions_json(packed.reductions));
     for (const std::string& line : packed.reductions.describe(unit)) report.lines.push_back(line);
+    report_load(report, packed.bytes);
     report.add_not_stored(packed.not_stored);
     return report;
 }

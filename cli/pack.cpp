@@ -74,6 +74,7 @@ Report pack_once(const std::vector<Path>& paths, const Layer& command_line, cons
                                            name_of(packed.encoding.profile), with_commas(packed.total->data),
                                            with_commas(packed.total->decoder), with_commas(packed.total->sum())));
     }
+    report_load(report, packed.file.bytes);
     report.json.update(reductions_json(notes.reductions));
     report.json["remarks"] = notes.remarks;
     report.lines.insert(report.lines.end(), notes.remarks.begin(), notes.remarks.end());

@@ -1,0 +1,38 @@
+#include "lib/decode/load_cost.h"
+
+#include "lib/decode/layout.h"
+#include "lib/decode/stage_list.h"
+
+namespace packer {
+namespace {
+
+// In nanoseconds: for a block, for each byte of its payload, and for each that it decodes to.
+struct LoadRates {
+    double block, payload, kept;
+};
+
+// Fitted to loads of props, characters, scans and motion capture on an AMD EPYC, built with g++ -O2.
+constexpr LoadRates hand_made_rates = {50'000, 1'000, 50};
+constexpr LoadRates scan_rates = {50'000, 500, 20};
+constexpr LoadRates clip_rates = {50'000, 500, 20};
+constexpr LoadRates stream_rates = {1'000, 5, 2};
+
+LoadRates rates_of(const pk_file& file) {
+    const pk::Stages stages = stages_of(file);
+    if (file.profile != PK_MIN) return stream_rates;
+    if (stages.has(pk::MeshStage::dictionaries) || stages.has(pk::MeshStage::attributes)) return hand_made_rates;
+    return stages.has(pk::MeshStage::meshes) ? scan_rates : clip_rates;
+}
+
+}  // namespace
+
+double estimate_load_seconds(const pk_file& file) {
+    const LoadRates rates = rates_of(file);
+    double nanoseconds = 0;
+    for (const BlockLayout& block : blocks_of(file))
+        nanoseconds +=
+            rates.block + rates.payload * double(block.payload.size()) + rates.kept * double(block.need.kept);
+    return nanoseconds / 1e9;
+}
+
+}  // namespace packer
