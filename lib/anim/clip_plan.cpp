@@ -211,12 +211,10 @@ const CurvePlan* ClipPlan::offered(uint32_t id) const {
     return found != main.end() && found->id == id ? &*found : nullptr;
 }
 
-constexpr uint32_t priced_counters = 1 << 15;
-
 ModelPricer::ModelPricer(size_t frame_count)
     : frame_count_(uint32_t(frame_count)), notes_(writer_.history<pk::clips::FrameNote>(frame_count)) {
     pk::clips::start_history(writer_);
-    pk::clips::make_room(writer_, priced_counters);
+    pk::clips::make_room(writer_, UINT32_MAX);  // as for a file of many clips
 }
 
 float ModelPricer::bits(const ModelPlan& model, const CurvePlan& curve) {

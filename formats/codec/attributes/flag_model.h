@@ -17,7 +17,7 @@ public:
     void add_evidence(uint32_t lane, Logit8 logit) { features_[lane] = int16_t(logit); }
 
     PK_INLINE void add_memo(uint32_t key) {
-        Memo& memo = history_.memo(key);
+        Memo& memo = history_.memos.find(key);
         add_evidence(2 * memo_count_ + memo.is_certain(), memo.logit());
         memos_[memo_count_++] = &memo;
     }

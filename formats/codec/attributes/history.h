@@ -2,33 +2,11 @@
 #pragma once
 
 #include "formats/codec/attributes/forecast.h"
+#include "formats/codec/attributes/memos.h"
 #include "formats/codec/priors.h"
-#include "formats/codec/surface/learner.h"
-#include "formats/codec/table_size.h"
 
 namespace pk {
 namespace attributes {
-
-// How often a decision went each way of late.
-struct Tally {
-    uint8_t counts[2];
-
-    bool is_certain() const { return counts[0] * counts[1] == 0; }
-    PK_INLINE Logit8 logit() const {
-        const auto log_of = [](int32_t count) { return surface::logarithm(count * 16 + 1); };
-        return surface::as_feature(log_of(counts[1]) - log_of(counts[0]));
-    }
-    void learn(bool bit) {
-        counts[bit] += counts[bit] < tuning::count_limit;
-        counts[!bit] -= counts[!bit] / 4;
-    }
-};
-
-// The latest values in one context, and how often each came. For a flag, only the counts of 0 and 1.
-struct Memo : Tally {
-    uint16_t check;  // more bits of the hash, so that a collision starts afresh instead of misleading
-    int32_t values[2];
-};
 
 // How often a memo's latest value came again. Starts as zeros.
 struct Record {
@@ -80,27 +58,18 @@ struct AttributeHistory {
     attributes::Record records[kind_count][attributes::Forecast::context_count][attributes::state_count];
     uint32_t favourite_hits;  // a bit for each of the last
 
-    attributes::Memo* memos;
-    TableSize size;
+    attributes::Memos memos;
 
-    // When the meshes outgrow the table of memos, a larger one starts as copies of it, so each is still found.
     template <class Coder>
-    static AttributeHistory* prepare(Coder& coder, uint32_t more_corners) {
-        constexpr Allowance allowance = {1 << 11, 7, 1 << 20};
+    static AttributeHistory* prepare(Coder& coder, uint32_t corner_count) {
         if (!coder.attribute_history) {
             coder.attribute_history = coder.template history<AttributeHistory>(1);
             for (uint32_t semantic = 0; semantic <= PK_CUSTOM && !coder.failed(); semantic++)
                 coder.attribute_history->rows[semantic].initialise(semantic);
         }
         if (coder.failed()) return nullptr;
-        AttributeHistory& history = *coder.attribute_history;
-        const attributes::Memo* const old = history.memos;
-        const uint32_t old_count = history.size.entries();
-        if (!history.size.grows_with(more_corners, allowance)) return &history;
-        history.memos = coder.template history<attributes::Memo>(history.size.entries());
-        for (uint32_t i = 0; i < history.size.entries() && old && !coder.failed(); i++)
-            history.memos[i] = old[i & (old_count - 1)];
-        return &history;
+        coder.attribute_history->memos.make_room(coder, corner_count);
+        return coder.attribute_history;
     }
 
     static uint32_t fold_at(const attributes::Corners& corners, uint32_t corner) {
@@ -109,16 +78,6 @@ struct AttributeHistory {
 
     // The size of the last step along an edge, by a hash of its length.
     attributes::Length4& last_step(uint32_t key) { return steps[(key >> 16) % step_count]; }
-
-    // It has no branch, so that the cache misses of several overlap.
-    PK_INLINE attributes::Memo& memo(uint32_t key) const {
-        attributes::Memo& found = memos[key >> 12 & (size.entries() - 1)];
-        const uint8_t is_ours = found.check == uint16_t(key) ? 255 : 0;
-        found.counts[0] &= is_ours;
-        found.counts[1] &= is_ours;
-        found.check = uint16_t(key);
-        return found;
-    }
 };
 
 }  // namespace pk

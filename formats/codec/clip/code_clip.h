@@ -123,7 +123,7 @@ void code_clip(Coder& coder, const Clip& given, Clip& clip) {
         remembers ? coder.template history<Curve>(clip.curve_count) : coder.template scratch<Curve>(clip.curve_count);
     coder.require(clip.dropped_bits <= step_bits);
 
-    CurveCoder<Coder> curve_coder(coder, curves, clip.base);
+    CurveCoder<Coder> curve_coder(coder, curves, clip.base, clip.grid.rate);
     Timeline timeline = {Timing::every_tick, PK_LINEAR, clip.grid.ticks + 1, nullptr, nullptr};
     curve_coder.start_timeline(timeline.key_count);
     bool on_first_timeline = true;

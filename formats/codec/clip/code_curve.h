@@ -35,7 +35,13 @@ void code_body(Coder& coder, const CurveCode& given, CurveCode& code, const Plac
 template <class Coder>
 class CurveCoder {
 public:
-    CurveCoder(Coder& coder, Curve* curves, uint32_t base) : coder_(coder), curves_(curves), base_(base) {}
+    CurveCoder(Coder& coder, Curve* curves, uint32_t base, float rate)
+        : coder_(coder),
+          curves_(curves),
+          base_(base),
+          rate_(rate > 1000 ? 1000
+                : rate > 1  ? uint32_t(int32_t(rate))
+                            : 1) {}
 
     const Curve* next_curve() const { return curves_ + count_; }
     uint32_t count() const { return count_; }
@@ -49,7 +55,8 @@ public:
         place_.id = id;
         const Curve* based = find_earlier(base_);
         const uint32_t kind = code_kind(Kind::of(*given), based && based->shape);
-        if constexpr (Coder::modelled) make_room(coder_, counters_per_curve + (kind ? place_.frame_count / 2 : 0));
+        if constexpr (Coder::modelled)
+            make_room(coder_, counters_per_curve + (kind ? place_.frame_count * counters_per_second / rate_ : 0));
         code.model = Model(kind & Kind::model_mask);
         code.closed = kind & Kind::closed;
         Curve& curve = curves_[count_];
@@ -61,7 +68,7 @@ public:
     }
 
 private:
-    static constexpr uint32_t counters_per_curve = 16;
+    static constexpr uint32_t counters_per_curve = 16, counters_per_second = 24;  // of a curve that moves
 
     bool remembers() const { return coder_.template uses<ClipStage::clip_links>(); }
 
@@ -152,6 +159,7 @@ private:
     Coder& coder_;
     Curve* curves_;
     uint32_t base_;
+    uint32_t rate_;  // whole frames a second
     uint32_t count_ = 0;
     Place place_ = {};
 

@@ -65,13 +65,14 @@ struct ClipHistory {
 
 namespace pk::clips {
 
-// The mixer's table grows by `work`, in counters.
+// The mixer's table grows by `work`, in counters. Without meshes, it starts with the room that they would take.
 template <class Coder>
 void make_room(Coder& coder, uint32_t work) {
-    constexpr Allowance lean = {1 << 12, 1, 1 << 17}, whole = {lean.most, 0, lean.most};
-    if (coder.failed() ||
-        !coder.clip_table.grows_with(work, coder.template uses<ClipStage::lean_clips>() ? lean : whole))
-        return;
+    constexpr uint32_t most = 1 << 17;
+    const uint32_t fewest = !coder.template uses<ClipStage::lean_clips>() ? most
+                            : coder.template uses<MeshStage::meshes>()    ? 1 << 12
+                                                                          : 1 << 15;
+    if (coder.failed() || !coder.clip_table.grows_with(work, {fewest, 1, most})) return;
     coder.clip_history->mixer.grow(coder, coder.clip_table.entries());
 }
 

@@ -37,10 +37,10 @@ public:
     explicit Tail(Length4 scale) : zoom_((1u << 31) / uint32_t(scale)) {}
 
     PK_INLINE int32_t beyond(int64_t distance) const {
-        constexpr uint32_t one = 1 << 12, farthest = 128 * one;
-        const uint64_t scales = uint64_t(distance < INT32_MAX ? distance : INT32_MAX) * zoom_ >> 20;
+        constexpr uint32_t one = 1 << 16, farthest = 128 * one;
+        const uint64_t scales = uint64_t(distance < INT32_MAX ? distance : INT32_MAX) * zoom_ >> 16;
         const uint64_t t = scales < farthest ? scales : farthest;
-        const uint64_t divisor = 2 * (one + t) + ((2 * one + t) * (t * t) >> 24);
+        const uint64_t divisor = 2 * (one + t) + (((2 * one + t) * t >> 16) * t >> 16);
         return int32_t(quotient(uint64_t{bell_mass} * one, divisor));
     }
 
@@ -81,7 +81,10 @@ public:
             inner_ = split;
             if (node > 1) step *= 2;
         }
+        const uint32_t flat_width = uint32_t(bell_.scale) / cell / 2;
         while (outer_.depth - inner_.depth > 1) {
+            if (outer_.depth - inner_.depth < flat_width && inner_.of_peaks == outer_.of_peaks)
+                return {threshold_of(code_evenly(coder, depth)) ^ flip_, 0};
             const End split = end_at(inner_.depth + (outer_.depth - inner_.depth) / 2);
             keep(coder.bit(depth >= split.depth, chance_beyond(split)), split);
         }
@@ -124,6 +127,19 @@ private:
 
     PK_INLINE Probability16 chance_beyond(const End& split) const {
         return chance_of(split.mass - outer_.mass, inner_.mass - outer_.mass);
+    }
+
+    // The rest of a range over which the bell is all but flat.
+    template <class Coder>
+    uint32_t code_evenly(Coder& coder, uint32_t depth) const {
+        uint32_t low = inner_.depth;
+        for (uint32_t width = outer_.depth - low; width > 1;) {
+            const uint32_t half = width / 2, odd = width % 2;
+            const uint32_t is_beyond = coder.bit(depth >= low + half, unit / 2 + odd * (unit / 2) / width);
+            low += is_beyond * half;
+            width = half + (is_beyond & odd);
+        }
+        return low;
     }
 
     // Without a branch, which could not be foreseen.

@@ -16,7 +16,7 @@ public:
     // Starts as zeroed memory.
     template <class Coder>
     void prepare(Coder& coder, uint32_t corner_count) {
-        constexpr Allowance allowance = {1 << 10, 4, 1 << 17};  // at most the last five thousand vertices or so
+        constexpr Allowance allowance = {1 << 10, 3, 1 << 17};  // at most the last five thousand vertices or so
         if (size_.grows_with(corner_count, allowance)) dictionary_.grow(coder, size_.entries());
     }
 

@@ -11,7 +11,7 @@ namespace pk::surface::tuning {
 constexpr int32_t flag_variance = 2000;
 constexpr int32_t scale_variance = 26;
 constexpr int32_t peak_variance = 600;
-constexpr int32_t surest = 31000;
+constexpr int32_t surest = 30000;
 constexpr int32_t context_feature = 360;
 constexpr int32_t negligible_error = 800;  // a flag that was this well foreseen, in 65536ths, teaches nothing
 
@@ -32,7 +32,7 @@ constexpr int32_t newest_strength = 400;   // how much of the way there one vote
 constexpr int32_t fading = 20;             // with each older entry
 constexpr int32_t top_share = 8;           // the highest peak gets a flag if it has 4 in this many of the mass
 constexpr int32_t first_step = 7;          // outwards, in quarters of a scale
-constexpr int32_t step_inertia = 50;       // a step's bias moves by its error over this, plus three times its count,
+constexpr int32_t step_inertia = 32;       // a step's bias moves by its error over this, plus three times its count,
 constexpr int32_t step_memory = 300;       // which ends here
 constexpr Length4 trapezoid_slack = 40;    // how far its earlier coordinates may be off
 
