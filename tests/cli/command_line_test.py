@@ -45,13 +45,30 @@ class Reports(FolderTest):
                                    ("pack", QUADS, "triangles")]:
             arguments = [name, source, "-o", output, "--error", "0.05", "--effort", "0"]
             lines = packer(*arguments).stdout.splitlines()
-            self.assertEqual(len(lines), 2)
+            self.assertEqual(len(lines), 3)
             self.assertIn(rate, lines[0])
             self.assertIn("error asked 0.05, reached", lines[1])
+            self.assertRegex(lines[2], r"^loading keeps \d+ KB, needs \d+ KB of scratch, and takes [^;]* ms$")
             report = json.loads(packer(*arguments, "--json").stdout)
+            self.assertEqual(report["memory"], json.loads(packer("inspect", output, "--json").stdout)["memory"])
+            self.assertTrue(0 < report["estimated_load_seconds"] < 0.1)
             self.assertEqual(report["bytes_out"], output.stat().st_size)
             self.assertTrue(0 < report["error_reached"] <= report["error_asked"] == 0.05)
             self.assertEqual(packer(*arguments, "--quiet").stdout, "")
+
+    def test_a_long_load_names_the_fast_profile(self):
+        side = 330
+        points = (f"v {x} {y} {hash((x, y)) % 1000 / 100}\n" for y in range(side) for x in range(side))
+        corners = (y * side + x for y in range(side - 1) for x in range(1, side))
+        faces = (f"f {i} {i + 1} {i + side}\nf {i + 1} {i + side + 1} {i + side}\n" for i in corners)
+        source = self.write("land.obj", "".join([*points, *faces]))
+        for profile in ("min", "fast"):
+            summary = packer("mesh", source, "-o", self.folder / "land.pk", "--effort", "0", "--profile", profile).stdout
+            self.assertEqual("--profile fast" in summary, profile == "min")
+
+    def test_the_first_model_cannot_be_asked_for(self):
+        self.assertIn("lean-meshes", run(PACKER, "mesh", QUADS, "-o", self.folder / "out.pk", "--without", "lean-meshes",
+                                         status=2))
 
     def test_what_is_not_stored_is_named_on_stderr(self):
         result = packer("mesh", self.robot(), "-o", self.folder / "out.pk", "--drop", "normal", "--effort", "0", "-q")
