@@ -12,16 +12,15 @@ struct LoadRates {
 };
 
 // Fitted to loads of props, characters, scans and motion capture on an AMD EPYC, built with g++ -O2.
-constexpr LoadRates hand_made_rates = {50'000, 1'000, 50};
-constexpr LoadRates scan_rates = {50'000, 500, 20};
-constexpr LoadRates clip_rates = {50'000, 500, 20};
-constexpr LoadRates stream_rates = {1'000, 5, 2};
+constexpr LoadRates hand_made_rates = {15'000, 1'500, 47};
+constexpr LoadRates scan_and_clip_rates = {15'000, 500, 20};
+constexpr LoadRates stream_rates = {15'000, 25, 1.5};
 
 LoadRates rates_of(const pk_file& file) {
     const pk::Stages stages = stages_of(file);
     if (file.profile != PK_MIN) return stream_rates;
-    if (stages.has(pk::MeshStage::dictionaries) || stages.has(pk::MeshStage::attributes)) return hand_made_rates;
-    return stages.has(pk::MeshStage::meshes) ? scan_rates : clip_rates;
+    const bool is_hand_made = stages.has(pk::MeshStage::dictionaries) || stages.has(pk::MeshStage::attributes);
+    return is_hand_made ? hand_made_rates : scan_and_clip_rates;
 }
 
 }  // namespace

@@ -29,7 +29,10 @@ protected:
 TEST_F(Coders, RangeCoderReturnsEveryNumber) {
     for (unsigned seed = 0; seed < 40; seed++) {
         const std::vector<uint32_t> numbers = numbers_of_every_length(seed);
-        RangeWriter writer;
+        pk::Stages stages;
+        if (seed % 3) stages.add(pk::MeshStage::lean_meshes);  // so that the table grows
+        std::ranges::copy(stages.masks, file.stages);
+        RangeWriter writer(stages);
         for (const uint32_t number : numbers) writer.number(1, number);
         const Bytes bytes = writer.finish();
         EXPECT_LE(double(bytes.size()), writer.bits() / 8 + 1.01);

@@ -52,9 +52,9 @@ struct AttributeHistory {
                               kind_count = 4 * (PK_CUSTOM + 1);
 
     attributes::Rows rows[PK_CUSTOM + 1];
-    surface::Weight hashed[hashed_count];
+    surface::Weight hashed[hashed_count];  // of contexts, and the own ones of values
     attributes::Length4 steps[step_count];
-    attributes::Tally splits[split_count];
+    attributes::Tally splits[split_count];  // by the kind of value and the split
     attributes::Record records[kind_count][attributes::Forecast::context_count][attributes::state_count];
     uint32_t favourite_hits;  // a bit for each of the last
 

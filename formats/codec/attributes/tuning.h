@@ -1,4 +1,5 @@
 // The constants of the `min` model. A search chose them on low-polygon props, unwrapped models and skinned characters.
+// Stored files depend on each, and those of the shared code steer the first model too.
 #pragma once
 
 #include <stdint.h>
@@ -22,7 +23,7 @@ constexpr uint32_t likely_enough = 62000;  // the chance, in 65536ths, from whic
 constexpr int32_t trust_base = 420;        // a record speaks by how far its logit is above minus this
 constexpr int32_t record_rate = 16;        // in 256ths
 
-constexpr int32_t count_limit = 30;
+constexpr int32_t count_limit = 30;        // of a Tally
 constexpr int32_t negligible_error = 400;  // a decision that was this well foreseen, in 65536ths, teaches nothing
 
 // The logarithm of a bell's scale is a sum of others, each times one of these 16ths.

@@ -16,11 +16,9 @@ struct SurfaceHistory {
                                                            .other_neighbours = 16,
                                                            .edges = 10,
                                                            .newton_steps = 2,
-                                                           .flat_neighbours = 12,
                                                            .eager_bits = 9,
                                                            .sparsest = 5,
                                                            .chain_depth = 24,
-                                                           .enough_pairs = 10,
                                                            .good_score = INT32_MAX,
                                                            .thins_mirrors = false};
     static constexpr auto height_at = quadric_height;

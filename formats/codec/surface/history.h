@@ -15,11 +15,9 @@ struct SurfaceHistory {
                                                            .other_neighbours = 14,
                                                            .edges = 6,
                                                            .newton_steps = 1,
-                                                           .flat_neighbours = 6,
-                                                           .eager_bits = 7,
-                                                           .sparsest = 48,
+                                                           .eager_bits = 8,
+                                                           .sparsest = 32,
                                                            .chain_depth = 16,
-                                                           .enough_pairs = 10,
                                                            .good_score = 45,
                                                            .thins_mirrors = true};
     static constexpr Allowance shelf_allowance = {1 << 9, 3, 1 << 16};

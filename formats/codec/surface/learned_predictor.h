@@ -19,31 +19,23 @@ public:
         Fit of[Neighbourhood::role_count][3][3];
     };
 
-    explicit LearnedPredictor(const Thoroughness& thoroughness) : thoroughness_(thoroughness) {}
-
     // `fits` has one for each axis of the frame, `guess` is the prediction so far, `size` is that of the edges nearby,
     // and `fullness` says how much of the angle at the gate's end is taken, from -unit to unit.
     void start(Fit* fits, const Neighbourhood& around, const Vector& guess, Length4 size, int32_t fullness) {
         fits_ = fits;
-        const uint32_t flat_count = around.role == Neighbourhood::tip ? thoroughness_.flat_neighbours : around.count;
-        counts_[0] = counts_[1] = first_neighbour + flat_count;
-        counts_[2] = first_neighbour + around.count;
+        count_ = first_neighbour + around.count;
         locals_[constant] = {size, size, 0};
         locals_[turn] = {};
         move(locals_[turn], locals_[constant], fullness);
         locals_[guessed] = around.frame.to_local(guess);
-        for (uint32_t i = 0; i < around.count; i++) {
-            Vector& local = locals_[first_neighbour + i];
-            PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) {
-                if (axis == 2 || i < flat_count) local[axis] = along(around.offsets[i], around.frame.axes[axis]);
-            }
-        }
+        for (uint32_t i = 0; i < around.count; i++)
+            locals_[first_neighbour + i] = around.frame.to_local(around.offsets[i]);
     }
 
     // Along an axis of the frame.
     Length4 correction(uint32_t axis) const {
         int64_t sum = 1 << 19;
-        for (uint32_t i = 0; i < counts_[axis]; i++) sum += int64_t(fits_[axis].weight(i)) * locals_[i][axis];
+        for (uint32_t i = 0; i < count_; i++) sum += int64_t(fits_[axis].weight(i)) * locals_[i][axis];
         return saturated(sum >> 20);
     }
 
@@ -54,23 +46,22 @@ public:
     }
 
     // A sample counts the less, the greater the `misses` that were likely there and the more it was missed itself.
-    void learn(const Frame& frame, const Vector& place, const Vector& misses) const {
+    PK_INLINE void learn(const Frame& frame, const Vector& place, const Vector& misses,
+                         const Thoroughness& thoroughness) const {
         for (uint32_t axis = 0; axis < 3; axis++) {
-            if (!fits_[axis].wants_sample(thoroughness_)) continue;
-            const uint32_t count = counts_[axis];
+            if (!fits_[axis].wants_sample(thoroughness)) continue;
             const Length4 target = along(place, frame.axes[axis]) - locals_[guessed][axis];
             const Length4 miss = misses[axis] / 2 + absolute(target - correction(axis)) + locals_[constant][0] / 64 + 4;
             const int32_t zoom = ratio(Fit::typical_error, miss);
             int32_t sample[capacity + 1];
-            for (uint32_t i = 0; i <= count; i++) sample[i] = scaled(i < count ? locals_[i][axis] : target, zoom);
-            fits_[axis].learn(sample, count);
+            for (uint32_t i = 0; i <= count_; i++) sample[i] = scaled(i < count_ ? locals_[i][axis] : target, zoom);
+            fits_[axis].learn(sample, count_);
         }
     }
 
 private:
-    const Thoroughness& thoroughness_;
     Fit* fits_;
-    uint32_t counts_[3];  // of regressors
+    uint32_t count_;
     Vector locals_[capacity];
 };
 

@@ -284,7 +284,7 @@ private:
         source_ = &source;
         start_ = start;
         best_pairs_ = !best_pairs_;
-        is_settled_ = !may_turn() || (!mismatches && pairs.count >= thoroughness_.enough_pairs);
+        is_settled_ = !may_turn() || (!mismatches && pairs.count >= tuning::enough_pairs);
     }
 
     const Front& front_;

@@ -47,7 +47,7 @@ public:
             history.peaks.learn(coded.value, coded.peak_share);
             learn_scale(scale, bell, point_.place[axis] - mean, coded.peak_share);
         }
-        if (learns()) predictor_.learn(around.frame, point_.place, nearby_misses_);
+        if (learns()) predictor_.learn(around.frame, point_.place, nearby_misses_, History::thoroughness);
         if (has_experts()) history_->experts.remember(false, offset({}, point));
     }
 
@@ -192,7 +192,7 @@ private:
     int32_t fullness_, peak_share_;
 
     Vector recent_misses_[2] = {};  // without a match and with one
-    LearnedPredictor predictor_{History::thoroughness};
+    LearnedPredictor predictor_;
 };
 
 }  // namespace pk::surface

@@ -11,14 +11,12 @@ struct Thoroughness {
     uint32_t newton_steps;  // for the lengths of their frame
 
     // Least squares. After each 2^eager_bits samples it skips one more in a row, until it takes one in `sparsest`.
-    uint32_t flat_neighbours;  // that predict the place in the plane
     int32_t eager_bits, sparsest;
 
     // Matches.
-    uint32_t chain_depth;   // the candidates looked at for each key
-    uint32_t enough_pairs;  // a match with this many, and no mismatch, ends the search
-    int32_t good_score;     // one with this ends it before the shapes
-    bool thins_mirrors;     // whether, without `patches`, it offers only the gates of unmatched faces, and seeks less
+    uint32_t chain_depth;  // the candidates looked at for each key
+    int32_t good_score;    // a match with this ends the search before the shapes
+    bool thins_mirrors;    // whether, without `patches`, it offers only the gates of unmatched faces, and seeks less
 };
 
 }  // namespace pk::surface

@@ -1,4 +1,5 @@
 // The constants of the `min` model. A search chose them on low-polygon props, characters, control cages and scans.
+// Stored files depend on each, and those of the shared code steer the first model too.
 #pragma once
 
 #include <stdint.h>
@@ -12,7 +13,8 @@ constexpr int32_t flag_variance = 2000;
 constexpr int32_t scale_variance = 26;
 constexpr int32_t peak_variance = 600;
 constexpr int32_t surest = 30000;
-constexpr int32_t context_feature = 360;
+
+constexpr int32_t context_feature = 360;   // in 256ths; a larger feature's weight learns faster
 constexpr int32_t negligible_error = 800;  // a flag that was this well foreseen, in 65536ths, teaches nothing
 
 constexpr uint32_t long_streak = 128;      // equal answers in a row, after which no model is asked
@@ -42,8 +44,9 @@ constexpr int32_t ridge = 1000000;  // about one sample's worth
 
 // Matches.
 constexpr uint32_t mirror_pairs = 8;      // the vertices compared without `patches`
-constexpr uint32_t mirror_period = 8;     // where mirrors are thinned, one gate in this many tries every plane
+constexpr uint32_t mirror_period = 8;     // where mirrors are thinned, one gate in this many tries every plane,
 constexpr uint32_t mirror_patience = 16;  // and the others try one, for this many gates after a match
+constexpr uint32_t enough_pairs = 10;     // a match with this many, and no mismatch, ends the search
 constexpr int32_t mismatch = 2;           // the penalty for a vertex that differs; one that agrees scores 2 to 5
 constexpr Length4 least_tolerance = 9;
 constexpr int32_t tolerance_bits = 6;   // the tolerance grows by the gate's length over this power of two
