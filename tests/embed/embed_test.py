@@ -60,6 +60,18 @@ class Embed(FolderTest):
         self.assertLess(code_bytes(self.shape(), "--trusted"), checked := code_bytes(self.shape()))
         self.assertLess(checked, code_bytes(creature))
 
+    def test_the_first_model_comes_only_with_data_that_needs_it(self) -> None:
+        old = self.folder / "old.pk"
+        old.write_bytes((ROOT / "tests/golden/tangle-min.pk").read_bytes())
+        self.embed(old)
+        self.embed(self.shape(profile="min"))
+        data = ",".join(map(str, old.read_bytes()))
+        program = '#include "shape.h"\n' + LOAD + f"""
+            int main() {{ const uint8_t old[] = {{{data}}}; load(old, sizeof old, 1 << 23, NULL); }}"""
+        stages = "".join(f"#define PK_USES_{name} 1\n" for name in ("DICTIONARIES", "PATCHES", "MIRRORS"))
+        self.assertIn("first-model", self.run_program(stages + "#define PK_IMPLEMENTATION\n" + program, status=3))
+        self.run_program('#include "old.h"\n#define PK_IMPLEMENTATION\n' + program)
+
     def test_other_data_is_refused_by_the_name_of_its_stage(self) -> None:
         self.embed(self.shape())
         spin = self.pack("anim", CASES / "rotation_two_full_turns.gltf", "spin.pk", "--profile", "raw")

@@ -40,8 +40,9 @@ inline uint32_t fold_at(const Corners& corners, uint32_t corner) {
     const Vector ours = short_cross(edge, side_between(corners, corner, corners[corner].previous));
     const Vector theirs = short_cross(side_between(corners, twin, corners[twin].previous), edge);
     Vector turn;
-    PK_UNROLLED for (uint32_t i = 0, j = 1, k = 2; i < 3; j = k, k = i++) turn[i] =
-        (ours[j] * theirs[k] - ours[k] * theirs[j]) >> 6;
+    PK_UNROLLED for (uint32_t i = 0, j = 1, k = 2; i < 3; j = k, k = i++) {
+        turn[i] = (ours[j] * theirs[k] - ours[k] * theirs[j]) >> 6;
+    }
     const int32_t sine = surface::exponential(log_length(turn)), cosine = int32_t(dot(ours, theirs) >> 6);
     const int32_t quarter = sine * 64 / (sine + absolute(cosine));
     return uint32_t(cosine < 0 ? 128 - quarter : quarter);

@@ -13,8 +13,9 @@ public:
     Recall(AttributeHistory& history, const Layer& layer, const Forecast& forecast)
         : history_(history), layer_(layer), records_(history.records[forecast.kind % AttributeHistory::kind_count]) {
         PK_FULLY_UNROLLED for (uint32_t i = 0; i < count; i++) memos_[i] = &history.memos.find(forecast.contexts[i]);
-        PK_FULLY_UNROLLED for (uint32_t i = 0; i < count; i++) states_[i] =
-            grade_of(memos_[i]->counts[0]) * 4 + grade_of(memos_[i]->counts[1]);
+        PK_FULLY_UNROLLED for (uint32_t i = 0; i < count; i++) {
+            states_[i] = grade_of(memos_[i]->counts[0]) * 4 + grade_of(memos_[i]->counts[1]);
+        }
     }
 
     const Memo& memo(uint32_t context) const { return *memos_[context]; }

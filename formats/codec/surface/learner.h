@@ -14,8 +14,9 @@ constexpr int32_t weight_unit = 2048;
 constexpr int16_t as_feature(int32_t value) { return int16_t(clamp(value, -feature_limit, feature_limit)); }
 
 inline void limit_features(int16_t* features, uint32_t count) {
-    PK_UNROLLED for (uint32_t i = 0; i < count; i += short_lanes)
+    PK_UNROLLED for (uint32_t i = 0; i < count; i += short_lanes) {
         store_shorts(within(load_shorts(features + i), feature_limit), features + i);
+    }
 }
 
 // Starts as zeros.
@@ -48,8 +49,9 @@ PK_INLINE void learn_weights(int16_t* values, int16_t* sureness, const int16_t* 
         return high_product(Shorts(load_shorts(sureness + i) ^ INT16_MAX), Shorts(load_shorts(features + i) * 16));
     };
     Totals spreads = {};
-    PK_FULLY_UNROLLED for (uint32_t i = 0; i < count; i += short_lanes) spreads +=
-        products(gain_at(i), load_shorts(features + i));
+    PK_FULLY_UNROLLED for (uint32_t i = 0; i < count; i += short_lanes) {
+        spreads += products(gain_at(i), load_shorts(features + i));
+    }
     const int32_t spread = total_of(spreads);
 
     const uint32_t damping = 1024 + uint32_t(int64_t(spread >> 8) * (variance * lesson.curvature) >> 29);

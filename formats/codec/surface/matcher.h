@@ -43,9 +43,7 @@ public:
         has_surroundings_ = false;
         const uint32_t heir = notes_.corners[gate].heir;
         if (heir && !is_shelved(heir)) consider(heir);
-        if (notes_.header.uses<MeshStage::mirrors>()) {
-            consider_images();
-        }
+        if (notes_.header.uses<MeshStage::mirrors>()) consider_images();
         if (may_turn() && score_ < thoroughness_.good_score) consider_shapes(edges_);
         if (shelf_built && may_turn() && !found() && shelf_ && shelf_->count) {
             if (is_shelved(heir)) consider(heir);
@@ -78,8 +76,9 @@ public:
         if (!found()) return false;
         const Vector miss = predict(face, corner, point);
         bool is_near = true;
-        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) is_near &=
-            absolute(miss[i]) <= tuning::near_base + errors()[i] * tuning::near_factor;
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
+            is_near &= absolute(miss[i]) <= tuning::near_base + errors()[i] * tuning::near_factor;
+        }
         return is_near;
     }
 
@@ -122,11 +121,6 @@ public:
         if (twin != none) offer_side(twin, place);
     }
 
-    void offer_side(uint32_t edge, uint32_t place) {
-        if (notes_.header.uses<MeshStage::mirrors>()) edges_.add(place, match_of(edge));
-        if (notes_.header.uses<MeshStage::patches>()) edges_.add(shape_key(edge, 0), match_of(edge));
-    }
-
     // Offers the finished surface to later ones.
     template <class Coder>
     void shelve(Coder& coder, const Allowance& allowance) const {
@@ -164,6 +158,11 @@ private:
     bool is_thin() const { return thoroughness_.thins_mirrors && !may_turn(); }
     uint32_t entry() const { return source_->front.twins[edge_of(match_)]; }
 
+    void offer_side(uint32_t edge, uint32_t place) {
+        if (notes_.header.uses<MeshStage::mirrors>()) edges_.add(place, match_of(edge));
+        if (notes_.header.uses<MeshStage::patches>()) edges_.add(shape_key(edge, 0), match_of(edge));
+    }
+
     // The middle of the edge, with one axis flipped, and rounded to about the edge's length.
     uint32_t place_key(uint32_t edge, uint32_t flipped) const {
         const Vector middle = offset({}, front_.point(edge)) + offset({}, front_.point(front_.next(edge)));
@@ -195,8 +194,9 @@ private:
     // How far two points are from being mirror images in the planes of the axes.
     static Length4 asymmetry(const GridPoint& ours, const GridPoint& theirs) {
         Vector gap;
-        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) gap[i] =
-            absolute(offset(0, ours.axis[i])) - absolute(offset(0, theirs.axis[i]));
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
+            gap[i] = absolute(offset(0, ours.axis[i])) - absolute(offset(0, theirs.axis[i]));
+        }
         return rough_length(gap);
     }
 

@@ -60,8 +60,9 @@ struct Neighbourhood {
         PK_FULLY_UNROLLED for (uint32_t i = 0; i < capacity; i++) {
             if (i == count) break;
             uint32_t corner = roots[paths[i] & 3];
-            PK_UNROLLED for (uint32_t steps = paths[i] >> 2; steps > 1; steps >>= 2) corner =
-                front.step(corner, steps & 3);
+            PK_UNROLLED for (uint32_t steps = paths[i] >> 2; steps > 1; steps >>= 2) {
+                corner = front.step(corner, steps & 3);
+            }
             corners[i] = corner;
             offsets[i] = offset(origin, known(corner));
             if (i < thoroughness.edges) edges[i] = offset(known(corner), known(front.next(corner)));
