@@ -1,25 +1,16 @@
 // A mesh is its labels, its grid and its batches. A batch is one or more primitives with the same attributes: its
 // parts, each a surface on a grid of its own; the placements of their components; a subdivision; and the attributes of
-// the result. lib/mesh/mesh_item.cpp and traversal/traversal.cpp write them.
-#include "formats/codec/attributes/attributes.h"
-#include "formats/codec/fast/batch_reader.h"
+// the result. lib/mesh/mesh_item.cpp and outline/batch_plan.h write them.
 #include "formats/codec/mesh/labels.h"
 #include "formats/codec/mesh/list.h"
 #include "formats/codec/mesh/placements.h"
 #include "formats/codec/mesh/split.h"
 #include "formats/codec/subdivision/subdivision.h"
-#include "formats/codec/surface/read_surface.h"
 #include "formats/runtime/items.h"
+#include "formats/runtime/mesh_codecs.h"
 
 namespace pk {
 namespace {
-
-// The codec of `min` and `raw`, with the members of fast::BatchReader.
-template <class Coder>
-struct TraversalReader : attributes::ProfileBulk<Coder> {
-    Surface surface() { return read_surface(this->coder); }
-    static void finish() {}
-};
 
 template <class Coder, class Codec>
 Surface read_mesh_parts(Coder& coder, Codec& codec, bool is_list) {
@@ -36,7 +27,7 @@ Surface read_mesh_parts(Coder& coder, Codec& codec, bool is_list) {
 }
 
 template <class Coder, class Codec>
-void read_mesh_batch(Coder& coder, Codec codec, const MeshGrid& grid, uint32_t target_count, pk_primitive* primitives,
+void read_mesh_batch(Coder& coder, Codec& codec, const MeshGrid& grid, uint32_t target_count, pk_primitive* primitives,
                      uint32_t count) {
     const bool is_list = coder.template uses<MeshStage::lists>() && code_mesh_field(coder, MeshField::is_list, 0);
     Surface surface = read_mesh_parts(coder, codec, is_list);
@@ -59,8 +50,7 @@ void read_mesh_batch(Coder& coder, Codec codec, const MeshGrid& grid, uint32_t t
     }
     if (coder.failed()) return;
 
-    const Vertices vertices = read_attributes(coder, codec, surface, float(unit), target_count);
-    codec.finish();
+    const Vertices vertices = codec.vertices(surface, float(unit), target_count);
     fill_positions(coder, vertices, surface, grid, unit);
     if (coder.failed()) return;
     const bool shared = built<MeshStage::shared_surfaces> && count > 1;
@@ -71,16 +61,6 @@ void read_mesh_batch(Coder& coder, Codec codec, const MeshGrid& grid, uint32_t t
     whole.vertex_count = vertices.count;
     fill_faces(coder, whole, surface, vertices.of_corners);
     if (shared && !coder.failed()) split_primitive(coder, whole, vertices.attributes, primitives, count);
-}
-
-template <class Coder>
-void dispatch_mesh_batch(Coder& coder, const MeshGrid& grid, uint32_t target_count, pk_primitive* primitives,
-                         uint32_t count) {
-    if constexpr (!Coder::modelled && built<MeshStage::fast_meshes>) {
-        if (coder.template uses<MeshStage::fast_meshes>())
-            return read_mesh_batch(coder, fast::BatchReader(coder), grid, target_count, primitives, count);
-    }
-    read_mesh_batch(coder, TraversalReader<Coder>{{coder}}, grid, target_count, primitives, count);
 }
 
 // The primitives keep their own labels, and share the arrays of `earlier`.
@@ -128,7 +108,7 @@ void load_mesh(Coder& coder, pk_item& item) {
         const uint32_t size = code_mesh_count<MeshStage::shared_surfaces>(coder, MeshField::batch_size, 0);
         if (!coder.require(size <= count - done)) return;
         const auto mark = coder.mark();
-        dispatch_mesh_batch(coder, grid, item.target_count, primitives + done, size);
+        with_mesh_codec(coder, [&](auto codec) { read_mesh_batch(coder, codec, grid, item.target_count, primitives + done, size); });
         coder.release(mark);
         done += size;
     }

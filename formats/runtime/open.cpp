@@ -39,7 +39,7 @@ pk_status check_contents(const uint8_t* bytes, const pk_file& file, uint32_t ima
     uint32_t missing = ~uint32_t(PK_PROFILES) >> file.profile & 1;
     for (uint32_t family = 0; family < family_count; family++)
         missing |= file.stages[family] & ~built_stages.masks[family];
-    return missing ? PK_MISSING_STAGE : PK_OK;
+    return missing || (!first_model_built && needs_first_model(file)) ? PK_MISSING_STAGE : PK_OK;
 }
 
 }  // namespace

@@ -214,6 +214,7 @@ const CurvePlan* ClipPlan::offered(uint32_t id) const {
 ModelPricer::ModelPricer(size_t frame_count)
     : frame_count_(uint32_t(frame_count)), notes_(writer_.history<pk::clips::FrameNote>(frame_count)) {
     pk::clips::start_history(writer_);
+    pk::clips::make_room(writer_, UINT32_MAX);  // as for a file of many clips
 }
 
 float ModelPricer::bits(const ModelPlan& model, const CurvePlan& curve) {
@@ -231,7 +232,12 @@ void tidy(ClipPlan& plan) {
 
 Item item_of(const Clip& source, const std::shared_ptr<const ClipPlan>& plan,
              const std::shared_ptr<const ClipPlan>& switches) {
-    Item item = {PK_CLIP, source.name, source.extras, {}, ClipView(*plan, *switches).stages()};
+    const ClipView view(*plan, *switches);
+    Item item = {PK_CLIP, source.name, source.extras, {}, view.stages()};
+    uint32_t most_tracks = 0;
+    for (const pk::clips::Batch& batch : std::span(view.clip.batches, view.clip.batch_count))
+        most_tracks = std::max(most_tracks, batch.track_count);
+    item.work = most_tracks * double(view.clip.grid.end - view.clip.grid.start);
     for (const CurvePlan& curve : plan->curves) {
         for (const LinkPlan& link : curve.links) item.reach = std::max(item.reach, link.clips_back);
     }

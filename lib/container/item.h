@@ -38,6 +38,8 @@ struct Item {
     bool starts_block = false;
     uint32_t reach = 0;  // how many of the items right before it must be in its block
 
+    double work = 0;  // its triangles or joint-seconds, or fewer: what the tables of `min` may grow with
+
     std::function<void(RangeWriter&)> write_min;
     std::function<void(StreamWriter&)> write_streams;
 

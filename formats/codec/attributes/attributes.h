@@ -1,11 +1,13 @@
 // The bitstream of all of a primitive's attributes but its positions: for each, a header, its seams and its rows.
 #pragma once
 
+#include "formats/codec/attributes/flag_model.h"
 #include "formats/codec/attributes/header.h"
 #include "formats/codec/attributes/restore.h"
 #include "formats/codec/attributes/row_model.h"
 #include "formats/codec/attributes/seam_model.h"
 #include "formats/codec/attributes/streams.h"
+#include "formats/codec/attributes/value_model.h"
 #include "formats/codec/mesh/vertices.h"
 
 namespace pk {
@@ -17,15 +19,20 @@ inline Topic topic_of(const Layer& layer) {
     return layer.is_morph() ? Topic::morphs : topics[layer.attribute.semantic];
 }
 
-// How `min` and `raw` code the bulk of a layer.
-template <class Coder>
+// How `min` and `raw` code the bulk of a layer. `History` is the model of `min`.
+template <class Coder, class History = AttributeHistory>
 struct ProfileBulk {
     Coder& coder;
+    History* history = nullptr;
+
+    void start_layers([[maybe_unused]] uint32_t corner_count) {
+        if constexpr (Coder::modelled) history = History::prepare(coder, corner_count);
+    }
 
     // `earlier` has the seams of the layers before.
     void seams(const Corners& corners, const Layer& layer, [[maybe_unused]] const uint8_t* earlier) {
         if constexpr (Coder::modelled) {
-            model_seams(coder, corners, layer, earlier);
+            model_seams(coder, *history, corners, layer, earlier);
         } else {
             stream_seams(coder, corners, layer);
         }
@@ -33,7 +40,7 @@ struct ProfileBulk {
 
     void rows(const Corners& corners, Layer& layer) {
         if constexpr (Coder::modelled) {
-            RowModel<Coder>(coder, corners, layer).code();
+            RowModel<Coder, History>(coder, *history, corners, layer).code();
         } else {
             stream_rows(coder, corners, layer);
         }
@@ -52,7 +59,7 @@ public:
     void code(Layer* layers, uint32_t count, uint32_t target_count) {
         corners_.links = coder_.template scratch<Corner>(corners_.corner_count);
         seams_so_far_ = coder_.template scratch<uint8_t>(corners_.corner_count);
-        if constexpr (Coder::modelled) prepare_history(coder_, corners_.corner_count);
+        bulk_.start_layers(corners_.corner_count);
         if (!coder_.require(corners_.corner_count > 0)) return;
         link_corners<Coder::modelled>(corners_);
         layers->attribute.target = -1;
@@ -154,7 +161,7 @@ private:
 // Reads what write_attributes wrote. `cell` is the length of a unit of the surface's points. Each attribute's `target`
 // is below `target_count`; joints are not checked.
 template <class Coder, class Bulk>
-Vertices read_attributes(Coder& coder, Bulk& bulk, const Surface& surface, float cell, uint32_t target_count) {
+Vertices read_attributes(Coder& coder, Bulk&& bulk, const Surface& surface, float cell, uint32_t target_count) {
     const uint32_t stored =
         coder.template uses<MeshStage::attributes>() ? coder.number(attributes::header_stream, 0) : 0;
     const uint32_t count = (stored & 0xffffff) + 1;

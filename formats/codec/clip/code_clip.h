@@ -102,7 +102,8 @@ void start_history(Coder& coder) {
     if (coder.clip_history || !(Coder::modelled || coder.template uses<ClipStage::clip_links>())) return;
     coder.clip_history = coder.template history<ClipHistory>(1);
     if (Coder::modelled && !coder.failed()) {
-        coder.clip_history->mixer.initialise(coder, mixer_counter_bits, uint32_t(Field::count) * sets_per_field);
+        coder.clip_history->mixer.initialise(coder, uint32_t(Field::count) * sets_per_field);
+        make_room(coder, 0);
     }
 }
 
@@ -122,7 +123,7 @@ void code_clip(Coder& coder, const Clip& given, Clip& clip) {
         remembers ? coder.template history<Curve>(clip.curve_count) : coder.template scratch<Curve>(clip.curve_count);
     coder.require(clip.dropped_bits <= step_bits);
 
-    CurveCoder<Coder> curve_coder(coder, curves, clip.base);
+    CurveCoder<Coder> curve_coder(coder, curves, clip.base, clip.grid.rate);
     Timeline timeline = {Timing::every_tick, PK_LINEAR, clip.grid.ticks + 1, nullptr, nullptr};
     curve_coder.start_timeline(timeline.key_count);
     bool on_first_timeline = true;

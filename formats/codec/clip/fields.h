@@ -65,7 +65,16 @@ struct ClipHistory {
 
 namespace pk::clips {
 
-constexpr uint32_t mixer_counter_bits = 17;
+// The mixer's table grows by `work`, in counters. Without meshes, it starts with the room that they would take.
+template <class Coder>
+void make_room(Coder& coder, uint32_t work) {
+    constexpr uint32_t most = 1 << 17;
+    const uint32_t fewest = !coder.template uses<ClipStage::lean_clips>() ? most
+                            : coder.template uses<MeshStage::meshes>()    ? 1 << 12
+                                                                          : 1 << 15;
+    if (coder.failed() || !coder.clip_table.grows_with(work, {fewest, 1, most})) return;
+    coder.clip_history->mixer.grow(coder, coder.clip_table.entries());
+}
 
 // The forecast size at which a number is as likely 0 as not, and how fast the odds change. Tuned on motion capture.
 constexpr Log4 even_size = 56;

@@ -1,6 +1,7 @@
 // The way into the `fast` mesh codec. A batch's surfaces, seams and rows share one rANS state and one set of models.
 #pragma once
 
+#include "formats/codec/attributes/attributes.h"
 #include "formats/codec/fast/direction_rows.h"
 #include "formats/codec/fast/mirror_image.h"
 #include "formats/codec/fast/read_crafted.h"
@@ -41,11 +42,23 @@ public:
         return reader_.failed() ? Surface{} : surface;
     }
 
+    // This ends the batch's symbols.
+    Vertices vertices(const Surface& whole, float cell, uint32_t target_count) {
+        const Vertices result = read_attributes(reader_, *this, whole, cell, target_count);
+        reader_.require(symbols_.is_spent());
+        reader_.note_unread(0);
+        return result;
+    }
+
+    // These three are for LayerCoder.
+    void start_layers(uint32_t /*corner_count*/) {
+        if (!reader_.failed()) symbols_.models().start(of_layers);
+    }
+
     void seams(const attributes::Corners& corners, const attributes::Layer& layer, const uint8_t* earlier) {
         const auto mark = reader_.mark();
         uint8_t* const counts = reader_.template scratch<uint8_t>(corners.vertex_count);
         if (!reader_.require(corners.twins != nullptr)) return;
-        symbols_.start<of_layers>();
         read_seams(symbols_, {corners, layer, earlier, counts}, corners.face_count);
         reader_.release(mark);
     }
@@ -55,7 +68,6 @@ public:
         Recent* const recents =
             reader_.template scratch<Recent>(layer.is_direction() ? 0 : at_most(layer.width(), Recent::most));
         if (reader_.failed()) return;
-        symbols_.start<of_layers>();
         if (layer.is_direction()) {
             read_direction_rows(symbols_, {corners, layer}, layer.wedges.end);
         } else if (kind_of(layer) == ValueKind::skins) {
@@ -69,20 +81,12 @@ public:
         note_progress();
     }
 
-    void finish() {
-        reader_.require(symbols_.is_spent());
-        reader_.note_unread(0);
-    }
-
 private:
     static SymbolReader start_symbols(Reader& reader) {
         const uint32_t size = reader.number(symbol_stream, 0);
         const uint8_t* const bytes = reader.bytes(symbol_stream, nullptr, size);
-        uint8_t* const room = reader.template uncleared<uint8_t>(sizeof(Models) + alignof(Models));
-        if (reader.failed()) return {nullptr, nullptr, 0};
-        Models* const models = static_cast<Models*>(static_cast<void*>(room + (0 - uintptr_t(room)) % alignof(Models)));
-        models->start<of_any>();
-        return {models, bytes, size};
+        Models* const models = make_models(reader);
+        return reader.failed() ? SymbolReader(nullptr, nullptr, 0) : SymbolReader(models, bytes, size);
     }
 
     SurfaceHeader read_header() {

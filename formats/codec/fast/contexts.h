@@ -14,7 +14,7 @@ struct Contexts {
     constexpr Contexts then(uint32_t more) const { return {end(), more}; }
 };
 
-enum Section : uint32_t { of_any, of_smooth, of_crafted, of_layers };
+enum Section : uint32_t { of_any, of_smooth, of_crafted, of_layers, of_streams, section_count };
 
 namespace symbol {
 
@@ -53,8 +53,12 @@ constexpr Contexts residual = uv_residual.then(20);
 constexpr Contexts recent = residual.then(4);
 constexpr Contexts link_residual = recent.then(8);
 
-constexpr uint32_t context_count = link_residual.end();
-constexpr uint32_t sections[] = {0, smooth_step.first, verdict.first, direction.first, context_count};
+// Of packed streams.
+constexpr Contexts stream_byte = link_residual.then(16);
+constexpr Contexts stream_length = stream_byte.then(2);
+
+constexpr uint32_t context_count = stream_length.end();
+constexpr uint32_t sections[] = {0, smooth_step.first, verdict.first, direction.first, stream_byte.first, context_count};
 
 }  // namespace symbol
 
@@ -74,7 +78,7 @@ constexpr Contexts seam = usual_seams.then(2 * 168);
 constexpr Contexts usual_direction = seam.then(48);
 
 constexpr uint32_t context_count = usual_direction.end();
-constexpr uint32_t sections[] = {0, usual_quad.first, exact.first, usual_seams.first, context_count};
+constexpr uint32_t sections[] = {0, usual_quad.first, exact.first, usual_seams.first, context_count, context_count};
 
 }  // namespace bit
 

@@ -153,7 +153,7 @@ private:
 template <class Reader>
 void read_crafted(Reader& reader, SymbolReader& symbols, const SurfaceHeader& header, Surface& surface) {
     reader.account(Topic::positions);
-    symbols.start<of_crafted>();
+    symbols.models().start(of_crafted);
     const CraftedFront front(reader, header.size, surface, header.shift);
     if (!reader.failed()) reader.require(CraftedReader::read({symbols, front, header.has_diagonals}, symbols, surface));
 }

@@ -132,7 +132,7 @@ PK_FLATTENED inline void read_low_bits(SymbolReader& reader, const Surface surfa
 // `surface` has room for it, and nothing in it.
 template <class Reader>
 void read_smooth(Reader& reader, SymbolReader& symbols, const SurfaceHeader& header, Surface& surface) {
-    symbols.start<of_smooth>();
+    symbols.models().start(of_smooth);
     SmoothFront front(reader, header.size, surface);
     WeightRow* const rows = reader.template uncleared<WeightRow>(row::count);
     if (reader.failed() || !reader.require(read_smooth_faces(symbols, front, header))) return;

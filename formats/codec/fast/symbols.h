@@ -1,7 +1,7 @@
 // Reads symbols, bits and numbers from one rANS state. Duda, "Asymmetric numeral systems".
 #pragma once
 
-#include "formats/codec/fast/table.h"
+#include "formats/codec/fast/models.h"
 
 namespace pk::fast {
 
@@ -21,12 +21,7 @@ public:
         refill();
     }
 
-    template <Section section>
-    void start() {
-        if (!(started_ >> section & 1)) models_->start<section>();
-        started_ |= 1 << section;
-    }
-
+    Models& models() const { return *models_; }
     bool is_spent() const { return state_ == 0 && next_ == end_; }
     size_t bytes_left() const { return size_t(end_ - next_) + (state_ >> 32 ? 4 + octave(state_ >> 32) / 8 : 0); }
 
@@ -142,7 +137,6 @@ private:
     }
 
     Models* models_;
-    uint32_t started_ = 0;  // a bit for each Section
     uint64_t state_ = 0;
     const uint8_t *next_, *end_;
 };

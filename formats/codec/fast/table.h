@@ -2,7 +2,7 @@
 // times quicker than a search, so it learns only now and then: from counts, each time that they have grown fourfold.
 #pragma once
 
-#include "formats/codec/fast/models.h"
+#include "formats/codec/fast/chances.h"
 
 namespace pk::fast {
 
@@ -96,23 +96,6 @@ private:
     uint32_t period_;
     const uint8_t* prior_;
     uint8_t entries_[slot_count + run];
-};
-
-// They last for one batch. Each section's are started before their first use.
-struct Models {
-    Distribution distributions[symbol::context_count];
-    Chance chances[bit::context_count];
-    Table tables[table::context_count];
-
-    template <Section section>
-    void start() {
-        for (uint32_t i = symbol::sections[section]; i < symbol::sections[section + 1]; i++)
-            distributions[i].start_from(symbol_priors[i]);
-        for (uint32_t i = bit::sections[section]; i < bit::sections[section + 1]; i++)
-            chances[i].start_from(bit_priors[i]);
-        for (uint32_t i = 0; i < table::context_count && section == of_smooth; i++)
-            tables[i].start_from(table_priors[i]);
-    }
 };
 
 }  // namespace pk::fast

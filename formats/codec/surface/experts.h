@@ -3,68 +3,49 @@
 
 #include "formats/codec/surface/chains.h"
 #include "formats/codec/surface/neighbourhood.h"
+#include "formats/codec/surface/partial_point.h"
 #include "formats/codec/surface/peaks.h"
+#include "formats/codec/table_size.h"
 
 namespace pk::surface {
 
-// A vertex of which `known` coordinates are coded. Vectors are from the neighbourhood's origin.
-struct PartialPoint {
-    uint32_t order[3];  // of the axes
-    uint32_t known;
-    Vector place;  // 0 on the axes that are still to come
-
-    uint32_t axis() const { return order[known]; }
-};
-
 // The dictionary holds the places and the edges seen so far. An entry is the size of one component, without its sign,
-// filed under each set of the other two in any order. So it serves for mirror images and quarter turns too.
+// filed under each of the other two and under both. So it serves for mirror images and quarter turns too.
 class Experts {
 public:
-    // Starts as zeroed memory, and takes more when the first surface needs it.
+    // Starts as zeroed memory.
     template <class Coder>
-    void prepare(Coder& coder) {
-        constexpr uint32_t slot_count = 1 << 17;  // the last five thousand vertices or so
-        if (!dictionary_.has_slots()) dictionary_.use(coder.template history<Chains::Slot>(slot_count), slot_count);
+    void prepare(Coder& coder, uint32_t corner_count) {
+        constexpr Allowance allowance = {1 << 10, 3, 1 << 17};  // at most the last five thousand vertices or so
+        if (size_.grows_with(corner_count, allowance)) dictionary_.grow(coder, size_.entries());
     }
 
     void remember(bool is_edge, const Vector& vector) {
-        for (uint32_t i = 0, j = 1, k = 2; i < 3; j = k, k = i++) {
-            for (uint32_t given = 0; given < 4; given++) {
-                dictionary_.add(key(is_edge, i, given, vector[j], vector[k]), uint32_t(absolute(vector[i])));
-            }
+        const uint32_t parts[] = {part_of(vector[0]), part_of(vector[1]), part_of(vector[2])};
+        PK_UNROLLED for (uint32_t i = 0, j = 1, k = 2; i < 3; j = k, k = i++) {
+            const uint32_t size = uint32_t(absolute(vector[i])) / cell;
+            if (!is_edge) latest_[i].add(size);
+            const uint32_t keys[] = {parts[j], parts[k], parts[j] + parts[k]};
+            PK_UNROLLED for (const uint32_t key : keys) dictionary_.add(key + is_edge * edge_salt, size);
         }
     }
 
     // `centre` is the grid's, and `copy` is where a match puts the vertex. Edges say nothing more if it `is_near`.
-    void vote(Peaks& peaks, const PartialPoint& point, const Neighbourhood& around, const Vector& centre,
-              const Vector& copy, bool is_near) const {
+    void vote(Peaks& peaks, const PartialPoint& point, const Neighbourhood& around, const Trapezoids& trapezoids,
+              const Vector& centre, const Vector& copy, bool is_near) const {
         const uint32_t axis = point.axis();
-        for (uint32_t i = 0; i < around.count; i++) peaks.vote(neighbour, around.offsets[i][axis], feature_unit);
+        for (uint32_t i = 0; i < around.count; i++) peaks.vote(neighbour, around.offsets[i][axis]);
         peaks.vote_around(match, copy[axis]);
-        vote_for_trapezoid(peaks, point, around.parallelogram, around.side, around.parallelogram, -2);
-        vote_for_trapezoid(peaks, point, around.parallelogram, around.parallelogram, around.side, 2);
-        const Vector anchors[3] = {centre, {}, around.offsets[Neighbourhood::far_end]};
-        const uint32_t anchor_count = is_near ? 1 : 3;
-        for (uint32_t i = 0; i < anchor_count; i++) {
-            const bool is_edge = i > 0;
-            const Length4 anchor = anchors[i][axis];
-            Length4 coded[2];
-            for (uint32_t k = 0; k < 2; k++) {
-                coded[k] = point.place[point.order[k]] - anchors[i][point.order[k]];
-                if (k < point.known) peaks.vote_both_ways(diagonal + is_edge, anchor, coded[k], 0);
-            }
-            peaks.vote(level + i, anchor, 0);
-            if (i == 2 && around.role % 2 != 0) continue;
-            for (uint32_t given = 0; given < 1u << point.known; given++) {
-                uint32_t sizes[256];
-                const uint32_t count = dictionary_.find(key(is_edge, axis, given, coded[0], coded[1]),
-                                                        tuning::dictionary_depth >> (given > 0), sizes);
-                for (uint32_t rank = 0; rank < count; rank++) {
-                    const int32_t strength = 64 + feature_unit * tuning::recency / int32_t(rank + tuning::recency);
-                    peaks.vote_both_ways(entry + is_edge * 6 + (given + 1) / 2 * 2, anchor, Length4(sizes[rank]),
-                                         strength);
-                }
-            }
+        for (const Vector& corner : trapezoids.corners) {
+            if (point.may_be(corner)) peaks.vote_around(trapezoid, corner[axis]);
+        }
+        vote_for_sizes(peaks, recent, recent, centre[axis], latest_[axis].newest(), Latest::capacity);
+        peaks.vote(level, centre[axis]);
+        if (!is_near) peaks.vote(level + 1, 0);
+        if (point.known) {
+            vote_from(peaks, point, centre, false);
+            if (!is_near) vote_from(peaks, point, {}, true);
+            if (!is_near && around.role % 2 == 0) vote_from(peaks, point, around.offsets[Neighbourhood::far_end], true);
         }
         peaks.weigh();
     }
@@ -73,33 +54,75 @@ private:
     // The first feature of each expert.
     enum : uint32_t {
         neighbour = Peaks::first_expert,
-        match = neighbour + 2,
+        match,
         trapezoid = match + 2,
-        level = trapezoid + 2,  // with an anchor: the centre, or either end of the new edges
-        diagonal = level + 3,   // as far from an anchor as on an earlier axis
-        entry = diagonal + 2,
+        level = trapezoid + 2,  // with the centre, or with the origin
+        diagonal = level + 2,   // as far from an anchor as on an earlier axis
+        recent,                 // a size that one of the latest places had on this axis
+        entry,
     };
-    static_assert(entry + 12 <= row_size);
+    static_assert(entry + 4 == row_size);
 
-    static uint32_t key(bool is_edge, uint32_t axis, uint32_t given, Length4 first, Length4 second) {
-        const auto part = [](bool is_given, Length4 value) {
-            return is_given ? hash(0, uint32_t(absolute(value))) : 0;
-        };
-        return hash(part(given & 1, first) + part(given & 2, second), is_edge ? 3 : given ? 4 : axis);
-    }
+    static constexpr uint32_t edge_salt = 0x9e3779b1u;
 
-    // Slides the parallelogram's corner along one of its sides, until the quad is its own mirror image.
-    static void vote_for_trapezoid(Peaks& peaks, const PartialPoint& point, Vector corner, const Vector& side,
-                                   const Vector& slant, int32_t factor) {
-        const Vector heading = direction(side);
-        move(corner, heading, factor * along(slant, heading));
-        for (uint32_t k = 0; k < point.known; k++) {
-            if (absolute(corner[point.order[k]] - point.place[point.order[k]]) > tuning::trapezoid_slack) return;
+    // Each is stored twice, so that they never wrap.
+    class Latest {
+    public:
+        static constexpr uint32_t capacity = 16;
+
+        const uint32_t* newest() const { return sizes_ + first_; }
+        void add(uint32_t size) {
+            first_ = (first_ - 1) % capacity;
+            sizes_[first_] = sizes_[first_ + capacity] = size;
         }
-        peaks.vote_around(trapezoid, corner[point.axis()]);
+
+    private:
+        uint32_t first_;
+        uint32_t sizes_[2 * capacity];
+    };
+
+    static uint32_t part_of(Length4 value) { return hash(0, uint32_t(absolute(value))); }
+
+    // The anchor is the centre, or either end of the new edges.
+    void vote_from(Peaks& peaks, const PartialPoint& point, const Vector& anchor, bool is_edge) const {
+        const Length4 start = anchor[point.axis()];
+        uint32_t key = is_edge * edge_salt;
+        for (uint32_t k = 0; k < point.known; k++) {
+            const Length4 coded = point.place[point.order[k]] - anchor[point.order[k]];
+            peaks.vote(diagonal, start - coded);
+            peaks.vote(diagonal, start + coded);
+            key += part_of(coded);
+        }
+        uint32_t sizes[Latest::capacity];
+        const uint32_t count = dictionary_.find(key, tuning::dictionary_depth, sizes), first = entry + 2 * is_edge;
+        if (count) vote_for_sizes(peaks, first, first + 1, start, sizes, count);
     }
 
+    // On both sides of the anchor. The feature `any` says that there was a vote, and `many` how many, and how new.
+    PK_INLINE static void vote_for_sizes(Peaks& peaks, uint32_t any, uint32_t many, Length4 anchor,
+                                         const uint32_t* sizes, uint32_t count) {
+        const int32_t start = peaks.value_at(anchor),
+                      reach = peaks.reach_of(any == recent ? tuning::recent_reach : tuning::peak_reach);
+        for (int32_t sign = -1; sign < 2; sign += 2) {
+            if (start * sign > reach) continue;
+            uint8_t ranks[Latest::capacity];
+            uint32_t found = 0;
+            const uint32_t least = sign < 0 || any == recent;  // 0 has one vote, or that of `level`
+            for (uint32_t rank = 0; rank < count; rank++) {
+                ranks[found] = uint8_t(rank);
+                found += Peaks::is_within(start * sign + int32_t(sizes[rank]), reach) & (sizes[rank] >= least);
+            }
+            for (uint32_t i = 0; i < found; i++) {
+                int16_t* const features = peaks.features_at(start + sign * int32_t(sizes[ranks[i]]));
+                if (any != many) features[any] = feature_unit;
+                Peaks::strengthen(features[many], tuning::newest_strength - tuning::fading * ranks[i]);
+            }
+        }
+    }
+
+    Latest latest_[3];  // by axis
     Chains dictionary_;
+    TableSize size_;
 };
 
 }  // namespace pk::surface

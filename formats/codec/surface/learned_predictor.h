@@ -1,19 +1,23 @@
 // Corrects the prediction of a vertex on a smooth surface, with weights that least squares learns from the vertices so
-// far. It works in the neighbourhood's frame. The height comes last, when the place in the plane is known.
+// far. It works in the neighbourhood's frame.
 #pragma once
 
 #include "formats/codec/surface/least_squares.h"
 #include "formats/codec/surface/neighbourhood.h"
-#include "formats/codec/surface/quadric.h"
 
 namespace pk::surface {
 
 class LearnedPredictor {
-    // The regressors that come before the neighbours. On the height, the first is the quadric's instead.
+    // The regressors that come before the neighbours.
     enum : uint32_t { constant, turn, guessed, first_neighbour, capacity = first_neighbour + Neighbourhood::capacity };
 
 public:
     using Fit = LeastSquares<capacity>;
+
+    // By role, by the faces around the gate's end, and by axis.
+    struct Fits {
+        Fit of[Neighbourhood::role_count][3][3];
+    };
 
     // `fits` has one for each axis of the frame, `guess` is the prediction so far, `size` is that of the edges nearby,
     // and `fullness` says how much of the angle at the gate's end is taken, from -unit to unit.
@@ -35,16 +39,18 @@ public:
         return saturated(sum >> 20);
     }
 
-    // Adds what a quadric through the neighbours says of the height at `place`.
-    void locate(const Vector& place) {
-        locals_[constant][2] = quadric_height(locals_ + first_neighbour, place, locals_[constant][0]);
+    // Adds a regressor for the height: what `height_at` makes of the neighbours, now that the `place` is known.
+    template <class HeightAt>
+    void locate(const Vector& place, HeightAt height_at) {
+        locals_[constant][2] = height_at(locals_ + first_neighbour, place, locals_[constant][0]);
     }
 
     // A sample counts the less, the greater the `misses` that were likely there and the more it was missed itself.
-    void learn(const Vector& place, const Vector& misses) const {
+    PK_INLINE void learn(const Frame& frame, const Vector& place, const Vector& misses,
+                         const Thoroughness& thoroughness) const {
         for (uint32_t axis = 0; axis < 3; axis++) {
-            if (!fits_[axis].wants_sample()) continue;
-            const Length4 target = place[axis] - locals_[guessed][axis];
+            if (!fits_[axis].wants_sample(thoroughness)) continue;
+            const Length4 target = along(place, frame.axes[axis]) - locals_[guessed][axis];
             const Length4 miss = misses[axis] / 2 + absolute(target - correction(axis)) + locals_[constant][0] / 64 + 4;
             const int32_t zoom = ratio(Fit::typical_error, miss);
             int32_t sample[capacity + 1];

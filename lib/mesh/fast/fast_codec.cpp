@@ -10,6 +10,7 @@ namespace {
 // Surfaces, seams and rows are among the symbols, so they add nothing to the streams.
 struct AlreadyCoded {
     static void surface(const SurfacePlan& /*plan*/) {}
+    static void start_layers(uint32_t /*corner_count*/) {}
     static void seams(const pk::attributes::Corners& /*corners*/, const pk::attributes::Layer& /*layer*/,
                       const uint8_t* /*earlier*/) {}
     static void rows(const pk::attributes::Corners& /*corners*/, const pk::attributes::Layer& /*layer*/) {}
@@ -17,7 +18,6 @@ struct AlreadyCoded {
 
 void set_writers(CodedBatch& coded, const std::shared_ptr<const BatchPlan>& plan) {
     const auto symbols = std::make_shared<const Bytes>(encode_events(events_of(*plan)));
-    coded.stages.add(pk::MeshStage::fast_meshes);
     coded.write_streams = [plan, symbols](StreamWriter& writer) {
         writer.number(symbol_stream, uint32_t(symbols->size()));
         writer.bytes(symbol_stream, symbols->data(), symbols->size());

@@ -36,10 +36,8 @@ Share learn_event(Models& models, const Event& event) {
 
 std::unique_ptr<Models> start_models() {
     std::unique_ptr<Models> models = std::make_unique_for_overwrite<Models>();
-    models->start<of_any>();
-    models->start<of_smooth>();
-    models->start<of_crafted>();
-    models->start<of_layers>();
+    models->started = 0;
+    for (uint32_t section = 0; section < section_count; section++) models->start(Section(section));
     return models;
 }
 

@@ -9,6 +9,7 @@ namespace packer::fast {
 struct LayerWriter {
     Recording& out;
 
+    static void start_layers(uint32_t /*corner_count*/) {}
     void seams(const pk::attributes::Corners& corners, const pk::attributes::Layer& layer, const uint8_t* earlier);
     void rows(const pk::attributes::Corners& corners, const pk::attributes::Layer& layer);
 };

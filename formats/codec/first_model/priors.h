@@ -1,10 +1,9 @@
-// The weights that the `min` model starts from: a line for each Row, in steps of Weights::prior_step.
-// Written by bench/surface_priors_bench.cpp.
+// The weights that the first model starts from: a line for each row, in steps of Weights::prior_step.
 #pragma once
 
 #include <stdint.h>
 
-namespace pk::surface {
+namespace pk::first_model {
 
 // clang-format off
 constexpr int8_t priors[] = {
@@ -40,4 +39,4 @@ constexpr int8_t priors[] = {
 };
 // clang-format on
 
-}  // namespace pk::surface
+}  // namespace pk::first_model
