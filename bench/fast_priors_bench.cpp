@@ -9,10 +9,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "lib/container/recording.h"
 #include "lib/import/import.h"
 #include "lib/mesh/code_batch.h"
 #include "lib/mesh/fast/fast_codec.h"
-#include "lib/mesh/fast/recording.h"
 #include "lib/mesh/prepare/snapped_scene.h"
 
 namespace packer {

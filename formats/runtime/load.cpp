@@ -1,6 +1,7 @@
 // pk_load and its relatives: they give each block its memory and its reader, and hand the items to their loaders.
 #include "formats/runtime/load.h"
 
+#include "formats/codec/fast/packed_streams.h"
 #include "formats/codec/scene/scene.h"
 #include "formats/runtime/block.h"
 #include "formats/runtime/items.h"
@@ -108,11 +109,30 @@ bool read_contents(Coder& coder, Load& load) {
     return !coder.failed();
 }
 
-// A `fast` payload is the size of its streams and a zstd frame, or 0 and the streams themselves.
+// After `packed_payload`: the size of the streams, that of the symbols, the symbols, and the bytes that are stored.
+pk_status unpack(StreamReader& reader, ByteSpan& payload) {
+    if (!reader.uses<MeshStage::fast_meshes>()) return PK_DAMAGED;
+    bool cut = false;
+    const uint32_t size = read_varint(payload, cut), symbol_size = read_varint(payload, cut);
+    uint8_t* const streams = reader.history<uint8_t>(size);
+    const auto mark = reader.mark();
+    fast::Models* const models = fast::make_models(reader);
+    fast::Repeats* const repeats = reader.scratch<fast::Repeats>(1);
+    if (!reader.require(!cut && symbol_size <= payload.left())) return PK_DAMAGED;
+    models->start(fast::of_streams);
+    reader.require(fast::unpack_streams({models, payload.next, symbol_size}, *repeats, payload.next + symbol_size,
+                                        payload.left() - symbol_size, streams, size));
+    reader.release(mark);
+    payload = {streams, streams + size};
+    return reader.failed() ? PK_DAMAGED : PK_OK;
+}
+
+// A `fast` payload is 0 and its streams, or their packed form, or their size and a zstd frame.
 pk_status inflate(StreamReader& reader, pk_zstd zstd, ByteSpan& payload) {
     bool cut = false;
     const uint32_t size = read_varint(payload, cut);
     if (size == 0) return reader.require(!cut) ? PK_OK : PK_DAMAGED;
+    if (size == fast::packed_payload) return unpack(reader, payload);
     if (!trusted && !zstd) return PK_NEEDS_ZSTD;
     uint8_t* streams = reader.history<uint8_t>(size);
     if (reader.failed()) return PK_DAMAGED;

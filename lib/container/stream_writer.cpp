@@ -35,6 +35,17 @@ Bytes StreamWriter::finish() const {
     return block;
 }
 
+std::vector<StreamWriter::Stretch> StreamWriter::stretches() const {
+    std::vector<Stretch> list;
+    for (const pk::Stream stream : order_) {
+        Bytes length;
+        append_varint(length, uint32_t(streams_[stream].size()));
+        const size_t start = list.empty() ? 0 : list.back().end;
+        list.push_back({stream, start, start + length.size() + streams_[stream].size()});
+    }
+    return list;
+}
+
 Bytes StreamWriter::finish_with_zstd(int level) const {
     const Bytes block = finish();
     // A stream joins the zstd block before it unless the two are smaller apart.
@@ -46,10 +57,8 @@ Bytes StreamWriter::finish_with_zstd(int level) const {
     };
     std::vector<size_t> cuts;
     size_t start = 0, end = 0;
-    for (const pk::Stream stream : order_) {
-        Bytes length;
-        append_varint(length, uint32_t(streams_[stream].size()));
-        const size_t next = end + length.size() + streams_[stream].size();
+    for (const Stretch& stretch : stretches()) {
+        const size_t next = stretch.end;
         if (end > start && cost(start, end) + cost(end, next) < cost(start, next)) cuts.push_back(start = end);
         end = next;
     }

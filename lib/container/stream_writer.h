@@ -29,6 +29,13 @@ public:
     // The `raw` block: each stream after its length.
     Bytes finish() const;
 
+    // Where each stream lies in that block, with its length.
+    struct Stretch {
+        pk::Stream stream;
+        size_t start, end;
+    };
+    std::vector<Stretch> stretches() const;
+
     // That block as one zstd frame, in which a stream gets its own entropy tables where that pays.
     Bytes finish_with_zstd(int level) const;
 

@@ -5,6 +5,7 @@
 #include "formats/codec/container.h"
 #include "formats/codec/scene/scene.h"
 #include "lib/base/parallel.h"
+#include "lib/container/pack_streams.h"
 #include "lib/container/scene_view.h"
 #include "lib/container/seal.h"
 
@@ -56,7 +57,8 @@ pk::Stages choose_stages(const Contents& contents) {
             stages.add(pk::ClipStage::lean_clips);
     }
     const auto has_patches = [](const Item& item) { return item.stages.has(pk::MeshStage::patches); };
-    if (std::ranges::count_if(contents.items, has_patches) > 1 && contents.encoding.allowed.has(pk::MeshStage::repeats))
+    if (contents.encoding.profile == Profile::min && std::ranges::count_if(contents.items, has_patches) > 1 &&
+        contents.encoding.allowed.has(pk::MeshStage::repeats))
         stages.add(pk::MeshStage::repeats);  // so that they can copy from each other
     return stages;
 }
@@ -92,7 +94,7 @@ Coder write_block(
     return coder;
 }
 
-Bytes fast_payload(const StreamWriter& writer, int effort) {
+Bytes zstd_payload(const StreamWriter& writer, int effort) {
     constexpr int quick_level = 9, best_level = 19;
     Bytes stored = {0}, compressed;
     append(stored, writer.finish());
@@ -103,7 +105,19 @@ Bytes fast_payload(const StreamWriter& writer, int effort) {
 
 Bytes streams_payload(const Contents& contents, size_t block) {
     const StreamWriter writer = write_block<StreamWriter>(contents, block, &Item::write_streams);
-    return contents.encoding.profile == Profile::raw ? writer.finish() : fast_payload(writer, contents.encoding.effort);
+    if (contents.encoding.profile == Profile::raw) return writer.finish();
+    const int effort = contents.encoding.effort;
+    if (!contents.stages.has(pk::MeshStage::fast_meshes)) return zstd_payload(writer, effort);
+
+    // Meshes do without zstd. So does their scene, unless other items need it anyway, or it saves much.
+    constexpr size_t least_saving = 4096;
+    const auto is_mesh = [](const Item& item) { return item.kind == PK_MESH; };
+    const auto own = std::span(contents.items).first(contents.cuts[block + 1]).subspan(contents.cuts[block]);
+    if (!std::ranges::all_of(own.empty() ? contents.items : own, is_mesh)) return zstd_payload(writer, effort);
+    Bytes packed = pack_streams(writer);
+    if (!own.empty() || packed.size() <= least_saving) return packed;
+    Bytes compressed = zstd_payload(writer, effort);
+    return compressed.size() + least_saving < packed.size() ? compressed : packed;
 }
 
 WrittenBlock written_block(const Contents& contents, size_t block) {

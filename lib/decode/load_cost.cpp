@@ -14,7 +14,7 @@ struct LoadRates {
 // Fitted to loads of props, characters, scans and motion capture on an AMD EPYC, built with g++ -O2.
 constexpr LoadRates hand_made_rates = {15'000, 1'500, 47};
 constexpr LoadRates scan_and_clip_rates = {15'000, 500, 20};
-constexpr LoadRates stream_rates = {15'000, 25, 1.5};
+constexpr LoadRates stream_rates = {5'000, 30, 1.5};
 
 LoadRates rates_of(const pk_file& file) {
     const pk::Stages stages = stages_of(file);

@@ -42,6 +42,7 @@ std::vector<NamedStage> removable_stages(Profile profile, const pk::Stages& used
     optional.add(pk::SceneStage::derived_binds);
     optional.remove(pk::MeshStage::meshes);
     optional.remove(pk::MeshStage::lean_meshes);
+    optional.remove(pk::MeshStage::fast_meshes);
     optional.remove(pk::ClipStage::clips);
     std::vector<NamedStage> stages = list_stages(used);
     std::erase_if(stages, [&](const NamedStage& stage) { return !has_stage(optional, stage); });

@@ -1,7 +1,7 @@
 // The mesh codec of the `fast` profile. pk::fast::BatchReader reads what it writes.
 #pragma once
 
-#include "lib/mesh/traversal/batch_plan.h"
+#include "lib/mesh/outline/batch_plan.h"
 
 namespace packer {
 

@@ -5,7 +5,7 @@
 
 #include "formats/codec/fast/mirror_image.h"
 #include "lib/mesh/fast/script.h"
-#include "lib/mesh/traversal/surface/seeds.h"
+#include "lib/mesh/polygons/seeds.h"
 
 namespace packer::fast {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lib/container/item.h"
 #include "lib/mesh/fast/script.h"
 
 namespace packer::fast {
@@ -10,7 +11,7 @@ struct SurfaceCode {
     std::vector<Event> events;
 };
 
-// Tries both kinds of surface, the ways to pair triangles and a mirror image, as far as the effort allows.
+// Guesses the kind of surface and how to pair its triangles, and tries others as far as the effort allows.
 SurfacePlan plan_surface(const GridPolygons& polygons, const Encoding& encoding);
 
 }  // namespace packer::fast

@@ -6,9 +6,9 @@
 
 #include "formats/codec/fast/faces.h"
 #include "formats/codec/fast/header.h"
+#include "lib/container/recording.h"
 #include "lib/container/writer.h"
-#include "lib/mesh/fast/recording.h"
-#include "lib/mesh/traversal/surface/half_edges.h"
+#include "lib/mesh/polygons/half_edges.h"
 
 namespace packer::fast {
 

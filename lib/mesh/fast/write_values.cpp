@@ -4,7 +4,6 @@
 #include <cmath>
 #include <optional>
 
-#include "/tmp/f/knob.h"
 #include "formats/codec/fast/value_rows.h"
 
 namespace packer::fast {
@@ -17,7 +16,7 @@ using pk::attributes::Corners, pk::attributes::Layer;
 // stop counting at the limit.
 template <class CorrectionBits>
 uint32_t choose_way(const Recording& out, uint32_t context, CorrectionBits correction_bits) {
-    const float geometry_toll = KNOB(GT, 0.7f);  // in bits, for the decoder's time
+    constexpr float geometry_toll = 1;  // in bits, for the decoder's time
     uint32_t best = 0;
     float least = INFINITY;
     for (uint32_t way = 0; way < uint32_t(Way::count); way++) {

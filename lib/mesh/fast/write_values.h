@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/codec/attributes/layer.h"
-#include "lib/mesh/fast/recording.h"
+#include "lib/container/recording.h"
 
 namespace packer::fast {
 

@@ -1,5 +1,7 @@
 #include "lib/mesh/traversal/traversal.h"
 
+#include "lib/mesh/traversal/plan.h"
+
 namespace packer {
 namespace {
 

@@ -1,7 +1,7 @@
 // The mesh codec of the `min` and `raw` profiles: a traversal of the faces, then the attributes over it.
 #pragma once
 
-#include "lib/mesh/traversal/batch_plan.h"
+#include "lib/mesh/outline/batch_plan.h"
 
 namespace packer {
 

@@ -7,8 +7,8 @@
 #include "formats/codec/attributes/attributes.h"
 #include "formats/runtime/range_reader.h"
 #include "formats/runtime/stream_reader.h"
-#include "lib/mesh/traversal/attributes/plan.h"
-#include "lib/mesh/traversal/surface/plan.h"
+#include "lib/mesh/outline/attributes/plan.h"
+#include "lib/mesh/traversal/plan.h"
 
 namespace packer {
 
@@ -46,12 +46,14 @@ public:
         std::ranges::copy(stages.masks, file.stages);
         if (settings_.profile == Profile::min) {
             pk::RangeReader reader(file, arenas, input.data(), input.size());
-            vertices = pk::read_attributes(reader, surface, settings_.cell, target_count);
+            vertices = pk::read_attributes(reader, pk::attributes::ProfileBulk<decltype(reader)>{reader}, surface,
+                                           settings_.cell, target_count);
             return !reader.failed();
         }
         pk::StreamReader reader(file, arenas);
         reader.start(input.data(), input.size());
-        vertices = pk::read_attributes(reader, surface, settings_.cell, target_count);
+        vertices = pk::read_attributes(reader, pk::attributes::ProfileBulk<decltype(reader)>{reader}, surface,
+                                       settings_.cell, target_count);
         return !reader.failed();
     }
 
@@ -113,7 +115,8 @@ private:
     template <class Coder>
     Bytes write(const AttributePlan& plan) const {
         Coder writer(stages);
-        write_attributes(writer, plan, surface);
+        pk::attributes::ProfileBulk<Coder> bulk = {writer};
+        write_attributes(writer, bulk, plan, surface);
         return writer.finish();
     }
 

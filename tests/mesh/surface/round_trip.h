@@ -8,7 +8,7 @@
 #include "formats/codec/surface/read_surface.h"
 #include "formats/runtime/range_reader.h"
 #include "formats/runtime/stream_reader.h"
-#include "lib/mesh/traversal/surface/plan.h"
+#include "lib/mesh/traversal/plan.h"
 
 namespace packer {
 

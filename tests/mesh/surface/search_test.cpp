@@ -1,4 +1,4 @@
-#include "lib/mesh/traversal/surface/search.h"
+#include "lib/mesh/traversal/search.h"
 
 #include <gtest/gtest.h>
 

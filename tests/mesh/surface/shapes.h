@@ -7,7 +7,7 @@
 #include <numbers>
 #include <random>
 
-#include "lib/mesh/traversal/surface/plan.h"
+#include "lib/mesh/traversal/plan.h"
 
 namespace packer {
 

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "lib/mesh/traversal/surface/route.h"
+#include "lib/mesh/traversal/route.h"
 #include "tests/mesh/surface/round_trip.h"
 #include "tests/mesh/surface/shapes.h"
 
