@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "/tmp/f/knob.h"
 #include "lib/mesh/fast/halves.h"
 #include "lib/mesh/fast/write_crafted.h"
 #include "lib/mesh/fast/write_smooth.h"
@@ -68,8 +67,7 @@ public:
 
     void try_crafted(Pairing pairing) {
         const auto level = uint32_t(encoding_.effort);
-        const CraftedEffort effort = {uint32_t(KNOB(CANDS, 4) + KNOB(CE, 2) * level * level),
-                                      uint32_t(KNOB(FOLLOW, 24) * (1 + level))};
+        const CraftedEffort effort = {4 + level * level, 12 * (1 + level)};
         attempt({pairing, true},
                 [&](Recording& out, Script& script, bool has_image) { write_crafted(out, script, has_image, effort); });
     }
@@ -82,7 +80,7 @@ public:
         const bool tries_shapes = usual != Pairing::none && encoding_.effort >= 3 &&
                                   (encoding_.effort >= 7 || !were_split_in_order(unpaired_, paired(usual).mesh));
         if (!is_boxy || encoding_.effort >= 3) try_smooth(usual, 1);
-        if (!is_boxy && usual != Pairing::none) try_smooth(Pairing::none, 1);
+        if ((!is_boxy || !best.settings.is_crafted) && usual != Pairing::none) try_smooth(Pairing::none, 1);
         if (tries_shapes && best.settings.is_crafted) try_crafted(Pairing::by_shape);
         if (tries_shapes && !best.settings.is_crafted) try_smooth(Pairing::by_shape, 1);
     }
@@ -103,7 +101,7 @@ private:
         write(out, script, halves.has_value());
         if (halves) write_mirror_image(out, own.mesh, *halves, script);
         const double price =
-            out.bits() * (settings.is_crafted ? KNOB(TOLL, crafted_toll) : 1) * (halves ? mirrored_share : 1);
+            out.bits() * (settings.is_crafted ? crafted_toll : 1) * (halves ? mirrored_share : 1);
         if (price >= best.price) return;
         for (uint32_t& corner : script.corners) corner = own.mesh.source(corner);
         best = {settings, {std::move(script), out.take_events()}, stages, price};
@@ -115,11 +113,9 @@ private:
         if (!is_new) return result;
         result.mesh = pairing == Pairing::none ? unpaired_ : pair_triangles(unpaired_, polygons_.corner_keys, pairing);
         const Components components = find_components(result.mesh);
-        result.seeds = choose_seeds(result.mesh, components, KNOB(SEED, 0));
+        result.seeds = choose_seeds(result.mesh, components, 1);
         if (encoding_.allowed.has(MeshStage::mirrors) && !polygons_.keeps_components)
             result.halves = find_halves(result.mesh, components, result.seeds);
-        if (result.halves && result.halves->corner_count < KNOB(HALF, 0) * result.mesh.corner_count())
-            result.halves.reset();
         return result;
     }
 
@@ -138,6 +134,8 @@ void search_large(SurfaceSearch& search, const GridPolygons& polygons, const Enc
     const Settings& found = trial.best.settings;
     if (found.is_crafted) return search.try_crafted(found.pairing);
     search.try_smooth(found.pairing, training_rounds);
+    // The many weights of triangles pay only over the whole.
+    if (found.pairing != Pairing::none && encoding.effort >= 3) search.try_smooth(Pairing::none, training_rounds);
     if (encoding.allowed.has(MeshStage::patches) && may_have_copies(search.unpaired()))
         search.try_crafted(found.pairing);
 }
