@@ -36,8 +36,9 @@ inline Shorts high_product(Shorts a, Shorts b) {
 }
 inline Totals products(Shorts a, Shorts b) {
     const WideShorts wide = __builtin_convertvector(a, WideShorts) * __builtin_convertvector(b, WideShorts);
-    return Totals(__builtin_shufflevector(wide, wide, 0, 1, 2, 3)) +
-           Totals(__builtin_shufflevector(wide, wide, 4, 5, 6, 7));
+    Totals halves[2];
+    __builtin_memcpy(halves, &wide, sizeof halves);
+    return halves[0] + halves[1];
 }
 #endif
 
