@@ -135,6 +135,15 @@ TEST(Rungs, GridOfBitsIsTheLastRung) {
     EXPECT_EQ(take_rung(family, rungs.errors.back(), true).grid.cell(), family.lattice.grid.cell());
 }
 
+TEST(Rungs, GridOfBitsIsTheLastRungOfAWeldedMesh) {
+    MeshDice dice(2);
+    Primitive vase = turned_vase();
+    for (Vec3& position : vase.positions) position += dice.vector(4e-6);
+    const Scene source = scene_showing({vase});
+    ASSERT_GT(snap_scene(source, {.bits = 10}, pk::all_stages).families.front().family.weld_shift, 1e-5);
+    EXPECT_TRUE(rungs_of(source, {.bits = 10}).ends_as_asked);
+}
+
 TEST(Rungs, BareScanIsCodedOnceUntilItsEdgesCollapse) {
     MeshDice dice(1);
     const Scene source = scene_showing({lumpy_ring(dice, 80, 20)});

@@ -9,8 +9,6 @@
 namespace packer {
 namespace {
 
-// Tuned on an assembly of engine parts, which it makes 4% smaller.
-constexpr double share_of_error = 1.0 / 32;
 constexpr size_t most_neighbours = 64;
 
 // Points further apart than this share of the family's size were meant to be apart, however loose the error is. Welding
@@ -81,7 +79,7 @@ std::vector<uint32_t> find_hosts(const Family& family, const PointPairs& pairs) 
 
 void weld_near_points(Family& family, std::vector<double>& errors, double least_error) {
     const double reach =
-        std::min(least_error * share_of_error / family.stretch, family.box.longest_side() * share_of_size);
+        std::min(least_error * welded_share_of_error / family.stretch, family.box.longest_side() * share_of_size);
     const PointPairs pairs = find_near_pairs(family, reach);
     if (pairs.size() * most_points_per_weld < family.points.size()) return;
     const std::vector<uint32_t> hosts = find_hosts(family, pairs);

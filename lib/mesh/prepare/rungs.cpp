@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
+#include "lib/mesh/prepare/near_weld.h"
 #include "lib/scene/numbering.h"
 
 namespace packer {
@@ -134,8 +135,10 @@ double most_reach(const Family& family) {
     return std::min(family.box.longest_side(), std::ldexp(1, pk::MeshGrid::exponent_limit - 1));
 }
 
+// A welded family's rungs leave room for that, as the grid of `--bits` does.
 double reach_on_rung(const SnappedFamily& snapped, double error) {
-    return std::clamp(reach_of_error(snapped.family, snapped.lattice, error), least_reach(snapped),
+    const double welded = std::min(snapped.family.weld_shift * snapped.family.stretch, error * welded_share_of_error);
+    return std::clamp(reach_of_error(snapped.family, snapped.lattice, error - welded), least_reach(snapped),
                       most_reach(snapped.family));
 }
 
