@@ -207,12 +207,14 @@ Posture Rig::stored_posture(const Body& body, size_t frame) const {
 }
 
 void Rig::pose(size_t first_body, size_t end_body) {
-    for (size_t index = first_body; index < end_body; index++) {
-        const Body& body = bodies_[index];
-        const bool is_mounted = body.mounting.stored.linear != Mat3(1) || body.mounting.stored.offset != Vec3(0);
-        for (size_t frame = 0; frame < times_.size(); frame++) {
+    std::vector<char> is_mounted;
+    for (const Body& body : std::span(bodies_).subspan(first_body, end_body - first_body))
+        is_mounted.push_back(body.mounting.stored.linear != Mat3(1) || body.mounting.stored.offset != Vec3(0));
+    for (size_t frame = 0; frame < times_.size(); frame++) {
+        for (size_t index = first_body; index < end_body; index++) {
+            const Body& body = bodies_[index];
             Affine world(stored_posture(body, frame).local);
-            if (is_mounted) world = body.mounting.stored * world;
+            if (is_mounted[index - first_body]) world = body.mounting.stored * world;
             world_[frame * bodies_.size() + index].stored =
                 body.parent < 0 ? world : stored_world(body.parent, frame) * world;
         }
