@@ -272,6 +272,8 @@ void ErrorField::find_costs(std::span<const Influence> influences, FrameCosts& c
         const std::span<const Cell> row = cells(block);
         if (block + prefetched_blocks < block_count_) {
             for (const size_t i : moved) prefetch(cells(block + prefetched_blocks)[i]);
+            for (const Influence& influence : influences)
+                prefetch(velocities_[influence.curve][block + prefetched_blocks]);
         }
         for (size_t k = 0; k < influences.size(); k++) {
             const Velocity& velocity = velocities_[influences[k].curve][block];
@@ -329,26 +331,35 @@ std::vector<float> ErrorField::best_shifts(size_t curve) {
     return shifts;
 }
 
-void ErrorField::set_values(size_t curve, std::vector<double> values, double step) {
-    const std::vector<double> old = std::exchange(rig_.values(curve), std::move(values));
-    const std::vector<double>& now = rig_.values(curve);
-    const Range range = watched_under(curve);
+void ErrorField::set_values(std::vector<NewValues> curves) {
+    std::vector<Range> ranges;
+    for (NewValues& each : curves) {
+        std::swap(rig_.values(each.curve), each.values);
+        ranges.push_back(watched_under(each.curve));
+    }
     for (size_t block = 0; block < block_count_; block++) {
-        Float4 shift = {};
-        bool moves = false;
-        for (size_t frame = 4 * block; frame < std::min(4 * block + 4, rig_.frame_count()); frame++) {
-            const double change = now[now.size() > 1 ? frame : 0] - old[old.size() > 1 ? frame : 0];
-            shift[frame % 4] = float(change / step);
-            moves |= change != 0;
-        }
-        if (!moves) continue;
-        if (block + prefetched_blocks < block_count_) {
-            for (size_t i = range.first; i < range.end; i++) prefetch(cells(block + prefetched_blocks)[i]);
-        }
-        for (Cell& cell : cells(block).subspan(range.first, range.end - range.first)) {
-            const Vec3x4 speed = velocities_[curve][block].at(cell.position);
-            const Float4 factor = shift * cell.per_limit;
-            cell.error.x += speed.x * factor, cell.error.y += speed.y * factor, cell.error.z += speed.z * factor;
+        bool is_prefetched = block + prefetched_blocks >= block_count_;
+        for (size_t k = 0; k < curves.size(); k++) {
+            const std::vector<double>&old = curves[k].values, &now = rig_.values(curves[k].curve);
+            Float4 shift = {};
+            bool moves = false;
+            for (size_t frame = 4 * block; frame < std::min(4 * block + 4, rig_.frame_count()); frame++) {
+                const double change = now[now.size() > 1 ? frame : 0] - old[old.size() > 1 ? frame : 0];
+                shift[frame % 4] = float(change / curves[k].step);
+                moves |= change != 0;
+            }
+            if (!moves) continue;
+            const auto [first, end] = ranges[k];
+            const std::vector<Velocity>& velocities = velocities_[curves[k].curve];
+            prefetch(velocities[std::min(block + prefetched_blocks, block_count_ - 1)]);
+            if (!std::exchange(is_prefetched, true)) {
+                for (size_t i = first; i < end; i++) prefetch(cells(block + prefetched_blocks)[i]);
+            }
+            for (Cell& cell : cells(block).subspan(first, end - first)) {
+                const Vec3x4 speed = velocities[block].at(cell.position);
+                const Float4 factor = shift * cell.per_limit;
+                cell.error.x += speed.x * factor, cell.error.y += speed.y * factor, cell.error.z += speed.z * factor;
+            }
         }
     }
 }

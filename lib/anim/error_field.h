@@ -15,6 +15,12 @@ struct Influence {
     float gain = 1;
 };
 
+struct NewValues {
+    size_t curve = 0;
+    std::vector<double> values;  // in its property's units
+    double step = 1;
+};
+
 class ErrorField {
 public:
     // `strictness` has a factor on the errors of each frame, which the caller may raise later.
@@ -44,8 +50,8 @@ public:
     // Whether any probe under a curve's body was over its limit at the last measurement.
     bool is_broken_under(size_t curve) const;
 
-    // Gives a curve new values, in its property's units.
-    void set_values(size_t curve, std::vector<double> values, double step);
+    // Gives curves new values. Doing several at once reads a long clip's errors only once.
+    void set_values(std::vector<NewValues> curves);
 
 private:
     struct Vec3x4 {

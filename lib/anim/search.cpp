@@ -96,10 +96,14 @@ void SectionSearch::find_influences() {
     }
 }
 
-void SectionSearch::publish(size_t index) {
-    CurvePlan& curve = plan_.curves[index];
-    curve.synthesise(clip_.rig.frame_count());
-    field_.set_values(index, decoded_values(curve, plan_.dropped_bits), pk::clips::step_of(curve.step));
+void SectionSearch::publish(std::span<const Influence> curves) {
+    std::vector<NewValues> values;
+    for (const Influence& influence : curves) {
+        CurvePlan& curve = plan_.curves[influence.curve];
+        curve.synthesise(clip_.rig.frame_count());
+        values.push_back({influence.curve, decoded_values(curve, plan_.dropped_bits), pk::clips::step_of(curve.step)});
+    }
+    field_.set_values(std::move(values));
 }
 
 // Curves come parents first, and each aims to cancel a share of the error that those before it made.
@@ -163,9 +167,7 @@ void SectionSearch::improve(const SearchedCurve& curve, bool only_broken) {
     if (curve.influences.size() > 1) {
         const std::vector<Steps6> before = plan.shape;
         publish(curve.index);
-        if (plan.shape != before) {
-            for (const Influence& follower : std::span(curve.influences).subspan(1)) publish(follower.curve);
-        }
+        if (plan.shape != before) publish(std::span(curve.influences).subspan(1));
         start_costs(curve, std::span(curve.influences).first(1), only_broken);
     }
     const int32_t level = plan.level;

@@ -52,7 +52,8 @@ private:
     void improve(const SearchedCurve& curve, bool only_broken);
     void start_costs(const SearchedCurve& curve, std::span<const Influence> influences, bool only_broken);
     void add_leash(size_t index);
-    void publish(size_t index);
+    void publish(std::span<const Influence> curves);
+    void publish(size_t index) { publish(std::array{Influence{index}}); }
 
     ClipSearch clip_;
     ClipPlan& plan_;
