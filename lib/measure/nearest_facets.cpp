@@ -39,7 +39,8 @@ NearestFacets::TurnedBox NearestFacets::box_around(std::span<const uint32_t> ind
     Vec3 edges(0), normals(0);
     for (const uint32_t index : indices) {
         const auto& [a, b, c] = facets_[index];
-        add_either_way(edges, std::ranges::max({b - a, c - b, a - c}, {}, squared_length));
+        const std::array sides = {b - a, c - b, a - c};
+        add_either_way(edges, *std::ranges::max_element(sides, {}, squared_length));
         add_either_way(normals, area_normal(facets_[index]));
     }
     TurnedBox turned{axes_along(edges, normals)};

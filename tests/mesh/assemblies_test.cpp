@@ -18,7 +18,7 @@ Primitive turned_part(uint32_t sides, std::initializer_list<double> radii) {
     Primitive part;
     const uint32_t rings = uint32_t(radii.size());
     for (const double radius : radii) {
-        const double height = std::pow(double(part.positions.size() / sides) / (rings - 1), 1.3);
+        const double height = std::pow(double(part.positions.size()) / ((rings - 1) * sides), 1.3);
         for (uint32_t side = 0; side < sides; side++) {
             const double angle = 2 * std::numbers::pi * side / sides;
             part.positions.emplace_back(radius * std::cos(angle), height, radius * std::sin(angle));
@@ -118,7 +118,7 @@ TEST(Assemblies, PartsWithOtherSeamsKeepTheirUvs) {
     Primitive split = whole;
     for (size_t corner = 0; corner < 30; corner++) {
         append_vertex(whole, whole.indices[corner], split);
-        split.attributes[0].values.back() = double(corner / 3) / 16;
+        split.attributes[0].values.back() = double(corner - corner % 3) / 48;
         split.indices[corner] = uint32_t(split.positions.size() - 1);
     }
     const Scene source = baked_assembly(std::array{whole, split}, dice);
