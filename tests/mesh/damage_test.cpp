@@ -22,14 +22,17 @@ Scene scene_of_every_stage() {
     return scene;
 }
 
-TEST(DamagedMesh, IsRefusedOrSafeToUse) {
+class DamagedMesh : public testing::TestWithParam<Profile> {};
+
+TEST_P(DamagedMesh, IsRefusedOrSafeToUse) {
     const MeshOptions options{.error = Length{0.001}, .parts = {{"fine", Length{0.0002}}}};
-    const MeshTrip trip = mesh_trip(scene_of_every_stage(), options, {Profile::raw, 1});
+    const MeshTrip trip = mesh_trip(scene_of_every_stage(), options, {GetParam(), 1});
     using Stage = pk::MeshStage;
-    for (const Stage stage : {Stage::instances, Stage::shared_surfaces, Stage::parts, Stage::groups, Stage::repeats,
-                              Stage::lists, Stage::far_meshes}) {
+    for (const Stage stage :
+         {Stage::instances, Stage::shared_surfaces, Stage::parts, Stage::groups, Stage::lists, Stage::far_meshes}) {
         EXPECT_TRUE(trip.stages.has(stage)) << pk::mesh_stage_names[int(stage)];
     }
+    EXPECT_EQ(trip.stages.has(Stage::repeats), GetParam() == Profile::raw);
     ASSERT_TRUE(use_unchecked_file(trip.bytes));
     size_t refused = 0;
     for (size_t bit = 0; bit < 8 * trip.bytes.size(); bit++) {
@@ -39,6 +42,8 @@ TEST(DamagedMesh, IsRefusedOrSafeToUse) {
     }
     EXPECT_GT(refused, trip.bytes.size());
 }
+
+INSTANTIATE_TEST_SUITE_P(Profiles, DamagedMesh, testing::Values(Profile::raw, Profile::fast));
 
 }  // namespace
 }  // namespace packer

@@ -105,7 +105,7 @@ class Attributes : public testing::TestWithParam<Profile> {
 protected:
     TrialSettings settings = {GetParam()};
 };
-INSTANTIATE_TEST_SUITE_P(Profiles, Attributes, testing::Values(Profile::min, Profile::raw));
+INSTANTIATE_TEST_SUITE_P(Profiles, Attributes, testing::Values(Profile::min, Profile::raw, Profile::fast));
 
 TEST_P(Attributes, RandomMeshesKeepEveryBound) {
     for (unsigned seed = 0; seed < 12; seed++) {

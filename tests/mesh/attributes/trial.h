@@ -5,8 +5,11 @@
 #include <map>
 
 #include "formats/codec/attributes/attributes.h"
+#include "formats/codec/fast/batch_reader.h"
 #include "formats/runtime/range_reader.h"
 #include "formats/runtime/stream_reader.h"
+#include "lib/mesh/fast/plan_surface.h"
+#include "lib/mesh/fast/write_layers.h"
 #include "lib/mesh/outline/attributes/plan.h"
 #include "lib/mesh/traversal/plan.h"
 
@@ -33,7 +36,9 @@ public:
         make_surface(primitive, quantised, encoding);
         const AttributePlan plan = plan_attributes(quantised, surface, settings.cell, sources, encoding);
         stages = plan.stages;
-        bytes = settings.profile == Profile::min ? write<RangeWriter>(plan) : write<StreamWriter>(plan);
+        if (settings.profile == Profile::min) bytes = write<RangeWriter>(plan);
+        if (settings.profile == Profile::raw) bytes = write<StreamWriter>(plan);
+        if (settings.profile == Profile::fast) bytes = write_fast(plan);
     }
 
     // Whether the decoder accepts `input`; if so, `vertices` has the result.
@@ -52,6 +57,10 @@ public:
         }
         pk::StreamReader reader(file, arenas);
         reader.start(input.data(), input.size());
+        if (settings_.profile == Profile::fast) {
+            vertices = fast::BatchReader(reader).vertices(surface, settings_.cell, target_count);
+            return !reader.failed();
+        }
         vertices = pk::read_attributes(reader, pk::attributes::ProfileBulk<decltype(reader)>{reader}, surface,
                                        settings_.cell, target_count);
         return !reader.failed();
@@ -105,7 +114,8 @@ private:
             sources = primitive.indices;
             return;
         }
-        surface_plan_ = plan_surface(polygons_, encoding);
+        surface_plan_ = encoding.profile == Profile::fast ? fast::plan_surface(polygons_, encoding)
+                                                          : plan_surface(polygons_, encoding);
         surface = surface_plan_.surface;
         for (uint32_t corner = 0; corner < surface.corner_count; corner++) {
             sources.push_back(primitive.indices[surface_plan_.source_corners[corner]]);
@@ -117,6 +127,18 @@ private:
         Coder writer(stages);
         pk::attributes::ProfileBulk<Coder> bulk = {writer};
         write_attributes(writer, bulk, plan, surface);
+        return writer.finish();
+    }
+
+    Bytes write_fast(const AttributePlan& plan) const {
+        fast::Recording out;
+        fast::LayerWriter bulk = {out};
+        StreamWriter writer(stages);
+        writer.bytes(fast::symbol_stream, nullptr, 0);  // it comes first
+        write_attributes(writer, bulk, plan, surface);
+        const Bytes symbols = fast::encode_events(out.take_events());
+        writer.number(fast::symbol_stream, uint32_t(symbols.size()));
+        writer.bytes(fast::symbol_stream, symbols.data(), symbols.size());
         return writer.finish();
     }
 

@@ -44,7 +44,7 @@ inline std::vector<FacePoints> canonical_faces(GridPolygons polygons) {
                                        polygons.face_starts.data(), polygons.vertices.data()});
 }
 
-// One block of surfaces. For `fast`, these are the bytes before zstd.
+// One block of surfaces, in `min` or `raw`.
 inline Bytes write_block(const std::vector<SurfacePlan>& plans, Profile profile) {
     pk::Stages stages;
     for (const SurfacePlan& plan : plans) stages.add(plan.stages);
