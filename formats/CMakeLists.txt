@@ -9,6 +9,9 @@ function(packer_add_runtime name)
     if(NOT MSVC)
         target_compile_options(${name} PRIVATE -fno-exceptions -fno-rtti)
     endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        target_compile_options(${name} PRIVATE -fvect-cost-model=dynamic)  # at -O2 it would leave most loops scalar
+    endif()
 endfunction()
 
 # What a game links.

@@ -4,13 +4,15 @@
 
 #include <stdint.h>
 
+#include "formats/codec/simd.h"
+
 namespace pk {
 
 // 1 / sqrt(x) for x > 0, to within an ulp or two.
 inline float inverse_sqrt(float x) {
     // Halving the exponent's bits gives a first guess within 4%, and each Newton step squares the error.
     float root = __builtin_bit_cast(float, 0x5f375a86u - (__builtin_bit_cast(uint32_t, x) >> 1));
-    for (int step = 0; step < 3; step++) root += root * (0.5f - 0.5f * x * root * root);
+    PK_UNROLLED for (int step = 0; step < 3; step++) root += root * (0.5f - 0.5f * x * root * root);
     return root;
 }
 

@@ -2,6 +2,11 @@
 // same either way.
 #pragma once
 
+// But those of the `fast` mesh codec take less code than their plain form, so a build for size keeps them.
+#if !defined(PK_SIMD) || PK_SIMD
+#define PK_FAST_VECTORS
+#endif
+
 #ifndef PK_SIMD
 #ifdef __OPTIMIZE_SIZE__
 #define PK_SIMD 0

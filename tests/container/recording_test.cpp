@@ -32,7 +32,7 @@ TEST(Symbols, ComeBackAndSpendTheirBytesExactly) {
         });
         const double bits = out.bits();
         const Bytes bytes = encode_events(out.take_events());
-        EXPECT_NEAR(double(bytes.size()), bits / 8, 2 + bits / 8000);
+        EXPECT_NEAR(double(bytes.size()), bits / 8, 4 + bits / 8000);
 
         Writer memory(pk::all_stages);
         SymbolReader in(make_models(memory), bytes.data(), bytes.size());

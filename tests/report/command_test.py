@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 import subprocess
+import unittest
 
 from tests.support.programs import CASES, PACKER, FolderTest, run
 
@@ -54,3 +55,7 @@ class Compare(FolderTest):
         self.assertEqual(sum(child["bytes"] for child in report["tree"]["children"]), packed.stat().st_size)
         self.assertEqual(sum(report["topics"].values()), packed.stat().st_size)
         self.assertLessEqual({"mesh", "clip"}, {child["kind"] for child in report["tree"]["children"]})
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -101,7 +101,8 @@ test('a page fetches only the decoders that its file needs', async () => {
   writeFileSync(file('one.obj'), 'v 0 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 3\n');
   assert.ok(!readFileSync(pack(file('one.obj'), 'one.pk', '--profile', 'fast')).includes(zstdMagic));
   for (const [url, expected] of Object.entries({
-    '/tests/golden/robot-min.pk': ['packer.wasm'],
+    '/tests/golden/robot-lean.pk': ['packer.wasm'],
+    '/tests/golden/robot-min.pk': ['packer.wasm', 'packer-full.wasm'],
     '/tests/golden/texels-min.pk': ['packer.wasm', 'packer-full.wasm'],
     '/tests/golden/quads-raw.pk': ['packer-fast.wasm'],
     '/files/one.pk': ['packer-fast.wasm'],

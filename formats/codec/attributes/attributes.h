@@ -165,8 +165,8 @@ Vertices read_attributes(Coder& coder, Bulk&& bulk, const Surface& surface, floa
     const uint32_t stored =
         coder.template uses<MeshStage::attributes>() ? coder.number(attributes::header_stream, 0) : 0;
     const uint32_t count = (stored & 0xffffff) + 1;
-    uint32_t* const points = coder.template scratch<uint32_t>(surface.vertex_count);
-    for (uint32_t i = 0; i < surface.vertex_count && !coder.failed(); i++) points[i] = i;
+    uint32_t* const points = coder.template uncleared<uint32_t>(surface.vertex_count);
+    for (uint32_t i = 0, end = coder.failed() ? 0 : surface.vertex_count; i < end; i++) points[i] = i;
     Vertices vertices = {surface.vertex_count, surface.vertices, points, coder.template keep<pk_attribute>(count),
                          count};
     if (count > 1) {

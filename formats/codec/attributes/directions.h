@@ -69,10 +69,12 @@ public:
             FaceSums sums;
             add_corners(sums, 0, corners_.corner_count);
         }
+        const bool are_unit = PK_SIMD && !normals_;
+        if (are_unit) make_unit(layer_.directions + 1, layer_.wedges.end - 1);
         for (uint32_t wedge = 1; wedge < layer_.wedges.end; wedge++) {
             const int32_t* const row = layer_.row(wedge);
             Direction& direction = layer_.directions[wedge];
-            settle_axis(direction, axis_of(wedge), wedge);
+            settle_axis(direction, axis_of(wedge), wedge, are_unit);
             if (has_steps(wedge)) {
                 StepFrame(direction).step(direction.vector, row[across_column], row[along_column], layer_.divisor);
             }
@@ -106,7 +108,7 @@ public:
     }
 
     // Turns a wedge's sum into its axis.
-    void settle_axis(Direction& direction, uint32_t axis, uint32_t wedge) const {
+    void settle_axis(Direction& direction, uint32_t axis, uint32_t wedge, bool is_unit = false) const {
         float* const vector = direction.vector;
         const uint32_t corner = layer_.wedges.firsts[wedge];
         if (built<MeshStage::tangents> && normals_) {
@@ -118,7 +120,7 @@ public:
             const uint32_t neighbour = layer_.wedges.of_corners[corners_[corner].previous];
             source = axis & 1 && base() ? base()->direction_at(corner)
                                         : layer_.directions[neighbour < wedge ? neighbour : wedge - 1].vector;
-        } else {
+        } else if (!is_unit) {
             set_unit(vector, vector);
         }
         static constexpr float fallback[3] = {0, 0, 1};
@@ -128,6 +130,19 @@ public:
 private:
     uint32_t axis_of(uint32_t wedge) const { return uint32_t(layer_.row(wedge)[axis_column]) ^ layer_.usual_axis; }
     bool has_steps(uint32_t wedge) const { return layer_.row(wedge)[across_column] | layer_.row(wedge)[along_column]; }
+
+    // As set_unit does, but with the long chain of its root in a loop that a compiler can vectorise.
+    static void make_unit(Direction* directions, uint32_t count) {
+        constexpr uint32_t batch = 16;
+        float factors[batch] = {};
+        for (uint32_t first = 0; first < count; first += batch) {
+            Direction* const own = directions + first;
+            const uint32_t size = count - first < batch ? count - first : batch;
+            for (uint32_t i = 0; i < size; i++) factors[i] = dot(own[i].vector, own[i].vector);
+            for (float& factor : factors) factor = inverse_sqrt(factor);
+            for (uint32_t i = 0; i < size; i++) set_multiple(own[i].vector, own[i].vector, factors[i]);
+        }
+    }
 
     PK_FLATTENED void add_corners(FaceSums& sums, uint32_t first, uint32_t end) const {
         for (uint32_t corner = first; corner < end; corner++) {

@@ -6,7 +6,7 @@
 namespace pk::fast {
 
 // The batch's rANS bytes, after their number.
-constexpr Stream symbol_stream = first_mesh_stream + 4;
+constexpr Stream symbol_stream = first_mesh_stream + 14;
 
 struct SurfaceHeader {
     bool is_crafted;

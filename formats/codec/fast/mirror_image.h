@@ -11,9 +11,11 @@ struct MirrorPlane {
     int32_t twice_place;
 
     bool holds(const GridPoint& point) const { return wrapping_sum(point.axis[axis], point.axis[axis]) == twice_place; }
-    GridPoint image_of(GridPoint point) const {
-        point.axis[axis] = wrapping_difference(twice_place, point.axis[axis]);
-        return point;
+    GridPoint image_of(const GridPoint& point) const {
+        const auto along = [&](uint32_t i) {
+            return i == axis ? wrapping_difference(twice_place, point.axis[i]) : point.axis[i];
+        };
+        return {{along(0), along(1), along(2)}};
     }
 };
 

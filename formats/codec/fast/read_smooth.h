@@ -19,6 +19,19 @@ inline bool read_smooth_face(SymbolReader& symbols, SmoothFront& front, Step ste
     return true;
 }
 
+// What read_triangle_run does, in less code.
+inline bool read_run_by_faces(SymbolReader& symbols, SmoothFront& front, uint32_t count) {
+    for (; count > 0; count--) {
+        const uint32_t context = front.gate_context(), gate = front.gate;
+        const bool is_fresh = symbols.quick_bit(bit::fresh_triangle[context]);
+        const bool is_notch = !is_fresh && symbols.quick_bit(bit::notch[context]);
+        if (is_notch) front.gate = front.nodes[gate].after;
+        if (!read_smooth_face(symbols, front, is_fresh ? fresh_triangle : ahead_triangle, false)) return false;
+        if (is_notch) front.gate = gate;
+    }
+    return true;
+}
+
 // As read_smooth_face does, for the commonest quad.
 inline void read_usual_quad(SymbolReader& symbols, SmoothFront& front) {
     front.stencils[front.surface.vertex_count] = front.stencil_at_gate(false);
@@ -53,9 +66,13 @@ PK_FLATTENED inline bool read_smooth_faces(SymbolReader& reader, SmoothFront& re
         } else if (step == triangle_run && !starts_component) {
             const uint32_t more = symbols.number(symbol::run_length[after_border]);
             if (!trusted && more >= (front.size.corners - first) / 3) return false;
-            reader = symbols, result = front;
-            read_triangle_run(reader, result, more + 1);
-            symbols = reader, front = result;
+            if (PK_SIMD) {
+                reader = symbols, result = front;
+                read_triangle_run(reader, result, more + 1);
+                symbols = reader, front = result;
+            } else if (!read_run_by_faces(symbols, front, more + 1)) {
+                return false;
+            }
         } else if (!read_smooth_face(symbols, front, step, starts_component)) {
             return false;
         }

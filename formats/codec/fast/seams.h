@@ -22,7 +22,7 @@ public:
         mirrored_ = is_copy && corners_[corners_.matches[first + 1]].next == corners_.matches[first];
     }
 
-    bool owns(uint32_t corner) const { return corners_[corner].twin + 1 > corner + 1; }
+    bool owns(uint32_t corner) const { return corners_.twins[corner] + 1 > corner + 1; }
     bool usual(uint32_t corner) const {
         return is_copy && seams_[corners_.matches[corner + mirrored_ == end ? first : corner + mirrored_]];
     }
@@ -46,9 +46,9 @@ public:
     // A seam seldom ends in the open, so the last edge at a vertex with one seam is another.
     uint32_t edge_context(uint32_t corner) const {
         const attributes::Corner &own = corners_[corner], &twin = corners_[own.twin];
-        const auto is_known = [&](uint32_t edge) { return edge < corner || corners_[edge].twin + 1 <= corner; };
+        const auto is_known = [&](uint32_t edge) { return edge < corner || corners_.twins[edge] + 1 <= corner; };
         const auto state = [&](uint32_t at, uint32_t one, uint32_t other) {
-            return 2 * at_most(counts_[corners_.vertices[at]], 2) + (is_known(one) & is_known(other));
+            return 2 * at_most(counts_[corners_.vertices[at]], 2) + (is_known(one) && is_known(other));
         };
         const uint32_t start = state(corner, own.previous, twin.next),
                        finish = state(own.next, own.next, twin.previous);
@@ -58,10 +58,11 @@ public:
     }
 
     void mark(uint32_t corner) {
-        const attributes::Corner own = corners_[corner];
-        seams_[corner] = seams_[own.twin] = 1;
-        counts_[corners_.vertices[corner]]++;
-        counts_[corners_.vertices[own.next]]++;
+        const uint32_t twin = corners_.twins[corner], from = corners_.vertices[corner];
+        const uint32_t to = corners_.vertices[corner + 1 == end ? first : corner + 1];
+        seams_[corner] = seams_[twin] = 1;
+        counts_[from]++;
+        counts_[to]++;
     }
 
     uint32_t first = 0, end = 0;  // the face's corners

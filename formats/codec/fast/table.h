@@ -85,9 +85,10 @@ private:
     uint32_t give_slots(uint32_t entry, uint32_t start, uint32_t width, uint32_t count) {
         tallies_[entry] = {uint16_t(start), uint16_t(width), count - count / 4};
         uint8_t *next = entries_ + start, *const end = next + width;
-        do {
+        *next++ = uint8_t(entry);
+        for (; next < end; next += run) {
             for (uint32_t i = 0; i < run; i++) next[i] = uint8_t(entry);
-        } while ((next += run) < end);
+        }
         return start + width;
     }
 

@@ -17,7 +17,7 @@
 
 #include "formats/codec/simd.h"
 
-#if PK_SIMD
+#ifdef PK_FAST_VECTORS
 #if defined(__SSE2__) || defined(_M_X64)
 #define PK_SSE2_INTEGERS
 #include <emmintrin.h>

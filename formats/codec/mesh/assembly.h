@@ -44,18 +44,23 @@ Surface start_assembly(Coder& coder, const SurfaceExtent& room, const Surface& m
 // `from` may be `to` itself; then each new corner matches the one that it copies.
 template <class Coder>
 void append_range(Coder& coder, Surface& to, const Surface& from, const SurfaceRange& range) {
-    const uint32_t corner_offset = to.corner_count - range.first.corners;
-    for (uint32_t corner = range.first.corners; corner < range.first.corners + range.size.corners; corner++) {
-        const uint32_t vertex = from.vertices[corner] - range.first.vertices, added = corner + corner_offset;
-        coder.require(vertex < range.size.vertices);
-        to.vertices[added] = to.vertex_count + vertex;
-        if (!to.twins) continue;
-        const uint32_t twin = from.twins ? from.twins[corner] : none,
-                       match = from.matches ? from.matches[corner] : none;
-        coder.require(twin == none || twin - range.first.corners < range.size.corners);
-        to.twins[added] = twin == none ? none : twin + corner_offset;
-        to.matches[added] = &from == &to ? corner : match == none ? none : match + corner_offset;
+    const Surface source = from, target = to;
+    const SurfaceExtent first = range.first, size = range.size;
+    const uint32_t corner_offset = to.corner_count - first.corners;
+    const bool is_copy = &from == &to;
+    bool is_apart = true;
+    for (uint32_t corner = first.corners; corner < first.corners + size.corners; corner++) {
+        const uint32_t vertex = source.vertices[corner] - first.vertices, added = corner + corner_offset;
+        is_apart &= vertex < size.vertices;
+        target.vertices[added] = target.vertex_count + vertex;
+        if (!target.twins) continue;
+        const uint32_t twin = source.twins ? source.twins[corner] : none,
+                       match = source.matches ? source.matches[corner] : none;
+        is_apart &= twin == none || twin - first.corners < size.corners;
+        target.twins[added] = twin == none ? none : twin + corner_offset;
+        target.matches[added] = is_copy ? corner : match == none ? none : match + corner_offset;
     }
+    coder.require(is_apart);
     for (uint32_t face = range.first.faces; face < range.first.faces + range.size.faces; face++) {
         if (to.diagonals && from.diagonals) to.diagonals[to.face_count] = from.diagonals[face];
         to.face_starts[++to.face_count] = from.face_starts[face + 1] + corner_offset;
@@ -68,10 +73,12 @@ void append_range(Coder& coder, Surface& to, const Surface& from, const SurfaceR
 template <class Coder>
 void require_on_grid(Coder& coder, const Surface& surface) {
     if (trusted) return;
+    bool off_grid = false;
     for (uint32_t vertex = 0; vertex < surface.vertex_count; vertex++) {
         for (const int32_t value : surface.points[vertex].axis)
-            coder.require(value >= -grid_limit && value <= grid_limit);
+            off_grid |= uint32_t(value) + grid_limit > 2u * grid_limit;
     }
+    coder.require(!off_grid);
 }
 
 inline void scale_points(GridPoint* points, uint32_t count, uint32_t factor) {

@@ -16,8 +16,9 @@ namespace {
 using namespace pk::attributes;
 
 constexpr uint32_t axis_count = 2 * reversed;
-// The share of the bits that another axis must save. Streams spend more on the choice than its entropy.
-constexpr double least_saving_of_min = 0.01, least_saving_of_streams = 0.05;
+// For each profile, the share of the bits that another axis must save. Streams spend more on the choice than its
+// entropy, and in `fast` it costs time.
+constexpr double least_savings[] = {0.01, 0.05, 0.25};
 constexpr double unaffordable = 1e9;
 constexpr double float_noise = 4e-7;  // radians
 
@@ -251,7 +252,7 @@ uint32_t direction_divisor(double degrees) {
 void choose_directions(const Corners& corners, Layer& layer, const EarlierLayers& earlier, float cell,
                        std::span<const WantedDirection> wanted, double degrees, Profile profile) {
     DirectionChooser chooser(corners, layer, earlier, cell, wanted, degrees);
-    chooser.choose_axes(profile == Profile::min ? least_saving_of_min : least_saving_of_streams);
+    chooser.choose_axes(least_savings[size_t(profile)]);
     chooser.choose_rows();
 }
 
