@@ -6,8 +6,11 @@ from typing import NamedTuple
 from tests.spec.arithmetic import Vector, float_of, single, wrap
 from tests.spec.container import Block
 from tests.spec.directions import Directions
+from tests.spec.fast.direction_rows import read_direction_rows
+from tests.spec.fast.value_rows import ValueRows
 from tests.spec.layer import (COLOUR, FLOAT, HEADERS, JOINTS, NO_TARGET, POSITION, UNSIGNED, UV, VERTICES, WEIGHTS,
                               Layer, read_flags, read_header, read_wedges)
+from tests.spec.skin_rows import skin_row
 from tests.spec.surface import Surface
 
 
@@ -52,7 +55,6 @@ def extrapolate(layer: Layer, wedge: int, surface: Surface) -> list[int] | None:
 def read_rows(block: Block, layer: Layer, earlier: list[Layer], surface: Surface) -> None:
     stream = first_stream(layer)
     flags = read_flags(block, stream)
-    joints = earlier[-1].rows if layer.semantic == WEIGHTS else []
     layer.rows = [[0] * layer.width]
     for wedge in layer.wedges.numbers():
         has_residuals = next(flags)
@@ -62,20 +64,17 @@ def read_rows(block: Block, layer: Layer, earlier: list[Layer], surface: Surface
         if layer.semantic in (POSITION, UV):
             suggested = extrapolate(layer, wedge, surface) or suggested
 
+        def residual(column: int) -> int:
+            return block.signed(stream + 1 + column % 4) if has_residuals else 0
+
+        if layer.semantic in (JOINTS, WEIGHTS):
+            layer.rows.append(skin_row(layer, earlier, adviser, residual))
+            continue
         row: list[int] = []
-        for column in range(layer.width):
-            prediction = suggested[column]
+        for column, prediction in enumerate(suggested):
             if layer.semantic == COLOUR and column in (1, 2):
                 prediction += row[-1] - suggested[column - 1]
-            elif layer.semantic == JOINTS and column > 0:
-                prediction = next((joint for joint in suggested if joint < row[-1]), 0)
-            elif layer.semantic == WEIGHTS:
-                if column == layer.width - 1 or joints[wedge][column + 1] == 0:
-                    row.append(layer.divisor - sum(row))
-                    continue
-                links = zip(joints[adviser], suggested)
-                prediction = next((weight for joint, weight in links if joint == joints[wedge][column]), 0)
-            row.append(wrap(prediction + (block.signed(stream + 1 + column % 4) if has_residuals else 0)))
+            row.append(wrap(prediction + residual(column)))
         layer.rows.append(row)
 
 
@@ -108,7 +107,12 @@ def read_layers(block: Block, count: int, surface: Surface, cell: float) -> list
     for _ in range(count):
         layer = read_header(block, layers, cell)
         read_wedges(block, layer, layers, surface)
-        read_rows(block, layer, layers, surface)
+        if block.symbols is None:
+            read_rows(block, layer, layers, surface)
+        elif layer.is_direction():
+            read_direction_rows(block.symbols, layer, surface)
+        else:
+            ValueRows(block.symbols, layer, layers, surface).read()
         if layer.is_direction():
             layer.values = Directions(layer, layers, surface, cell).values()
         elif layer.semantic == WEIGHTS:

@@ -4,6 +4,8 @@ import ctypes.util
 from dataclasses import dataclass
 
 from tests.spec.arithmetic import Damaged, require, unzigzag
+from tests.spec.fast.packed_streams import unpack_streams
+from tests.spec.fast.symbols import Symbols
 
 MIN, RAW, FAST = range(3)
 
@@ -11,7 +13,7 @@ SCENE_STAGES = """names nodes common-words materials images blocks skins derived
     far-nodes inputs hidden-nodes image-facts texels levels""".split()
 MESH_STAGES = """meshes quads dictionaries patches mirrors polygons neighbour-fit instances anchors attributes normals
     affine-fit primitives shared-surfaces parts skin-weights tangents morphs custom-attributes groups repeats lists
-    far-meshes srgb-colors subdivision lean-meshes""".split()
+    far-meshes srgb-colors subdivision lean-meshes fast-meshes""".split()
 CLIP_STAGES = """clips curve-keys wavelet corrections holds curve-links linear-prediction clip-links key-times
     morph-weights visibility lean-clips""".split()
 RECIPE_STAGES: list[str] = []  # None of them changes how commands are read.
@@ -52,6 +54,7 @@ class Block:
         self.payload = Bytes(payload)
         self.stages = stages
         self.streams: dict[int, Bytes] = {}
+        self.symbols: Symbols | None = None  # With `fast-meshes`, those of the latest batch.
 
     def uses(self, stage: str) -> bool:
         return stage in self.stages
@@ -101,9 +104,13 @@ def checksum(data: bytes) -> int:
     return total
 
 
-def raw_payload(fast_payload: bytes) -> bytes:
+def raw_payload(fast_payload: bytes, stages: set[str]) -> bytes:
     payload = Bytes(fast_payload)
     size = payload.varint()
+    if size == 1:
+        require("fast-meshes" in stages, "packed streams need their stage")
+        size, code = payload.varint(), payload.take(payload.varint())
+        return unpack_streams(size, code, payload.take(payload.left()))
     rest = payload.take(payload.left())
     if size == 0:
         return rest
@@ -133,6 +140,6 @@ def read_container(data: bytes) -> Container:
         size, another = divmod(file.varint(), 2)
         file.take(2)  # The reference runtime's memory.
         payload = file.take(size)
-        blocks.append(Block(raw_payload(payload) if profile_of(data) == FAST else payload, stages))
+        blocks.append(Block(raw_payload(payload, stages) if profile_of(data) == FAST else payload, stages))
     require(file.left() == image_size, "the image bytes end the file")
     return Container(stages, blocks, Bytes(file.take(image_size)))

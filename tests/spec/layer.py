@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from tests.spec.arithmetic import Vector, bits_of, float_of
 from tests.spec.container import Block
+from tests.spec.fast.seams import Seams
 from tests.spec.surface import Surface
 
 HEADERS, NAMES, DIRECTION_SEAMS, OTHER_SEAMS = range(32, 36)
@@ -128,13 +129,16 @@ def wedges_of_vertices(surface: Surface) -> Wedges:
 
 def read_wedges(block: Block, layer: Layer, earlier: list[Layer], surface: Surface) -> None:
     layer.source = LAYER_BEFORE if layer.semantic == WEIGHTS else block.number(HEADERS)
+    seams = {corner for other in earlier for corner in other.seams}
     if layer.source == OWN_SEAMS:
-        layer.seams = read_seams(block, DIRECTION_SEAMS if layer.is_direction() else OTHER_SEAMS, surface)
+        if block.symbols is None:
+            layer.seams = read_seams(block, DIRECTION_SEAMS if layer.is_direction() else OTHER_SEAMS, surface)
+        else:
+            layer.seams = Seams(block.symbols, surface, layer.is_direction(), seams).read()
         layer.wedges = wedges_between(layer.seams, surface, flood=layer.semantic == UV)
     elif layer.source == VERTICES:
         layer.wedges = wedges_of_vertices(surface)
     elif layer.source == ALL_SEAMS:
-        seams = {corner for other in earlier for corner in other.seams}
         layer.wedges = wedges_between(seams, surface, flood=layer.semantic == UV)
     else:
         layer.wedges = earlier[ALL_SEAMS - layer.source].wedges

@@ -6,12 +6,14 @@ from itertools import accumulate
 from tests.spec.arithmetic import ZERO, Vector, require, single, unzigzag, wrap
 from tests.spec.attributes import Attribute, read_attributes
 from tests.spec.container import Block
+from tests.spec.fast.surface import read_fast_surface
+from tests.spec.fast.symbols import Symbols
 from tests.spec.layer import CUSTOM, FLOAT
 from tests.spec.placements import read_placements
 from tests.spec.subdivision import read_subdivision
 from tests.spec.surface import Surface, read_surface, split_faces
 
-STREAM, LIST_FACES, LOW_BYTES, HIGH_PARTS = 8, 10, 11, 14
+STREAM, LIST_FACES, LOW_BYTES, CODE, HIGH_PARTS = 8, 10, 11, 12, 14
 
 
 @dataclass
@@ -74,11 +76,16 @@ def share_out(whole: Geometry, size: int) -> list[Geometry]:
 
 def read_batch(block: Block, cell: float, anchor: Vector) -> list[Geometry]:
     size = read_count(block, "shared-surfaces")
+    if block.uses("fast-meshes"):
+        block.symbols = Symbols(block.stream(CODE).take(block.number(CODE)))
     is_list = block.uses("lists") and block.flag(STREAM)
     surface = Surface()
     for _ in range(1 if is_list else read_count(block, "parts")):
         step = read_count(block, "parts")
-        surface.append(read_list(block) if is_list else read_surface(block), step)
+        if is_list:
+            surface.append(read_list(block), step)
+        else:
+            surface.append(read_fast_surface(block.symbols) if block.symbols else read_surface(block), step)
     fraction_bits = read_placements(block, surface) if block.uses("instances") and not is_list else 0
     if block.uses("subdivision") and not is_list:
         surface, finer_bits = read_subdivision(block, surface)
@@ -86,6 +93,7 @@ def read_batch(block: Block, cell: float, anchor: Vector) -> list[Geometry]:
 
     unit = cell / 2**fraction_bits
     vertices = read_attributes(block, surface, single(unit))
+    require(block.symbols is None or block.symbols.is_spent(), "a batch spends its code")
     whole = Geometry([[single(point[axis] * unit + anchor[axis] * cell) for axis in range(3)]
                       for point in vertices.points], vertices.attributes, split_faces(surface, vertices.of_corner))
     return share_out(whole, size) if size > 1 else [whole]

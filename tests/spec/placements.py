@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tests.spec.arithmetic import require, wrap
 from tests.spec.container import Block
-from tests.spec.surface import Face, Surface
+from tests.spec.surface import SWAPPED, Face, Surface, turned_over
 
 MESH_STREAM, STREAM = 8, 9
 AS_BEFORE, COPY, MOVE = range(3)
@@ -59,23 +59,22 @@ def find_components(surface: Surface) -> list[list[Face]]:
     return components
 
 
-def copy_of(surface: Surface, component: list[Face], turned_over: bool) -> Surface:
+def append_copy(surface: Surface, component: list[Face], mirrors: bool) -> None:
     copy = Surface()
+    matches: list[int] = []
     new_vertex: dict[int, int] = {}
     new_edge: dict[int, int] = {}
     for old, diagonal in component:
-        corners, edges = list(old), list(old)
-        if turned_over:
-            corners = [old[(1 - j) % len(old)] for j in range(len(old))]
-            edges = [old[-j] for j in range(len(old))]
-            diagonal = [0, 2, 1][diagonal]
+        corners, edges = turned_over(old) if mirrors else (list(old), list(old))
+        matches += corners
         vertices = [new_vertex.setdefault(surface.vertex[corner], len(new_vertex)) for corner in corners]
-        new_edge.update(zip(edges, copy.add_face(vertices, diagonal)))
+        new_edge.update(zip(edges, copy.add_face(vertices, SWAPPED[diagonal] if mirrors else diagonal)))
     copy.points = [surface.points[vertex] for vertex in new_vertex]
     for edge, new in new_edge.items():
         twin = surface.twin[edge]
         copy.twin[new] = None if twin is None else new_edge[twin]
-    return copy
+    surface.append(copy)
+    surface.match[-len(matches):] = matches
 
 
 def read_placements(block: Block, surface: Surface) -> int:
@@ -94,7 +93,7 @@ def read_placements(block: Block, surface: Surface) -> int:
             kind, motion = new_kind, read_motion(block, motion.shift_bits)
         component = components[index]
         if kind == COPY:
-            surface.append(copy_of(surface, component, motion.mirrors()))
+            append_copy(surface, component, motion.mirrors())
             component = surface.faces[-len(component):]
             components.append(component)
         for vertex in {surface.vertex[corner] for face in component for corner in face.corners}:

@@ -7,6 +7,7 @@ from tests.spec.container import Block
 
 HEADER, DEGREES, LINKS, FAR_LINKS, DIAGONALS, IMAGES, FLIPS, RESIDUALS = range(12, 20)
 FRESH, AHEAD, BACK, FAR = range(4)
+SWAPPED = [0, 2, 1]  # For each diagonal, the other one.
 TRIANGLES_OF_QUAD = {1: [(0, 1, 2), (2, 3, 0)], 2: [(1, 2, 3), (3, 0, 1)]}
 
 
@@ -22,6 +23,7 @@ class Surface:
     # For each corner:
     vertex: list[int] = field(default_factory=list)
     twin: list[int | None] = field(default_factory=list)
+    match: list[int | None] = field(default_factory=list)
     next: list[int] = field(default_factory=list)
     previous: list[int] = field(default_factory=list)
 
@@ -30,6 +32,7 @@ class Surface:
         self.faces.append(Face(corners, diagonal))
         self.vertex += vertices
         self.twin += [None] * len(corners)
+        self.match += [None] * len(corners)
         self.next += [*corners[1:], corners[0]]
         self.previous += [corners[-1], *corners[:-1]]
         return corners
@@ -39,10 +42,16 @@ class Surface:
         for face in other.faces:
             self.add_face([len(self.points) + other.vertex[corner] for corner in face.corners], face.diagonal)
         self.twin[first_corner:] = [None if twin is None else first_corner + twin for twin in other.twin]
+        self.match[first_corner:] = [None if match is None else first_corner + match for match in other.match]
         self.points += [[coordinate * step for coordinate in point] for point in other.points]
 
     def point_at(self, corner: int) -> list[int]:
         return self.points[self.vertex[corner]]
+
+
+def turned_over(corners: range) -> tuple[list[int], list[int]]:
+    """The old corners and the old edges that the corners of a face stand for once it is turned over."""
+    return [corners[(1 - j) % len(corners)] for j in range(len(corners))], [corners[-j] for j in range(len(corners))]
 
 
 def split_faces(surface: Surface, vertex_of_corner: list[int]) -> list[list[int]]:
