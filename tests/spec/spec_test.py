@@ -3,6 +3,7 @@ import csv
 import unittest
 from pathlib import Path
 
+from tests.spec import models
 from tests.spec.arithmetic import Damaged
 from tests.spec.comparison import Comparison
 from tests.spec.container import MIN, Block, profile_of
@@ -17,20 +18,26 @@ from tests.support.programs import CASES, PACKER, RECIPES, ROOT, FolderTest, run
 IN_ORDER = ["--keep", "position,normal,tangent,uv0,uv1,color,skin,morph,custom,nodes,names,materials,images,order"]
 
 
-class SecondDecoder(FolderTest):
-    def pack_raw(self, source: Path, *options: str) -> Path:
-        run(PACKER, "pack", source, "-o", self.folder / "raw.pk", "--profile", "raw", "--effort", "0", *options)
-        return self.folder / "raw.pk"
+def case_names() -> list[str]:
+    cases = csv.DictReader((CASES / "cases.tsv").read_text().splitlines(), delimiter="\t")
+    return sorted({case["file"] for case in cases})
 
+
+class DecoderTest(FolderTest):
     def check(self, packed: Path) -> Decoded:
         run(PACKER, "unpack", packed, "-o", self.folder / "unpacked.glb")
         decoded = Decoded(packed.read_bytes())
         Comparison(decoded, Glb((self.folder / "unpacked.glb").read_bytes())).check()
         return decoded
 
+
+class SecondDecoder(DecoderTest):
+    def pack_raw(self, source: Path, *options: str) -> Path:
+        run(PACKER, "pack", source, "-o", self.folder / "raw.pk", "--profile", "raw", "--effort", "0", *options)
+        return self.folder / "raw.pk"
+
     def test_every_case_is_what_packer_unpacks(self) -> None:
-        cases = csv.DictReader((CASES / "cases.tsv").read_text().splitlines(), delimiter="\t")
-        for name in sorted({case["file"] for case in cases}):
+        for name in case_names():
             with self.subTest(name):
                 self.check(self.pack_raw(CASES / name))
 
@@ -108,6 +115,88 @@ class SecondDecoder(FolderTest):
         self.assertEqual(surface.points, [[0, 0, 0], [10, 0, 0], [0, 10, 0], [0, 0, 10]])
         self.assertEqual(surface.vertex, [0, 1, 2, 0, 2, 3, 0, 3, 1, 1, 3, 2])
         self.assertEqual(block.unread_bytes(), 0)
+
+
+class FastMeshes(DecoderTest):
+    def stages_of(self, source: Path, *options: str) -> set[str]:
+        """Packs the source, checks the file, and returns its stages."""
+        run(PACKER, "pack", source, "-o", self.folder / "fast.pk", "--profile", "fast", *options)
+        return self.check(self.folder / "fast.pk").stages
+
+    def check_obj(self, text: str, stages: str, options: str = "") -> None:
+        found = self.stages_of(self.write("model.obj", text), *options.split())
+        self.assertLessEqual({"fast-meshes", *stages.split()}, found)
+
+    def test_every_case_is_what_packer_unpacks(self) -> None:
+        stages: set[str] = set()
+        for name in case_names():
+            with self.subTest(name):
+                stages |= self.stages_of(CASES / name)
+        self.assertLessEqual({"fast-meshes", "skin-weights", "morphs", "custom-attributes", "lists"}, stages)
+
+    def test_runs_of_triangles_with_notches_and_borders(self) -> None:
+        self.check_obj(models.terrain(16).painted_obj(), "normals", "--without patches,quads")
+
+    def test_smooth_quads_and_polygons(self) -> None:
+        self.check_obj(models.patchwork(12).painted_obj(), "polygons", "--without patches")
+
+    def test_a_front_that_meets_itself(self) -> None:
+        self.check_obj(models.ring(24, 12, is_split=True).bare_obj(), "quads", "--without patches")
+        self.check_obj(models.ring(3, 5, is_split=True).painted_obj(), "", "--without patches --bits 18")
+
+    def test_a_surface_whose_corner_count_is_a_long_number(self) -> None:
+        self.check_obj(models.terrain(54).bare_obj(), "", "--without patches,quads --effort 1")
+
+    def test_raw_low_bits_and_exceptions_in_high_ones(self) -> None:
+        self.check_obj(models.terrain(8).bare_obj(), "", "--without patches --bits 20")
+        # The normals of slivers depend on how floats are rounded.
+        self.check_obj(models.outliers(14).painted_obj(), "", "--without patches --bits 20 --drop normal")
+
+    def test_mirror_images_with_welds_flips_and_corrections(self) -> None:
+        self.check_obj(models.mask(6, is_split=True).bare_obj(), "mirrors quads", "--without patches")
+        self.check_obj(models.mask(5, is_split=False).painted_obj(), "mirrors normals")
+
+    def test_copies_of_faces(self) -> None:
+        self.check_obj(models.scatter(models.patchwork(6), 8).painted_obj(), "patches", "--without instances")
+        self.check_obj(models.scatter(models.ring(6, 4, is_split=False), 12, is_split=True).bare_obj(),
+                       "patches quads", "--without instances")
+        self.check_obj(models.scatter(models.ring(9, 7, is_split=True), 8, is_square=True).bare_obj(),
+                       "patches quads", "--without instances --effort 7")
+
+    def test_long_motions(self) -> None:
+        self.check_obj(models.scatter(models.patchwork(9, seed=4), 3, is_square=True).bare_obj(),
+                       "patches", "--without instances --bits 20")
+
+    def test_more_motions_than_slots(self) -> None:
+        self.check_obj(models.scatter(models.terrain(3), 170).bare_obj(), "patches", "--without instances")
+
+    def test_instances_give_matches(self) -> None:
+        self.check_obj(models.scatter(models.patchwork(3, seed=136), 5).painted_obj(),
+                       "instances normals", "--without patches")
+
+    def test_several_parts(self) -> None:
+        model = models.scatter(models.patchwork(4), 3)
+        small = models.mask(3, is_split=True)
+        model.append([[value / 200 for value in point] for point in small.points], small.faces)
+        self.check_obj(model.painted_obj(), "parts")
+
+    def test_a_remeshed_cage(self) -> None:
+        self.check_obj(models.terrain(24, holes=0, roughness=0).bare_obj(), "subdivision", "--remesh --error 0.5%")
+
+    def test_tangents_and_morph_targets(self) -> None:
+        self.assertLessEqual({"fast-meshes", "tangents", "morphs"}, self.stages_of(self.write("a.gltf", dunes_gltf())))
+
+    def test_lists_in_packed_streams(self) -> None:
+        for source in self.write("a.gltf", dunes_gltf()), self.write("a.obj", models.patchwork(10).painted_obj()):
+            with self.subTest(source.name):
+                self.assertLessEqual({"fast-meshes", "lists"}, self.stages_of(source, *IN_ORDER))
+
+    def test_golden_files_are_what_packer_unpacks(self) -> None:
+        files = sorted((ROOT / "tests/golden").glob("*-rans.pk"))
+        self.assertTrue(files)
+        for path in files:
+            with self.subTest(path.name):
+                self.assertIn("fast-meshes", self.check(path).stages)
 
 
 if __name__ == "__main__":
