@@ -39,6 +39,7 @@ def dunes_gltf() -> str:
 
     rest, risen = sheet(0.2), sheet(0.35)
     target = {name: add(at_corners([minus(a, b) for a, b in zip(risen[name], rest[name])])) for name in rest}
+    target["TEXCOORD_0"] = add(at_corners([(y / 8, x * x / 8) for x, y in GRID]))
     islands = [(*GRID[vertex], 2 * index >= len(corners)) for index, vertex in enumerate(corners)]
     attributes = {
         "POSITION": add(at_corners(rest["POSITION"])),
