@@ -124,7 +124,7 @@ uint8_t bit_prior(const Runs& runs) {
 }
 
 void print_header() {
-    constexpr size_t bits_per_line = 24;
+    constexpr size_t bits_per_line = 20;
     fmt::print(
         "// What each context of the `fast` mesh codec starts from; see models.h. Written by "
         "bench/fast_priors_bench.cpp.\n"

@@ -27,7 +27,8 @@
 #ifndef PK_RECIPE_STAGES
 #define PK_RECIPE_STAGES 0xffffffff
 #endif
-#ifndef PK_FIRST_MODEL  // 0 leaves out the readers of `min` meshes without `lean-meshes`, and `fast` without `fast-meshes`
+#ifndef PK_FIRST_MODEL  // 0 leaves out the readers of `min` meshes without `lean-meshes`, and `fast` without
+                        // `fast-meshes`
 #define PK_FIRST_MODEL 1
 #endif
 #ifndef PK_TRUSTED  // 1 leaves out every check on the input

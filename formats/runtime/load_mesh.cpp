@@ -108,7 +108,9 @@ void load_mesh(Coder& coder, pk_item& item) {
         const uint32_t size = code_mesh_count<MeshStage::shared_surfaces>(coder, MeshField::batch_size, 0);
         if (!coder.require(size <= count - done)) return;
         const auto mark = coder.mark();
-        with_mesh_codec(coder, [&](auto codec) { read_mesh_batch(coder, codec, grid, item.target_count, primitives + done, size); });
+        with_mesh_codec(coder, [&](auto codec) {
+            read_mesh_batch(coder, codec, grid, item.target_count, primitives + done, size);
+        });
         coder.release(mark);
         done += size;
     }

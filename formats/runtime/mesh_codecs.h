@@ -27,7 +27,8 @@ struct TraversalReader {
         using attributes::ProfileBulk;
         if constexpr (has_first_model) {
             if (!coder.template uses<MeshStage::lean_meshes>())
-                return read_attributes(coder, ProfileBulk<Coder, first_model::AttributeHistory>{coder}, whole, cell, target_count);
+                return read_attributes(coder, ProfileBulk<Coder, first_model::AttributeHistory>{coder}, whole, cell,
+                                       target_count);
         }
         return read_attributes(coder, ProfileBulk<Coder>{coder}, whole, cell, target_count);
     }

@@ -75,7 +75,11 @@ public:
     }
     template <class T>
     T* uncleared(size_t count) {
-        if (metered && meter_ && meter_->supply) return scratch<T>(count);
+        if (metered && meter_ && meter_->supply) {
+            uint8_t* const memory = static_cast<uint8_t*>(take(Arena::stack, count, sizeof(T)));
+            for (size_t i = 0; memory && i < count * sizeof(T); i++) memory[i] = 0xa5;  // so that a stray read tells
+            return static_cast<T*>(static_cast<void*>(memory));
+        }
         return static_cast<T*>(static_cast<void*>(reserve(Arena::stack, count, sizeof(T))));
     }
     Mark mark() const { return arenas_.stack; }

@@ -38,7 +38,7 @@ public:
     void symbol(uint32_t context, uint32_t outcome) {
         add({uint16_t(context), Event::of_symbol, uint8_t(outcome), 0, 0});
     }
-    bool bit(uint32_t context, bool set);
+    bool bit(uint32_t context, bool set);  // returns `set`
     void quick_bit(uint32_t context, bool set) { add({uint16_t(context), Event::of_quick_bit, set, 0, 0}); }
     void raw(uint32_t bits, uint32_t value) {
         add({0, Event::only_raw, 0, uint16_t(value & ((1u << bits) - 1)), uint8_t(bits)});

@@ -32,7 +32,8 @@ CodedBatch code_batch(const Batch& batch, const Lattice& lattice, const Attribut
                       const Encoding& encoding) {
     const PreparedBatch prepared = prepare_batch(batch, lattice, precision);
     // Subdividing takes several times as long as `fast` needs to read the faces.
-    const bool may_subdivide = encoding.profile != Profile::fast && encoding.allowed.has(pk::MeshStage::subdivision) && may_leave_grid(batch, lattice);
+    const bool may_subdivide = encoding.profile != Profile::fast && encoding.allowed.has(pk::MeshStage::subdivision) &&
+                               may_leave_grid(batch, lattice);
     const std::optional<Subdivision> subdivision =
         may_subdivide ? find_cage(batch, prepared.attributes.first_equal) : std::nullopt;
     std::optional<CodedBatch> subdivided =

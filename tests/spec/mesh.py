@@ -13,7 +13,7 @@ from tests.spec.placements import read_placements
 from tests.spec.subdivision import read_subdivision
 from tests.spec.surface import Surface, read_surface, split_faces
 
-STREAM, LIST_FACES, LOW_BYTES, CODE, HIGH_PARTS = 8, 10, 11, 12, 14
+STREAM, LIST_FACES, LOW_BYTES, HIGH_PARTS, CODE = 8, 10, 11, 14, 22
 
 
 @dataclass

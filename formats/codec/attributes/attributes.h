@@ -57,7 +57,8 @@ public:
 
     // The first of the layers is a blank one, in the place of the positions. The last has only wedges: the vertices.
     void code(Layer* layers, uint32_t count, uint32_t target_count) {
-        corners_.links = coder_.template scratch<Corner>(corners_.corner_count);
+        corners_.links = Coder::modelled ? coder_.template scratch<Corner>(corners_.corner_count)
+                                         : coder_.template uncleared<Corner>(corners_.corner_count);
         seams_so_far_ = coder_.template scratch<uint8_t>(corners_.corner_count);
         bulk_.start_layers(corners_.corner_count);
         if (!coder_.require(corners_.corner_count > 0)) return;

@@ -37,7 +37,7 @@ struct Corners : Surface {
     }
 };
 
-// `corners.links` has room for each corner. Only the `min` profile looks at matches.
+// `corners.links` has room for each corner. Only the `min` profile needs the links to have matches.
 template <bool with_matches>
 void link_corners(const Corners corners) {
     for (uint32_t face = 0; face < corners.face_count; face++) {

@@ -25,7 +25,7 @@ constexpr Contexts degree = count.then(1);
 constexpr Contexts link = degree.then(3);
 constexpr Contexts far_link = link.then(1);
 constexpr Contexts diagonal = far_link.then(9);
-constexpr Contexts correction = diagonal.then(2);
+constexpr Contexts correction = diagonal.then(2);  // and other rare numbers
 
 // Of a smooth one.
 constexpr Contexts smooth_step = correction.then(32);
@@ -58,10 +58,12 @@ constexpr Contexts stream_byte = link_residual.then(16);
 constexpr Contexts stream_length = stream_byte.then(2);
 
 constexpr uint32_t context_count = stream_length.end();
-constexpr uint32_t sections[] = {0, smooth_step.first, verdict.first, direction.first, stream_byte.first, context_count};
+constexpr uint32_t sections[] = {
+    0, smooth_step.first, verdict.first, direction.first, stream_byte.first, context_count};
 
 }  // namespace symbol
 
+// Some groups have spare contexts, so that the chances of a section can be started eight at a time.
 namespace bit {
 
 constexpr Contexts closes = {0, 1};

@@ -34,7 +34,7 @@ public:
         const uint32_t offset = half.corner_count - half.face_starts[first_face_];
         for (uint32_t vertex = 0; vertex < half.vertex_count; vertex++) images_[vertex] = none;
 
-        // The matches of the new corners hold the images of the old edges, until the faces are written.
+        // For each edge of the half, its image. These borrow the new corners' matches until the faces are written.
         uint32_t* const edge_images = half.matches + offset;
         for (uint32_t face = first_face_; face < half.face_count; face++) {
             const uint32_t first = half.face_starts[face], end = half.face_starts[face + 1];

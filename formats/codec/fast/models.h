@@ -17,9 +17,12 @@ struct Models {
     PK_INLINE void start(Section section) {
         if (started >> section & 1) return;
         started |= 1 << section;
-        for (uint32_t i = symbol::sections[section]; i < symbol::sections[section + 1]; i++) distributions[i].start_from(symbol_priors[i]);
-        for (uint32_t i = bit::sections[section]; i < bit::sections[section + 1]; i++) chances[i].start_from(bit_priors[i]);
-        for (uint32_t i = 0; i < table::context_count && section == of_smooth; i++) tables[i].start_from(table_priors[i]);
+        for (uint32_t i = symbol::sections[section]; i < symbol::sections[section + 1]; i++)
+            distributions[i].start_from(symbol_priors[i]);
+        for (uint32_t i = bit::sections[section]; i < bit::sections[section + 1]; i++)
+            chances[i].start_from(bit_priors[i]);
+        for (uint32_t i = 0; i < table::context_count && section == of_smooth; i++)
+            tables[i].start_from(table_priors[i]);
     }
 };
 

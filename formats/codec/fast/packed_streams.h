@@ -1,5 +1,6 @@
-// The byte streams of a block without zstd: lists, placements, details, and the scene. A byte is one symbol and some raw
-// bits. Or a run repeats what followed the same three bytes last time: Bloom, "LZP, a new data compression algorithm".
+// The byte streams of a block without zstd: lists, placements, details, and the scene. A byte is one symbol and some
+// raw bits. Or a run repeats what followed the same three bytes last time: Bloom, "LZP, a new data compression
+// algorithm".
 #pragma once
 
 #include "formats/codec/fast/symbols.h"
@@ -31,11 +32,15 @@ private:
 };
 
 // Fills `streams`, which are zeros, with packed bytes and stored ones in turn. False on damage.
-PK_FLATTENED inline bool unpack_streams(SymbolReader symbols, Repeats& repeats, const uint8_t* stored, size_t stored_size, uint8_t* streams, uint32_t size) {
+PK_FLATTENED inline bool unpack_streams(SymbolReader symbols, Repeats& repeats, const uint8_t* stored,
+                                        size_t stored_size, uint8_t* streams, uint32_t size) {
     for (uint32_t place = 0, last = 0; place < size;) {
-        const uint32_t packed_count = symbols.number(symbol::stream_length[0]), stored_count = symbols.number(symbol::stream_length[0]);
+        const uint32_t packed_count = symbols.number(symbol::stream_length[0]),
+                       stored_count = symbols.number(symbol::stream_length[0]);
         const uint32_t end = place + packed_count;
-        if (!trusted && (packed_count > size - place || stored_count > size - end || stored_count > stored_size || !(packed_count | stored_count))) return false;
+        if (!trusted && (packed_count > size - place || stored_count > size - end || stored_count > stored_size ||
+                         !(packed_count | stored_count)))
+            return false;
         while (place < end) {
             uint32_t source = repeats.source_for(streams, place);
             last = symbols.symbol(symbol::stream_byte[last]);

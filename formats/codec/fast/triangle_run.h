@@ -1,6 +1,6 @@
 // Reads a run of fresh triangles, ahead ones and notches, which is nearly all of a scan. It leaves a SmoothFront as its
 // own functions would, but holds the gate in registers meanwhile. No triangle of a run starts a component or can close
-// a loop.
+// a loop, and the four vertices from its gate on differ.
 //
 //       beyond o- - - -o pivot          A notch is an ahead triangle on the edge ahead; the gate stays. Without it, the
 //               \     / \              gate's own triangle would need a far link to `beyond`.

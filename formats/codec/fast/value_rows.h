@@ -152,7 +152,7 @@ uint32_t skin_source(const Predictor& predictor, Way way) {
     return way == Way::parallelogram ? predictor.far : predictor.source(way);
 }
 
-inline uint32_t link_context(const attributes::Layer& layer, int32_t column) {
+inline uint32_t skin_context(const attributes::Layer& layer, int32_t column) {
     return symbol::link_residual[4 * layer.is_weights() + at_most(uint32_t(column), 3)];
 }
 
@@ -165,7 +165,7 @@ PK_FLATTENED inline void read_skin_rows(SymbolReader& symbols, const attributes:
         const uint32_t symbol = symbols.symbol(contexts.of_way()), source = skin_source(predictor, Way(symbol / 2));
         for (int32_t column = 0; column < int32_t(layer.width()); column++) {
             if (fill_implied(layer, wedge, column)) continue;
-            const int32_t residual = symbol % 2 ? symbols.signed_number(link_context(layer, column)) : 0;
+            const int32_t residual = symbol % 2 ? symbols.signed_number(skin_context(layer, column)) : 0;
             layer.row(wedge)[column] = wrapping_sum(suggestion(layer, wedge, column, source), residual);
         }
         contexts.end_wedge(symbol, 0);

@@ -38,6 +38,6 @@ constexpr const char* mesh_stage_names[int(MeshStage::count)] = {
     "meshes",    "quads",        "dictionaries", "patches",     "mirrors",           "polygons",   "neighbour-fit",
     "instances", "anchors",      "attributes",   "normals",     "affine-fit",        "primitives", "shared-surfaces",
     "parts",     "skin-weights", "tangents",     "morphs",      "custom-attributes", "groups",     "repeats",
-    "lists",     "far-meshes",   "srgb-colors",  "subdivision", "lean-meshes", "fast-meshes"};
+    "lists",     "far-meshes",   "srgb-colors",  "subdivision", "lean-meshes",       "fast-meshes"};
 
 }  // namespace pk

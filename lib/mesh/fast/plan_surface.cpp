@@ -77,8 +77,10 @@ public:
         const Pairing usual = usual_pairing();
         const bool may_craft = encoding_.allowed.has(MeshStage::patches), is_boxy = may_craft && looks_boxy(unpaired_);
         if (may_craft) try_crafted(usual);
-        const bool tries_shapes = usual != Pairing::none && encoding_.effort >= 3 &&
-                                  (encoding_.effort >= 7 || !were_split_in_order(unpaired_, paired(usual).mesh));
+        const bool has_triangles = unpaired_.corner_count() < 4 * unpaired_.face_count();
+        const bool tries_shapes =
+            encoding_.allowed.has(MeshStage::quads) && has_triangles && encoding_.effort >= 3 &&
+            (encoding_.effort >= 7 || usual == Pairing::none || !were_split_in_order(unpaired_, paired(usual).mesh));
         if (!is_boxy || encoding_.effort >= 3) try_smooth(usual, 1);
         if ((!is_boxy || !best.settings.is_crafted) && usual != Pairing::none) try_smooth(Pairing::none, 1);
         if (tries_shapes && best.settings.is_crafted) try_crafted(Pairing::by_shape);
@@ -100,8 +102,7 @@ private:
         Recording out;
         write(out, script, halves.has_value());
         if (halves) write_mirror_image(out, own.mesh, *halves, script);
-        const double price =
-            out.bits() * (settings.is_crafted ? crafted_toll : 1) * (halves ? mirrored_share : 1);
+        const double price = out.bits() * (settings.is_crafted ? crafted_toll : 1) * (halves ? mirrored_share : 1);
         if (price >= best.price) return;
         for (uint32_t& corner : script.corners) corner = own.mesh.source(corner);
         best = {settings, {std::move(script), out.take_events()}, stages, price};

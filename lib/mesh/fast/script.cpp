@@ -37,13 +37,15 @@ public:
         add_face(seed, true);
         while (front_.find_gate()) {
             const uint32_t across = across_node(front_.gate);
-            if (fills_notches && across != pk::none && has_notch(across)) {
+            const bool is_plain = is_plain_gate();
+            if (fills_notches && is_plain && across != pk::none && has_notch(across)) {
                 const uint32_t gate = std::exchange(front_.gate, front_.nodes[front_.gate].after);
                 add_face(across_node(front_.gate), false);
                 script_.moves.back().is_notch = true;
                 front_.gate = gate;
             } else if (across != pk::none) {
                 add_face(across, false);
+                script_.moves.back().may_run &= is_plain;
             } else {
                 front_.leave_as_border();
                 script_.moves.push_back({border});
@@ -68,6 +70,13 @@ private:
 
     uint32_t across_node(uint32_t node) const { return twins_[script_.corners[front_.nodes[node].edge]]; }
 
+    // Whether the four vertices from the gate on differ, as they do unless two edges join the same pair.
+    bool is_plain_gate() const {
+        const Node &start = front_.nodes[front_.gate], &ahead = front_.after(start), &next = front_.after(ahead);
+        const uint32_t beyond = front_.after(next).vertex;
+        return next.vertex != start.vertex && beyond != start.vertex && beyond != ahead.vertex;
+    }
+
     // Whether the gate's face is a triangle with a far link, and one triangle fills the two edges ahead.
     bool has_notch(uint32_t entry) const {
         const uint32_t tip = mesh_.previous(entry);
@@ -87,9 +96,9 @@ private:
             other_face, false, false, false, uint8_t(starts_component ? 2 : 0), uint32_t(script_.links.size())};
         if (starts_component) node_of_[entry] = face.ahead;
         while (!face.is_filled()) script_.links.push_back(add_link(face, move));
-        move.may_close = front_.may_close(face);
         move.closes = is_done(twins_[corners[face.high]]);
         move.step = step_of(std::span(script_.links).subspan(move.first_link));
+        move.may_run = move.step <= ahead_triangle && !starts_component && !front_.may_close(face);
         script_.moves.push_back(move);
 
         node_of_[corners[face.high]] = face.tail;

@@ -14,12 +14,10 @@ namespace packer::fast {
 
 struct Move {
     Step step;
-    bool is_notch = false;  // see triangle_run.h
-    bool may_close = false, closes = false;
+    bool may_run = false, is_notch = false;  // see triangle_run.h
+    bool closes = false;
     uint8_t fresh = 0;        // a bit for each of the first four corners that is a new vertex, but for corner 0
     uint32_t first_link = 0;  // in Script::links
-
-    bool starts_component() const { return fresh & 2; }
 };
 
 struct FaceLink {

@@ -79,8 +79,9 @@ std::optional<FoundSource> SourceFinder::find(uint32_t face, const Motions& moti
 }
 
 void SourceFinder::take(uint32_t face, const FoundSource& found) {
+    constexpr size_t most_forecast_faces = 4096;  // or each flaw in a large pattern would walk over all the rest
     source_count_++;
-    saving(face, found.edge, found.motion, {.most_faces = SIZE_MAX, .is_taken = true});
+    saving(face, found.edge, found.motion, {.most_faces = most_forecast_faces, .is_taken = true});
 }
 
 void SourceFinder::try_exact_motions(Search& search, const Likeness& likeness, const Motions& motions) {

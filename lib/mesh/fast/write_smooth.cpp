@@ -37,10 +37,7 @@ public:
     void write(std::span<const Move> moves, const SmoothFront& front) {
         const uint32_t context = front.gate_context();
         if (left_in_run_ == 0) {
-            const auto ends_run = [](const Move& move) {
-                return move.step > ahead_triangle || move.may_close || move.starts_component();
-            };
-            left_in_run_ = uint32_t(std::ranges::find_if(moves, ends_run) - moves.begin());
+            left_in_run_ = uint32_t(std::ranges::find(moves, false, &Move::may_run) - moves.begin());
             const Step step = left_in_run_ ? triangle_run : moves.front().step;
             if (!prefers_quads_ || !out_.bit(bit::usual_quad[context], step == ahead_fresh_quad))
                 out_.symbol(smooth_step_context(context, last_step_ == triangle_run), step);

@@ -156,7 +156,7 @@ void write_skin_rows(Recording& out, const Corners& corners, const Layer& layer)
         const auto for_each_residual = [&](Way way, auto use) {
             for (int32_t column = 0; column < int32_t(layer.width()); column++) {
                 if (fill_implied(layer, wedge, column)) continue;
-                use(link_context(layer, column),
+                use(skin_context(layer, column),
                     wrapping_difference(layer.row(wedge)[column],
                                         suggestion(layer, wedge, column, skin_source(predictor, way))));
             }

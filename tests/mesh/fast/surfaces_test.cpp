@@ -126,6 +126,32 @@ TEST_F(FastSurfaces, AwkwardFacesSurviveAsEitherKind) {
     }
 }
 
+// Its doubled edges put one vertex at two places of the front.
+TEST_F(FastSurfaces, ScanWithDoubledAndFlippedFacesSurvives) {
+    std::mt19937 random(5);
+    GridPolygons polygons = scan(40, 1000);
+    for (size_t face = 0, count = polygons.face_starts.size() - 1; face < count; face++) {
+        const uint32_t* const corners = &polygons.vertices[3 * (random() % count)];
+        std::vector<uint32_t> vertices(corners, corners + 3);
+        if (random() % 2) std::ranges::reverse(vertices);
+        add_face(polygons, vertices);
+    }
+    expect_round_trip_as(polygons, false, Pairing::none);
+
+    GridPolygons knot = {.points = {{11, 485, 668},
+                                    {535, 308, 786},
+                                    {555, 953, 430},
+                                    {724, 236, 96},
+                                    {383, 633, 69},
+                                    {345, 658, 261},
+                                    {587, 212, 22},
+                                    {777, 586, 215}}};
+    knot.vertices = {2, 3, 5, 0, 1, 3, 3, 1, 0, 3, 4, 1, 7, 1, 5, 6, 1, 5, 1, 6, 7, 2, 1, 6,
+                     2, 4, 3, 5, 0, 7, 0, 4, 2, 0, 6, 4, 0, 4, 6, 1, 4, 3, 6, 5, 2, 7, 6, 2};
+    while (knot.face_starts.back() < knot.vertices.size()) knot.face_starts.push_back(knot.face_starts.back() + 3);
+    expect_round_trip(knot, plan(knot, 5));
+}
+
 TEST_F(FastSurfaces, ScanStaysWeldedAtAnyPrecision) {
     for (const double radius : {30.0, 1000.0, 40'000.0, 1.5e8}) {
         const GridPolygons polygons = scan(40, radius);
