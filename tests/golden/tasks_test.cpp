@@ -129,7 +129,7 @@ TEST(WithoutZstd, OnlyTheLoadOfAFrameFails) {
         const LoadedFile whole(read_file(path));
         pk_file file;
         ASSERT_EQ(pk_open(&file, whole.bytes().data(), whole.bytes().size(), nullptr), PK_OK) << path;
-        const auto is_frame = [&](const BlockLayout& block) { return file.profile == PK_FAST && block.payload[0]; };
+        const auto is_frame = [&](const BlockLayout& block) { return file.profile == PK_FAST && block.payload[0] > 1; };
         const std::vector<BlockLayout> blocks = blocks_of(file);
         const bool has_frame = std::ranges::any_of(blocks, is_frame);
         EXPECT_EQ(pk_needs_zstd(&file), has_frame) << path;

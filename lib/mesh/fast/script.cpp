@@ -72,7 +72,8 @@ private:
 
     // Whether the four vertices from the gate on differ, as they do unless two edges join the same pair.
     bool is_plain_gate() const {
-        const Node &start = front_.nodes[front_.gate], &ahead = front_.after(start), &next = front_.after(ahead);
+        const pk::fast::Node &start = front_.nodes[front_.gate], &ahead = front_.after(start),
+                             &next = front_.after(ahead);
         const uint32_t beyond = front_.after(next).vertex;
         return next.vertex != start.vertex && beyond != start.vertex && beyond != ahead.vertex;
     }
