@@ -25,6 +25,9 @@ constexpr double most_parts = 8;
 // Each try writes the file again.
 constexpr int most_tries = 3;
 
+// Among so many items, one cut costs about as much as another.
+constexpr size_t many_items = 1000;
+
 // What runs of items cost, as they were first written.
 class ItemSums {
 public:
@@ -126,6 +129,14 @@ Cuts without_dearest(Cuts cuts, const std::vector<WrittenBlock>& blocks, double 
     return cuts;
 }
 
+// How many parts fit `spare` bytes, to judge by the last block of `cuts` alone. That saves a try of the whole file.
+double affordable_parts(const BlockWriter& write, const Cuts& cuts, const ItemSums& sums, double spare) {
+    constexpr double margin = 1.5;  // longer blocks go on learning for longer
+    const size_t last = cuts.size() - 2;
+    const double cost = size_of(write(cuts, last)) - sums.bytes(cuts[last], cuts.back());
+    return 1 + std::max(1.0, std::floor(spare / std::max(1.0, margin * cost)));
+}
+
 }  // namespace
 
 Cuts required_cuts(const std::vector<Item>& items, const Encoding& encoding) {
@@ -146,8 +157,14 @@ void cut_for_threads(const std::vector<Item>& items, const BlockWriter& write, C
     const double parts = std::min(std::floor(sums.bytes(0, items.size()) / bytes_per_part), most_parts);
     if (parts < 2) return;
     const double allowed = size_of(written) * (1 + most_growth);
-    Cuts tried = even_cuts(items, sums, cuts, sums.work(0, items.size()) / parts);
-    tried.insert(tried.begin(), 0);  // the scene is apart, because no other block can start until its own has loaded
+    const auto cuts_into = [&](double count) {
+        Cuts even = even_cuts(items, sums, cuts, sums.work(0, items.size()) / count);
+        even.insert(even.begin(), 0);  // the scene is apart, because no other block can start until its own has loaded
+        return even;
+    };
+    Cuts tried = cuts_into(parts);
+    if (items.size() >= many_items && threads_help(tried, sums))
+        tried = cuts_into(std::min(parts, affordable_parts(write, tried, sums, allowed - size_of(written))));
 
     Cuts last_cuts = cuts;
     std::vector<WrittenBlock> last = written;

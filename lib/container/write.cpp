@@ -28,6 +28,8 @@ struct Contents {
 };
 
 bool common_words_pay(SceneView& view) {
+    constexpr uint32_t most_nodes_to_try = 1000;  // with more, the words are not worth coding the scene twice
+    if (view.scene.node_count > most_nodes_to_try) return true;
     const auto bits = [&](const pk::Stages& stages) {
         RangeWriter writer(stages);
         pk::code_scene(writer, view.scene, view.supplement());

@@ -51,6 +51,14 @@ TEST(Blocks, OfEquallyDearCutsTheMostEvenStays) {
     EXPECT_EQ(cuts_for(std::vector<Item>(4), {12e3, 13e3, 13e3, 13e3}, {0, 300, 300, 300}), (Cuts{0, 0, 2, 4}));
 }
 
+TEST(Blocks, ManyItemsAreCutEvenlyAsOftenAsTheyCanAfford) {
+    const std::vector<Item> items(1200);
+    const std::vector<double> sizes(items.size(), 100);
+    std::vector<double> costs(items.size(), 350);
+    costs[0] = 0;
+    EXPECT_EQ(cuts_for(items, sizes, costs), (Cuts{0, 0, 400, 800, 1200}));
+}
+
 TEST(Blocks, AnItemStaysWithThoseThatItRefersTo) {
     std::vector<Item> items(4);
     items[2].reach = 2;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 #include <numbers>
+#include <numeric>
 #include <random>
 
 #include "lib/mesh/traversal/plan.h"
@@ -52,6 +53,19 @@ inline GridPolygons torus(uint32_t side, bool as_quads, uint32_t noise, double r
         }
     }
     return polygons;
+}
+
+// One polygon, and a fan of triangles on it.
+inline GridPolygons cone_of(uint32_t rim) {
+    GridPolygons cone = {.points = {{0, 0, 500}}};
+    std::vector<uint32_t> base(rim);
+    std::iota(base.rbegin(), base.rend(), 1);
+    add_face(cone, base);
+    for (uint32_t i = 0; i < rim; i++) {
+        cone.points.push_back({int32_t(i), int32_t(i * (rim - i) / 1000), 0});
+        add_face(cone, {0, 1 + i, 1 + (i + 1) % rim});
+    }
+    return cone;
 }
 
 // Faces of any size over few points: non-manifold, degenerate and repeated, with coordinates of up to 30 bits.

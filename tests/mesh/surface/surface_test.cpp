@@ -98,18 +98,10 @@ TEST_P(Surfaces, ClosedSurfaceStaysWelded) {
 }
 
 TEST_P(Surfaces, HugePolygonAndHugeFanSurvive) {
-    constexpr uint32_t rim = 3000;
-    GridPolygons cone = {.points = {{0, 0, 500}}};
-    std::vector<uint32_t> base(rim);
-    std::iota(base.rbegin(), base.rend(), 1);
-    add_face(cone, base);
-    for (uint32_t i = 0; i < rim; i++) {
-        cone.points.push_back({int32_t(i), int32_t(i * (rim - i) / 1000), 0});
-        add_face(cone, {0, 1 + i, 1 + (i + 1) % rim});
-    }
+    const GridPolygons cone = cone_of(3000);
     const SurfacePlan planned = plan(cone);
     expect_round_trip(cone, planned);
-    EXPECT_EQ(planned.surface.vertex_count, rim + 1);
+    EXPECT_EQ(planned.surface.vertex_count, cone.points.size());
 }
 
 TEST_P(Surfaces, QuadsAreRecoveredOnlyWhereKeysAgree) {
