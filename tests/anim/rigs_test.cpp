@@ -2,6 +2,7 @@
 #include <numbers>
 #include <random>
 
+#include "lib/anim/plan_clips.h"
 #include "lib/container/write.h"
 #include "lib/nodes/round_nodes.h"
 #include "tests/anim/trial.h"

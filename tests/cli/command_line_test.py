@@ -63,12 +63,12 @@ class Reports(FolderTest):
         faces = (f"f {i} {i + 1} {i + side}\nf {i + 1} {i + side + 1} {i + side}\n" for i in corners)
         source = self.write("land.obj", "".join([*points, *faces]))
         for profile in ("min", "fast"):
-            summary = packer("mesh", source, "-o", self.folder / "land.pk", "--effort", "0", "--profile", profile).stdout
-            self.assertEqual("--profile fast" in summary, profile == "min")
+            summary = packer("mesh", source, "-o", self.folder / "land.pk", "--effort", "0", "--profile", profile)
+            self.assertEqual("--profile fast" in summary.stdout, profile == "min")
 
     def test_the_first_model_cannot_be_asked_for(self):
-        self.assertIn("lean-meshes", run(PACKER, "mesh", QUADS, "-o", self.folder / "out.pk", "--without", "lean-meshes",
-                                         status=2))
+        message = run(PACKER, "mesh", QUADS, "-o", self.folder / "out.pk", "--without", "lean-meshes", status=2)
+        self.assertIn("lean-meshes", message)
 
     def test_what_is_not_stored_is_named_on_stderr(self):
         result = packer("mesh", self.robot(), "-o", self.folder / "out.pk", "--drop", "normal", "--effort", "0", "-q")
