@@ -34,13 +34,7 @@ TEST_P(DamagedMesh, IsRefusedOrSafeToUse) {
     }
     EXPECT_EQ(trip.stages.has(Stage::repeats), GetParam() == Profile::raw);
     ASSERT_TRUE(use_unchecked_file(trip.bytes));
-    size_t refused = 0;
-    for (size_t bit = 0; bit < 8 * trip.bytes.size(); bit++) {
-        Bytes damaged = trip.bytes;
-        damaged[bit / 8] ^= uint8_t(1 << bit % 8);
-        refused += !use_unchecked_file(std::move(damaged));
-    }
-    EXPECT_GT(refused, trip.bytes.size());
+    EXPECT_GT(count_refused_flips(trip.bytes), trip.bytes.size());
 }
 
 INSTANTIATE_TEST_SUITE_P(Profiles, DamagedMesh, testing::Values(Profile::raw, Profile::fast));

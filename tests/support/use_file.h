@@ -191,4 +191,15 @@ inline bool use_unchecked_file(std::vector<uint8_t> bytes) {
     return true;
 }
 
+// Uses the file with each of its bits flipped in turn.
+inline size_t count_refused_flips(const std::vector<uint8_t>& bytes) {
+    size_t refused = 0;
+    for (size_t bit = 0; bit < 8 * bytes.size(); bit++) {
+        std::vector<uint8_t> damaged = bytes;
+        damaged[bit / 8] ^= uint8_t(1 << bit % 8);
+        refused += !use_unchecked_file(std::move(damaged));
+    }
+    return refused;
+}
+
 }  // namespace packer

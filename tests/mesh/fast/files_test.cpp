@@ -49,13 +49,7 @@ TEST(FastFile, OfSeveralNamedMeshesNeedsNoZstd) {
 
 TEST(FastFile, WithDamagedPackedStreamsIsRefusedOrSafeToUse) {
     const MeshTrip trip = ordered_trip(ordered_grid(8), Profile::fast);
-    size_t refused = 0;
-    for (size_t bit = 0; bit < 8 * trip.bytes.size(); bit++) {
-        Bytes damaged = trip.bytes;
-        damaged[bit / 8] ^= uint8_t(1 << bit % 8);
-        refused += !use_unchecked_file(std::move(damaged));
-    }
-    EXPECT_GT(refused, trip.bytes.size());
+    EXPECT_GT(count_refused_flips(trip.bytes), trip.bytes.size());
 }
 
 }  // namespace
