@@ -198,7 +198,8 @@ Posture Rig::stored_posture(const Body& body, size_t frame) const {
             case Property::rotation: posture.projection[curve.component] = curve.at(frame); break;
             case Property::scale: posture.local.scale[curve.component] = curve.at(frame); break;
             case Property::weights: return {{}, {{curve.at(frame), 0, 0}}};
-            case Property::visibility: break;
+            case Property::visibility:
+            case Property::vertices: break;
         }
     }
     posture.local.scale += body.swelling(frame);

@@ -77,6 +77,7 @@ inline Primitive without_vertices(const Primitive& primitive) {
 // `to` has the attributes of `from`, and perhaps more after them.
 inline void append_vertex(const Primitive& from, size_t vertex, Primitive& to) {
     to.positions.push_back(from.positions[vertex]);
+    if (!from.cache_points.empty()) to.cache_points.push_back(from.cache_points[vertex]);
     for (size_t i = 0; i < from.attributes.size(); i++) {
         const std::span<const double> row = from.attributes[i].row(vertex);
         to.attributes[i].values.insert(to.attributes[i].values.end(), row.begin(), row.end());

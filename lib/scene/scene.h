@@ -41,6 +41,9 @@ struct Primitive {
     std::string extras;
     std::vector<int> variants;  // its material in each of the scene's first variants; -1 where it keeps `material`
 
+    // Empty, or for each vertex its point in the mesh's geometry caches. Vertices of different points may part.
+    std::vector<uint32_t> cache_points;
+
     const Attribute* find(Semantic semantic, uint32_t set = 0, int target = -1) const;
     bool has_polygons() const { return !face_sizes.empty() && face_sizes.front() >= 3; }
     bool operator==(const Primitive&) const = default;
@@ -152,7 +155,9 @@ struct Material {
 };
 
 // In the order of pk_property. A channel of `visibility` replaces Node::visible: it has steps, and one 0 or 1 a key.
-enum class Property { translation, rotation, scale, weights, visibility };
+// One of `vertices` is a geometry cache, and no track in a file: a key has x, y and z for each of the cache points of
+// the node's mesh. They replace its positions and morph targets, before any skin. Its keys are never cubic.
+enum class Property { translation, rotation, scale, weights, visibility, vertices };
 enum class Interpolation { step, linear, cubic };
 
 struct Channel {

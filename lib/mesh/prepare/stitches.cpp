@@ -9,14 +9,15 @@ namespace {
 
 constexpr size_t most_own_stitches = 16;
 
-// Under any morph target or pose.
+// Under any morph target, pose or cache.
 bool always_coincide(const Primitive& primitive, uint32_t a, uint32_t b) {
     const auto cannot_part_them = [&](const Attribute& attribute) {
         const bool moves = attribute.semantic == Semantic::position || attribute.semantic == Semantic::joints ||
                            attribute.semantic == Semantic::weights;
         return !moves || std::ranges::equal(attribute.row(a), attribute.row(b));
     };
-    return primitive.positions[a] == primitive.positions[b] &&
+    const std::vector<uint32_t>& points = primitive.cache_points;
+    return primitive.positions[a] == primitive.positions[b] && (points.empty() || points[a] == points[b]) &&
            std::ranges::all_of(primitive.attributes, cannot_part_them);
 }
 
