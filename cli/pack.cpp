@@ -46,6 +46,27 @@ void report_assets(Report& report, const std::vector<AssetResult>& assets) {
     report_remeshing(report, meshes);
 }
 
+// The pairs go on indented lines that fit a terminal, in the form that --map takes.
+void report_joint_maps(Report& report, const std::vector<RetargetNote>& notes) {
+    constexpr size_t line_width = 100;
+    ReportJson list = ReportJson::array();
+    for (const RetargetNote& note : notes) {
+        report.lines.push_back(fmt::format("{}: retargeted to {}, with {}:", note.clips.string(),
+                                           note.character.string(), counted(note.joints.size(), "joint")));
+        const size_t heading = report.lines.size();
+        ReportJson map = ReportJson::array();
+        for (const JointNames& joint : note.joints) {
+            map.push_back({{"source", joint.source}, {"target", joint.target}});
+            const std::string pair = fmt::format("  {}={}", joint.source, joint.target);
+            if (report.lines.size() == heading || report.lines.back().size() + pair.size() > line_width)
+                report.lines.emplace_back();
+            report.lines.back() += pair;
+        }
+        list.push_back({{"clips", note.clips.string()}, {"character", note.character.string()}, {"map", map}});
+    }
+    report.json["retargeted"] = list;
+}
+
 Report pack_once(const std::vector<Path>& paths, const Layer& command_line, const Destination& destination,
                  PackNotes& notes) {
     notes.files = paths;
@@ -78,6 +99,7 @@ Report pack_once(const std::vector<Path>& paths, const Layer& command_line, cons
     report.json.update(reductions_json(notes.reductions));
     report.json["remarks"] = notes.remarks;
     report.lines.insert(report.lines.end(), notes.remarks.begin(), notes.remarks.end());
+    report_joint_maps(report, notes.retargeted);
     return report;
 }
 

@@ -78,12 +78,19 @@ auto about_asset(const Asset& asset, Work work) {
     }
 }
 
+// How the clips of one file were put on a character with another skeleton.
+struct RetargetNote {
+    Path clips, character;
+    std::vector<JointNames> joints;
+};
+
 // What gathering the inputs has to tell.
 struct PackNotes {
     std::vector<Path> files;  // every file that was read
     std::vector<std::string> warnings, not_stored;
     std::vector<std::string> remarks;  // such as what a reduction removed, or where a clip was bound
     ReductionReport reductions;        // of all inputs together
+    std::vector<RetargetNote> retargeted;
 };
 
 }  // namespace packer

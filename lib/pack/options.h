@@ -16,6 +16,11 @@ struct NamedWeight {
     double weight = 1;
 };
 
+// SOURCE=TARGET: a joint of a clip's file, and the joint of a character that follows it.
+struct JointNames {
+    std::string source, target;  // without a target, no joint follows the source
+};
+
 // What is stored of an input: all by `packer pack`, and the others by its presets.
 enum class Content { all, meshes, clips };
 
@@ -33,6 +38,9 @@ struct InputOptions {
 
     std::vector<NamedWeight> weights;
     std::string name;  // for its one clip or mesh
+
+    bool retarget = false;              // its clips go on characters with other skeletons too
+    std::vector<JointNames> joint_map;  // overrides the joints that are matched by themselves, and implies `retarget`
 
     // Inputs that were given the same options for their geometry have the same key, and may share a skeleton.
     std::string geometry_key;

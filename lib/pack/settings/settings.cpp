@@ -18,6 +18,21 @@ NamedWeight parse_weight(Text text) {
     return {text.substr(0, equals), parse_positive(text.substr(equals + 1))};
 }
 
+JointNames parse_joint_names(Text text) {
+    const size_t equals = text.find('=');
+    if (equals == std::string::npos || equals == 0) throw Error(in_quotes(text) + " is not SOURCE=TARGET");
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+Options retarget_table(InputOptions& options) {
+    return {
+        flag_option("--retarget", "Put clips on characters with other joint names, rest poses and proportions",
+                    options.retarget),
+        {"--map", "SOURCE=TARGET", "Retarget, with this joint of the character following that of the clip; repeatable",
+         [&](Text text) { options.joint_map.push_back(parse_joint_names(text)); }, Option::Use::repeatable},
+    };
+}
+
 Options whole_file_table(PackOptions& options) {
     const Option budget = {"--budget",
                            "BYTES",
@@ -42,7 +57,8 @@ Options input_table(InputOptions& options) {
                            [&](Text text) { options.weights.push_back(parse_weight(text)); }, Option::Use::repeatable};
     return precision + Options{weight} + attribute_table(options.mesh) +
            keep_table(options.mesh.keep, mesh_keep_words) + reduction_table(options.reductions) +
-           clip_table(options.anim) + image_table(options.images) + import_table(options.import);
+           clip_table(options.anim) + retarget_table(options) + image_table(options.images) +
+           import_table(options.import);
 }
 
 [[noreturn]] void refuse(const Setting& setting, Text cause) {
@@ -114,8 +130,8 @@ InputOptions input_options(const std::vector<Layer>& layers, const Layer& own) {
     apply(own, input_table(input) + Options{name}, [&] { clear_precision(input.mesh); });
 
     const std::set<std::string> spent_before_geometry = {
-        "--images", "--image-error", "--image-size", "--name", "--clip",        "--range",
-        "--weight", "--unit",        "--scale",      "--up",   "--left-handed", "--allow-outside"};
+        "--images", "--image-error", "--image-size", "--name",        "--clip",          "--range",    "--weight",
+        "--unit",   "--scale",       "--up",         "--left-handed", "--allow-outside", "--retarget", "--map"};
     for (const Setting& setting : own) {
         if (!spent_before_geometry.contains(setting.name))
             input.geometry_key += setting.name + "=" + setting.value + "\n";
