@@ -79,10 +79,15 @@ Imported import_file(const Path& path, const ImportOptions& options) {
     const auto is_positive = [](double value) { return value > 0 && std::isfinite(value); };
     if (!is_positive(options.scale)) throw Error("the scale must be more than 0");
     if (!is_positive(options.unit.value_or(1))) throw Error("the unit must be more than 0");
+    if (!is_positive(options.fps.value_or(1))) throw Error("the frame rate must be more than 0");
     try {
         return about_file(path, [&] {
             Source source(path, options);
             Scene scene = read_scene(source);
+            if (options.cache) {
+                validate(scene);  // the cache follows its indices
+                add_cache(scene, source);
+            }
             convert_as_asked(scene, source);
             validate(scene);
             return source.finish(std::move(scene));

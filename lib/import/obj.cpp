@@ -30,7 +30,7 @@ std::vector<ObjCorner> in_file_order(ObjBatch& batch) {
     return sorted;
 }
 
-Primitive build_primitive(const ObjFile& file, ObjBatch& batch, std::vector<bool>& used) {
+Primitive build_primitive(const ObjFile& file, ObjBatch& batch, std::vector<bool>& used, bool for_cache) {
     const std::vector<ObjCorner> vertices = in_file_order(batch);
     Primitive primitive{.indices = std::move(batch.indices), .face_sizes = std::move(batch.face_sizes)};
     primitive.material = batch.key.material;
@@ -39,6 +39,7 @@ Primitive build_primitive(const ObjFile& file, ObjBatch& batch, std::vector<bool
     for (const ObjCorner& vertex : vertices) {
         primitive.positions.push_back(file.positions[vertex.position]);
         used[vertex.position] = true;
+        if (for_cache) primitive.cache_points.push_back(vertex.position);
     }
     const auto gather = [&](Semantic semantic, uint32_t width, auto row_of) {
         Attribute& attribute = primitive.attributes.emplace_back(Attribute{semantic, width});
@@ -56,8 +57,19 @@ Primitive build_primitive(const ObjFile& file, ObjBatch& batch, std::vector<bool
     return primitive;
 }
 
+// An object's `v` statements are those from the first that it uses to the last.
+SavedVertices::Run run_of_object(const Mesh& mesh) {
+    uint32_t first = no_index, last = 0;
+    for (const Primitive& primitive : mesh.primitives) {
+        first = std::min(first, primitive.cache_points.front());
+        last = std::max(last, primitive.cache_points.back());
+    }
+    return {first, size_t(last) - first + 1};
+}
+
 Scene build_objects(ObjFile& file, Source& source) {
     Scene scene;
+    const bool for_cache = source.options().cache.has_value();
     std::vector<bool> used(file.positions.size());
     for (size_t index = 0; index < file.batches.size(); index++) {
         const size_t object = file.batches[index].key.object;
@@ -65,7 +77,11 @@ Scene build_objects(ObjFile& file, Source& source) {
             scene.nodes.push_back({.name = file.objects[object], .mesh = int(scene.meshes.size())});
             scene.meshes.push_back({.name = file.objects[object]});
         }
-        scene.meshes.back().primitives.push_back(build_primitive(file, file.batches[index], used));
+        scene.meshes.back().primitives.push_back(build_primitive(file, file.batches[index], used, for_cache));
+    }
+    if (for_cache) {
+        source.saved_vertices().count = file.positions.size();
+        for (const Mesh& mesh : scene.meshes) source.saved_vertices().runs.push_back(run_of_object(mesh));
     }
     if (file.objects.size() == 1) scene.nodes.clear();
     if (const size_t unused = std::count(used.begin(), used.end(), false)) {

@@ -162,7 +162,14 @@ Scene read_ply(Bytes bytes, Source& source) {
     const auto vertex_table = std::ranges::find(file.tables, "vertex", &PlyTable::name);
     if (vertex_table == file.tables.end()) throw Error("it has no vertices");
 
-    PlyFaces faces(take_vertices(*vertex_table));
+    Primitive vertices = take_vertices(*vertex_table);
+    if (source.options().cache) {
+        const size_t count = vertices.positions.size();
+        vertices.cache_points.resize(count);
+        std::iota(vertices.cache_points.begin(), vertices.cache_points.end(), 0);
+        source.saved_vertices() = {count, {{0, count}}};
+    }
+    PlyFaces faces(std::move(vertices));
     for (PlyTable& table : file.tables) {
         if (table.name == "face") faces.add_polygons(table, file.textures.size());
         if (table.name == "tristrips") faces.add_strips(table);

@@ -80,15 +80,20 @@ std::optional<Attribute> take_colors(PlyTable& table) {
     return colors_from_srgb(std::move(colors));
 }
 
-Primitive take_vertices(PlyTable& table) {
-    Primitive vertices;
+std::vector<Vec3> take_positions(PlyTable& table) {
     const std::optional<PlyColumn> x = take_column(table, {"x"}), y = take_column(table, {"y"}),
                                    z = take_column(table, {"z"});
     if (!x || !y) throw Error("its vertices have no x and y");
-    vertices.positions.reserve(table.rows);
+    std::vector<Vec3> positions;
+    positions.reserve(table.rows);
     for (size_t row = 0; row < table.rows; row++) {
-        vertices.positions.emplace_back(x->values[row], y->values[row], z ? z->values[row] : 0);
+        positions.emplace_back(x->values[row], y->values[row], z ? z->values[row] : 0);
     }
+    return positions;
+}
+
+Primitive take_vertices(PlyTable& table) {
+    Primitive vertices{take_positions(table)};
     for (const auto take : {take_normals, take_uvs, take_colors}) {
         if (std::optional<Attribute> attribute = take(table)) vertices.attributes.push_back(std::move(*attribute));
     }

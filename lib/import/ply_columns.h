@@ -14,6 +14,8 @@ std::optional<PlyColumn> take_column(PlyTable& table, PlySpellings names, bool l
 // Linear, from 0 to 1.
 std::optional<Attribute> take_colors(PlyTable& table);
 
+std::vector<Vec3> take_positions(PlyTable& table);
+
 // A primitive with no faces. Properties with no known meaning become custom attributes.
 Primitive take_vertices(PlyTable& table);
 

@@ -6,6 +6,7 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/import/common/input_limits.h"
+#include "lib/scene/cache_points.h"
 
 namespace packer {
 namespace {
@@ -136,6 +137,14 @@ void validate_channel(const Channel& channel, const Subject& subject) {
     }
 }
 
+void validate_cache(const Channel& channel, const Scene& scene, const Subject& subject) {
+    const int mesh = scene.nodes[channel.node].mesh;
+    if (mesh < 0 || channel.interpolation == Interpolation::cubic ||
+        channel.values.size() != 3 * cache_point_count(scene.meshes[mesh]) * channel.times.size()) {
+        subject.fail("its geometry cache does not fit its mesh");
+    }
+}
+
 void validate_material(const Material& material, const Subject& subject) {
     subject.check(material.base_color, "its colour");
     subject.check(material.emissive, "its emission");
@@ -164,7 +173,9 @@ void validate(const Scene& scene) {
     double keys = 0;
     for (size_t index = 0; index < scene.clips.size(); index++) {
         for (const Channel& channel : scene.clips[index].channels) {
-            validate_channel(channel, {"clip", index, scene.clips[index].name});
+            const Subject subject{"clip", index, scene.clips[index].name};
+            validate_channel(channel, subject);
+            if (channel.property == Property::vertices) validate_cache(channel, scene, subject);
             enforce(limits::keys, keys += double(channel.times.size()));
         }
     }

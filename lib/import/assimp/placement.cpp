@@ -69,7 +69,8 @@ std::optional<Frame> remove_root(Scene& scene) {
 
 void settle_placement(Conversion& conversion) {
     Scene& scene = conversion.scene;
-    if (const std::optional<Frame> frame = remove_root(scene)) change_axes(scene, frame->axes, frame->scale);
+    if (const std::optional<Frame> frame = remove_root(scene))
+        change_file_axes(scene, frame->axes, frame->scale, conversion.source);
     if (was_read_by(conversion.input, "glTF")) scene.unit = conversion.source.options().unit.value_or(1);
 }
 

@@ -74,7 +74,7 @@ Scene read_document(Document& document) {
     reveal_if_invisible(scene, document.source());
     sort_depth_first(scene);
     give_skins_a_common_root(scene, "");
-    change_axes(scene, turn_to_y(up), unit);
+    change_file_axes(scene, turn_to_y(up), unit, document.source());
     return scene;
 }
 

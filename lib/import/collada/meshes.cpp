@@ -42,6 +42,7 @@ public:
         for (const auto& [pieces, place] : meshes_) {
             for (const Piece& piece : pieces) add_piece(piece, scene_.meshes[place]);
         }
+        if (document_.source().options().cache) number_saved_vertices();
         const auto is_unread = [&](Xml element) { return !geometries_.contains(element); };
         if (const size_t unshown = std::ranges::count_if(document_.all("geometry"), is_unread)) {
             document_.source().not_stored(counted(unshown, "mesh", "meshes") + " that no node of the scene shows");
@@ -149,6 +150,29 @@ private:
             if (piece.morph) add_morph_offsets(morph_of(piece), geometry, part, primitive);
             if (piece.skin) primitive = skinned(std::move(primitive), geometry.parts[part], skin_of(piece));
             mesh.primitives.push_back(std::move(primitive));
+        }
+    }
+
+    // The rows of each geometry's <vertices>, mesh after mesh.
+    void number_saved_vertices() {
+        std::vector<const std::vector<Piece>*> in_order(meshes_.size());
+        for (const auto& [pieces, place] : meshes_) in_order[place] = &pieces;
+        SavedVertices& saved = document_.source().saved_vertices();
+        for (size_t mesh = 0; mesh < in_order.size(); mesh++) {
+            SavedVertices::Run run{saved.count};
+            auto primitive = scene_.meshes[mesh].primitives.begin();
+            for (const Piece& piece : *in_order[mesh]) {
+                const Geometry& geometry = geometry_of(piece.geometry);
+                for (const Part& part : geometry.parts) {
+                    for (const uint32_t row : part.points)
+                        primitive->cache_points.push_back(uint32_t(saved.count + row));
+                    ++primitive;
+                }
+                saved.count += geometry.positions->rows;
+                if (piece.skin) run.placement = skin_of(piece).bind_shape;
+            }
+            run.count = saved.count - run.first;
+            saved.runs.push_back(run);
         }
     }
 

@@ -44,7 +44,8 @@ struct AxisChange {
     }
 
     void apply(Channel& channel) const {
-        if (channel.property == Property::translation) map_rows(channel.values, 3, lengths);
+        if (channel.property == Property::translation || channel.property == Property::vertices)
+            map_rows(channel.values, 3, lengths);
         if (channel.property == Property::rotation) map_rows(channel.values, 4, rotation_axes);
         if (channel.property == Property::scale) map_rows(channel.values, 3, scales);
     }
@@ -100,6 +101,11 @@ void change_axes(Scene& scene, const Mat3& axes, double scale) {
     // A left-handed camera looks along +Z, so a mirror in Z alone already gives the right aim.
     const Mat3 turn(axes[0], axes[1], glm::cross(axes[0], axes[1]));
     if (turn != Mat3(1)) keep_aim(scene, turn);
+}
+
+void change_file_axes(Scene& scene, const Mat3& axes, double scale, Source& source) {
+    change_axes(scene, axes, scale);
+    source.saved_vertices().conversion = axes * scale;
 }
 
 }  // namespace packer

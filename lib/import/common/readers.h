@@ -18,6 +18,9 @@ Scene read_collada(Bytes bytes, Source& source);
 // Both .gltf and .glb. Gives nothing for glTF 1, which is another format in all but name.
 std::optional<Scene> read_gltf(Bytes bytes, Source& source);
 
+// Adds the clip of the geometry cache that the options name to a scene that one of the above gave.
+void add_cache(Scene& scene, Source& source);
+
 // Binary STL has no mark. This tells whether a file is as long as its count of facets says.
 bool has_binary_stl_length(ByteView bytes);
 

@@ -108,7 +108,7 @@ Bytes Source::read(const Path& located) {
 }
 
 void Source::list_as_read(const Path& located) {
-    if (std::ranges::count(files_, located) > 0) return;
+    if (!listed_.insert(located).second) return;
     files_.push_back(located);
     if (!file_listener.hear) return;
     const std::scoped_lock lock(file_listener.mutex);
@@ -134,16 +134,21 @@ int Source::add_image(Scene& scene, const std::string& reference, const Path& re
     return place->second;
 }
 
-void Source::warn(const std::string& warning) { add_remark(warnings_, path().string() + ": " + warning); }
+void Source::warn(const Path& file, const std::string& warning) {
+    add_remark(warnings_, file.string() + ": " + warning);
+}
 
 void Source::not_stored(const std::string& phrase) { add_remark(not_stored_, phrase); }
 
-Imported Source::finish(Scene scene) const { return {std::move(scene), files_, warnings_, not_stored_}; }
+Imported Source::finish(Scene scene) const {
+    return {std::move(scene), files_, warnings_, not_stored_, saved_vertices_};
+}
 
 Scene Source::adopt(Imported imported) {
     for (const Path& file : imported.files) list_as_read(file);
     warnings_ = std::move(imported.warnings);
     not_stored_ = std::move(imported.not_stored);
+    saved_vertices_ = std::move(imported.saved_vertices);
     return std::move(imported.scene);
 }
 

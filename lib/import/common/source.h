@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 
 #include "lib/import/common/imported.h"
 
@@ -14,6 +15,7 @@ public:
 
     const Path& path() const { return files_.front(); }
     const ImportOptions& options() const { return options_; }
+    SavedVertices& saved_vertices() { return saved_vertices_; }
 
     // The file that a reference in `referrer` means. It may use backslashes, another letter case, or a folder of the
     // machine that wrote it. Throws an Error if it is missing, or outside the input's folder tree without leave.
@@ -32,7 +34,8 @@ public:
     int add_image(Scene& scene, const std::string& reference, const Path& referrer);
 
     // Each text is kept once.
-    void warn(const std::string& warning);
+    void warn(const std::string& warning) { warn(path(), warning); }
+    void warn(const Path& file, const std::string& warning);
     void not_stored(const std::string& phrase);
 
     Imported finish(Scene scene) const;
@@ -48,6 +51,8 @@ private:
     ImportOptions options_;
     Path tree_;
     std::vector<Path> files_;
+    std::set<Path> listed_;
+    SavedVertices saved_vertices_;
     std::map<Path, int> images_;
     std::vector<std::string> warnings_, not_stored_;
 };

@@ -14,7 +14,9 @@ namespace cereal {
 template <class Value, class... Types>
 concept OneOf = (std::same_as<Value, Types> || ...);
 
-template <class Archive, OneOf<packer::Vec3, packer::Vec4, packer::Mat4, packer::Transform> Numbers>
+template <class Archive,
+          OneOf<packer::Vec3, packer::Vec4, packer::Mat3, packer::Mat4, packer::Transform, packer::SavedVertices::Run>
+              Numbers>
 void serialize(Archive& archive, Numbers& numbers) {
     archive(binary_data(&numbers, sizeof numbers));
 }
@@ -41,7 +43,7 @@ void serialize(Archive& archive, packer::Attribute& attribute) {
 template <class Archive>
 void serialize(Archive& archive, packer::Primitive& primitive) {
     archive(primitive.positions, primitive.attributes, primitive.indices, primitive.face_sizes, primitive.material,
-            primitive.group, primitive.extras, primitive.variants);
+            primitive.group, primitive.extras, primitive.variants, primitive.cache_points);
 }
 
 template <class Archive>
@@ -101,7 +103,9 @@ void serialize(Archive& archive, packer::Scene& scene) {
 
 template <class Archive>
 void serialize(Archive& archive, packer::Imported& imported) {
-    archive(imported.scene, imported.files, imported.warnings, imported.not_stored);
+    packer::SavedVertices& saved = imported.saved_vertices;
+    archive(imported.scene, imported.files, imported.warnings, imported.not_stored, saved.count, saved.runs,
+            saved.conversion);
 }
 
 }  // namespace cereal

@@ -19,6 +19,9 @@ Primitive select_vertices(const Primitive& primitive, std::span<const uint32_t> 
     Primitive selected;
     selected.positions.reserve(rows.size());
     for (const uint32_t row : rows) selected.positions.push_back(primitive.positions[row]);
+    if (!primitive.cache_points.empty()) {
+        for (const uint32_t row : rows) selected.cache_points.push_back(primitive.cache_points[row]);
+    }
     for (const Attribute& all : primitive.attributes) {
         Attribute attribute{all.semantic, all.width, {}, all.set, all.target, all.name, all.integer};
         attribute.values.reserve(rows.size() * all.width);

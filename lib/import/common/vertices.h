@@ -8,7 +8,7 @@ namespace packer {
 // Returns the vertices that the indices use, in rising order, and makes each index a place in that list.
 std::vector<uint32_t> renumber_used(std::vector<uint32_t>& indices);
 
-// A primitive with these rows of another's positions and attributes, and no faces.
+// A primitive with these rows of another's positions, attributes and cache points, and no faces.
 Primitive select_vertices(const Primitive& primitive, std::span<const uint32_t> rows);
 
 struct SkinLink {

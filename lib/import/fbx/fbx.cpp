@@ -43,12 +43,12 @@ void scale_roots(Scene& scene, double factor) {
 
 // Blender writes metres under roots that scale them by 100. There the unit undoes the roots' scale, and elsewhere it
 // goes into the data. The world is the same either way, but no node is left with a needless scale.
-void enter_frame(Scene& scene, const Frame& frame) {
+void enter_frame(Scene& scene, const Frame& frame, Source& source) {
     constexpr double slack = 1e-4;
     const bool roots_undo_unit = std::ranges::any_of(scene.nodes, [&](const Node& node) {
         return node.parent < 0 && std::abs(std::abs(node.rest.scale.x) * frame.metres - 1) < slack;
     });
-    change_axes(scene, frame.axes, roots_undo_unit ? 1 : frame.metres);
+    change_file_axes(scene, frame.axes, roots_undo_unit ? 1 : frame.metres, source);
     if (roots_undo_unit) scale_roots(scene, frame.metres);
     scene.unit = 1;
 }
@@ -69,7 +69,8 @@ void bind_in_world_space(Scene& scene) {
 void name_other_objects(const Document& document) {
     for (const Object& object : document.objects()) {
         if (object.kind() == "Audio") document.source().not_stored("sounds");
-        if (object.type() == "VertexCacheDeformer") document.source().not_stored("geometry caches");
+        if (object.type() == "VertexCacheDeformer" && !document.source().options().cache)
+            document.source().not_stored("geometry caches");
         if (object.kind() == "Constraint") document.source().not_stored("constraints that were not baked into keys");
     }
 }
@@ -91,9 +92,9 @@ Scene read_fbx(Bytes bytes, Source& source) {
     const NodeSliders sliders = add_meshes(document, tree, scene);
     add_clips(document, takes, tree, sliders, scene);
     const Frame frame = frame_of(document);
-    enter_frame(scene, frame);
+    enter_frame(scene, frame, source);
     add_cameras_and_lights(document, tree, frame, scene);
-    bind_in_world_space(scene);
+    if (!source.options().cache) bind_in_world_space(scene);  // a cache takes the skin's place, under its node
     give_skins_a_common_root(scene, "RootNode");
     sort_depth_first(scene);
     name_other_objects(document);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
+#include <utility>
 
 #include "lib/import/fbx/materials.h"
 #include "lib/import/fbx/parts.h"
@@ -49,6 +50,8 @@ public:
         std::vector<MorphTarget> targets;
         const std::vector<Bone> bones = add_skin(geometry, document_, surface);
         const std::vector<Slider> sliders = add_shapes(geometry, document_, surface, targets);
+        const bool for_cache = document_.source().options().cache.has_value();
+        const size_t first_point = for_cache ? number_control_points(surface) : 0;
 
         std::map<Dress, size_t> places;
         std::vector<const Model*> wearers;  // the first model in each dress
@@ -69,12 +72,25 @@ public:
             mesh.primitives = model == wearers.back() ? std::move(surface.primitives) : surface.primitives;
             dress(mesh, *model->object, surface.uv_names);
             scene_.meshes.push_back(std::move(mesh));
+            if (!for_cache) continue;
+            document_.source().saved_vertices().runs.push_back(
+                {first_point, surface.control_point_count, geometric_transform(*model->object)});
         }
     }
 
     const NodeSliders& sliders() const { return sliders_; }
 
 private:
+    // After those of earlier geometries. Returns the first number.
+    size_t number_control_points(Surface& surface) const {
+        size_t& count = document_.source().saved_vertices().count;
+        for (size_t index = 0; index < surface.primitives.size(); index++) {
+            for (const uint32_t point : surface.control_points[index])
+                surface.primitives[index].cache_points.push_back(uint32_t(count + point));
+        }
+        return std::exchange(count, count + surface.control_point_count);
+    }
+
     static Mat4 checked_geometric(const Object& model) {
         const Mat4 matrix = geometric_transform(model);
         for (const double value : std::span(glm::value_ptr(matrix), 16))

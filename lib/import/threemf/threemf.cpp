@@ -125,7 +125,7 @@ Scene read_3mf(Bytes bytes, Source& source) {
     threemf::BuildReader(package, scene).read();
     drop_unused_materials(scene);  // groups are read whole
     drop_unused_images(scene);
-    change_axes(scene, Mat3(1), source.options().unit.value_or(package.unit_at(package.root())));
+    change_file_axes(scene, Mat3(1), source.options().unit.value_or(package.unit_at(package.root())), source);
     return scene;
 }
 
