@@ -74,6 +74,12 @@ foreach(format obj mtl ply stl bvh)
     add_fuzzer(${format} parsers ${cases}/*.${format} ${root}/tests/import/*.${format} ${models}/*.${format})
 endforeach()
 
+add_fuzzed_library(cache_reader lib/import/cache/*.cpp)
+target_link_libraries(cache_reader PUBLIC parsers)
+add_fuzzer(pc2 cache_reader seeds/*.pc2)
+add_fuzzer(mdd cache_reader seeds/*.mdd)
+add_fuzzer(frame cache_reader ${cases}/*.obj ${cases}/*.ply ${root}/tests/import/*.obj ${root}/tests/import/*.ply)
+
 add_fuzzed_library(collada_reader lib/import/collada/*.cpp)
 add_fuzzed_library(threemf_reader lib/import/threemf/*.cpp)
 target_link_libraries(collada_reader PUBLIC parsers)

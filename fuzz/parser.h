@@ -8,6 +8,7 @@
 #include "lib/import/common/axes.h"
 #include "lib/import/common/readers.h"
 #include "lib/import/validate.h"
+#include "lib/scene/cache_points.h"
 #include "lib/scene/gltf_extensions.h"
 
 namespace packer::fuzz {
@@ -23,6 +24,7 @@ inline void check_mesh(const Mesh& mesh, const Scene& scene) {
         const std::vector<uint32_t>& sizes = primitive.face_sizes;
         require(!sizes.empty() && std::reduce(sizes.begin(), sizes.end(), size_t(0)) == primitive.indices.size());
         for (const uint32_t size : sizes) require(size > 0 && std::min(size, 3u) == std::min(sizes.front(), 3u));
+        require(primitive.cache_points.empty() || primitive.cache_points.size() == primitive.positions.size());
         require_index(primitive.material, scene.materials.size());
         require(primitive.variants.size() <= scene.variants.size());
         for (const int material : primitive.variants) require_index(material, scene.materials.size());
@@ -50,7 +52,9 @@ inline void check_scene(const Scene& scene) {
     }
     for (const Clip& clip : scene.clips) {
         for (const Channel& channel : clip.channels) {
-            const size_t widths[] = {3, 4, 3, weight_count(scene, scene.nodes.at(channel.node)), 1};
+            const Node& node = scene.nodes.at(channel.node);
+            const size_t points = node.mesh < 0 ? 0 : cache_point_count(scene.meshes[node.mesh]);
+            const size_t widths[] = {3, 4, 3, weight_count(scene, node), 1, 3 * points};
             const size_t rows = channel.times.size() * channel.rows_per_key();
             require(rows > 0 && channel.values.size() == rows * widths[size_t(channel.property)]);
         }

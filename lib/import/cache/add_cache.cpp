@@ -1,17 +1,8 @@
-// Makes a clip of a geometry cache.
-#include <algorithm>
-#include <utility>
-
+// Chooses the reader of a geometry cache.
 #include "lib/base/error.h"
-#include "lib/base/text.h"
-#include "lib/import/cache/likeness.h"
+#include "lib/import/cache/add_clip.h"
 #include "lib/import/cache/sequence.h"
-#include "lib/import/common/input_limits.h"
 #include "lib/import/common/readers.h"
-#include "lib/import/common/vertices.h"
-#include "lib/scene/cache_points.h"
-#include "lib/scene/posing.h"
-#include "lib/scene/world_space.h"
 
 namespace packer {
 namespace caches {
@@ -31,124 +22,6 @@ Frames read_frames(const Path& path, Source& source) {
     throw Error("it is not a geometry cache that packer reads: those are PC2, MDD, and numbered OBJ or PLY frames");
 }
 
-// What takes a skinned mesh to its node's space, if its joints rest as they were bound. Otherwise it is taken to be
-// there.
-Mat4 out_of_bind_space(const Scene& scene, int node, const std::vector<Mat4>& world) {
-    constexpr double slack = 1e-4;
-    const std::vector<Mat4> joints = stance_of(scene, {node, scene.nodes[node].mesh}, world).joints;
-    if (joints.empty() || glm::determinant(world[node]) == 0) return Mat4(1);
-    const auto is_like_first = [&](const Mat4& matrix) {
-        const Mat4 difference = matrix - joints.front();
-        return largest_stretch(Mat3(difference)) + glm::length(difference[3]) <=
-               slack * (largest_stretch(Mat3(matrix)) + glm::length(Vec3(matrix[3])));
-    };
-    const bool moves = std::ranges::all_of(joints, is_like_first) && !is_like_first(world[node]);
-    return moves ? glm::inverse(world[node]) * joints.front() : Mat4(1);
-}
-
-// A cache holds final positions. The mesh keeps the shape and the place that it had at rest.
-void drop_deformers(Scene& scene, PairedMesh& pair, std::span<const int> nodes, const std::vector<Mat4>& world,
-                    Source& source) {
-    Mesh& mesh = scene.meshes[pair.mesh];
-    Stance stance{out_of_bind_space(scene, nodes.front(), world)};
-    pair.from_file = stance.world * pair.from_file;
-    for (const MorphTarget& target : std::exchange(mesh.targets, {})) stance.weights.push_back(target.weight);
-    if (!stance.weights.empty()) source.not_stored("the morph targets of a mesh that a cache moves");
-    for (Primitive& primitive : mesh.primitives) {
-        const auto is_link = [](const Attribute& attribute) {
-            return attribute.semantic == Semantic::joints || attribute.semantic == Semantic::weights;
-        };
-        if (std::erase_if(primitive.attributes, is_link) > 0)
-            source.not_stored("the skin of a mesh that a cache moves");
-        primitive = posed(std::move(primitive), stance);
-    }
-    for (const int node : nodes) {
-        scene.nodes[node].skin = -1;
-        scene.nodes[node].weights.clear();
-    }
-}
-
-void drop_idle_skins(Scene& scene) {
-    std::map<int, int> places;
-    std::vector<Skin> used;
-    for (Node& node : scene.nodes) {
-        if (node.skin < 0) continue;
-        const auto [place, added] = places.try_emplace(node.skin, int(used.size()));
-        if (added) used.push_back(std::move(scene.skins[node.skin]));
-        node.skin = place->second;
-    }
-    scene.skins = std::move(used);
-}
-
-void drop_idle_weights(Scene& scene, Source& source) {
-    const auto is_idle = [&](const Channel& channel) {
-        return channel.property == Property::weights && weight_count(scene, scene.nodes[channel.node]) == 0;
-    };
-    for (auto clip = scene.clips.begin(); clip != scene.clips.end();) {
-        const bool is_emptied = std::erase_if(clip->channels, is_idle) > 0 && clip->channels.empty();
-        if (is_emptied) source.not_stored("the clip " + in_quotes(clip->name) + ", which had only morph weights");
-        clip = is_emptied ? scene.clips.erase(clip) : clip + 1;
-    }
-}
-
-// The mesh's `cache_points` go from vertices of the cache to points of the channel.
-Channel channel_of(Mesh& mesh, const Mat4& from_file, const Frames& frames) {
-    std::vector<uint32_t> points;
-    for (const Primitive& primitive : mesh.primitives)
-        points.insert(points.end(), primitive.cache_points.begin(), primitive.cache_points.end());
-    const std::vector<uint32_t> vertices = renumber_used(points);
-    auto next = points.begin();
-    for (Primitive& primitive : mesh.primitives) {
-        for (uint32_t& point : primitive.cache_points) point = *next++;
-    }
-
-    Channel channel{.property = Property::vertices, .times = frames.times};
-    channel.values.reserve(frames.times.size() * vertices.size() * 3);
-    for (const std::vector<Vec3>& frame : frames.positions) {
-        for (const uint32_t vertex : vertices) {
-            const Vec3 place = transform_point(from_file, frame[vertex]);
-            channel.values.insert(channel.values.end(), {place.x, place.y, place.z});
-        }
-    }
-    join_cache_points(mesh, std::array{&channel});
-    return channel;
-}
-
-// For each mesh. A scene without nodes gets them.
-std::vector<std::vector<int>> nodes_of_meshes(Scene& scene) {
-    if (scene.nodes.empty()) {
-        for (const Mesh& mesh : scene.meshes)
-            scene.nodes.push_back({.name = mesh.name, .mesh = int(scene.nodes.size())});
-    }
-    std::vector<std::vector<int>> nodes(scene.meshes.size());
-    for (const Instance& instance : instances_of(scene)) nodes[instance.mesh].push_back(instance.node);
-    return nodes;
-}
-
-void add_clip_of(const Frames& frames, Scene& scene, Source& source) {
-    std::vector<PairedMesh> paired = pair_vertices(scene, frames, source);
-    check_likeness(scene, paired, frames, source);
-    const std::vector<std::vector<int>> nodes = nodes_of_meshes(scene);
-    const std::vector<Mat4> world = world_matrices(scene.nodes);
-    Clip clip{frames.name};
-    double size = 0;
-    for (PairedMesh& pair : paired) {
-        const std::vector<int>& shown_by = nodes[pair.mesh];
-        if (shown_by.empty()) continue;
-        drop_deformers(scene, pair, shown_by, world, source);
-        Channel channel = channel_of(scene.meshes[pair.mesh], pair.from_file, frames);
-        size += double(channel.values.size() * sizeof(double)) * double(shown_by.size());
-        if (!limits::decoded_size.allows(size)) throw Error(limits::decoded_size.cause());
-        for (const int node : std::span(shown_by).first(shown_by.size() - 1))
-            clip.channels.emplace_back(channel).node = node;
-        clip.channels.emplace_back(std::move(channel)).node = shown_by.back();
-    }
-    if (clip.channels.empty()) throw Error("no node of " + source.path().string() + " shows the mesh that it moves");
-    drop_idle_skins(scene);
-    drop_idle_weights(scene, source);
-    scene.clips.push_back(std::move(clip));
-}
-
 }  // namespace
 }  // namespace caches
 
@@ -156,7 +29,7 @@ void add_cache(Scene& scene, Source& source) {
     const Path& path = *source.options().cache;
     if (scene.meshes.empty()) throw Error("it has no mesh for the cache " + path.string() + " to move");
     const caches::Frames frames = about_file(path, [&] { return caches::read_frames(path, source); });
-    about_file(frames.first_file, [&] { caches::add_clip_of(frames, scene, source); });
+    about_file(frames.first_file, [&] { caches::add_clip(frames, scene, source); });
 }
 
 }  // namespace packer

@@ -50,7 +50,7 @@ public:
         if (file.wiring.edges == file_.wiring.edges) return;
         file.wiring.sort();
         const Agreement agreement = compare_wiring(sorted_, file.wiring);
-        frame.has_other_faces = agreement == Agreement::other_faces;
+        frame.has_other_faces = agreement == Agreement::other_faces || sorted_.edges.empty();
         if (agreement != Agreement::other_order) return;
         throw Error(
             fmt::format("frame {} has other faces than frame {}: a cache needs the same vertices in the same order",
