@@ -57,7 +57,8 @@ FrameFile read_obj_frame(Bytes bytes, Source& source) {
     for (Scanner scanner(text, source.path()); scanner.next_line();) {
         const std::string keyword = lower_case(scanner.word());
         if (keyword == "v") {
-            frame.positions.push_back({scanner.number(), scanner.number(), scanner.number()});
+            const Vec3 position{scanner.number(), scanner.number(), scanner.number()};
+            frame.positions.push_back(position);
             scanner.check(limits::vertices, double(frame.positions.size()));
             frame.ends_in_vertex = scanner.bytes_left() == 0;
         } else if (keyword == "f" || keyword == "fo") {
