@@ -7,8 +7,7 @@
 
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
-#include "lib/pack/match_rigs.h"
-#include "lib/reduce/transfer_clips.h"
+#include "lib/pack/move_clips.h"
 #include "lib/scene/bounds.h"
 
 namespace packer {
@@ -29,12 +28,12 @@ std::set<int> animated_nodes(const Scene& scene) {
     return nodes;
 }
 
-std::vector<Suitor> suitors_of(const Scene& clips, const std::set<int>& animated, const std::vector<Asset*>& models) {
+std::vector<Suitor> suitors_of(const Scene& clips, const std::set<int>& animated, std::span<const Performer> models) {
     std::vector<Suitor> suitors;
-    for (Asset* model : models) {
-        for (const RigMatch& matches : match_rigs(clips.nodes, animated, model->scene)) {
+    for (const Performer& model : models) {
+        for (const RigMatch& matches : match_rigs(clips.nodes, animated, model.asset->scene)) {
             const auto is_matched = [&](int node) { return matches[node] >= 0; };
-            suitors.push_back({model, matches, size_t(std::ranges::count_if(animated, is_matched))});
+            suitors.push_back({model.asset, matches, size_t(std::ranges::count_if(animated, is_matched))});
         }
     }
     return suitors;
@@ -72,25 +71,21 @@ double weight_of_own_error(const Asset& clips, const Asset& model, PackNotes& no
 }
 
 // `first_origin` is the number of the file's first clip among all that are bound.
-void bind_to_model(const Asset& from, size_t first_origin, Asset& model, const std::vector<Suitor>& suitors,
-                   PackNotes& notes) {
+void add_to_model(const Asset& from, size_t first_origin, Asset& model, std::vector<MovedClips> rigs,
+                  PackNotes& notes) {
     std::vector<Clip> clips;
     for (const Clip& clip : from.scene.clips) clips.push_back({.name = clip.name, .extras = clip.extras});
     std::set<std::string> unmatched;
-    size_t rigs = 0;
-    for (const Suitor& suitor : suitors) {
-        if (suitor.model != &model) continue;
-        rigs++;
-        TransferredClips moved = transfer_clips(from.scene, model.scene, suitor.matches);
-        for (const int node : moved.left_out) unmatched.insert(in_quotes(from.scene.nodes[node].name));
+    for (MovedClips& moved : rigs) {
+        if (!moved.map.empty()) notes.retargeted.push_back({from.path, model.path, moved.map});
+        for (const int node : moved.left_out) unmatched.insert(in_quotes(label_of(from.scene.nodes, node)));
         for (size_t clip = 0; clip < clips.size(); clip++)
             std::ranges::move(moved.clips[clip].channels, std::back_inserter(clips[clip].channels));
     }
-    if (rigs == 0) return;
 
     const std::string file = from.path.string(), model_file = model.path.string();
     notes.remarks.push_back(fmt::format("{}: {} bound to {}{}", file, counted(clips.size(), "clip"),
-                                        rigs > 1 ? counted(rigs, "rig") + " of " : "", model_file));
+                                        rigs.size() > 1 ? counted(rigs.size(), "rig") + " of " : "", model_file));
     const double weight = weight_of_own_error(from, model, notes);
     for (size_t clip = 0; clip < clips.size(); clip++) {
         if (clips[clip].channels.empty()) {
@@ -107,43 +102,82 @@ void bind_to_model(const Asset& from, size_t first_origin, Asset& model, const s
                                          fmt::join(unmatched, ", ")));
 }
 
-// Tells whether the clips fit any model.
-bool bind_to_models(const Asset& from, size_t first_origin, const std::vector<Asset*>& models, PackNotes& notes) {
-    const std::set<int> animated = animated_nodes(from.scene);
-    std::vector<Suitor> suitors = suitors_of(from.scene, animated, models);
-    const Suitor best = std::ranges::max(suitors, {}, &Suitor::matched);
-    if (!fits_at_all(best, animated.size())) {
-        std::vector<std::string> names;
-        for (const int node : animated) {
-            if (best.matches[node] < 0) names.push_back(in_quotes(from.scene.nodes[node].name));
-        }
-        notes.warnings.push_back(fmt::format("{}: it keeps its own skeleton, as {} has no joint {}", from.path.string(),
-                                             best.model->path.string(), fmt::join(names, ", ")));
-        return false;
+// Names a few of the joints that the nearest rig lacks, and the option that would help.
+std::string why_unbound(const Asset& from, const std::set<int>& animated, const Suitor& best) {
+    constexpr size_t most_named = 3;
+    std::vector<std::string> names;
+    for (const int node : animated) {
+        if (best.matches[node] < 0) names.push_back(in_quotes(label_of(from.scene.nodes, node)));
     }
-    std::erase_if(suitors, [&](const Suitor& suitor) { return !fits_too(suitor, best); });
-    for (Asset* model : models) bind_to_model(from, first_origin, *model, suitors, notes);
-    return true;
+    const std::string more = names.size() > most_named ? fmt::format(" or {} more", names.size() - most_named) : "";
+    names.resize(std::min(names.size(), most_named));
+    return fmt::format("{}: it keeps its own {}, as {} has no joint {}{}; {}", from.path.string(),
+                       from.has_geometry() ? "clips" : "skeleton", best.model->path.string(), fmt::join(names, ", "),
+                       more,
+                       asks_to_retarget(from) ? "they are not both humanoids, so pair their joints with --map"
+                                              : "--retarget fits it to another skeleton");
+}
+
+// Tells whether the clips fit any model.
+bool bind_to_models(Asset& from, size_t first_origin, std::span<Performer> models, PackNotes& notes) {
+    const std::set<int> animated = animated_nodes(from.scene);
+    const std::vector<Suitor> suitors = suitors_of(from.scene, animated, models);
+    const Suitor best = std::ranges::max(suitors, {}, &Suitor::matched);
+    Performer source{&from};
+    bool is_bound = false;
+    for (Performer& model : models) {
+        std::vector<RigMatch> by_name;
+        for (const Suitor& suitor : suitors) {
+            if (suitor.model == model.asset && fits_at_all(best, animated.size()) && fits_too(suitor, best))
+                by_name.push_back(suitor.matches);
+        }
+        std::vector<MovedClips> rigs = move_clips(source, model, by_name);
+        if (rigs.empty()) continue;
+        add_to_model(from, first_origin, *model.asset, std::move(rigs), notes);
+        is_bound = true;
+    }
+    if (!is_bound) notes.warnings.push_back(why_unbound(from, animated, best));
+    return is_bound;
+}
+
+bool has_only_clips(const Asset& asset) {
+    return !asset.scene.clips.empty() && !asset.recipe_items && !asset.has_geometry();
+}
+
+// A file with a mesh of its own is there for its clips if retargeting is asked of it and not of the first character,
+// or if there is nothing else to retarget.
+bool lends_its_clips(const Asset& asset, const Asset& first_model, const std::vector<Asset>& assets) {
+    if (!asks_to_retarget(asset) || asset.scene.clips.empty() || asset.recipe_items) return false;
+    return !asks_to_retarget(first_model) || std::ranges::none_of(assets, has_only_clips);
 }
 
 }  // namespace
 
-void bind_clips_by_name(std::vector<Asset>& assets, PackNotes& notes) {
-    std::vector<Asset*> models;
-    for (Asset& asset : assets) {
-        if (asset.has_geometry()) models.push_back(&asset);
+void bind_clips(std::vector<Asset>& assets, PackNotes& notes) {
+    check_joint_maps(assets);
+    std::vector<size_t> first_origins = {0};
+    for (const Asset& asset : assets) first_origins.push_back(first_origins.back() + asset.scene.clips.size());
+
+    std::vector<Performer> models;
+    std::vector<size_t> lenders;
+    for (size_t index = 0; index < assets.size(); index++) {
+        Asset& asset = assets[index];
+        if (!asset.has_geometry()) {
+            if (has_only_clips(asset)) lenders.push_back(index);
+        } else if (!models.empty() && lends_its_clips(asset, *models.front().asset, assets)) {
+            lenders.push_back(index);
+        } else {
+            models.push_back({&asset});
+        }
     }
     if (models.empty()) return;
-    std::vector<bool> bound;
-    size_t origins = 0;
-    for (const Asset& asset : assets) {
-        const bool only_clips = !asset.scene.clips.empty() && !asset.recipe_items && !asset.has_geometry();
-        bound.push_back(only_clips && bind_to_models(asset, origins, models, notes));
-        origins += asset.scene.clips.size();
+    std::vector<size_t> bound;
+    for (const size_t index : lenders) {
+        if (!bind_to_models(assets[index], first_origins[index], models, notes)) continue;
+        bound.push_back(index);
+        if (assets[index].has_geometry()) notes.not_stored.push_back("the meshes of " + assets[index].path.string());
     }
-    for (size_t index = assets.size(); index-- > 0;) {
-        if (bound[index]) assets.erase(assets.begin() + std::ptrdiff_t(index));
-    }
+    for (size_t place = bound.size(); place-- > 0;) assets.erase(assets.begin() + std::ptrdiff_t(bound[place]));
 }
 
 }  // namespace packer

@@ -4,10 +4,11 @@
 
 namespace packer {
 
-// Moves the clips of each asset without geometry to every rig that has the names of the nodes that they animate.
+// Moves the clips of each asset without geometry to every rig that has the names of the nodes that they animate, and
+// if it asks for retargeting, to every humanoid and whatever its map names.
 // Joints that match nothing are named in the notes. An asset that fits nowhere keeps its own skeleton.
 //
 // The rigs of one asset share one clip. Those of several get a copy each, which `merge_relatives` joins again.
-void bind_clips_by_name(std::vector<Asset>& assets, PackNotes& notes);
+void bind_clips(std::vector<Asset>& assets, PackNotes& notes);
 
 }  // namespace packer

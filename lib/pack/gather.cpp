@@ -196,7 +196,7 @@ Production gather(const std::vector<PackInput>& inputs, const Encoding& encoding
         asset.input = size_t(&asset - assets.data());
         asset.clip_inputs.assign(asset.scene.clips.size(), asset.input);
     }
-    bind_clips_by_name(assets, notes);
+    bind_clips(assets, notes);
     std::erase_if(assets, [&](const Asset& asset) {
         const bool empty = !asset.recipe_items && !asset.has_geometry() && asset.scene.clips.empty();
         if (empty && assets.size() == 1)

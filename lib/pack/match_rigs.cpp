@@ -7,9 +7,6 @@
 namespace packer {
 namespace {
 
-// "mixamorig:Hips" and "Armature|Hips" are both "Hips".
-std::string without_namespace(const std::string& name) { return name.substr(name.find_last_of(":|") + 1); }
-
 // Gives the nodes of `from` that have no match yet those of `offered` with their names, and takes these from it. Nodes
 // that share a name pair up in order.
 void match_names(const std::vector<Node>& from, const std::vector<Node>& to, std::set<int>& offered,

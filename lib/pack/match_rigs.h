@@ -6,6 +6,9 @@
 
 namespace packer {
 
+// "mixamorig:Hips" and "Armature|Hips" are both "Hips".
+inline std::string without_namespace(const std::string& name) { return name.substr(name.find_last_of(":|") + 1); }
+
 // For each node of a clip's file, the node of one rig that has its name, or -1.
 using RigMatch = std::vector<int>;
 

@@ -16,6 +16,10 @@ RestPose rest_pose_of(const std::vector<Node>& nodes) {
     return pose;
 }
 
+double angle_between(const Vec3& a, const Vec3& b) {
+    return std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b) + 0.0);  // atan2 tells -0 from 0
+}
+
 bool leaves_rest(const Channel& channel, const Transform& rest) {
     constexpr double noise = 1e-4;
     const bool turns = channel.property == Property::rotation;

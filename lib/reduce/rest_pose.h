@@ -20,6 +20,9 @@ inline Vec3 without_zeros(const Vec3& scale) { return glm::mix(scale, Vec3(1), g
 // The rotation, perhaps with a mirror, of a matrix that keeps angles.
 inline Mat3 axes_of(const Mat4& matrix) { return Mat3(matrix) / glm::length(matrix[0]); }
 
+// From 0 to pi; 0 if either is zero.
+double angle_between(const Vec3& a, const Vec3& b);
+
 // Whether a channel does more than repeat a node's rest transform.
 bool leaves_rest(const Channel& channel, const Transform& rest);
 

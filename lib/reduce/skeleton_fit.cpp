@@ -11,10 +11,6 @@ namespace {
 constexpr double same_angle = glm::radians(0.1);   // well above what rounding in a file does
 constexpr double clear_angle = glm::radians(5.0);  // above what other proportions make of a comparison
 
-double angle_between_bones(const Vec3& a, const Vec3& b) {
-    return std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b));
-}
-
 double angle_between_axes(const Mat3& a, const Mat3& b) {
     const Mat3 turn = glm::transpose(a) * b;
     if (glm::determinant(turn) < 0) return std::numbers::pi;
@@ -53,7 +49,7 @@ public:
         const Mat3 turn = choose_turn();
         same_pose_ = is_same_pose(turn);
         other_axes_ = has_other_axes(turn);
-        placement_ = with_shift(turn * choose_scale());
+        fit_.placement = with_shift(turn * choose_scale());
         for (NodePair& pair : fit_.pairs) complete(pair);
         return std::move(fit_);
     }
@@ -152,8 +148,7 @@ private:
     template <class TurnOf>
     double disagreement(TurnOf turn_of) const {
         double sum = 0;
-        for (const Bone& bone : bones_)
-            sum += std::pow(angle_between_bones(turn_of(bone) * bone.source, bone.target), 2);
+        for (const Bone& bone : bones_) sum += std::pow(angle_between(turn_of(bone) * bone.source, bone.target), 2);
         return bones_.empty() ? 0 : std::sqrt(sum / double(bones_.size()));
     }
     double disagreement_in_world(const Mat3& turn) const {
@@ -170,7 +165,7 @@ private:
 
     bool is_same_pose(const Mat3& turn) const {
         return !bones_.empty() && std::ranges::all_of(bones_, [&](const Bone& bone) {
-            return angle_between_bones(turn * bone.source, bone.target) < same_angle;
+            return angle_between(turn * bone.source, bone.target) < same_angle;
         });
     }
 
@@ -209,7 +204,7 @@ private:
         if (disagreement_in_joints() > clear_angle) return turn;
         const Mat3 ours = axes_of(fit_.source.world_of(source_.nodes[root_].parent));
         const Mat3 theirs = axes_of(fit_.target.world_of(target_.nodes[matches_[root_]].parent));
-        const bool is_heading = angle_between_bones(turn * up, up) < same_angle;
+        const bool is_heading = angle_between(turn * up, up) < same_angle;
         return is_heading && angle_between_axes(ours, theirs) >= same_angle ? std::optional(turn) : std::nullopt;
     }
 
@@ -263,8 +258,8 @@ private:
 
     // From the space of a node of the source, or its world, to that of its match.
     Mat4 to_match(int node) const {
-        if (node < 0) return placement_;
-        const Mat4 at_rest = glm::inverse(target_world(node)) * placement_ * source_world(node);
+        if (node < 0) return fit_.placement;
+        const Mat4 at_rest = glm::inverse(target_world(node)) * fit_.placement * source_world(node);
         if (!acts_as_joint(node)) return at_rest;
         const bool same_axes = !other_axes_ && glm::determinant(at_rest) > 0;
         return Mat4(same_axes ? Mat3(glm::length(at_rest[0])) : Mat3(at_rest));
@@ -292,7 +287,6 @@ private:
     std::vector<Space> source_spaces_, target_spaces_;
     std::vector<Bone> bones_;
     bool same_pose_ = false, other_axes_ = false;
-    Mat4 placement_{1};
     SkeletonFit fit_;
 };
 

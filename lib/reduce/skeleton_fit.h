@@ -21,6 +21,7 @@ struct NodePair {
 
 struct SkeletonFit {
     RestPose source, target;
+    Mat4 placement{1};
     std::vector<NodePair> pairs;  // parents first
 };
 

@@ -108,22 +108,6 @@ struct Route {
     }
 };
 
-// Those of all keys, and more where they are sparse. A time at which a value may jump is there twice.
-std::vector<double> sampling_times(const std::vector<const Channel*>& channels) {
-    std::set<double> times, jumps;
-    for (const Channel* channel : channels) {
-        times.insert(channel->times.begin(), channel->times.end());
-        for (size_t key = 1; key < channel->times.size(); key++) {
-            const double time = channel->times[key];
-            if (channel->interpolation == Interpolation::step || time == channel->times[key - 1]) jumps.insert(time);
-        }
-    }
-    fill_gaps(times);
-    std::vector<double> merged;
-    std::ranges::merge(times, jumps, std::back_inserter(merged));
-    return merged;
-}
-
 // The channels of one clip, by their nodes.
 class ClipMotion {
 public:
@@ -158,8 +142,7 @@ public:
             rotation{.property = Property::rotation, .times = times},
             scale{.property = Property::scale, .times = times};
         for (size_t key = 0; key < times.size(); key++) {
-            const bool before_jump = key + 1 < times.size() && times[key + 1] == times[key];
-            const double time = before_jump ? std::nextafter(times[key], -HUGE_VAL) : times[key];
+            const double time = time_to_sample(times, key);
             const auto [shift, turn, size] = route.span([&](int node) { return local_at(node, time); });
             translation.values.insert(translation.values.end(), {shift.x, shift.y, shift.z});
             rotation.values.insert(rotation.values.end(), {turn.x, turn.y, turn.z, turn.w});
@@ -204,6 +187,40 @@ std::vector<bool> followed_nodes(const std::vector<Node>& nodes, const SkeletonF
 
 }  // namespace
 
+std::vector<double> sampling_times(const std::vector<const Channel*>& channels) {
+    std::set<double> times, jumps;
+    for (const Channel* channel : channels) {
+        times.insert(channel->times.begin(), channel->times.end());
+        for (size_t key = 1; key < channel->times.size(); key++) {
+            const double time = channel->times[key];
+            if (channel->interpolation == Interpolation::step || time == channel->times[key - 1]) jumps.insert(time);
+        }
+    }
+    fill_gaps(times);
+    std::vector<double> merged;
+    std::ranges::merge(times, jumps, std::back_inserter(merged));
+    return merged;
+}
+
+double time_to_sample(const std::vector<double>& times, size_t key) {
+    const bool before_jump = key + 1 < times.size() && times[key + 1] == times[key];
+    return before_jump ? std::nextafter(times[key], -HUGE_VAL) : times[key];
+}
+
+void transfer_switches(const Clip& clip, const Scene& target, const std::vector<int>& matches, Clip& moved,
+                       std::set<int>& left_out) {
+    for (const Channel& channel : clip.channels) {
+        if (channel.moves_node()) continue;
+        const int match = matches[channel.node];
+        if (match >= 0 && (channel.property == Property::visibility ||
+                           channel.width() == weight_count(target, target.nodes[match]))) {
+            moved.channels.emplace_back(channel).node = match;
+        } else {
+            left_out.insert(channel.node);
+        }
+    }
+}
+
 TransferredClips transfer_clips(const Scene& source, const Scene& target, const std::vector<int>& matches) {
     const SkeletonFit fit = fit_skeletons(source, target, matches);
     const std::vector<bool> followed = followed_nodes(source.nodes, fit);
@@ -213,16 +230,9 @@ TransferredClips transfer_clips(const Scene& source, const Scene& target, const 
         const ClipMotion motion(source.nodes, clip);
         for (const NodePair& pair : fit.pairs) add_pair(source, fit, pair, motion, moved);
         for (const Channel& channel : clip.channels) {
-            const int match = matches[channel.node];
-            if (channel.moves_node()) {
-                if (!followed[channel.node]) result.left_out.insert(channel.node);
-            } else if (match >= 0 && (channel.property == Property::visibility ||
-                                      channel.width() == weight_count(target, target.nodes[match]))) {
-                moved.channels.emplace_back(channel).node = match;
-            } else {
-                result.left_out.insert(channel.node);
-            }
+            if (channel.moves_node() && !followed[channel.node]) result.left_out.insert(channel.node);
         }
+        transfer_switches(clip, target, matches, moved, result.left_out);
     }
     return result;
 }

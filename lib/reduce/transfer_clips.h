@@ -18,4 +18,14 @@ struct TransferredClips {
 // into the joints that it carries.
 TransferredClips transfer_clips(const Scene& source, const Scene& target, const std::vector<int>& matches);
 
+// The part of that which copies a clip's morph weights and visibility into `moved`.
+void transfer_switches(const Clip& clip, const Scene& target, const std::vector<int>& matches, Clip& moved,
+                       std::set<int>& left_out);
+
+// Those of all keys, and more where they are sparse. A time at which a value may jump is there twice.
+std::vector<double> sampling_times(const std::vector<const Channel*>& channels);
+
+// One of those times; just before it, if it is the first of two.
+double time_to_sample(const std::vector<double>& times, size_t key);
+
 }  // namespace packer

@@ -1,0 +1,137 @@
+#include "lib/reduce/retarget/footing.h"
+
+#include <cmath>
+
+namespace packer::retargeting {
+namespace {
+
+// Lengths are in legs. All were tuned on CMU's walks, dances and martial arts, on a long-legged and a squat character.
+constexpr double planted_speed = 0.2, moving_speed = 0.6;  // a second
+constexpr double floor_noise = 0.05;                       // how uneven a captured floor is
+constexpr double clear_height = 0.15;                      // above it, the ground is no concern of a moving foot
+constexpr double holding_seconds = 3;                      // in which a planted foot gives way to the source's angles
+constexpr double easing_seconds = 0.06;                    // in which a lifted one does
+
+double fading(double value, double full, double none) { return 1 - glm::smoothstep(full, none, value); }
+
+// From 1 for a foot whose heel or ball keeps its place, to 0.
+double stillness(const Take& take, std::span<const Footprint> prints, size_t frame) {
+    const auto [before, after] = take.frames_around(frame);
+    if (take.times[after] == take.times[before]) return 1;
+    const double moved = std::min(glm::distance(prints[before].heel, prints[after].heel),
+                                  glm::distance(prints[before].ball, prints[after].ball));
+    return fading(moved / (take.times[after] - take.times[before]), planted_speed, moving_speed);
+}
+
+// How far the point that the source's foot rolls on slides, from one frame to the next, beyond what the source's does.
+Vec3 slip_into(size_t frame, std::span<const Footprint> source, std::span<const Footprint> target) {
+    constexpr double flat = 0.1;
+    const double on_ball = glm::smoothstep(-flat, flat, direction_of(source[frame].heel - source[frame].ball).y);
+    const auto step = [&](std::span<const Footprint> prints) {
+        return glm::mix(prints[frame].heel - prints[frame - 1].heel, prints[frame].ball - prints[frame - 1].ball,
+                        on_ball);
+    };
+    return step(target) - step(source);
+}
+
+// Ties the shift of one frame to that of the frame before.
+struct Tie {
+    double seconds = 0, stiffness = 0;
+    Vec3 change{0};
+};
+
+// The shifts with the least sum of seconds * shift^2 + stiffness * (shift - shift before - change)^2, by Thomas's
+// algorithm. There is one more than there are ties.
+std::vector<Vec3> relax(const std::vector<Tie>& ties) {
+    std::vector<double> diagonal(ties.size() + 1);
+    std::vector<Vec3> shifts(ties.size() + 1, Vec3(0));
+    for (size_t i = 0; i < ties.size(); i++) {
+        const auto& [seconds, stiffness, change] = ties[i];
+        diagonal[i] += seconds / 2 + stiffness;
+        shifts[i] -= stiffness * change;
+        diagonal[i + 1] = seconds / 2 + stiffness - stiffness * stiffness / diagonal[i];
+        shifts[i + 1] = stiffness * (change + shifts[i] / diagonal[i]);
+    }
+    if (!ties.empty()) shifts.back() /= diagonal.back();
+    for (size_t i = ties.size(); i-- > 0;) shifts[i] = (shifts[i] + ties[i].stiffness * shifts[i + 1]) / diagonal[i];
+    return shifts;
+}
+
+// A loop is solved as the middle one of three rounds.
+std::vector<Vec3> relax_loop(const std::vector<Tie>& ties) {
+    std::vector<Tie> rounds;
+    for (int round = 0; round < 3; round++) rounds.insert(rounds.end(), ties.begin(), ties.end());
+    const std::vector<Vec3> all = relax(rounds);
+    std::vector<Vec3> shifts(all.begin() + std::ssize(ties), all.end() - std::ssize(ties));
+    shifts.back() = shifts.front();
+    return shifts;
+}
+
+// A planted foot that is near the ground is on it, and no foot is a little under it.
+double settled_height(double height, double still) {
+    if (height < 0) return height * (1 - fading(-height, clear_height, 2 * clear_height));
+    return height * (1 - still * fading(height, floor_noise, 2 * floor_noise));
+}
+
+}  // namespace
+
+double ground_of(const Figure& figure, std::span<const Take> takes) {
+    constexpr size_t one_in = 20;  // frames may be lower, such as a T pose at the start
+    std::vector<double> heights;
+    for (const Take& take : takes) {
+        const std::vector<Footprint> left = footprints_of(figure, left_side, take, Vec3(0)),
+                                     right = footprints_of(figure, right_side, take, Vec3(0));
+        for (size_t frame = 0; frame < left.size(); frame++)
+            heights.push_back(std::min(left[frame].height(), right[frame].height()));
+    }
+    if (heights.empty()) return 0;
+    std::ranges::sort(heights);
+    const auto on_floor = std::ranges::upper_bound(heights, heights[heights.size() / one_in] + floor_noise);
+    const double found = heights[(on_floor - heights.begin()) / 2] * figure.leg_length;
+
+    // Clips that swim or hang never come down to the ground that the rig rests on.
+    const bool is_aloft = figure.home && found > figure.home->y + floor_noise * figure.leg_length;
+    return is_aloft ? figure.home->y : found;
+}
+
+std::vector<Footprint> footprints_of(const Figure& figure, int side, const Take& take, const Vec3& origin) {
+    const int foot = figure.joints.sides[side].leg.end;
+    const Quat from_neutral = glm::conjugate(figure.neutral[foot].rotation), to_stage = glm::conjugate(figure.stage);
+    std::vector<Footprint> prints;
+    for (size_t frame = 0; frame < take.times.size(); frame++) {
+        const Placement& ankle = take.at(foot, frame);
+        const auto place = [&](const Vec3& point) {
+            return (to_stage * (ankle.position + ankle.rotation * from_neutral * point) - origin) / figure.leg_length;
+        };
+        prints.push_back({place(figure.soles[side].heel), place(figure.soles[side].ball)});
+    }
+    return prints;
+}
+
+std::vector<FootGoal> foot_goals(const Take& take, std::span<const Footprint> source, std::span<const Footprint> target,
+                                 bool loops) {
+    constexpr double shortest_frame = 1e-4;
+    std::vector<double> still(source.size());
+    for (size_t frame = 0; frame < still.size(); frame++) still[frame] = stillness(take, source, frame);
+    if (loops) still.front() = still.back() = std::min(still.front(), still.back());
+
+    std::vector<Tie> ties;
+    for (size_t frame = 1; frame < still.size(); frame++) {
+        const double seconds = std::max(take.times[frame] - take.times[frame - 1], shortest_frame);
+        const double held = std::min(still[frame - 1], still[frame]);
+        const double memory = easing_seconds * std::pow(holding_seconds / easing_seconds, held);
+        ties.push_back({seconds, memory * memory / seconds, -held * slip_into(frame, source, target)});
+    }
+    const std::vector<Vec3> shifts = loops ? relax_loop(ties) : relax(ties);
+
+    std::vector<FootGoal> goals;
+    for (size_t frame = 0; frame < still.size(); frame++) {
+        const double height = source[frame].height();
+        const double lift = settled_height(height, still[frame]) - target[frame].height();
+        const double near = std::max(still[frame], fading(height, 0, clear_height));
+        goals.push_back({{shifts[frame].x, lift, shifts[frame].z}, {still[frame], near, still[frame]}});
+    }
+    return goals;
+}
+
+}  // namespace packer::retargeting

@@ -1,0 +1,30 @@
+// Where a character's feet belong, so that they stand when and as the source's do.
+#pragma once
+
+#include "lib/reduce/retarget/figure.h"
+
+namespace packer::retargeting {
+
+// Heel and ball of one foot at one time. Here all points are on the stage, in leg lengths over the ground.
+struct Footprint {
+    Vec3 heel, ball;
+
+    double height() const { return std::min(heel.y, ball.y); }
+};
+
+// How far a foot is to move, and how much that matters along each axis, from 0 to 1.
+struct FootGoal {
+    Vec3 shift{0}, weight{0};
+};
+
+// The height, on the figure's stage and in its own units, of the floor that its takes were played on.
+double ground_of(const Figure& figure, std::span<const Take> takes);
+
+// Of a take of the figure, whose ground is at `origin`.
+std::vector<Footprint> footprints_of(const Figure& figure, int side, const Take& take, const Vec3& origin);
+
+// `target` is where the foot comes by the source's angles alone. The goals of a take that `loops` do so too.
+std::vector<FootGoal> foot_goals(const Take& take, std::span<const Footprint> source, std::span<const Footprint> target,
+                                 bool loops);
+
+}  // namespace packer::retargeting

@@ -1,0 +1,23 @@
+// Moves two feet towards their goals, and the rest of the body as little as may be.
+//
+//        o--+--o      Each line is a strut that may swing within a cone, and the point between the
+//        |     |      hips' sockets may shift within a box. Bending a nearly straight knee would take
+//        o     o      16 degrees to raise a foot by a hundredth of the leg, so the hips do most.
+//        |     |
+//        o     o
+#pragma once
+
+#include "lib/reduce/retarget/footing.h"
+
+namespace packer::retargeting {
+
+// Vectors on the stage, in leg lengths.
+struct Legs {
+    Vec3 shift{0};
+    Vec3 to_left_socket{0};
+    std::array<Vec3, 2> thighs{}, shins{};
+};
+
+Legs reach_goals(const Legs& start, const std::array<FootGoal, 2>& goals);
+
+}  // namespace packer::retargeting

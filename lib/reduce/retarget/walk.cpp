@@ -1,0 +1,149 @@
+#include "lib/reduce/retarget/walk.h"
+
+#include <cmath>
+
+#include "lib/reduce/retarget/leg_solver.h"
+
+namespace packer::retargeting {
+namespace {
+
+// Whether a take ends as it starts, but for where the body is.
+bool ends_as_it_starts(const std::vector<Pose>& poses) {
+    const double same = std::cos(glm::radians(1.0) / 2);
+    const auto is_same = [&](const Placement& a, const Placement& b) {
+        return std::abs(glm::dot(a.rotation, b.rotation)) > same;
+    };
+    return poses.size() > 2 && std::ranges::equal(poses.front(), poses.back(), is_same);
+}
+
+class Walk {
+public:
+    Walk(const Walkers& walkers, const Take& take, const Puppet& puppet)
+        : source_(walkers.source),
+          target_(walkers.target),
+          source_origin_(walkers.source_origin),
+          home_(target_.home.value_or(Vec3(0))),
+          take_(take),
+          puppet_(puppet),
+          hips_(puppet.link_of(target_.joints.hips)) {
+        for (const int side : {left_side, right_side}) {
+            const Limb& leg = target_.joints.sides[side].leg;
+            legs_[side] = {puppet.link_of(leg.upper), puppet.link_of(leg.lower), puppet.link_of(leg.end)};
+        }
+    }
+
+    void run(std::vector<Pose>& poses) const {
+        if (hips_ < 0) return;
+        for (size_t frame = 0; frame < poses.size(); frame++) put_sockets_at(path_at(frame), poses[frame]);
+        if (!has_legs()) return;
+        const bool loops = ends_as_it_starts(poses);
+        std::array<std::vector<FootGoal>, 2> goals;
+        for (const int side : {left_side, right_side}) {
+            std::vector<Footprint> prints;
+            prints.reserve(poses.size());
+            for (const Pose& pose : poses) prints.push_back(footprint_in(pose, side));
+            goals[side] = foot_goals(take_, footprints_of(source_, side, take_, source_origin_), prints, loops);
+        }
+        for (size_t frame = 0; frame < poses.size(); frame++) {
+            step({goals[left_side][frame], goals[right_side][frame]}, poses[frame]);
+            for (const int side : {left_side, right_side}) bend_toes(side, poses[frame]);
+            puppet_.join_up(poses[frame], hips_);
+        }
+    }
+
+private:
+    // A map may leave them out.
+    bool has_legs() const {
+        return std::ranges::all_of(legs_, [](const Limb& leg) {
+            return std::min({leg.upper, leg.lower, leg.end}) >= 0;
+        });
+    }
+
+    Vec3 sockets_of(const Pose& pose) const {
+        if (has_legs()) return (pose[legs_[0].upper].position + pose[legs_[1].upper].position) / 2.0;
+        const auto neutral = [&](int side) { return target_.neutral[target_.joints.sides[side].leg.upper].position; };
+        const Placement& hips = target_.neutral[target_.joints.hips];
+        const Vec3 offset = (neutral(left_side) + neutral(right_side)) / 2.0 - hips.position;
+        return pose[hips_].position + pose[hips_].rotation * glm::conjugate(hips.rotation) * offset;
+    }
+
+    void put_sockets_at(const Vec3& place, Pose& pose) const {
+        puppet_.join_up(pose, hips_);
+        pose[hips_].position += place - sockets_of(pose);
+        puppet_.join_up(pose, hips_);
+    }
+
+    // Heights scale from the ankles up, as feet are of any size.
+    Vec3 path_at(size_t frame) const {
+        const auto socket = [&](int side) { return take_.at(source_.joints.sides[side].leg.upper, frame).position; };
+        const auto ankles = [](const Figure& figure) {
+            return -upward * (figure.soles[left_side].heel.y + figure.soles[right_side].heel.y) / 2.0;
+        };
+        const Vec3 sockets = glm::conjugate(source_.stage) * (socket(left_side) + socket(right_side)) / 2.0;
+        return home_ + ankles(target_) +
+               (sockets - source_origin_ - ankles(source_)) * (target_.leg_length / source_.leg_length);
+    }
+
+    Quat turn_from_neutral(const Pose& pose, int link) const {
+        return pose[link].rotation * glm::conjugate(target_.neutral[puppet_.links()[link].target].rotation);
+    }
+
+    Footprint footprint_in(const Pose& pose, int side) const {
+        const int foot = legs_[side].end;
+        const auto place = [&](const Vec3& point) {
+            return (pose[foot].position + turn_from_neutral(pose, foot) * point - home_) / target_.leg_length;
+        };
+        return {place(target_.soles[side].heel), place(target_.soles[side].ball)};
+    }
+
+    void step(const std::array<FootGoal, 2>& goals, Pose& pose) const {
+        const auto between = [&](int from, int to) {
+            return (pose[to].position - pose[from].position) / target_.leg_length;
+        };
+        Legs start{.to_left_socket = between(legs_[right_side].upper, legs_[left_side].upper) / 2.0};
+        for (const int side : {left_side, right_side}) {
+            start.thighs[side] = between(legs_[side].upper, legs_[side].lower);
+            start.shins[side] = between(legs_[side].lower, legs_[side].end);
+        }
+        const Legs reached = reach_goals(start, goals);
+        const Vec3 sockets = sockets_of(pose) + reached.shift * target_.leg_length;
+        const auto swing = [&](int link, const Vec3& from, const Vec3& to) {
+            pose[link].rotation = swing_between(from, to) * pose[link].rotation;
+        };
+        const int pelvis = puppet_.link_of(target_.joints.pelvis);
+        swing(pelvis < 0 ? hips_ : pelvis, start.to_left_socket, reached.to_left_socket);
+        for (const int side : {left_side, right_side}) {
+            swing(legs_[side].upper, start.thighs[side], reached.thighs[side]);
+            swing(legs_[side].lower, start.shins[side], reached.shins[side]);
+        }
+        put_sockets_at(sockets, pose);
+    }
+
+    // Raises toes whose tip would be in the ground, until it is level with the ground or with the ball.
+    void bend_toes(int side, Pose& pose) const {
+        const int toes = puppet_.link_of(target_.joints.sides[side].toes);
+        const Sole& sole = target_.soles[side];
+        if (toes < 0 || sole.tip.z <= sole.ball.z) return;
+        const Vec3 reach = turn_from_neutral(pose, toes) * (sole.tip - sole.ball);
+        const double room = std::max(footprint_in(pose, side).ball.y, 0.0) * target_.leg_length;
+        if (reach.y >= -room) return;
+        const Quat pitch = glm::angleAxis(std::asin(room / glm::length(reach)) + std::asin(direction_of(reach).y),
+                                          turn_from_neutral(pose, toes) * leftward);
+        pose[toes].rotation = pitch * pose[toes].rotation;
+    }
+
+    const Figure &source_, &target_;
+    Vec3 source_origin_, home_;
+    const Take& take_;
+    const Puppet& puppet_;
+    int hips_;                  // a link
+    std::array<Limb, 2> legs_;  // of links
+};
+
+}  // namespace
+
+void walk(const Walkers& walkers, const Take& take, const Puppet& puppet, std::vector<Pose>& poses) {
+    Walk(walkers, take, puppet).run(poses);
+}
+
+}  // namespace packer::retargeting
