@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "lib/reduce/retarget/neutral_pose.h"
-#include "lib/scene/posing.h"
 
 namespace packer::retargeting {
 namespace {
@@ -81,52 +80,6 @@ Quat stage_of_takes(const Humanoid& body, std::span<const Take> takes, const std
     return stands_otherwise ? swing_between(upward, nearest_axis(up)) : no_turn;
 }
 
-// At rest, in world space: the vertices that mostly follow a foot or what is below it.
-std::vector<Vec3> vertices_of_foot(const Skeleton& skeleton, int foot) {
-    const Scene& scene = skeleton.scene;
-    const std::vector<Mat4> world = world_matrices(scene.nodes);
-    std::vector<Vec3> found;
-    for (const Instance& instance : instances_of(scene)) {
-        const int skin = scene.nodes[instance.node].skin;
-        if (skin < 0 && !skeleton.holds(foot, instance.node)) continue;
-        const Stance stance = stance_of(scene, instance, world);
-        for (const Primitive& primitive : scene.meshes[instance.mesh].primitives) {
-            for (size_t vertex = 0; vertex < primitive.positions.size(); vertex++) {
-                double share = skin < 0 ? 1 : 0;
-                for_each_link(primitive, vertex, [&](uint32_t joint, double weight) {
-                    if (skin >= 0 && skeleton.holds(foot, scene.skins[skin].joints[joint])) share += weight;
-                });
-                if (share >= 0.5)
-                    found.push_back(transform_point(stance.matrix_of(primitive, vertex), primitive.positions[vertex]));
-            }
-        }
-    }
-    return found;
-}
-
-// From the mesh, or else from the toes and an adult's proportions.
-Sole sole_of(const Skeleton& skeleton, const Figure& figure, const Humanoid::Side& side) {
-    const Vec3 usual_heel(0, -0.09, -0.05), usual_ball(0, -0.09, 0.16);  // in leg lengths
-    const Placement &rest = skeleton.rest[side.leg.end], &neutral = figure.neutral[side.leg.end];
-    std::vector<Vec3> points = vertices_of_foot(skeleton, side.leg.end);
-    Box all, underside;
-    for (Vec3& point : points) {
-        point = neutral.rotation * glm::conjugate(rest.rotation) * (point - rest.position);
-        all.add(point);
-    }
-    for (const Vec3& point : points) {
-        if (point.y <= all.low.y + all.size().y / 4) underside.add(point);
-    }
-    Vec3 ball = usual_ball * figure.leg_length;
-    if (side.toes >= 0) ball = figure.neutral[side.toes].position - neutral.position;
-    if (all.empty()) {
-        ball.y = std::min(ball.y, usual_ball.y * figure.leg_length);
-        return {{0, ball.y, usual_heel.z * figure.leg_length}, ball, ball};
-    }
-    const Vec3 tip(0, all.low.y, underside.high.z);
-    return {{0, tip.y, underside.low.z}, side.toes < 0 ? tip : Vec3(ball.x, tip.y, ball.z), tip};
-}
-
 // Under the hips, and level with the lowest point of the soles.
 Vec3 home_of(const Skeleton& skeleton, const Figure& figure) {
     const Pose rest = turned(skeleton.rest, glm::conjugate(figure.stage));
@@ -184,7 +137,8 @@ Figure figure_of(const Skeleton& skeleton, const Humanoid& joints, std::span<con
         level_feet(skeleton, body, takes, figure.stage * upward, figure.neutral);
 
     figure.leg_length = leg_length_of(figure);
-    for (const int side : {left_side, right_side}) figure.soles[side] = sole_of(skeleton, figure, body.sides[side]);
+    for (const int side : {left_side, right_side})
+        figure.soles[side] = sole_of(skeleton, body.sides[side], figure.neutral, figure.leg_length);
     if (takes.empty() || (rests_neutrally && !is_zero_pose)) figure.home = home_of(skeleton, figure);
     return figure;
 }

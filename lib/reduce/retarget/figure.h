@@ -1,14 +1,9 @@
 // How a humanoid stands when it does nothing, which is what the poses of two rigs are compared from.
 #pragma once
 
-#include "lib/reduce/retarget/humanoid.h"
+#include "lib/reduce/retarget/sole.h"
 
 namespace packer::retargeting {
-
-// Points under a foot that stands flat, from its ankle.
-struct Sole {
-    Vec3 heel{0}, ball{0}, tip{0};
-};
 
 struct Figure {
     Humanoid joints;

@@ -6,32 +6,39 @@ namespace packer::retargeting {
 namespace {
 
 // Lengths are in legs. All were tuned on CMU's walks, dances and martial arts, on a long-legged and a squat character.
-constexpr double planted_speed = 0.2, moving_speed = 0.6;  // a second
-constexpr double floor_noise = 0.05;                       // how uneven a captured floor is
-constexpr double clear_height = 0.15;                      // above it, the ground is no concern of a moving foot
-constexpr double holding_seconds = 3;                      // in which a planted foot gives way to the source's angles
-constexpr double easing_seconds = 0.06;                    // in which a lifted one does
+constexpr double noise_speed = 0.1, planted_speed = 0.25, moving_speed = 0.6;  // a second
+constexpr double floor_noise = 0.05;                                           // how uneven a captured floor is
+constexpr double clear_height = 0.15;    // above it, the ground is no concern of a moving foot
+constexpr double holding_seconds = 3;    // in which a planted foot gives way to the source's angles
+constexpr double easing_seconds = 0.06;  // in which a lifted one does
 
 double fading(double value, double full, double none) { return 1 - glm::smoothstep(full, none, value); }
 
-// From 1 for a foot whose heel or ball keeps its place, to 0.
-double stillness(const Take& take, std::span<const Footprint> prints, size_t frame) {
+// How the source's foot holds on to its place at one time. Each is from 0 to 1.
+struct Grip {
+    double still = 1;      // its heel or ball hardly moves
+    double locked = 1;     // so little that it is the capture's noise
+    double on_ball = 0.5;  // the ball is the stiller of the two
+};
+
+Grip grip_at(const Take& take, std::span<const Footprint> prints, size_t frame) {
     const auto [before, after] = take.frames_around(frame);
-    if (take.times[after] == take.times[before]) return 1;
-    const double moved = std::min(glm::distance(prints[before].heel, prints[after].heel),
-                                  glm::distance(prints[before].ball, prints[after].ball));
-    return fading(moved / (take.times[after] - take.times[before]), planted_speed, moving_speed);
+    const double seconds = take.times[after] - take.times[before];
+    if (seconds == 0) return {};
+    const double heel = glm::distance(prints[before].heel, prints[after].heel) / seconds,
+                 ball = glm::distance(prints[before].ball, prints[after].ball) / seconds;
+    const auto unrest = [](double speed) { return speed * speed + noise_speed * noise_speed / 4; };
+    return {fading(std::min(heel, ball), planted_speed, moving_speed),
+            fading(std::min(heel, ball), noise_speed, planted_speed), unrest(heel) / (unrest(heel) + unrest(ball))};
 }
 
-// How far the point that the source's foot rolls on slides, from one frame to the next, beyond what the source's does.
-Vec3 slip_into(size_t frame, std::span<const Footprint> source, std::span<const Footprint> target) {
-    constexpr double flat = 0.1;
-    const double on_ball = glm::smoothstep(-flat, flat, direction_of(source[frame].heel - source[frame].ball).y);
+// How far the point that the foot turns on slides into a frame, beyond what the source's is meant to.
+Vec3 slip_into(size_t frame, const Grip& grip, std::span<const Footprint> source, std::span<const Footprint> target) {
     const auto step = [&](std::span<const Footprint> prints) {
         return glm::mix(prints[frame].heel - prints[frame - 1].heel, prints[frame].ball - prints[frame - 1].ball,
-                        on_ball);
+                        grip.on_ball);
     };
-    return step(target) - step(source);
+    return step(target) - (1 - grip.locked) * step(source);
 }
 
 // Ties the shift of one frame to that of the frame before.
@@ -82,7 +89,7 @@ double ground_of(const Figure& figure, std::span<const Take> takes) {
         const std::vector<Footprint> left = footprints_of(figure, left_side, take, Vec3(0)),
                                      right = footprints_of(figure, right_side, take, Vec3(0));
         for (size_t frame = 0; frame < left.size(); frame++)
-            heights.push_back(std::min(left[frame].height(), right[frame].height()));
+            heights.push_back(std::min(left[frame].height, right[frame].height));
     }
     if (heights.empty()) return 0;
     std::ranges::sort(heights);
@@ -103,7 +110,8 @@ std::vector<Footprint> footprints_of(const Figure& figure, int side, const Take&
         const auto place = [&](const Vec3& point) {
             return (to_stage * (ankle.position + ankle.rotation * from_neutral * point) - origin) / figure.leg_length;
         };
-        prints.push_back({place(figure.soles[side].heel), place(figure.soles[side].ball)});
+        const Vec3 heel = place(figure.soles[side].heel), ball = place(figure.soles[side].ball);
+        prints.push_back({heel, ball, std::min(heel.y, ball.y)});
     }
     return prints;
 }
@@ -111,25 +119,25 @@ std::vector<Footprint> footprints_of(const Figure& figure, int side, const Take&
 std::vector<FootGoal> foot_goals(const Take& take, std::span<const Footprint> source, std::span<const Footprint> target,
                                  bool loops) {
     constexpr double shortest_frame = 1e-4;
-    std::vector<double> still(source.size());
-    for (size_t frame = 0; frame < still.size(); frame++) still[frame] = stillness(take, source, frame);
-    if (loops) still.front() = still.back() = std::min(still.front(), still.back());
+    std::vector<Grip> grips(source.size());
+    for (size_t frame = 0; frame < grips.size(); frame++) grips[frame] = grip_at(take, source, frame);
+    if (loops) grips.front() = grips.back();
 
     std::vector<Tie> ties;
-    for (size_t frame = 1; frame < still.size(); frame++) {
+    for (size_t frame = 1; frame < grips.size(); frame++) {
         const double seconds = std::max(take.times[frame] - take.times[frame - 1], shortest_frame);
-        const double held = std::min(still[frame - 1], still[frame]);
+        const double held = std::min(grips[frame - 1].still, grips[frame].still);
         const double memory = easing_seconds * std::pow(holding_seconds / easing_seconds, held);
-        ties.push_back({seconds, memory * memory / seconds, -held * slip_into(frame, source, target)});
+        ties.push_back({seconds, memory * memory / seconds, -held * slip_into(frame, grips[frame], source, target)});
     }
     const std::vector<Vec3> shifts = loops ? relax_loop(ties) : relax(ties);
 
     std::vector<FootGoal> goals;
-    for (size_t frame = 0; frame < still.size(); frame++) {
-        const double height = source[frame].height();
-        const double lift = settled_height(height, still[frame]) - target[frame].height();
-        const double near = std::max(still[frame], fading(height, 0, clear_height));
-        goals.push_back({{shifts[frame].x, lift, shifts[frame].z}, {still[frame], near, still[frame]}});
+    for (size_t frame = 0; frame < grips.size(); frame++) {
+        const double height = source[frame].height, still = grips[frame].still;
+        const double lift = settled_height(height, still) - target[frame].height;
+        const double near = std::max(still, fading(std::min(height, target[frame].height), 0, clear_height));
+        goals.push_back({{shifts[frame].x, lift, shifts[frame].z}, {still, near, still}});
     }
     return goals;
 }

@@ -8,8 +8,7 @@ namespace packer::retargeting {
 // Heel and ball of one foot at one time. Here all points are on the stage, in leg lengths over the ground.
 struct Footprint {
     Vec3 heel, ball;
-
-    double height() const { return std::min(heel.y, ball.y); }
+    double height;  // of its lowest point
 };
 
 // How far a foot is to move, and how much that matters along each axis, from 0 to 1.

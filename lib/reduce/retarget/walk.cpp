@@ -29,6 +29,7 @@ public:
         for (const int side : {left_side, right_side}) {
             const Limb& leg = target_.joints.sides[side].leg;
             legs_[side] = {puppet.link_of(leg.upper), puppet.link_of(leg.lower), puppet.link_of(leg.end)};
+            toes_[side] = puppet.link_of(target_.joints.sides[side].toes);
         }
     }
 
@@ -39,16 +40,17 @@ public:
         const bool loops = ends_as_it_starts(poses);
         std::array<std::vector<FootGoal>, 2> goals;
         for (const int side : {left_side, right_side}) {
+            const std::vector<Footprint> source = footprints_of(source_, side, take_, source_origin_);
             std::vector<Footprint> prints;
-            prints.reserve(poses.size());
-            for (const Pose& pose : poses) prints.push_back(footprint_in(pose, side));
-            goals[side] = foot_goals(take_, footprints_of(source_, side, take_, source_origin_), prints, loops);
+            for (size_t frame = 0; frame < poses.size(); frame++) {
+                bend_toes(side, source[frame], poses[frame]);
+                flatten_foot(side, frame, poses[frame]);
+                prints.push_back(footprint_in(poses[frame], side));
+            }
+            goals[side] = foot_goals(take_, source, prints, loops);
         }
-        for (size_t frame = 0; frame < poses.size(); frame++) {
+        for (size_t frame = 0; frame < poses.size(); frame++)
             step({goals[left_side][frame], goals[right_side][frame]}, poses[frame]);
-            for (const int side : {left_side, right_side}) bend_toes(side, poses[frame]);
-            puppet_.join_up(poses[frame], hips_);
-        }
     }
 
 private:
@@ -89,11 +91,19 @@ private:
     }
 
     Footprint footprint_in(const Pose& pose, int side) const {
-        const int foot = legs_[side].end;
-        const auto place = [&](const Vec3& point) {
-            return (pose[foot].position + turn_from_neutral(pose, foot) * point - home_) / target_.leg_length;
+        const int foot = legs_[side].end, toes = toes_[side] < 0 ? foot : toes_[side];
+        const Vec3 to_toes = target_.neutral[puppet_.links()[toes].target].position -
+                             target_.neutral[puppet_.links()[foot].target].position;
+        const Quat of_foot = turn_from_neutral(pose, foot), of_toes = turn_from_neutral(pose, toes);
+        const auto place = [&](const Sole::Corner& corner) {
+            const Vec3 with_toes = of_foot * to_toes + of_toes * (corner.point - to_toes);
+            return (pose[foot].position + glm::mix(of_foot * corner.point, with_toes, corner.share_of_toes) - home_) /
+                   target_.leg_length;
         };
-        return {place(target_.soles[side].heel), place(target_.soles[side].ball)};
+        const Sole& sole = target_.soles[side];
+        Footprint print{place({sole.heel}), place({sole.ball}), HUGE_VAL};
+        for (const Sole::Corner& corner : sole.corners) print.height = std::min(print.height, place(corner).y);
+        return print;
     }
 
     void step(const std::array<FootGoal, 2>& goals, Pose& pose) const {
@@ -119,17 +129,40 @@ private:
         put_sockets_at(sockets, pose);
     }
 
-    // Raises toes whose tip would be in the ground, until it is level with the ground or with the ball.
-    void bend_toes(int side, Pose& pose) const {
-        const int toes = puppet_.link_of(target_.joints.sides[side].toes);
+    // Toes whose tip would be in the ground bend, until it is level with the ground or with the ball.
+    void bend_toes(int side, const Footprint& source, Pose& pose) const {
+        const int toes = toes_[side];
         const Sole& sole = target_.soles[side];
         if (toes < 0 || sole.tip.z <= sole.ball.z) return;
-        const Vec3 reach = turn_from_neutral(pose, toes) * (sole.tip - sole.ball);
-        const double room = std::max(footprint_in(pose, side).ball.y, 0.0) * target_.leg_length;
-        if (reach.y >= -room) return;
-        const Quat pitch = glm::angleAxis(std::asin(room / glm::length(reach)) + std::asin(direction_of(reach).y),
-                                          turn_from_neutral(pose, toes) * leftward);
-        pose[toes].rotation = pitch * pose[toes].rotation;
+        const Quat turn = turn_from_neutral(pose, toes);
+        const double room = std::max(source.ball.y, 0.0) * target_.leg_length / (sole.tip.z - sole.ball.z);
+        const double drop = std::clamp(-(turn * forward).y, 0.0, 1.0);
+        if (drop <= room) return;
+        pose[toes].rotation = glm::angleAxis(std::asin(room) - std::asin(drop), turn * leftward) * pose[toes].rotation;
+    }
+
+    // A foot that is long or wide for its leg would dig in at the source's tilt, by more than the hips can make up for.
+    // Steps of a fixed lever keep the result continuous, where a search for the exact angle would jump.
+    void flatten_foot(int side, size_t frame, Pose& pose) const {
+        constexpr double left_to_hips = 0.03, most_turn = glm::radians(35.0);
+        constexpr int steps = 4;
+        const int foot = legs_[side].end;
+        const Sole& sole = target_.soles[side];
+        const Vec3 ankle = glm::conjugate(source_.stage) * take_.at(source_.joints.sides[side].leg.end, frame).position;
+        const double rise = std::max(ankle.y - source_origin_.y + source_.soles[side].heel.y, 0.0) / source_.leg_length;
+        const double room = rise + left_to_hips - sole.heel.y / target_.leg_length;
+        for (int step = 0; step < steps; step++) {
+            const double depth =
+                (pose[foot].position.y - home_.y) / target_.leg_length - footprint_in(pose, side).height;
+            const Vec3 up = turn_from_neutral(pose, foot) * upward;
+            const double wanted = (depth - room) * target_.leg_length / glm::length(sole.tip);
+            const double angle = std::min({wanted, angle_between(up, upward), most_turn / steps});
+            if (!(angle > 0)) return;
+            const Quat turn = glm::angleAxis(angle, direction_of(glm::cross(up, upward)));
+            for (const int link : {foot, toes_[side]}) {
+                if (link >= 0) pose[link].rotation = glm::normalize(turn * pose[link].rotation);
+            }
+        }
     }
 
     const Figure &source_, &target_;
@@ -137,7 +170,8 @@ private:
     const Take& take_;
     const Puppet& puppet_;
     int hips_;                  // a link
-    std::array<Limb, 2> legs_;  // of links
+    std::array<Limb, 2> legs_;  // of links, as are the toes
+    std::array<int, 2> toes_{};
 };
 
 }  // namespace
