@@ -1,0 +1,22 @@
+#pragma once
+
+#include "lib/reduce/bones/fit_points.h"
+
+namespace packer::bones {
+
+// When to stop: after so many steps, or after one that gains less than this share of the cost.
+struct Patience {
+    int steps = 1;
+    double least_gain = 0.01;
+};
+
+// Moves joints and points together towards the nearest minimum. Returns the cost, with the price of the links.
+double descend(const Target& target, const LinkRules& rules, const Patience& patience, Skinning& skinning);
+
+// Moves only the joints.
+void fit_tracks(const Target& target, const Patience& patience, Skinning& skinning);
+
+// The weighted squares of all misses.
+double squared_misses(const Target& target, const Skinning& skinning);
+
+}  // namespace packer::bones

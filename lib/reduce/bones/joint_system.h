@@ -1,0 +1,68 @@
+// The Gauss-Newton step of all joints in all frames at once.
+#pragma once
+
+#include "lib/reduce/bones/point_system.h"
+#include "lib/reduce/bones/target.h"
+
+namespace packer::bones {
+
+// A small move of a joint in one frame, along the axes of the bind pose and about the joint's centre.
+struct Twist {
+    Vec3 turn{0}, shift{0};
+};
+using Twists = std::vector<Twist>;  // each joint's frames in turn
+
+// How a joint's points resist a twist, if nothing else gives way.
+struct JointInertia {
+    Vec3 centre{0};
+    Mat3 turning{0}, inverse_turning{0};
+    double mass = 0;
+
+    // From the sum of u * transpose(u), where u is (position, 1) times a point's weight.
+    explicit JointInertia(const Mat4& moments);
+
+    // The force of misses whose sum of u * transpose(miss) is `moments`.
+    Twist force(const Placement& placement, const Placement& moments) const;
+    Twist yield_to(const Twist& force) const { return {inverse_turning * force.turn, force.shift / mass}; }
+};
+
+// Whether bind positions and weights are taken to follow the joints' step, or to stay.
+enum class Points { follow, stay };
+
+class JointSystem {
+public:
+    JointSystem(const Target& target, const Skinning& skinning, Points points, double tension);
+
+    // `damping` is Levenberg and Marquardt's, as a share of each joint's inertia.
+    Twists solve(double damping, int most_rounds) const;
+    std::vector<Track> moved(const Twists& step, double share) const;
+
+private:
+    // Two joints that share a point. Each comes in both orders, and each joint pairs with itself.
+    struct Pair {
+        uint32_t first, second;
+        Mat4 moments{0};
+    };
+
+    void list_pairs();
+    void invert_point_systems();
+    void sum_forces();
+    std::vector<Mat4> answer_of_points(const std::vector<Track>& changes) const;
+    Twists times(const Twists& step, double damping) const;
+    Twists preconditioned(const Twists& forces, double damping) const;
+
+    const Target& target_;
+    const Skinning& skinning_;
+    Points points_;
+    double tension_;
+    size_t frames_;
+    std::vector<double> felt_weights_;  // of the frames; points give way to a heavy rest pose, so it feels lighter
+    std::vector<Pair> pairs_;
+    std::vector<std::vector<uint32_t>> pairs_of_joint_;  // those in which it comes first
+    std::vector<uint32_t> point_pairs_;                  // for each point in turn, those of its links, row by row
+    std::vector<double> point_inverses_;                 // for each point in turn, the inverse of its matrix
+    std::vector<JointInertia> inertias_;
+    Twists forces_;
+};
+
+}  // namespace packer::bones
