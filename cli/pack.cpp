@@ -31,6 +31,7 @@ void report_assets(Report& report, const std::vector<AssetResult>& assets) {
                         {"error_reached", asset.error_reached},
                         {"position_share", asset.shares.positions},
                         {"skin_weight_share", asset.shares.skin_weights}});
+        if (asset.bones_error) list.back().update({{"bones", asset.found_joints}, {"bones_error", *asset.bones_error}});
     }
     report.json.update({{"triangles", triangles}, {"clips", clips}, {"assets", list}});
     report.lines.back() += fmt::format(", {}, {}", counted(triangles, "triangle"), counted(clips, "clip"));
@@ -44,6 +45,24 @@ void report_assets(Report& report, const std::vector<AssetResult>& assets) {
         report.lines.back() += fmt::format(", morph weights {:.2g}", weight_error);
     }
     report_remeshing(report, meshes);
+}
+
+void report_caches(Report& report, const std::vector<AssetResult>& assets) {
+    ReportJson& list = report.json["caches"] = ReportJson::array();
+    for (const AssetResult& asset : assets) {
+        for (const ListedCache& cache : asset.caches) {
+            list.push_back({{"input", asset.path.string()},
+                            {"bytes", cache.bytes},
+                            {"vertices", cache.vertices},
+                            {"frames", cache.frames},
+                            {"joints", cache.joints},
+                            {"modes", cache.modes},
+                            {"player_memory", cache.player_memory}});
+            report.lines.push_back(fmt::format("{}: a cache of {} in {}: {}", asset.path.string(),
+                                               counted(cache.vertices, "vertex", "vertices"),
+                                               counted(cache.bytes, "byte"), cache.coding()));
+        }
+    }
 }
 
 // The pairs go on indented lines that fit a terminal, in the form that --map takes.
@@ -95,6 +114,7 @@ Report pack_once(const std::vector<Path>& paths, const Layer& command_line, cons
                                            name_of(packed.encoding.profile), with_commas(packed.total->data),
                                            with_commas(packed.total->decoder), with_commas(packed.total->sum())));
     }
+    report_caches(report, packed.file.assets);
     report_load(report, packed.file.bytes);
     report.json.update(reductions_json(notes.reductions));
     report.json["remarks"] = notes.remarks;

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "lib/base/error.h"
 #include "lib/base/wording.h"
-#include "lib/decode/loaded_file.h"
+#include "lib/decode/cache_player.h"
 #include "lib/export/export.h"
 #include "lib/image/image_folder.h"
 #include "lib/pixels/image_files.h"
@@ -30,7 +30,7 @@ Report run_unpack(Invocation& invocation) {
 
     Report report;
     const LoadedFile file = about_file(input, [&] { return LoadedFile(read_file(input)); });
-    Scene scene = unpack(file);
+    Scene scene = about_file(input, [&] { return unpack_with_caches(file); });
     std::vector<Path> read = read_apart(scene.images, input);
     read.push_back(input);
     if (as_png) std::ranges::for_each(scene.images, [](Image& image) { image.data = widely_readable(image.data); });

@@ -1,6 +1,6 @@
 // The frame around a file's bitstreams. formats/SPEC.md gives it byte by byte.
 //
-//     'p' 'k' version checksum(2) flags  stage masks  [image bytes]  block...  images
+//     'p' 'k' version checksum(2) flags  stage masks  [image bytes]  block...  images  caches
 //     block:  size and "more follow"  kept  scratch  payload
 #pragma once
 

@@ -144,23 +144,37 @@ uint32_t checked_size(size_t size, const char* what) {
     return uint32_t(size);
 }
 
-Bytes file_header(const Contents& contents, const Scene& scene) {
+// What follows the blocks.
+Bytes file_tail(const Scene& scene, std::span<const Bytes> caches) {
+    Bytes tail;
+    for (const Image& image : scene.images) append(tail, {image.data.data(), image.stored_size()});
+    for (const Bytes& cache : caches) {
+        append_varint(tail, checked_size(cache.size(), "a geometry cache"));
+        append(tail, cache);
+    }
+    return tail;
+}
+
+Bytes file_header(const Contents& contents, size_t tail_size) {
     Bytes header = {pk::magic[0], pk::magic[1], PK_FORMAT_VERSION, 0, 0, uint8_t(contents.encoding.profile)};
     for (uint32_t family = 0; family < pk::family_count; family++) {
         if (contents.stages.masks[family] == 0) continue;
         header[pk::flags_offset] |= 1 << (pk::profile_bits + family);
         append_varint(header, contents.stages.masks[family]);
     }
-    size_t image_bytes = 0;
-    for (const Image& image : scene.images) image_bytes += image.stored_size();
-    if (!scene.images.empty()) append_varint(header, checked_size(image_bytes, "the images"));
+    if (contents.stages.has(pk::SceneStage::images))
+        append_varint(header, checked_size(tail_size, "the images and caches"));
     return header;
 }
 
 }  // namespace
 
-Bytes draft_pk(const Scene& scene, const std::vector<Item>& items, const Encoding& encoding, Blocks blocks) {
+Bytes draft_pk(const Scene& scene, const std::vector<Item>& items, const Encoding& encoding, Blocks blocks,
+               std::span<const Bytes> caches) {
     SceneView view(scene, items, encoding.allowed);
+    // Caches count among the image bytes, so that a decoder without them still finds the file whole, and names the
+    // stage.
+    if (!caches.empty()) view.stages.add(pk::SceneStage::caches), view.stages.add(pk::SceneStage::images);
     Contents contents{view, items, encoding, {}, required_cuts(items, encoding)};
     contents.stages = choose_stages(contents);
 
@@ -174,19 +188,21 @@ Bytes draft_pk(const Scene& scene, const std::vector<Item>& items, const Encodin
         cut_for_threads(items, write, cuts, written);
     }
 
-    Bytes file = file_header(contents.with_cuts(cuts), scene);
+    const Bytes tail = file_tail(scene, caches);
+    Bytes file = file_header(contents.with_cuts(cuts), tail.size());
     for (const WrittenBlock& block : written) {
         append_varint(file, checked_size(block.payload.size(), "a block") << 1 | (&block != &written.back()));
         file.resize(file.size() + 2);  // for its memory
         append(file, block.payload);
     }
-    for (const Image& image : scene.images) append(file, {image.data.data(), image.stored_size()});
+    append(file, tail);
     pk::update_checksum(file.data(), file.size());
     return file;
 }
 
-LoadedFile write_pk(const Scene& scene, const std::vector<Item>& items, const Encoding& encoding, Blocks blocks) {
-    return seal(draft_pk(scene, items, encoding, blocks));
+LoadedFile write_pk(const Scene& scene, const std::vector<Item>& items, const Encoding& encoding, Blocks blocks,
+                    std::span<const Bytes> caches) {
+    return seal(draft_pk(scene, items, encoding, blocks, caches));
 }
 
 }  // namespace packer

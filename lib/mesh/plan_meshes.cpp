@@ -23,6 +23,7 @@ BatchTrace trace_batch(Batch batch, CodedBatch& coded, const AttributeLimits& li
     for (const uint32_t point : batch.point_of_vertex) trace.errors.push_back(batch.points[point].error);
     if (batch.primitive_count > 1) batch.whole.attributes.pop_back();
     trace.source = {std::move(batch.whole.positions), std::move(batch.whole.attributes)};
+    trace.source.cache_points = std::move(batch.whole.cache_points);
     return trace;
 }
 

@@ -8,8 +8,20 @@
 #include "lib/pack/options.h"
 #include "lib/recipe/compile.h"
 #include "lib/reduce/reduce.h"
+#include "lib/scene/caches.h"
 
 namespace packer {
+
+// An asset's geometry caches, once they are out of its scene.
+struct AssetCaches {
+    std::vector<Cache> list;
+    bool hold_between_frames = false;  // they were morph animation, which says where vertices are there
+    size_t first_found_skin = 0;       // the scene's skins from here on were found in them
+    size_t found_joints = 0;
+    std::optional<double> bones_error;  // with --bones: how near those come. The caches are then measured, not stored
+
+    bool are_stored() const { return !list.empty() && !bones_error; }
+};
 
 // One model as it is to be seen after decoding: reduced, without what is dropped, and with the clips of other files
 // bound to it.
@@ -19,6 +31,8 @@ struct Asset {
     Scene scene;
     std::vector<Clip> unstored_clips;  // of `packer mesh`, which remeshes for them all the same
     size_t input = 0;                  // its place among the files that were read
+
+    AssetCaches caches;
 
     // What the pack's error is divided by.
     std::vector<double> mesh_weights, clip_weights;

@@ -9,7 +9,8 @@ namespace packer {
 // What earlier encodings have shown to be needed.
 struct Corrections {
     std::vector<double> of_meshes, of_clips;  // factors on what their encoders aim at
-    double float_room = 0;                    // as in MeshOptions, for errors that the user did not name
+    double of_caches = 1;
+    double float_room = 0;  // as in MeshOptions, for errors that the user did not name
 
     explicit Corrections(const Scene& scene) : of_meshes(scene.meshes.size(), 1), of_clips(scene.clips.size(), 1) {}
 };

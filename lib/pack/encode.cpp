@@ -5,6 +5,7 @@
 #include "lib/base/notes.h"
 #include "lib/base/parallel.h"
 #include "lib/container/write.h"
+#include "lib/pack/code_caches.h"
 #include "lib/pack/extents.h"
 
 namespace packer {
@@ -34,6 +35,12 @@ bool is_too_far_for_derived_binds(const Asset& asset, const AssetResult& result)
     return std::ranges::any_of(scene.skins, [&](const Skin& skin) { return std::ranges::any_of(skin.joints, is_far); });
 }
 
+Verification verification_of(const Asset& asset, const Division& division, const Assembly& assembly, size_t index) {
+    const Placement& placement = assembly.placements[index];
+    return {asset.scene, placement.offsets, placement.meshes.trace.get(), clips_in_file(asset, assembly, placement),
+            limits_in_file(division.shells, placement)};
+}
+
 [[noreturn]] void give_up(const Asset& asset, const AssetResult& result) {
     const std::string cause =
         fmt::format("an error of {} cannot be reached; the least was {}",
@@ -48,6 +55,11 @@ struct ProductionEncoder::Attempt {
     std::vector<Target> targets;
     std::vector<Corrections> corrections;
     std::vector<Division> divisions;
+};
+
+struct ProductionEncoder::Written {
+    LoadedFile file;
+    std::vector<std::vector<CodedCache>> caches;  // for each asset
 };
 
 ProductionEncoder::Attempt ProductionEncoder::first_attempt(std::optional<double> budget_error) const {
@@ -87,20 +99,48 @@ Assembly ProductionEncoder::assemble_attempt(Attempt& attempt, const Encoding& e
     }
 }
 
+ProductionEncoder::Written ProductionEncoder::write(const Attempt& attempt, const Assembly& assembly,
+                                                    const Encoding& encoding) const {
+    const std::vector<Asset>& assets = production_.assets;
+    Written written = {write_pk(assembly.scene, assembly.items, encoding, blocks_),
+                       std::vector<std::vector<CodedCache>>(assets.size())};
+    if (std::ranges::all_of(assets, [](const Asset& asset) { return asset.caches.list.empty(); })) return written;
+    const DecodedFile decoded(written.file);
+    std::vector<Bytes> stored;
+    for (size_t index = 0; index < assets.size(); index++) {
+        const Division& division = attempt.divisions[index];
+        written.caches[index] = about_asset(assets[index], [&] {
+            return code_caches(assets[index], attempt.targets[index], division, attempt.corrections[index],
+                               verification_of(assets[index], division, assembly, index), decoded, encoding);
+        });
+        for (const CodedCache& cache : written.caches[index]) {
+            if (!cache.bytes.empty()) stored.push_back(cache.bytes);
+        }
+    }
+    if (!stored.empty()) written.file = write_pk(assembly.scene, assembly.items, encoding, blocks_, stored);
+    return written;
+}
+
 Encoded ProductionEncoder::measure(Attempt& attempt, Assembly assembly, const Encoding& encoding) const {
-    const auto file = std::make_shared<const LoadedFile>(write_pk(assembly.scene, assembly.items, encoding, blocks_));
+    Written written = write(attempt, assembly, encoding);
+    const auto file = std::make_shared<const LoadedFile>(std::move(written.file));
     const DecodedFile decoded(*file);
     Encoded encoded{
         .bytes = {file->bytes().begin(), file->bytes().end()}, .items = std::move(assembly.items), .loaded = file};
+    uint32_t first_cache = 0;
     for (size_t index = 0; index < production_.assets.size(); index++) {
         const Asset& asset = production_.assets[index];
         const Division& division = attempt.divisions[index];
         const Placement& placement = assembly.placements[index];
-        const Verification subject{asset.scene, placement.offsets, placement.meshes.trace.get(),
-                                   clips_in_file(asset, assembly, placement),
-                                   limits_in_file(division.shells, placement)};
+        const Verification subject = verification_of(asset, division, assembly, index);
         const Measurement measured = about_asset(asset, [&] { return verify(subject, decoded); });
-        encoded.assets.push_back(judge(asset, division, placement, measured, attempt.corrections[index]));
+        AssetResult& result =
+            encoded.assets.emplace_back(judge(asset, division, placement, measured, attempt.corrections[index]));
+        if (result.holds) {
+            judge_caches(asset, attempt.targets[index], written.caches[index], first_cache, subject, *file, decoded,
+                         result, attempt.corrections[index]);
+        }
+        if (asset.caches.are_stored()) first_cache += uint32_t(asset.caches.list.size());
         encoded.saved_bytes += placement.meshes.saved_bytes;
         encoded.traces.push_back(placement.meshes.trace);
         add_notes(encoded.not_stored, placement.meshes.not_stored);
@@ -111,7 +151,10 @@ Encoded ProductionEncoder::measure(Attempt& attempt, Assembly assembly, const En
 Bytes ProductionEncoder::draft(std::optional<double> budget_error, const Encoding& encoding) {
     Attempt attempt = first_attempt(budget_error);
     const Assembly assembly = assemble_attempt(attempt, encoding);
-    return draft_pk(assembly.scene, assembly.items, encoding);
+    if (std::ranges::none_of(production_.assets, [](const Asset& asset) { return asset.caches.are_stored(); }))
+        return draft_pk(assembly.scene, assembly.items, encoding);
+    const Written written = write(attempt, assembly, encoding);
+    return {written.file.bytes().begin(), written.file.bytes().end()};
 }
 
 // Each part is remeshed only where that makes it smaller. But parts learn from each other, and share their error with

@@ -34,6 +34,7 @@ public:
 
 private:
     struct Attempt;
+    struct Written;
     struct Geometry {
         MeshOptions options;
         Encoding encoding;
@@ -44,6 +45,7 @@ private:
     Attempt first_attempt(std::optional<double> budget_error) const;
     Encoded encode_until_it_holds(Attempt attempt, Encoding encoding);
     Assembly assemble_attempt(Attempt& attempt, const Encoding& encoding);
+    Written write(const Attempt& attempt, const Assembly& assembly, const Encoding& encoding) const;
     Encoded measure(Attempt& attempt, Assembly assembly, const Encoding& encoding) const;
 
     const Production& production_;

@@ -15,6 +15,7 @@
 #include "lib/pack/names.h"
 #include "lib/pack/read_inputs.h"
 #include "lib/pack/share.h"
+#include "lib/reduce/morph_frames.h"
 #include "lib/scene/sampling.h"
 
 namespace packer {
@@ -100,21 +101,16 @@ void choose_clips(Asset& asset, GlobCheck& globs, PackNotes& notes) {
 // A clip that had nothing else keeps its place and its length.
 void drop_morph_channels(Clip& clip, const std::vector<Node>& nodes) {
     if (clip.channels.empty()) return;
-    const int node = clip.channels.front().node;
-    const Vec3 rest = nodes[node].rest.translation;
-    const Channel resting = {node,
-                             Property::translation,
-                             Interpolation::linear,
-                             {clip.start(), clip.end()},
-                             {rest.x, rest.y, rest.z, rest.x, rest.y, rest.z}};
+    const Channel resting = resting_channel(nodes, clip.channels.front().node, clip.start(), clip.end());
     std::erase_if(clip.channels, [](const Channel& channel) { return channel.property == Property::weights; });
     if (clip.channels.empty()) clip.channels.push_back(resting);
 }
 
-// A new root shows what `from` did, so it needs that node's weights, and the visibility of all above it too.
+// A new root shows what `from` did, so it needs that node's weights and cache, and the visibility of all above it too.
 void follow_moved_mesh(Clip& clip, const std::vector<Node>& nodes, int from, int root) {
     for (Channel& channel : clip.channels) {
-        if (channel.node == from && channel.property == Property::weights) channel.node = root;
+        const bool is_of_mesh = channel.property == Property::weights || channel.property == Property::vertices;
+        if (channel.node == from && is_of_mesh) channel.node = root;
     }
     if (std::optional<Channel> shown = shown_in_clip(nodes, clip, from))
         clip.channels.emplace_back(std::move(*shown)).node = root;
@@ -153,6 +149,10 @@ std::vector<size_t> remeshed_triangles(const Scene& scene, MeshOptions options, 
 
 void reduce_and_drop(Asset& asset, const Encoding& encoding, PackNotes& notes) {
     const InputOptions& options = asset.options;
+    if (options.as_cache || options.bones)
+        asset.caches.hold_between_frames = morph_frames_to_caches(asset.scene, &notes.not_stored);
+    if (has_caches(asset.scene) && (options.mesh.remesh || options.reductions.simplify || options.reductions.lods))
+        throw Error("a geometry cache needs its own vertices, so it excludes --remesh, --simplify and --lods");
     const bool reduces = asset.has_stored_meshes();
     ReductionReport report;
     if (reduces) reduce_skins(asset.scene, options.reductions, report);

@@ -5,9 +5,6 @@
 namespace packer {
 namespace {
 
-// A broken limit is tightened by as much as it was passed, and by this more, as the next encoding errs differently.
-constexpr double tightening_margin = 0.95;
-
 class Judge {
 public:
     Judge(const Asset& asset, const Division& division, const Measurement& measured, Corrections& corrections)
@@ -75,7 +72,7 @@ private:
         if (share <= 1) return;
         result.holds = false;
         double& factor = (corrections_.*factors)[index];
-        factor = std::min(factor, (before_.*factors)[index] * tightening_margin * std::max(1 / share, 0.1));
+        factor = std::min(factor, (before_.*factors)[index] * tightening_for(share));
     }
 
     const Asset& asset_;
@@ -95,7 +92,9 @@ AssetResult judge(const Asset& asset, const Division& division, const Placement&
                                           .triangles = triangle_count(asset.scene),
                                           .clips = asset.scene.clips.size(),
                                           .shares = division.shares,
-                                          .meshes = measured.meshes};
+                                          .meshes = measured.meshes,
+                                          .found_joints = asset.caches.found_joints,
+                                          .bones_error = asset.caches.bones_error};
     if (asset.has_stored_meshes()) judge.judge_at_rest(placement.meshes.item_of_mesh);
     judge.judge_posed_vertices();
     judge.judge_shells();

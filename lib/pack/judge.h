@@ -1,6 +1,7 @@
 // Holds what the verifier measured to what was promised.
 #pragma once
 
+#include "lib/decode/cache_player.h"
 #include "lib/pack/assemble.h"
 
 namespace packer {
@@ -15,7 +16,13 @@ struct AssetResult {
     Shares shares;
     MeshReport meshes;  // at rest
     ClipError joints;   // over all clips, at the shells
+    std::vector<ListedCache> caches;
+    size_t found_joints = 0;
+    std::optional<double> bones_error;  // before packing
 };
+
+// A broken limit is tightened by as much as it was passed, and a little more, as the next encoding errs differently.
+inline double tightening_for(double share) { return 0.95 * std::max(1 / share, 0.1); }
 
 // Where a promise is broken, this corrects the cause.
 AssetResult judge(const Asset& asset, const Division& division, const Placement& placement, const Measurement& measured,

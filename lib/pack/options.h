@@ -36,6 +36,9 @@ struct InputOptions {
     AnimOptions anim;
     ImageOptions images;
 
+    bool as_cache = false;     // morph animation becomes a geometry cache
+    std::optional<int> bones;  // caches and morph animation become at most so many joints
+
     std::vector<NamedWeight> weights;
     std::string name;  // for its one clip or mesh
 

@@ -2,6 +2,7 @@
 
 #include "lib/base/notes.h"
 #include "lib/pack/budget.h"
+#include "lib/pack/prepare_caches.h"
 
 namespace packer {
 namespace {
@@ -34,6 +35,7 @@ void note_lost_properties(const Production& production, PackNotes& notes) {
 Packed pack(const std::vector<PackInput>& inputs, const PackOptions& options, PackNotes& notes) {
     Production production = gather(inputs, options.encoding, notes);
     note_lost_properties(production, notes);
+    prepare_caches(production, options.encoding, notes);
     ProductionEncoder encoder(production,
                               options.budget || options.minimize_total ? Blocks::fewest : Blocks::for_threads);
     ProductionImages images(production, options);

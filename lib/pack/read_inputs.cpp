@@ -48,6 +48,15 @@ CompiledRecipe compile_within_error(const Path& path, const InputOptions& input,
     }
 }
 
+// Neither a cache nor the OBJ beside it states a unit, and simulations mostly run in metres.
+void assume_metres(Asset& asset, PackNotes& notes) {
+    const std::optional<Length>& error = asset.options.mesh.error;
+    if (asset.scene.unit || !error || error->unit != Length::Unit::metres) return;
+    asset.scene.unit = 1;
+    notes.warnings.push_back(asset.path.string() +
+                             ": it has no unit, so it is taken to be in metres; --unit gives another");
+}
+
 // `files` gets those that were read.
 Asset read_asset(const Path& path, const InputOptions& options, const Encoding& encoding, std::vector<Path>& files,
                  PackNotes& notes) {
@@ -68,6 +77,7 @@ Asset read_asset(const Path& path, const InputOptions& options, const Encoding& 
         files = imported.files;
         add_notes(notes.warnings, imported.warnings);
         add_notes(notes.not_stored, imported.not_stored);
+        if (options.import.cache) assume_metres(asset, notes);
     }
     notes.files.insert(notes.files.end(), files.begin(), files.end());
     return asset;

@@ -153,8 +153,9 @@ void merge(Asset& into, Asset& from, std::vector<int> places) {
 
 bool may_merge(const Asset& into, const Asset& from) {
     const bool number_own_materials = !into.scene.materials.empty() || !from.scene.materials.empty();
-    return !into.recipe_items && !from.recipe_items && !number_own_materials &&
-           into.options.geometry_key == from.options.geometry_key && into.scene.unit == from.scene.unit;
+    return !into.recipe_items && !from.recipe_items && !number_own_materials && !has_caches(into.scene) &&
+           !has_caches(from.scene) && into.options.geometry_key == from.options.geometry_key &&
+           into.scene.unit == from.scene.unit;
 }
 
 bool try_merge(Asset& into, Asset& from, PackNotes& notes) {

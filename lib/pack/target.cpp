@@ -20,6 +20,9 @@ constexpr double normal_power = 0.7, uv_power = 1, color_power = 0.7, weight_pow
 // Beside clips, the bound on posed vertices adds the bits that skin weights need.
 constexpr int fewest_skin_bits_beside_clips = 5;
 
+// Joints that were found and their coding seldom err most at one place and in one direction. Tuned on baked characters.
+constexpr double share_of_bones_error = 0.6;
+
 void loosen_attributes(Target& target, double looseness) {
     MeshOptions& mesh = target.mesh;
     if (!mesh.fixed.normals) mesh.normal_error = std::min(180.0, mesh.normal_error * std::pow(looseness, normal_power));
@@ -48,6 +51,11 @@ Target target_of(const Asset& asset, std::optional<double> budget_error) {
         target.origin = Target::Origin::budget;
     } else if (follows_budget(asset) && (weighted || !scene.clips.empty())) {
         target.error = resolved(AnimOptions::default_error);
+    }
+
+    if (const std::optional<double> fit = asset.caches.bones_error) {
+        target.taken_by_bones = *fit * (target.origin == Target::Origin::user ? share_of_bones_error : 1);
+        if (target.origin == Target::Origin::user) *target.error -= target.taken_by_bones;
     }
 
     if (target.error && !scene.clips.empty() && !target.mesh.fixed.skin)

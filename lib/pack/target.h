@@ -12,6 +12,7 @@ struct Target {
     // their own options and clips to their default.
     std::optional<double> error;
     Origin origin = Origin::by_default;
+    double taken_by_bones = 0;  // what the joints of --bones are taken to add to that
 
     // The asset's options, with all that a budget has loosened.
     MeshOptions mesh;

@@ -5,6 +5,11 @@
 
 namespace packer {
 
+// 0 for all vertices of a mesh without a cache.
+inline uint32_t cache_point_of(const Primitive& primitive, size_t vertex) {
+    return primitive.cache_points.empty() ? 0 : primitive.cache_points[vertex];
+}
+
 // 0 for a mesh without a cache.
 size_t cache_point_count(const Mesh& mesh);
 

@@ -20,12 +20,13 @@ enum class SceneStage {
     image_facts,  // sizes and errors, and images that are stored apart
     texels,
     levels,  // meshes that are coarser levels of others
+    caches,  // geometry caches, after the images
     count
 };
 
 constexpr const char* scene_stage_names[int(SceneStage::count)] = {
     "names",  "nodes",         "common-words", "materials",   "images",   "blocks",
     "skins",  "derived-binds", "extras",       "morph-names", "matrices", "far-nodes",
-    "inputs", "hidden-nodes",  "image-facts",  "texels",      "levels"};
+    "inputs", "hidden-nodes",  "image-facts",  "texels",      "levels",   "caches"};
 
 }  // namespace pk

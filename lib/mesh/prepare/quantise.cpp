@@ -13,6 +13,7 @@
 #include "lib/base/too_fine.h"
 #include "lib/mesh/prepare/color_steps.h"
 #include "lib/mesh/prepare/quantise_skin.h"
+#include "lib/scene/cache_points.h"
 #include "lib/scene/vertex_colors.h"
 
 namespace packer {
@@ -142,10 +143,11 @@ QuantisedAttribute quantise_directions(const Primitive& primitive, const Attribu
     return result;
 }
 
-// For each vertex, the first with the same position and rows.
-std::vector<uint32_t> find_equal_vertices(std::span<const Vec3> positions, std::span<const QuantisedAttribute> list) {
+// For each vertex, the first with the same position, cache point and rows.
+std::vector<uint32_t> find_equal_vertices(const Primitive& primitive, std::span<const Vec3> positions,
+                                          std::span<const QuantisedAttribute> list) {
     const auto hash_of = [&](uint32_t vertex) {
-        uint32_t hash = 0;
+        uint32_t hash = cache_point_of(primitive, vertex);
         for (int axis = 0; axis < 3; axis++) {
             const uint64_t bits = std::bit_cast<uint64_t>(positions[vertex][axis] + 0.0);  // -0 becomes 0
             hash = pk::hash(pk::hash(hash, uint32_t(bits >> 32)), uint32_t(bits));
@@ -156,7 +158,8 @@ std::vector<uint32_t> find_equal_vertices(std::span<const Vec3> positions, std::
         return hash;
     };
     const auto are_equal = [&](uint32_t a, uint32_t b) {
-        return positions[a] == positions[b] && std::ranges::all_of(list, [&](const QuantisedAttribute& attribute) {
+        return positions[a] == positions[b] && cache_point_of(primitive, a) == cache_point_of(primitive, b) &&
+               std::ranges::all_of(list, [&](const QuantisedAttribute& attribute) {
                    return std::ranges::equal(attribute.row(a), attribute.row(b));
                });
     };
@@ -222,7 +225,7 @@ QuantisedAttributes quantise_attributes(const Primitive& primitive, std::span<co
                                         const AttributePrecision& precision) {
     QuantisedAttributes result;
     if (snapped.empty()) return result;
-    const std::vector<uint32_t> first_at_point = find_equal_vertices(snapped, {});
+    const std::vector<uint32_t> first_at_point = find_equal_vertices(primitive, snapped, {});
     const double merged_within = precision.normal_error * merged_share_of_error;
     result.normal_error = precision.normal_error - merged_within;
     for (const Attribute& attribute : primitive.attributes) {
@@ -249,7 +252,7 @@ QuantisedAttributes quantise_attributes(const Primitive& primitive, std::span<co
         }
     }
     std::ranges::stable_sort(result.list, {}, coding_rank);
-    result.first_equal = result.list.empty() ? first_at_point : find_equal_vertices(snapped, result.list);
+    result.first_equal = result.list.empty() ? first_at_point : find_equal_vertices(primitive, snapped, result.list);
     return result;
 }
 

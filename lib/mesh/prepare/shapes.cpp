@@ -50,7 +50,7 @@ uint64_t hash_of_geometry(const Mesh& mesh) {
 bool same_geometry(const Mesh& a, const Mesh& b) {
     const auto same = [](const Primitive& p, const Primitive& q) {
         return p.positions == q.positions && p.indices == q.indices && p.face_sizes == q.face_sizes &&
-               (p.indices.empty() || same_layout(p, q)) &&
+               p.cache_points == q.cache_points && (p.indices.empty() || same_layout(p, q)) &&
                std::ranges::equal(p.attributes, q.attributes, {}, &Attribute::values, &Attribute::values);
     };
     return a.targets.size() == b.targets.size() && std::ranges::equal(a.primitives, b.primitives, same);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/scene/cache_points.h"
 #include "lib/scene/faces.h"
 
 namespace packer {
@@ -16,8 +17,8 @@ bool always_coincide(const Primitive& primitive, uint32_t a, uint32_t b) {
                            attribute.semantic == Semantic::weights;
         return !moves || std::ranges::equal(attribute.row(a), attribute.row(b));
     };
-    const std::vector<uint32_t>& points = primitive.cache_points;
-    return primitive.positions[a] == primitive.positions[b] && (points.empty() || points[a] == points[b]) &&
+    return primitive.positions[a] == primitive.positions[b] &&
+           cache_point_of(primitive, a) == cache_point_of(primitive, b) &&
            std::ranges::all_of(primitive.attributes, cannot_part_them);
 }
 

@@ -81,7 +81,7 @@ private:
         };
         if (key == "allow-outside")
             throw Error(file_, place_of(node.source()), "only the command line can give --allow-outside");
-        if (key == "image-folder") {
+        if (key == "image-folder" || key == "cache") {
             add(path_of(node).string(), node);
         } else if (const toml::array* array = node.as_array()) {
             for (const toml::node& element : *array) add(word_of(element), element);
@@ -136,10 +136,13 @@ PackJob plan_job(const std::vector<Path>& paths, const Layer& command_line) {
     const std::vector<Layer> layers = {manifest.top, command_line};
 
     PackJob job{.options = pack_options(layers)};
-    for (const Setting& setting : manifest.top) {
-        if (setting.name == "--image-folder")
-            require_inside(setting.value, setting.file, setting.place, input_options(layers, {}));
-    }
+    const auto require_paths_inside = [&](const Layer& layer) {
+        for (const Setting& setting : layer) {
+            if (setting.name == "--image-folder" || setting.name == "--cache")
+                require_inside(setting.value, setting.file, setting.place, input_options(layers, {}));
+        }
+    };
+    require_paths_inside(manifest.top);
     for (const Path& path : paths) {
         if (!is_manifest(path)) {
             job.inputs.push_back({path, input_options(layers, {})});
@@ -148,8 +151,11 @@ PackJob plan_job(const std::vector<Path>& paths, const Layer& command_line) {
         for (const Manifest::Input& input : manifest.inputs) {
             job.inputs.push_back({input.path, input_options(layers, input.own)});
             require_inside(input.path, path, input.place, job.inputs.back().options);
+            require_paths_inside(input.own);
         }
     }
+    if (job.inputs.size() > 1 && input_options(layers, {}).import.cache)
+        throw Error("--cache is of one mesh: quote a pattern of frames, or give each [[input]] of a manifest its own");
     return job;
 }
 

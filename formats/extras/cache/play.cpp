@@ -1,0 +1,117 @@
+// From a cache's frames to the vertices at a time.
+#include "formats/extras/cache/player.h"
+#include "formats/extras/geometry.h"
+#include "packer_pose.h"
+
+namespace pk::cache {
+namespace {
+
+using namespace geometry;
+
+// The offsets of two frames, and how far it is from the first to the second. There are none outside a take.
+struct Blend {
+    const float *from, *to;
+    float share;
+};
+
+float wrapped(const pk_clip& clip, float time) {
+    const float length = clip.end - clip.start;
+    return length > 0 ? time - length * round_down((time - clip.start) / length) : time;
+}
+
+Blend blend_at(Player& player, uint32_t take_index, float time) {
+    const pk_take& take = player.takes[take_index];
+    const Timeline& timeline = player.timelines[take_index];
+    uint32_t frame = 0;  // the last one that is not after `time`, or the first
+    for (uint32_t end = take.frame_count; end - frame > 1;) {
+        const uint32_t middle = frame + (end - frame) / 2;
+        (timeline.time_of(middle) <= time ? frame : end) = middle;
+    }
+    const float* from = player.frames.offsets_of(take.first_frame + frame);
+    const float before = timeline.time_of(frame);
+    if (take.interpolation == PK_STEP || frame + 1 == take.frame_count || !(time > before)) return {from, from, 0};
+    return {from, player.frames.offsets_of(take.first_frame + frame + 1),
+            (time - before) / (timeline.time_of(frame + 1) - before)};
+}
+
+Blend blend_at(Player& player, const pk_clip* clip, float time) {
+    for (uint32_t index = 0; index < player.take_count; index++) {
+        const pk_take& take = player.takes[index];
+        if (take.frame_count && player.scene->items[take.clip].clip == clip) return blend_at(player, index, time);
+    }
+    return {};
+}
+
+void deform(const Player& player, const Blend& blend, float* positions) {
+    for (const pk_cache_part* part = player.parts; part != player.parts + player.part_count; part++) {
+        const float* rest = static_cast<const float*>(part->primitive->attributes[0].values);
+        const uint32_t* points = player.point_of_vertex + part->first_vertex;
+        float* const own = positions + 3 * size_t(part->first_vertex);
+        for (size_t vertex = 0, count = part->primitive->vertex_count; vertex < count; vertex++) {
+            Vector position = vector_at(rest + 3 * vertex);
+            const size_t first = 3 * size_t(points[vertex]);
+            if (blend.from)
+                position = position + lerp(vector_at(blend.from + first), vector_at(blend.to + first), blend.share);
+            store(position, own + 3 * vertex);
+        }
+    }
+}
+
+void map_points(const Affine map, float* positions, size_t count) {
+    const auto is_zero = [](const Vector& v) { return v.x == 0 && v.y == 0 && v.z == 0; };
+    if (is_zero(map.x - no_change.x) && is_zero(map.y - no_change.y) && is_zero(map.z - no_change.z) &&
+        is_zero(map.origin))
+        return;
+    for (size_t i = 0; i < count; i++) store(map_point(map, vector_at(positions + 3 * i)), positions + 3 * i);
+}
+
+void place_in_scene(const Player& player, float* positions) {
+    const pk_scene& scene = *player.scene;
+    int32_t posed_skin = -1;
+    for (const pk_cache_part* part = player.parts; part != player.parts + player.part_count; part++) {
+        const pk_node& node = scene.nodes[part->node];
+        const pk_vertices own = {positions + 3 * size_t(part->first_vertex), nullptr, nullptr};
+        const double* origin = scene.items[node.item].mesh->origin;
+        Affine map = no_change;
+        map.origin = {float(origin[0]), float(origin[1]), float(origin[2])};
+        if (node.skin < 0) map = affine_at(player.world + 16 * size_t(part->node)) * map;
+        map_points(map, own.positions, part->primitive->vertex_count);
+        if (node.skin < 0) continue;
+        const pk_skin& skin = scene.skins[node.skin];
+        if (posed_skin != node.skin) pk_skinning_matrices(&skin, player.world, player.palette);
+        posed_skin = node.skin;
+        pk_skin_vertices(part->primitive, player.palette, skin.joint_count, &own, &own);
+    }
+}
+
+}  // namespace
+}  // namespace pk::cache
+
+extern "C" void pk_play(pk_player* player, const pk_clip* clip, float time, pk_playback playback, float* positions,
+                        float* normals) {
+    using namespace pk::cache;
+    Player& own = static_cast<Player&>(*player);
+    if (clip && playback == PK_LOOP) time = wrapped(*clip, time);
+    if (clip) pk_sample(clip, time, PK_CLAMP, own.pose, nullptr);
+    pk_local_to_world(own.scene, clip ? own.pose : nullptr, own.world);
+    deform(own, blend_at(own, clip, time), positions);
+    place_in_scene(own, positions);
+    if (normals) make_normals(own, positions, own.world, normals);
+}
+
+extern "C" void pk_read_frame(pk_player* player, uint32_t frame, float* positions, float* normals) {
+    using namespace pk::cache;
+    Player& own = static_cast<Player&>(*player);
+    const float* offsets = frame < own.frame_count ? own.frames.offsets_of(frame) : nullptr;
+    deform(own, {offsets, offsets, 0}, positions);
+    if (normals) make_normals(own, positions, nullptr, normals);
+}
+
+extern "C" float pk_frame_time(const pk_player* player, uint32_t frame) {
+    for (uint32_t index = 0; index < player->take_count; index++) {
+        const uint32_t own = frame - player->takes[index].first_frame;
+        if (own < player->takes[index].frame_count)
+            return static_cast<const pk::cache::Player*>(player)->timelines[index].time_of(own);
+    }
+    return 0;
+}

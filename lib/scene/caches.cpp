@@ -1,0 +1,93 @@
+#include "lib/scene/caches.h"
+
+#include <algorithm>
+#include <map>
+
+namespace packer {
+namespace {
+
+bool is_of_vertices(const Channel& channel) { return channel.property == Property::vertices; }
+
+bool have_same_keys(const Cache& a, const Cache& b) {
+    return std::ranges::equal(a.takes, b.takes, [](const Cache::Take& ours, const Cache::Take& theirs) {
+        return ours.clip == theirs.clip && ours.interpolation() == theirs.interpolation() &&
+               ours.times() == theirs.times();
+    });
+}
+
+// A channel holds its first and last values outside its keys, so more keys of those change nothing.
+void extend_channel(Channel& channel, double start, double end) {
+    const std::ptrdiff_t row = std::ptrdiff_t(channel.values.size() / channel.times.size());
+    std::vector<double> first(channel.values.begin(), channel.values.begin() + row);
+    std::vector<double> last(channel.values.end() - row, channel.values.end());
+    if (channel.interpolation == Interpolation::cubic) {
+        const std::ptrdiff_t width = row / 3;
+        std::fill_n(channel.values.begin(), width, 0);
+        std::fill_n(channel.values.end() - width, width, 0);
+        std::fill_n(first.end() - width, width, 0);
+        std::fill_n(last.begin(), width, 0);
+    }
+    if (start < channel.times.front()) {
+        channel.times.insert(channel.times.begin(), start);
+        channel.values.insert(channel.values.begin(), first.begin(), first.end());
+    }
+    if (end > channel.times.back()) {
+        channel.times.push_back(end);
+        channel.values.insert(channel.values.end(), last.begin(), last.end());
+    }
+}
+
+}  // namespace
+
+bool has_caches(const Scene& scene) {
+    return std::ranges::any_of(scene.clips,
+                               [](const Clip& clip) { return std::ranges::any_of(clip.channels, is_of_vertices); });
+}
+
+Channel resting_channel(const std::vector<Node>& nodes, int node, double start, double end) {
+    const Vec3 rest = nodes[node].rest.translation;
+    return {node,
+            Property::translation,
+            Interpolation::linear,
+            {start, end},
+            {rest.x, rest.y, rest.z, rest.x, rest.y, rest.z}};
+}
+
+std::vector<Cache> take_out_caches(Scene& scene) {
+    std::map<int, Cache> of_nodes;
+    for (size_t index = 0; index < scene.clips.size(); index++) {
+        Clip& clip = scene.clips[index];
+        if (std::ranges::none_of(clip.channels, is_of_vertices)) continue;
+        const double start = clip.start(), end = clip.end();
+        for (Channel& channel : clip.channels) {
+            if (!is_of_vertices(channel)) continue;
+            Cache& cache = of_nodes[channel.node];
+            cache.nodes = {channel.node};
+            cache.takes.push_back({index});
+            cache.takes.back().channels.push_back(std::move(channel));
+        }
+        std::erase_if(clip.channels, is_of_vertices);
+        if (!clip.channels.empty()) {
+            if (clip.start() > start || clip.end() < end) extend_channel(clip.channels.front(), start, end);
+            continue;
+        }
+        auto free = std::ranges::find_if(scene.nodes, [](const Node& node) { return !node.matrix; });
+        if (free == scene.nodes.end()) free = scene.nodes.emplace(free);
+        clip.channels.push_back(resting_channel(scene.nodes, int(free - scene.nodes.begin()), start, end));
+    }
+    std::vector<Cache> caches;
+    for (auto& entry : of_nodes) {
+        Cache& own = entry.second;
+        const auto alike = std::ranges::find_if(caches, [&](const Cache& cache) { return have_same_keys(cache, own); });
+        if (alike == caches.end()) {
+            caches.push_back(std::move(own));
+            continue;
+        }
+        alike->nodes.push_back(entry.first);
+        for (size_t take = 0; take < own.takes.size(); take++)
+            alike->takes[take].channels.push_back(std::move(own.takes[take].channels.front()));
+    }
+    return caches;
+}
+
+}  // namespace packer
