@@ -8,9 +8,10 @@ namespace {
 // Lengths are in legs. All were tuned on CMU's walks, dances and martial arts, on a long-legged and a squat character.
 constexpr double noise_speed = 0.1, planted_speed = 0.25, moving_speed = 0.6;  // a second
 constexpr double floor_noise = 0.05;                                           // how uneven a captured floor is
-constexpr double clear_height = 0.15;    // above it, the ground is no concern of a moving foot
-constexpr double holding_seconds = 3;    // in which a planted foot gives way to the source's angles
-constexpr double easing_seconds = 0.06;  // in which a lifted one does
+constexpr double clear_height = 0.15;      // above it, the ground is no concern of a moving foot
+constexpr double holding_seconds = 3;      // in which a planted foot gives way to the source's angles
+constexpr double steadying_seconds = 0.5;  // in which it turns as the source's has
+constexpr double easing_seconds = 0.06;    // in which a lifted one does
 
 double fading(double value, double full, double none) { return 1 - glm::smoothstep(full, none, value); }
 
@@ -18,6 +19,7 @@ double fading(double value, double full, double none) { return 1 - glm::smoothst
 struct Grip {
     double still = 1;      // its heel or ball hardly moves
     double locked = 1;     // so little that it is the capture's noise
+    double flat = 1;       // both keep their places
     double on_ball = 0.5;  // the ball is the stiller of the two
 };
 
@@ -29,7 +31,15 @@ Grip grip_at(const Take& take, std::span<const Footprint> prints, size_t frame) 
                  ball = glm::distance(prints[before].ball, prints[after].ball) / seconds;
     const auto unrest = [](double speed) { return speed * speed + noise_speed * noise_speed / 4; };
     return {fading(std::min(heel, ball), planted_speed, moving_speed),
-            fading(std::min(heel, ball), noise_speed, planted_speed), unrest(heel) / (unrest(heel) + unrest(ball))};
+            fading(std::min(heel, ball), noise_speed, planted_speed),
+            fading(std::max(heel, ball), noise_speed, moving_speed), unrest(heel) / (unrest(heel) + unrest(ball))};
+}
+
+std::vector<Grip> grips_of(const Take& take, std::span<const Footprint> prints, bool loops) {
+    std::vector<Grip> grips(prints.size());
+    for (size_t frame = 0; frame < grips.size(); frame++) grips[frame] = grip_at(take, prints, frame);
+    if (loops) grips.front() = grips.back();
+    return grips;
 }
 
 // How far the point that the foot turns on slides into a frame, beyond what the source's is meant to.
@@ -49,7 +59,7 @@ struct Tie {
 
 // The shifts with the least sum of seconds * shift^2 + stiffness * (shift - shift before - change)^2, by Thomas's
 // algorithm. There is one more than there are ties.
-std::vector<Vec3> relax(const std::vector<Tie>& ties) {
+std::vector<Vec3> relax_once(const std::vector<Tie>& ties) {
     std::vector<double> diagonal(ties.size() + 1);
     std::vector<Vec3> shifts(ties.size() + 1, Vec3(0));
     for (size_t i = 0; i < ties.size(); i++) {
@@ -68,10 +78,22 @@ std::vector<Vec3> relax(const std::vector<Tie>& ties) {
 std::vector<Vec3> relax_loop(const std::vector<Tie>& ties) {
     std::vector<Tie> rounds;
     for (int round = 0; round < 3; round++) rounds.insert(rounds.end(), ties.begin(), ties.end());
-    const std::vector<Vec3> all = relax(rounds);
+    const std::vector<Vec3> all = relax_once(rounds);
     std::vector<Vec3> shifts(all.begin() + std::ssize(ties), all.end() - std::ssize(ties));
     shifts.back() = shifts.front();
     return shifts;
+}
+
+std::vector<Vec3> relax(const std::vector<Tie>& ties, bool loops) {
+    return loops ? relax_loop(ties) : relax_once(ties);
+}
+
+// `held` is from 0, for a shift that fades at once, to 1, for one that makes the `change` and lasts `longest` seconds.
+Tie tie_into(const Take& take, size_t frame, double held, double longest, const Vec3& change) {
+    constexpr double shortest_frame = 1e-4;
+    const double seconds = std::max(take.times[frame] - take.times[frame - 1], shortest_frame);
+    const double memory = easing_seconds * std::pow(longest / easing_seconds, held);
+    return {seconds, memory * memory / seconds, held * change};
 }
 
 // A planted foot that is near the ground is on it, and no foot is a little under it.
@@ -116,21 +138,27 @@ std::vector<Footprint> footprints_of(const Figure& figure, int side, const Take&
     return prints;
 }
 
-std::vector<FootGoal> foot_goals(const Take& take, std::span<const Footprint> source, std::span<const Footprint> target,
-                                 bool loops) {
-    constexpr double shortest_frame = 1e-4;
-    std::vector<Grip> grips(source.size());
-    for (size_t frame = 0; frame < grips.size(); frame++) grips[frame] = grip_at(take, source, frame);
-    if (loops) grips.front() = grips.back();
-
+std::vector<Vec3> steadying_turns(const Take& take, std::span<const Footprint> source, std::span<const Quat> rotations,
+                                  bool loops) {
+    const std::vector<Grip> grips = grips_of(take, source, loops);
     std::vector<Tie> ties;
     for (size_t frame = 1; frame < grips.size(); frame++) {
-        const double seconds = std::max(take.times[frame] - take.times[frame - 1], shortest_frame);
-        const double held = std::min(grips[frame - 1].still, grips[frame].still);
-        const double memory = easing_seconds * std::pow(holding_seconds / easing_seconds, held);
-        ties.push_back({seconds, memory * memory / seconds, -held * slip_into(frame, grips[frame], source, target)});
+        const Quat back = rotations[frame - 1] * glm::conjugate(rotations[frame]);
+        const double held = std::min(grips[frame - 1].flat, grips[frame].flat);
+        ties.push_back(tie_into(take, frame, held, steadying_seconds, 2 * back.w * Vec3(back.x, back.y, back.z)));
     }
-    const std::vector<Vec3> shifts = loops ? relax_loop(ties) : relax(ties);
+    return relax(ties, loops);
+}
+
+std::vector<FootGoal> foot_goals(const Take& take, std::span<const Footprint> source, std::span<const Footprint> target,
+                                 bool loops) {
+    const std::vector<Grip> grips = grips_of(take, source, loops);
+    std::vector<Tie> ties;
+    for (size_t frame = 1; frame < grips.size(); frame++) {
+        const double held = std::min(grips[frame - 1].still, grips[frame].still);
+        ties.push_back(tie_into(take, frame, held, holding_seconds, -slip_into(frame, grips[frame], source, target)));
+    }
+    const std::vector<Vec3> shifts = relax(ties, loops);
 
     std::vector<FootGoal> goals;
     for (size_t frame = 0; frame < grips.size(); frame++) {

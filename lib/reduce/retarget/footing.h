@@ -22,6 +22,10 @@ double ground_of(const Figure& figure, std::span<const Take> takes);
 // Of a take of the figure, whose ground is at `origin`.
 std::vector<Footprint> footprints_of(const Figure& figure, int side, const Take& take, const Vec3& origin);
 
+// For each of a foot's `rotations`, the small turn, as axis times angle, that keeps it from wobbling while it stands.
+std::vector<Vec3> steadying_turns(const Take& take, std::span<const Footprint> source, std::span<const Quat> rotations,
+                                  bool loops);
+
 // `target` is where the foot comes by the source's angles alone. The goals of a take that `loops` do so too.
 std::vector<FootGoal> foot_goals(const Take& take, std::span<const Footprint> source, std::span<const Footprint> target,
                                  bool loops);

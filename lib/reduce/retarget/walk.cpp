@@ -41,6 +41,7 @@ public:
         std::array<std::vector<FootGoal>, 2> goals;
         for (const int side : {left_side, right_side}) {
             const std::vector<Footprint> source = footprints_of(source_, side, take_, source_origin_);
+            steady_foot(side, source, loops, poses);
             std::vector<Footprint> prints;
             for (size_t frame = 0; frame < poses.size(); frame++) {
                 bend_toes(side, source[frame], poses[frame]);
@@ -129,6 +130,27 @@ private:
         put_sockets_at(sockets, pose);
     }
 
+    void turn_foot(int side, const Vec3& axis_times_angle, Pose& pose) const {
+        const Quat turn = glm::angleAxis(glm::length(axis_times_angle), direction_of(axis_times_angle));
+        for (const int link : {legs_[side].end, toes_[side]}) {
+            if (link >= 0) pose[link].rotation = turn * pose[link].rotation;
+        }
+    }
+
+    // The wobble of a captured foot shows more on a larger one, so that much of it is taken out.
+    void steady_foot(int side, std::span<const Footprint> source, bool loops, std::vector<Pose>& poses) const {
+        const auto size_of = [&](const Figure& figure) {
+            return glm::length(figure.soles[side].tip) / figure.leg_length;
+        };
+        const double share = 1 - size_of(source_) / size_of(target_);
+        if (!(share > 0)) return;
+        std::vector<Quat> rotations;
+        rotations.reserve(poses.size());
+        for (const Pose& pose : poses) rotations.push_back(pose[legs_[side].end].rotation);
+        const std::vector<Vec3> turns = steadying_turns(take_, source, rotations, loops);
+        for (size_t frame = 0; frame < poses.size(); frame++) turn_foot(side, share * turns[frame], poses[frame]);
+    }
+
     // Toes whose tip would be in the ground bend, until it is level with the ground or with the ball.
     void bend_toes(int side, const Footprint& source, Pose& pose) const {
         const int toes = toes_[side];
@@ -158,10 +180,7 @@ private:
             const double wanted = (depth - room) * target_.leg_length / glm::length(sole.tip);
             const double angle = std::min({wanted, angle_between(up, upward), most_turn / steps});
             if (!(angle > 0)) return;
-            const Quat turn = glm::angleAxis(angle, direction_of(glm::cross(up, upward)));
-            for (const int link : {foot, toes_[side]}) {
-                if (link >= 0) pose[link].rotation = glm::normalize(turn * pose[link].rotation);
-            }
+            turn_foot(side, angle * direction_of(glm::cross(up, upward)), pose);
         }
     }
 
