@@ -104,6 +104,19 @@ double leg_length_of(const Figure& figure) {
     return sum / 2;
 }
 
+// Of a rig that rests in some pose: along the nearest axes.
+Quat squared(const Quat& stage) {
+    const Quat upright = swing_between(upward, nearest_axis(stage * upward));
+    return upright * twist_between(forward, nearest_axis(glm::conjugate(upright) * stage * forward), upward);
+}
+
+// A BVH file has no rest pose but that in which no joint is turned.
+bool rests_unturned(const Skeleton& skeleton, const Humanoid& body) {
+    const std::span nodes(skeleton.scene.nodes.begin() + body.hips + 1,
+                          skeleton.scene.nodes.begin() + skeleton.end_of(body.hips));
+    return std::ranges::all_of(nodes, [](const Node& node) { return node.rest.rotation == no_turn; });
+}
+
 }  // namespace
 
 Figure figure_of(const Skeleton& skeleton, const Humanoid& joints, std::span<const Take> takes) {
@@ -114,32 +127,31 @@ Figure figure_of(const Skeleton& skeleton, const Humanoid& joints, std::span<con
     figure.neutral_is_known = is_neutral(body, known);
     if (figure.neutral_is_known && has_toes_behind(body, known)) std::swap(body.sides[0], body.sides[1]);
 
-    const bool has_skin = skeleton.weighted[body.sides[0].leg.lower];
-    const bool is_zero_pose = !has_skin && (!skeleton.scene.unit || skeleton.rest[body.hips].position == Vec3(0));
+    const bool has_skin = std::ranges::count(skeleton.weighted, true) > 0;
+    const bool is_zero_pose = !has_skin && rests_unturned(skeleton, body);
     const Quat at_rest = stage_under(body, skeleton.rest);
-    if (!takes.empty()) {
+    if (takes.empty()) {
+        figure.stage = rests_neutrally ? at_rest : squared(at_rest);
+    } else {
         figure.stage =
             stage_of_takes(body, takes, rests_neutrally ? std::optional(at_rest) : std::nullopt, is_zero_pose);
-    } else if (rests_neutrally) {
-        figure.stage = at_rest;
-    } else {
-        const Quat upright = swing_between(upward, nearest_axis(at_rest * upward));
-        figure.stage =
-            upright * twist_between(forward, nearest_axis(glm::conjugate(upright) * at_rest * forward), upward);
     }
 
-    if (figure.neutral_is_known) {
-        figure.neutral = turned(known, glm::conjugate(rests_neutrally ? at_rest : axes_of_body(body, known)));
-    } else {
-        figure.neutral = work_out_neutral(skeleton, body, takes);
-    }
+    figure.neutral = figure.neutral_is_known
+                         ? turned(known, glm::conjugate(rests_neutrally ? at_rest : axes_of_body(body, known)))
+                         : work_out_neutral(skeleton, body, takes);
     if (is_zero_pose || !figure.neutral_is_known)
         level_feet(skeleton, body, takes, figure.stage * upward, figure.neutral);
-
     figure.leg_length = leg_length_of(figure);
     for (const int side : {left_side, right_side})
         figure.soles[side] = sole_of(skeleton, body.sides[side], figure.neutral, figure.leg_length);
-    if (takes.empty() || (rests_neutrally && !is_zero_pose)) figure.home = home_of(skeleton, figure);
+
+    // A bare skeleton shows that it rests on its floor by having its feet at the height 0.
+    constexpr double about_zero = 0.15;
+    const Vec3 home = home_of(skeleton, figure);
+    const bool stands = rests_neutrally && figure.stage == at_rest;
+    if (takes.empty() || (stands && (has_skin || std::abs(home.y) < about_zero * figure.leg_length)))
+        figure.home = home;
     return figure;
 }
 

@@ -42,7 +42,8 @@ private:
         int best = -1;
         for (int node = std::max(top, 0); node < skeleton_.end_of(top); node++) {
             if (!is(node, part) || names_[node].side != side) continue;
-            const bool carries_on = best >= 0 && skeleton_.holds(best, node) && !names_[node].deforms;
+            const bool carries_on =
+                best >= 0 && skeleton_.holds(best, node) && names_[node].deforms == names_[best].deforms;
             if (best < 0 || (rank(node) > rank(best) && !carries_on)) best = node;
         }
         return best;
@@ -84,7 +85,10 @@ private:
             }
             if (leg.end < 0) return std::nullopt;
         }
-        return limbs;
+        const auto are_apart = [&](const std::array<Limb, 2>& pair) {
+            return !skeleton_.holds(pair[0].upper, pair[1].upper) && !skeleton_.holds(pair[1].upper, pair[0].upper);
+        };
+        return are_apart(limbs.arms) && are_apart(limbs.legs) ? std::optional(limbs) : std::nullopt;
     }
 
     void find_trunk(Humanoid& body) const {

@@ -106,6 +106,9 @@ JointName read_joint_name(const std::string& name) {
     }
     if (read.part == Part::unknown) read.part = numbered_finger(words);
 
+    // Beside a thigh, a pelvis with a side only shapes the skin.
+    if (read.side != no_side && !telling.empty() && telling.back() == "pelvis") read.part = Part::unknown;
+
     // A thumb's metacarpal is its first joint; those of the other fingers are in the palm.
     if (read.part != Part::thumb && std::ranges::count(words, "metacarpal") > 0) read.part = Part::unknown;
     return read;

@@ -51,35 +51,44 @@ bool is_rolled(const SkeletonFit& fit, const NodePair& pair, const Figure& from,
     return angle_between(swing_between(theirs * bone, ours * bone) * (theirs * across), ours * across) > rolled_angle;
 }
 
+// The bones are the target's, as its skin shows best which joints are limbs. `ours` is the source's limb on that side.
+Kinship kinship_of_limb(const SkeletonFit& fit, const Cast& source, const Figure& to, const Limb& ours,
+                        const Limb& theirs) {
+    constexpr double limb_angle = glm::radians(5.0), same_length = 0.01;
+    const auto pair_of = [&](int target) { return std::ranges::find(fit.pairs, target, &NodePair::target); };
+    Kinship kinship = Kinship::same_rig;
+    for (const auto& [joint, tip] : {std::pair(&Limb::upper, &Limb::lower), {&Limb::lower, &Limb::end}}) {
+        const auto pair = pair_of(theirs.*joint), tip_pair = pair_of(theirs.*tip);
+        if (pair == fit.pairs.end()) {
+            if (source.skeleton.uses[ours.*joint].moves) return Kinship::other_pose;
+            continue;
+        }
+        const int source_tip = tip_pair == fit.pairs.end() ? ours.*tip : tip_pair->source;
+        if (source_tip < 0 || theirs.*tip < 0 || !source.skeleton.uses[pair->source].keyed) continue;
+        const LaidBones bones = laid_bones(fit, *pair, source_tip, theirs.*tip);
+        if (bones.angle() > limb_angle) return Kinship::other_pose;
+
+        // A forearm may rest at any roll.
+        if (joint == &Limb::upper && is_rolled(fit, *pair, source.figures.front(), to, bones.source))
+            return Kinship::other_pose;
+        const double length = glm::length(bones.source) * glm::length(fit.placement[0]);
+        if (std::abs(length - glm::length(bones.target)) > same_length * length) kinship = Kinship::other_proportions;
+    }
+    return kinship;
+}
+
 Kinship kinship_of_humanoids(const SkeletonFit& fit, const Cast& source, const Figure& to) {
-    constexpr double limb_angle = glm::radians(5.0), tilt_angle = glm::radians(30.0), same_length = 0.01;
+    constexpr double tilt_angle = glm::radians(30.0);
     const Figure& from = source.figures.front();
 
     // A zero pose that lies flat looks like a rig with another axis up.
-    if (from.neutral_is_known && !from.home && to.neutral_is_known &&
-        angle_between(Mat3(fit.placement) * (from.stage * upward), to.stage * upward) > tilt_angle)
-        return Kinship::other_pose;
-    const bool is_mirrored = glm::determinant(fit.placement) < 0;
+    const double tilt = angle_between(Mat3(fit.placement) * (from.stage * upward), to.stage * upward);
+    if (from.neutral_is_known && !from.home && to.neutral_is_known && tilt > tilt_angle) return Kinship::other_pose;
     Kinship kinship = Kinship::same_rig;
     for (const int side : {left_side, right_side}) {
         for (const auto limb : {&Humanoid::Side::arm, &Humanoid::Side::leg}) {
-            const Limb& ours = from.joints.sides[side].*limb;
-            const bool is_swapped =
-                is_mirrored && std::ranges::any_of(fit.pairs, [&](const NodePair& pair) {
-                    return pair.source == ours.upper && pair.target == (to.joints.sides[1 - side].*limb).upper;
-                });
-            const Limb& theirs = to.joints.sides[is_swapped ? 1 - side : side].*limb;
-            for (const auto& [joint, tip] : {std::pair(&Limb::upper, &Limb::lower), {&Limb::lower, &Limb::end}}) {
-                if (ours.*tip < 0 || theirs.*tip < 0 || !source.skeleton.uses[ours.*joint].keyed) continue;
-                const auto pair = std::ranges::find(fit.pairs, ours.*joint, &NodePair::source);
-                if (pair == fit.pairs.end() || pair->target != theirs.*joint) return Kinship::other_pose;
-                const LaidBones bones = laid_bones(fit, *pair, ours.*tip, theirs.*tip);
-                if (bones.angle() > limb_angle || is_rolled(fit, *pair, from, to, bones.source))
-                    return Kinship::other_pose;
-                const double length = glm::length(bones.source) * glm::length(fit.placement[0]);
-                if (std::abs(length - glm::length(bones.target)) > same_length * length)
-                    kinship = Kinship::other_proportions;
-            }
+            kinship = std::max(
+                kinship, kinship_of_limb(fit, source, to, from.joints.sides[side].*limb, to.joints.sides[side].*limb));
         }
     }
     return kinship;

@@ -6,7 +6,7 @@ namespace packer::retargeting {
 namespace {
 
 // What each part may do. Limbs are to point as the source's; wide hips must turn less than narrow ones over fixed feet.
-constexpr double most_bone_swing = glm::radians(5.0), most_pelvis_swing = glm::radians(20.0);
+constexpr double most_bone_swing = glm::radians(4.5), most_pelvis_swing = glm::radians(20.0);
 constexpr Vec3 most_hips_shift(0.08, 0.15, 0.08);
 
 // What moving a part costs, beside missing a goal by as much. Tuned with the constants of footing.cpp.

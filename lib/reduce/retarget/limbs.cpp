@@ -83,23 +83,33 @@ private:
         return best;
     }
 
-    std::vector<LimbPair> limb_pairs() const {
+    std::optional<LimbPair> pair_of(int fork, int first, int second) const {
         constexpr double alike = 0.85;  // the two sides of a captured actor differ by up to a tenth
+        constexpr double least_gap = 0.15;
+        std::vector<int> a = chain_from(first), b = chain_from(second);
+
+        // A bone that starts on the body's middle line is a clavicle, however long.
+        if (a.size() > 3 && b.size() > 3 && span(first, second) < least_gap * span(a[0], a[1])) {
+            a.erase(a.begin());
+            b.erase(b.begin());
+        }
+        const auto [limb_a, size_a] = limb_in(a);
+        const auto [limb_b, size_b] = limb_in(b);
+        const auto are_alike = [](double x, double y) { return std::min(x, y) > alike * std::max(x, y); };
+        if (!are_alike(size_a, size_b) || !are_alike(reach_[first], reach_[second])) return std::nullopt;
+        return LimbPair{fork, {limb_a, limb_b}, {first, second}, {a.back(), b.back()}, size_a + size_b};
+    }
+
+    std::vector<LimbPair> limb_pairs() const {
         constexpr size_t most_branches = 16;
         std::vector<LimbPair> pairs;
         for (int fork = top_; fork < skeleton_.end_of(top_); fork++) {
             std::vector<int> branches = skeleton_.children(fork);
-            if (branches.size() < 2) continue;
             std::ranges::stable_sort(branches, std::greater{}, [&](int branch) { return reach_[branch]; });
             branches.resize(std::min(branches.size(), most_branches));
             for (size_t second = 1; second < branches.size(); second++) {
                 for (size_t first = 0; first < second; first++) {
-                    const std::vector<int> a = chain_from(branches[first]), b = chain_from(branches[second]);
-                    const auto [limb_a, size_a] = limb_in(a);
-                    const auto [limb_b, size_b] = limb_in(b);
-                    if (std::min(size_a, size_b) > alike * std::max(size_a, size_b) &&
-                        reach_[b[0]] > alike * reach_[a[0]])
-                        pairs.push_back({fork, {limb_a, limb_b}, {a[0], b[0]}, {a.back(), b.back()}, size_a + size_b});
+                    if (const auto pair = pair_of(fork, branches[first], branches[second])) pairs.push_back(*pair);
                 }
             }
         }

@@ -17,13 +17,14 @@ Retargeted play(const Cast& source, const Cast& target, const Rig& rig, const Pu
     Retargeted result;
     std::vector<bool> followed(scene.nodes.size());
     for (const Link& link : puppet.links()) {
-        if (link.source >= 0) result.map.emplace_back(link.source, link.target);
+        const bool is_stand_in =
+            link.is_level && link.carrier >= 0 && puppet.links()[link.carrier].source == link.source;
+        if (link.source >= 0 && !is_stand_in) result.map.emplace_back(link.source, link.target);
         for (int node = link.source; node >= 0; node = scene.nodes[node].parent) followed[node] = true;
     }
     for (const int node : rig.chosen.unfollowed) followed[node] = true;  // it is no news that they are left out
-    for (size_t index = 0; index < scene.clips.size(); index++) {
-        const Clip& clip = scene.clips[index];
-        const Take& take = source.takes[index];
+    for (const Clip& clip : scene.clips) {
+        const Take take = take_of(scene.nodes, clip);
         Clip& moved = result.moved.clips.emplace_back(Clip{.name = clip.name, .extras = clip.extras});
         std::vector<Pose> poses;
         for (size_t frame = 0; frame < take.times.size(); frame++) poses.push_back(puppet.follow(take, frame));
@@ -46,7 +47,7 @@ Retargeted retarget_humanoid(const Cast& source, const Cast& target, const Rig& 
     const Puppet puppet(target.skeleton, link_humanoids(from, to, target.skeleton, rig.namesakes, rig.chosen),
                         {from.neutral, to.neutral, from.stage, to.stage});
     Walkers walkers{from, to, from.home.value_or(Vec3(0))};
-    walkers.source_origin.y = ground_of(from, source.takes);
+    walkers.source_origin.y = source.ground;
     return play(source, target, rig, puppet,
                 [&](const Take& take, std::vector<Pose>& poses) { walk(walkers, take, puppet, poses); });
 }
@@ -89,7 +90,8 @@ Resemblance resemblance_of(const Skeleton& source, const Skeleton& target, const
     return found;
 }
 
-// The stage is the target's world. The topmost joints travel from where they rest.
+// The stage is the target's world. The topmost joints travel from where they rest; those of motion capture,
+// which rest at the origin, rise and sink from where they start.
 Retargeted retarget_creature(const Cast& source, const Cast& target, const Rig& rig) {
     const std::vector<Link> links = link_creatures(target.skeleton, rig.namesakes, rig.chosen);
     const Resemblance like = resemblance_of(source.skeleton, target.skeleton, links);
@@ -97,7 +99,9 @@ Retargeted retarget_creature(const Cast& source, const Cast& target, const Rig& 
     const Puppet puppet(target.skeleton, links, {rest, target.skeleton.rest, glm::conjugate(like.turn)});
     const auto travel = [&](const Take& take, size_t frame, const Link& link) {
         Vec3 way = (like.turn * take.at(link.source, frame).position - rest[link.source].position) * like.scale;
-        if (source.skeleton.uses[link.source].has_no_place) way.y -= target.skeleton.rest[link.target].position.y;
+        if (source.skeleton.uses[link.source].has_no_place)
+            way.y =
+                (like.turn * (take.at(link.source, frame).position - take.at(link.source, 0).position)).y * like.scale;
         return way;
     };
     return play(source, target, rig, puppet, [&](const Take& take, std::vector<Pose>& poses) {
@@ -117,15 +121,19 @@ Retargeted retarget_creature(const Cast& source, const Cast& target, const Rig& 
 }  // namespace
 
 Cast source_cast(const Scene& scene, const KnownParts& known) {
-    Cast cast{Skeleton(scene), takes_of(scene)};
+    Cast cast{Skeleton(scene)};
     const std::vector<Humanoid> bodies = find_humanoids(cast.skeleton, known);
     const auto moving_joints = [&](const Humanoid& body) {
         const auto uses = cast.skeleton.uses.begin();
         return std::count_if(uses + std::max(body.top, 0), uses + cast.skeleton.end_of(body.top),
                              [](const NodeUse& use) { return use.moves; });
     };
-    if (!bodies.empty())
-        cast.figures.push_back(figure_of(cast.skeleton, std::ranges::max(bodies, {}, moving_joints), cast.takes));
+    if (bodies.empty()) return cast;
+    std::vector<Take> takes;
+    takes.reserve(scene.clips.size());
+    for (const Clip& clip : scene.clips) takes.push_back(take_of(scene.nodes, clip));
+    cast.figures.push_back(figure_of(cast.skeleton, std::ranges::max(bodies, {}, moving_joints), takes));
+    cast.ground = ground_of(cast.figures.front(), takes);
     return cast;
 }
 

@@ -9,8 +9,8 @@ namespace packer::retargeting {
 // A file as the source or the target of motion. It refers to its scene, whose nodes must stay as they are.
 struct Cast {
     Skeleton skeleton;
-    std::vector<Take> takes;      // of a source
     std::vector<Figure> figures;  // its humanoids; of a source, only the one that moves most
+    double ground = 0;            // the height of the floor that a source's humanoid plays on
 };
 
 Cast source_cast(const Scene& scene, const KnownParts& known = {});

@@ -23,27 +23,6 @@ std::vector<bool> weighted_nodes(const Scene& scene) {
     return weighted;
 }
 
-Take take_of(const std::vector<Node>& nodes, const Clip& clip) {
-    std::vector<const Channel*> channels;
-    std::vector<bool> moves(nodes.size());
-    for (const Channel& channel : clip.channels) {
-        if (!channel.moves_node()) continue;
-        channels.push_back(&channel);
-        moves[channel.node] = true;
-    }
-    for (size_t node = 0; node < nodes.size(); node++) {
-        if (nodes[node].parent >= 0 && moves[nodes[node].parent]) moves[node] = true;
-    }
-    Take take{sampling_times(channels), std::vector<std::vector<Placement>>(nodes.size())};
-    for (size_t frame = 0; frame < take.times.size(); frame++) {
-        const Pose pose = world_pose(nodes, sample_pose(nodes, clip, time_to_sample(take.times, frame)));
-        for (size_t node = 0; node < nodes.size(); node++) {
-            if (frame == 0 || moves[node]) take.tracks[node].push_back(pose[node]);
-        }
-    }
-    return take;
-}
-
 }  // namespace
 
 Quat rotation_of(const Mat3& matrix) {
@@ -107,11 +86,25 @@ Pose Take::pose_at(size_t frame) const {
     return pose;
 }
 
-std::vector<Take> takes_of(const Scene& scene) {
-    std::vector<Take> takes;
-    takes.reserve(scene.clips.size());
-    for (const Clip& clip : scene.clips) takes.push_back(take_of(scene.nodes, clip));
-    return takes;
+Take take_of(const std::vector<Node>& nodes, const Clip& clip) {
+    std::vector<const Channel*> channels;
+    std::vector<bool> moves(nodes.size());
+    for (const Channel& channel : clip.channels) {
+        if (!channel.moves_node()) continue;
+        channels.push_back(&channel);
+        moves[channel.node] = true;
+    }
+    for (size_t node = 0; node < nodes.size(); node++) {
+        if (nodes[node].parent >= 0 && moves[nodes[node].parent]) moves[node] = true;
+    }
+    Take take{sampling_times(channels), std::vector<std::vector<Placement>>(nodes.size())};
+    for (size_t frame = 0; frame < take.times.size(); frame++) {
+        const Pose pose = world_pose(nodes, sample_pose(nodes, clip, time_to_sample(take.times, frame)));
+        for (size_t node = 0; node < nodes.size(); node++) {
+            if (frame == 0 || moves[node]) take.tracks[node].push_back(pose[node]);
+        }
+    }
+    return take;
 }
 
 Skeleton::Skeleton(const Scene& of)

@@ -52,8 +52,7 @@ struct Take {
     Pose pose_at(size_t frame) const;
 };
 
-// One for each clip.
-std::vector<Take> takes_of(const Scene& scene);
+Take take_of(const std::vector<Node>& nodes, const Clip& clip);
 
 // Nodes are depth first, so those at or below one are a range. The node -1 is the world, above them all.
 class Skeleton {
