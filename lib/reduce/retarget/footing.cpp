@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "lib/reduce/retarget/relax.h"
+
 namespace packer::retargeting {
 namespace {
 
@@ -51,49 +53,9 @@ Vec3 slip_into(size_t frame, const Grip& grip, std::span<const Footprint> source
     return step(target) - (1 - grip.locked) * step(source);
 }
 
-// Ties the shift of one frame to that of the frame before.
-struct Tie {
-    double seconds = 0, stiffness = 0;
-    Vec3 change{0};
-};
-
-// The shifts with the least sum of seconds * shift^2 + stiffness * (shift - shift before - change)^2, by Thomas's
-// algorithm. There is one more than there are ties.
-std::vector<Vec3> relax_once(const std::vector<Tie>& ties) {
-    std::vector<double> diagonal(ties.size() + 1);
-    std::vector<Vec3> shifts(ties.size() + 1, Vec3(0));
-    for (size_t i = 0; i < ties.size(); i++) {
-        const auto& [seconds, stiffness, change] = ties[i];
-        diagonal[i] += seconds / 2 + stiffness;
-        shifts[i] -= stiffness * change;
-        diagonal[i + 1] = seconds / 2 + stiffness - stiffness * stiffness / diagonal[i];
-        shifts[i + 1] = stiffness * (change + shifts[i] / diagonal[i]);
-    }
-    if (!ties.empty()) shifts.back() /= diagonal.back();
-    for (size_t i = ties.size(); i-- > 0;) shifts[i] = (shifts[i] + ties[i].stiffness * shifts[i + 1]) / diagonal[i];
-    return shifts;
-}
-
-// A loop is solved as the middle one of three rounds.
-std::vector<Vec3> relax_loop(const std::vector<Tie>& ties) {
-    std::vector<Tie> rounds;
-    for (int round = 0; round < 3; round++) rounds.insert(rounds.end(), ties.begin(), ties.end());
-    const std::vector<Vec3> all = relax_once(rounds);
-    std::vector<Vec3> shifts(all.begin() + std::ssize(ties), all.end() - std::ssize(ties));
-    shifts.back() = shifts.front();
-    return shifts;
-}
-
-std::vector<Vec3> relax(const std::vector<Tie>& ties, bool loops) {
-    return loops ? relax_loop(ties) : relax_once(ties);
-}
-
-// `held` is from 0, for a shift that fades at once, to 1, for one that makes the `change` and lasts `longest` seconds.
-Tie tie_into(const Take& take, size_t frame, double held, double longest, const Vec3& change) {
-    constexpr double shortest_frame = 1e-4;
-    const double seconds = std::max(take.times[frame] - take.times[frame - 1], shortest_frame);
-    const double memory = easing_seconds * std::pow(longest / easing_seconds, held);
-    return {seconds, memory * memory / seconds, held * change};
+// `held` is from 0, for a value that fades at once, to 1, for one that makes the `change` and lasts `longest` seconds.
+Tie tie_of(double held, double longest, const Vec3& change) {
+    return {held * change, easing_seconds * std::pow(longest / easing_seconds, held)};
 }
 
 // A planted foot that is near the ground is on it, and no foot is a little under it.
@@ -126,14 +88,17 @@ double ground_of(const Figure& figure, std::span<const Take> takes) {
 std::vector<Footprint> footprints_of(const Figure& figure, int side, const Take& take, const Vec3& origin) {
     const int foot = figure.joints.sides[side].leg.end;
     const Quat from_neutral = glm::conjugate(figure.neutral[foot].rotation), to_stage = glm::conjugate(figure.stage);
+    const Sole& sole = figure.soles[side];
     std::vector<Footprint> prints;
     for (size_t frame = 0; frame < take.times.size(); frame++) {
         const Placement& ankle = take.at(foot, frame);
         const auto place = [&](const Vec3& point) {
             return (to_stage * (ankle.position + ankle.rotation * from_neutral * point) - origin) / figure.leg_length;
         };
-        const Vec3 heel = place(figure.soles[side].heel), ball = place(figure.soles[side].ball);
-        prints.push_back({heel, ball, std::min(heel.y, ball.y)});
+        Footprint& print = prints.emplace_back(Footprint{place(sole.heel), place(sole.ball), place(sole.ball).y});
+        for (const Sole::Corner& corner : sole.corners) {
+            if (corner.share_of_toes <= 0.5) print.height = std::min(print.height, place(corner.point).y);
+        }
     }
     return prints;
 }
@@ -145,9 +110,9 @@ std::vector<Vec3> steadying_turns(const Take& take, std::span<const Footprint> s
     for (size_t frame = 1; frame < grips.size(); frame++) {
         const Quat back = rotations[frame - 1] * glm::conjugate(rotations[frame]);
         const double held = std::min(grips[frame - 1].flat, grips[frame].flat);
-        ties.push_back(tie_into(take, frame, held, steadying_seconds, 2 * back.w * Vec3(back.x, back.y, back.z)));
+        ties.push_back(tie_of(held, steadying_seconds, 2 * back.w * Vec3(back.x, back.y, back.z)));
     }
-    return relax(ties, loops);
+    return relax(take, ties, loops);
 }
 
 std::vector<FootGoal> foot_goals(const Take& take, std::span<const Footprint> source, std::span<const Footprint> target,
@@ -156,9 +121,9 @@ std::vector<FootGoal> foot_goals(const Take& take, std::span<const Footprint> so
     std::vector<Tie> ties;
     for (size_t frame = 1; frame < grips.size(); frame++) {
         const double held = std::min(grips[frame - 1].still, grips[frame].still);
-        ties.push_back(tie_into(take, frame, held, holding_seconds, -slip_into(frame, grips[frame], source, target)));
+        ties.push_back(tie_of(held, holding_seconds, -slip_into(frame, grips[frame], source, target)));
     }
-    const std::vector<Vec3> shifts = relax(ties, loops);
+    const std::vector<Vec3> shifts = relax(take, ties, loops);
 
     std::vector<FootGoal> goals;
     for (size_t frame = 0; frame < grips.size(); frame++) {

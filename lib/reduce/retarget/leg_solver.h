@@ -18,6 +18,8 @@ struct Legs {
     std::array<Vec3, 2> thighs{}, shins{};
 };
 
-Legs reach_goals(const Legs& start, const std::array<FootGoal, 2>& goals);
+// Each has one for each frame of the take; `goals` are those of the left and the right foot.
+std::vector<Legs> reach_goals(const Take& take, std::span<const Legs> starts,
+                              const std::array<std::vector<FootGoal>, 2>& goals, bool loops);
 
 }  // namespace packer::retargeting

@@ -50,8 +50,11 @@ public:
             }
             goals[side] = foot_goals(take_, source, prints, loops);
         }
-        for (size_t frame = 0; frame < poses.size(); frame++)
-            step({goals[left_side][frame], goals[right_side][frame]}, poses[frame]);
+        std::vector<Legs> starts;
+        starts.reserve(poses.size());
+        for (const Pose& pose : poses) starts.push_back(legs_in(pose));
+        const std::vector<Legs> reached = reach_goals(take_, starts, goals, loops);
+        for (size_t frame = 0; frame < poses.size(); frame++) move_legs(starts[frame], reached[frame], poses[frame]);
     }
 
 private:
@@ -107,7 +110,7 @@ private:
         return print;
     }
 
-    void step(const std::array<FootGoal, 2>& goals, Pose& pose) const {
+    Legs legs_in(const Pose& pose) const {
         const auto between = [&](int from, int to) {
             return (pose[to].position - pose[from].position) / target_.leg_length;
         };
@@ -116,7 +119,10 @@ private:
             start.thighs[side] = between(legs_[side].upper, legs_[side].lower);
             start.shins[side] = between(legs_[side].lower, legs_[side].end);
         }
-        const Legs reached = reach_goals(start, goals);
+        return start;
+    }
+
+    void move_legs(const Legs& start, const Legs& reached, Pose& pose) const {
         const Vec3 sockets = sockets_of(pose) + reached.shift * target_.leg_length;
         const auto swing = [&](int link, const Vec3& from, const Vec3& to) {
             pose[link].rotation = swing_between(from, to) * pose[link].rotation;
