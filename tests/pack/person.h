@@ -41,7 +41,7 @@ struct Person {
     int hips = 1, chest = 0, head = 0;
     std::array<std::array<int, 8>, 2> sides{};
 
-    explicit Person(const Build& given = {}) : build(given) {
+    explicit Person(Build given = {}) : build(std::move(given)) {
         std::istringstream list(build.names.joints);
         for (std::string name; std::getline(list, name, ',');) names_.push_back(name);
         const double height = build.ankle + build.shin + build.thigh;
