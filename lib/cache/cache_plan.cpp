@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory>
 #include <mutex>
 
 #include "lib/base/parallel.h"
@@ -35,19 +36,8 @@ glm::dvec3 cheapest_miss(const glm::dvec3& wanted) {
     return best;
 }
 
-// The coder that formats/codec/cache/ asks for.
-struct FieldWriter {
-    static constexpr bool reads = false;
-
-    PassOutput output;
+struct FieldWriter : SymbolLog {
     const glm::vec3* targets = nullptr;
-
-    pk::cache::Number number(uint32_t table, uint32_t lane, pk::cache::Number value) const {
-        if (output.counts) output.counts->add(table, value.magnitude);
-        if (output.numbers)
-            output.numbers->push_back({value.magnitude, uint8_t(table), uint8_t(lane), uint8_t(value.is_negative)});
-        return value;
-    }
 
     Triple choose_miss(uint32_t point, pk::fast::Ints predicted) const {
         Triple value = {};
@@ -64,15 +54,13 @@ public:
         : neighbours_(plan.neighbours),
           pasts_(neighbours_.size()),
           steps_(neighbours_.size()),
-          unrest_(neighbours_.size()),
-          misses_(neighbours_.size()),
+          unrest_(neighbours_.size() + 1),
           field_{plan.settings.point_count,
                  plan.settings.neighbour_pairs,
                  neighbours_.data(),
                  pasts_.data(),
                  steps_.data(),
-                 unrest_.data(),
-                 misses_.data()} {}
+                 unrest_.data()} {}
 
     const pk::cache::Field& field() const { return field_; }
 
@@ -87,7 +75,6 @@ private:
     std::vector<pk::cache::Neighbours> neighbours_;
     std::vector<pk::cache::Past> pasts_;
     std::vector<uint64_t> steps_, unrest_;
-    std::vector<Triple> misses_;
     pk::cache::Field field_;
 };
 
@@ -101,9 +88,9 @@ std::vector<pk::cache::Neighbours> usual_neighbours(const CachePoints& points, c
 }
 
 void pass_opening(const CachePoints& points, const CachePlan& plan, const PassOutput& output) {
-    FieldWriter writer{output};
+    FieldWriter writer{{output.counts, output.symbols}};
     const FieldMemory memory(plan);
-    for (const TableNumber& twin : points.twins) writer.number(twin.table, twin.lane, {twin.magnitude, 0});
+    for (const LoggedSymbol& twin : points.twins) writer.symbol(twin.table, twin.value);
     code_neighbours(writer, points.rings.data(), plan.settings, memory.field().neighbours);
     for (size_t index = 0; index < plan.modes.size(); index++) {
         pk::cache::Mode mode = plan.modes[index];
@@ -114,9 +101,11 @@ void pass_opening(const CachePoints& points, const CachePlan& plan, const PassOu
 }
 
 void pass_segment(const CachePlan& plan, size_t segment, const PassOutput& output) {
-    FieldWriter writer{output};
+    FieldWriter writer{{output.counts, output.symbols}};
     const FieldMemory memory(plan);
     std::vector<pk::cache::Curve> curves(plan.modes.size());
+    const auto vectors = std::make_unique<pk::cache::MissVectors>();
+    vectors->fill();
     const size_t key = segment * plan.settings.segment_frames;
     for (size_t frame = key; frame < std::min(plan.frame_count, key + plan.settings.segment_frames); frame++) {
         for (size_t mode = 0; mode < curves.size(); mode++) {
@@ -125,16 +114,16 @@ void pass_segment(const CachePlan& plan, size_t segment, const PassOutput& outpu
         }
         if (!plan.settings.has_fields) continue;
         writer.targets = plan.frame_targets[frame].data();
-        code_frame_field(writer, plan.settings, memory.field(), frame == key);
+        code_frame_field(writer, plan.settings, memory.field(), vectors.get(), frame == key);
         memory.copy_values(output.values, frame);
     }
 }
 
-NumberCounts count_segments(const CachePlan& plan, Fields* values) {
-    NumberCounts all;
+SymbolCounts count_segments(const CachePlan& plan, Fields* values) {
+    SymbolCounts all;
     std::mutex adding;
     parallel_for(plan.segment_count(), [&](size_t segment) {
-        NumberCounts own;
+        SymbolCounts own;
         pass_segment(plan, segment, {.counts = &own, .values = values});
         const std::scoped_lock lock(adding);
         all.add(own);

@@ -1,9 +1,9 @@
-// A geometry cache with every choice made, and the passes that turn it into numbers.
+// A geometry cache with every choice made, and the passes that turn it into symbols.
 #pragma once
 
 #include "formats/codec/cache/frames.h"
 #include "lib/cache/fields.h"
-#include "lib/cache/number_writer.h"
+#include "lib/cache/symbol_writer.h"
 
 namespace packer {
 
@@ -12,7 +12,7 @@ constexpr double field_reach = (1 << pk::cache::miss_bits) * 1.118033988749895;
 
 // The points of a cache's mesh.
 struct CachePoints {
-    std::vector<TableNumber> twins;  // what tells a decoder which vertices they are of
+    std::vector<LoggedSymbol> twins;  // what tells a decoder which vertices they are of
     std::vector<pk::cache::Ring> rings;
 };
 
@@ -29,8 +29,8 @@ struct CachePlan {
 
 // Where a pass puts what it finds. Any may be null.
 struct PassOutput {
-    NumberCounts* counts = nullptr;
-    std::vector<TableNumber>* numbers = nullptr;
+    SymbolCounts* counts = nullptr;
+    std::vector<LoggedSymbol>* symbols = nullptr;
     Fields* values = nullptr;  // of the targets' size: what a decoder gets for them
 };
 
@@ -44,7 +44,7 @@ void pass_opening(const CachePoints& points, const CachePlan& plan, const PassOu
 void pass_segment(const CachePlan& plan, size_t segment, const PassOutput& output);
 
 // All segments, in parallel.
-NumberCounts count_segments(const CachePlan& plan, Fields* values = nullptr);
+SymbolCounts count_segments(const CachePlan& plan, Fields* values = nullptr);
 
 // The least Filter::shift with which nearly all of `sizes` fit in its 16 bits. A few that do not only cost bits.
 uint32_t shift_for(std::vector<float> sizes);

@@ -13,21 +13,12 @@ namespace {
 
 // What a profile pays for quick playing and seeking.
 struct CacheLimits {
-    uint32_t segment_frames, neighbour_pairs, least_level_shift, looks_around, most_modes;
+    uint32_t segment_frames, neighbour_pairs, least_level_shift, is_quick, most_modes;
 };
 
 CacheLimits limits_of(Profile profile) {
-    return profile == Profile::fast ? CacheLimits{64, 2, 1, 0, 32} : CacheLimits{256, 4, 0, 1, 96};
+    return profile == Profile::fast ? CacheLimits{64, 2, 0, 1, 32} : CacheLimits{256, 4, 0, 0, 96};
 }
-
-struct TwinList {
-    std::vector<TableNumber>& numbers;
-
-    pk::cache::Number number(uint32_t table, uint32_t lane, pk::cache::Number value) const {
-        numbers.push_back({value.magnitude, uint8_t(table), uint8_t(lane)});
-        return value;
-    }
-};
 
 // Also gives the path of each point.
 CachePoints find_points(const CacheMotion& motion, std::vector<uint32_t>& paths) {
@@ -41,7 +32,7 @@ CachePoints find_points(const CacheMotion& motion, std::vector<uint32_t>& paths)
     std::vector<pk::cache::PlaceTable::Entry> places(pk::cache::PlaceTable::size_for(vertex_count));
     std::vector<uint32_t> point_of_vertex(vertex_count);
     CachePoints points;
-    TwinList twins{points.twins};
+    SymbolLog twins{.symbols = &points.twins};
     paths.resize(pk::cache::number_points(mesh, {places.data(), vertex_count}, point_of_vertex.data(),
                                           [&](uint32_t vertex, uint32_t usual) {
                                               return pk::cache::code_twin_distance(twins, distances[vertex], usual);
@@ -69,7 +60,7 @@ CachePlan blank_plan(const CachePoints& points, size_t frame_count, const CacheL
                      .neighbour_pairs = limits.neighbour_pairs,
                      .diagonal_share = usual_diagonal_share,
                      .level_shift = limits.least_level_shift,
-                     .looks_around = limits.looks_around};
+                     .is_quick = limits.is_quick};
     plan.neighbours = usual_neighbours(points, plan.settings);
     return plan;
 }

@@ -177,7 +177,7 @@ public:
 private:
     void try_sample() {
         latest_ = Fields(sample_.frame_count, sample_.settings.point_count);
-        NumberCounts opening;
+        SymbolCounts opening;
         if (sample_.settings.weight_step && plan_.modes.empty()) pass_opening(points_, sample_, {&opening});
         const double bits = opening.bits() + repeats_ * count_segments(sample_, &latest_).with_coarser_levels().bits();
         if (bits >= least_bits_) return;

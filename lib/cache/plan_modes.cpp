@@ -37,7 +37,7 @@ Fields choose_mode_weights(const CachePoints& points, int effort, CachePlan& pla
     Fields best;
     double least_bits = INFINITY;
     for (int round = 0, last = 1 + (effort + 1) / 3;; round++) {
-        NumberCounts counts;
+        SymbolCounts counts;
         Fields values(plan.modes.size(), plan.settings.point_count);
         pass_opening(points, tried, {.counts = &counts, .values = &values});
         const double bits = counts.with_coarser_levels().bits();
@@ -84,22 +84,15 @@ void round_curves(const Fields& fields, const FrameCurves& curves, double reach,
     }
 }
 
-// In the very floats that a decoder adds up.
 Fields without_modes(Fields offsets, const Fields& fields, const CachePlan& plan) {
-    const uint32_t count = uint32_t(fields.count()), point_count = plan.settings.point_count;
-    const size_t padded = pk::cache::ModeFields::padded(point_count);
-    std::vector<float> values(count * padded);
-    const pk::cache::ModeFields stored = {values.data(), count};
-    for (uint32_t mode = 0; mode < count; mode++) {
-        for (size_t i = 0; i < 3 * size_t(point_count); i++) stored.at(mode, i) = fields[mode][i / 3][int(i % 3)];
-    }
     parallel_for(offsets.count(), [&](size_t frame) {
-        std::vector<float> weights, sum(padded);
-        for (uint32_t mode = 0; mode < count; mode++)
-            weights.push_back(plan.modes[mode].scale * float(plan.curves[frame * count + mode]));
-        add_modes(stored, weights.data(), point_count, sum.data());
-        for (size_t point = 0; point < point_count; point++)
-            offsets[frame][point] -= glm::vec3(sum[3 * point], sum[3 * point + 1], sum[3 * point + 2]);
+        const std::span<glm::vec3> own = offsets[frame];
+        for (size_t mode = 0; mode < fields.count(); mode++) {
+            const float weight = plan.modes[mode].scale * float(plan.curves[frame * fields.count() + mode]);
+            std::ranges::transform(
+                own, fields[mode], own.begin(),
+                [&](const glm::vec3& offset, const glm::vec3& value) { return offset - weight * value; });
+        }
     });
     return offsets;
 }

@@ -59,22 +59,22 @@ HeaderWriter write_header(const CacheMotion& motion, std::optional<pk::cache::Se
 }  // namespace
 
 Bytes write_cache(const CacheMotion& motion, const CachePoints& points, CachePlan plan) {
-    NumberCounts counts = count_segments(plan);
+    SymbolCounts counts = count_segments(plan);
     pass_opening(points, plan, {&counts});
     for (; counts.with_coarser_levels().bits() < counts.bits(); plan.settings.level_shift++)
         counts = counts.with_coarser_levels();
-    const NumberTables tables(counts);
+    const SymbolTables tables(counts);
     plan.settings.table_count = tables.stored_count();
 
     std::vector<Bytes> codes(1 + plan.segment_count());
     parallel_for(codes.size(), [&](size_t index) {
-        std::vector<TableNumber> numbers;
+        std::vector<LoggedSymbol> symbols;
         if (index == 0) {
-            pass_opening(points, plan, {.numbers = &numbers});
+            pass_opening(points, plan, {.symbols = &symbols});
         } else {
-            pass_segment(plan, index - 1, {.numbers = &numbers});
+            pass_segment(plan, index - 1, {.symbols = &symbols});
         }
-        codes[index] = tables.encode(numbers);
+        codes[index] = tables.encode(symbols);
     });
     HeaderWriter writer = write_header(motion, plan.settings);
     append(writer.written, tables.stored());

@@ -19,19 +19,6 @@ struct Curve {
     uint32_t unrest;
 };
 
-// The fields of all modes, as floats: for each block of coordinates, those of each mode in turn.
-struct ModeFields {
-    static constexpr size_t block = 16;
-
-    float* values;
-    uint32_t count;
-
-    static size_t padded(uint32_t point_count) { return (3 * size_t(point_count) + block - 1) / block * block; }
-    float& at(uint32_t mode, size_t coordinate) const {
-        return values[(coordinate / block * count + mode) * block + coordinate % block];
-    }
-};
-
 // A mode follows its neighbours alone. `field` has forgotten the misses of all but other modes.
 template <class Coder>
 void code_mode(Coder& coder, const Settings& settings, const Field& field, Mode& mode) {
@@ -41,12 +28,8 @@ void code_mode(Coder& coder, const Settings& settings, const Field& field, Mode&
     for (int32_t& tap : mode.taps) tap = int32_t(code(uint32_t(tap)));
     mode.shift = at_most(code(mode.shift), Filter::most_shift);
     field.forget_values();
-    code_field(coder, field, {{Filter::one}, mode.shift}, {table::key_fields, settings.level_shift, true});
-}
-
-inline void keep_mode(const Field& field, const ModeFields& fields, uint32_t mode) {
-    for (size_t i = 0; i < 3 * size_t(field.point_count); i++)
-        fields.at(mode, i) = float(field.pasts[i / 3].value.axis[i % 3]);
+    code_field(coder, field, {{Filter::one}, mode.shift},
+               AxisMisses{field.unrest, field.neighbours, table::key_misses, settings.level_shift});
 }
 
 template <class Coder>
@@ -59,7 +42,7 @@ void code_curve(Coder& coder, const Settings& settings, const Mode& mode, bool i
     const int32_t sum =
         wrapping_sum(wrapping_product(mode.taps[0], curve.steps[0]), wrapping_product(mode.taps[1], curve.steps[1]));
     const int32_t predicted = wrapping_sum(sum, 1 << (Mode::tap_bits - 1)) >> Mode::tap_bits;
-    const int32_t miss = code_integer(coder, table::curves + level_of(curve.unrest + 2, settings.level_shift + 1),
+    const int32_t miss = code_integer(coder, table::curves + (level_of(curve.unrest + 2) >> (settings.level_shift + 1)),
                                       wrapping_difference(wrapping_difference(value, curve.value), predicted));
     const int32_t step = wrapping_sum(predicted, miss);
     curve = {wrapping_sum(curve.value, step),
@@ -69,24 +52,16 @@ void code_curve(Coder& coder, const Settings& settings, const Mode& mode, bool i
 
 // A key frame's field owes nothing to those before it, and its steps tell nothing of those after it.
 template <class Coder>
-void code_frame_field(Coder& coder, const Settings& settings, const Field& field, bool is_key) {
+void code_frame_field(Coder& coder, const Settings& settings, const Field& field, const MissVectors* vectors,
+                      bool is_key) {
+    if (!is_key && settings.is_quick)
+        return code_field(coder, field, settings.filter, WholeMisses{field.unrest, vectors, settings.level_shift});
     if (is_key) field.forget_values(), field.forget_misses();
-    code_field(coder, field, is_key ? settings.key_filter : settings.filter,
-               {is_key ? table::key_fields : table::fields, settings.level_shift, is_key || settings.looks_around});
+    code_field(
+        coder, field, is_key ? settings.key_filter : settings.filter,
+        AxisMisses{field.unrest, field.neighbours, is_key ? table::key_misses : table::misses, settings.level_shift});
     if (is_key) field.forget_steps();
-}
-
-// `offsets` has ModeFields::padded floats.
-inline void add_modes(const ModeFields& fields, const float* weights, uint32_t point_count, float* offsets) {
-    constexpr size_t block = ModeFields::block;
-    const float* next = fields.values;
-    for (size_t first = 0; first < ModeFields::padded(point_count) && fields.count > 0; first += block) {
-        float sum[block] = {};
-        for (uint32_t mode = 0; mode < fields.count; mode++, next += block) {
-            PK_FULLY_UNROLLED for (size_t i = 0; i < block; i++) sum[i] += weights[mode] * next[i];
-        }
-        PK_FULLY_UNROLLED for (size_t i = 0; i < block; i++) offsets[first + i] += sum[i];
-    }
+    if (is_key && settings.is_quick) field.forget_misses();
 }
 
 }  // namespace pk::cache

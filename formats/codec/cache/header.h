@@ -5,7 +5,7 @@
 // A header's coder has varint(value), real(value) and bytes(data, count).
 #pragma once
 
-#include "formats/codec/coder.h"
+#include "formats/codec/cache/symbols.h"
 
 namespace pk::cache {
 
@@ -37,7 +37,7 @@ struct Settings {
     uint32_t diagonal_share;   // in 64ths: how far their usual weights go from their mean towards a parallelogram
     uint32_t weight_step;      // in 64ths, of the changes to those weights; 0 if there are none
     uint32_t level_shift;      // contexts tell sizes apart by 2^level_shift half octaves
-    uint32_t looks_around;     // 1 if the neighbours' misses are context in all frames, and not only in key frames
+    uint32_t is_quick;         // 1 if frames other than key frames have the quicker code of misses.h
     uint32_t has_fields;       // 0 if the modes say it all
     float unit;                // the length of 1 in a frame's field
     Filter key_filter, filter;
@@ -77,14 +77,14 @@ void code_settings(Coder& coder, Settings& settings) {
         coder.require(value >= least && value <= most);
     };
     code(settings.point_count, 1, ~0u);
-    code(settings.table_count, 0, 255);
+    code(settings.table_count, 0, table::count);
     code(settings.mode_count, 0, most_modes);
     code(settings.segment_frames, 1, most_segment_frames);
     code(settings.neighbour_pairs, 1, most_neighbours / 2);
     code(settings.diagonal_share, 0, 64);
     code(settings.weight_step, 0, 64);
     code(settings.level_shift, 0, 5);
-    code(settings.looks_around, 0, 1);
+    code(settings.is_quick, 0, 1);
     code(settings.has_fields, 0, 1);
     if (!settings.has_fields) return;
     settings.unit = coder.real(settings.unit);

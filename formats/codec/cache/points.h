@@ -1,7 +1,7 @@
 // A cache moves points. Vertices that only a seam or a material tells apart are one point, so they cannot part.
 #pragma once
 
-#include "formats/codec/cache/numbers.h"
+#include "formats/codec/cache/symbols.h"
 #include "formats/codec/mixer.h"
 #include "packer_cache.h"
 
@@ -77,7 +77,7 @@ uint32_t number_points(const pk_player& cache, PlaceTable places, uint32_t* poin
 // 0 for the usual twin, 1 for none, and else one more than its distance.
 template <class Coder>
 uint32_t code_twin_distance(Coder& coder, uint32_t distance, uint32_t usual) {
-    const uint32_t number = coder.number(table::points, 0, {distance == usual ? 0 : distance + 1, 0}).magnitude;
+    const uint32_t number = code_number(coder, table::points, {distance == usual ? 0 : distance + 1, 0}).magnitude;
     return number ? number - 1 : usual;
 }
 

@@ -1,67 +1,66 @@
 // The normals of a cache's moving vertices, from its faces.
 #include "formats/extras/cache/player.h"
 #include "formats/extras/geometry.h"
+#include "formats/runtime/lanes.h"
 
 namespace pk::cache {
 namespace {
 
 using namespace geometry;
+using namespace clips;
 
 // Normals that were equal are this close after rounding, as a cosine: 4 degrees.
 constexpr float least_smooth_cosine = 0.9975f;
 constexpr uint32_t most_compared = 32;
 
-// The normal of a face whose corners are all at one place.
-constexpr Vector upward = {0, 1, 0};
-
-struct PartNormals {
-    const float* positions;
-    const uint32_t* normal_of_vertex;
-    float* sums;
-    float side;
-
-    Vector corner(uint32_t vertex) const { return vector_at(positions + 3 * size_t(vertex)); }
-
-    // Twice the area of the triangle or quadrilateral whose diagonals these are.
-    Vector between(uint32_t a, uint32_t b, uint32_t c, uint32_t d) const {
-        return cross(corner(c) - corner(a), corner(d) - corner(b));
+// Adds twice the area of a triangle, or of a quadrilateral, to its corners' normals: the cross product of its
+// diagonals.
+template <uint32_t size>
+PK_INLINE void add_area(Corner* corners, const uint32_t* normal_of_vertex, const uint32_t* vertices) {
+    Corner* own[size];
+    PK_UNROLLED for (uint32_t i = 0; i < size; i++) own[i] = corners + normal_of_vertex[vertices[i]];
+    for (uint32_t axis = 0; axis < 3; axis += lane_count) {
+        const auto way = [&](float(Corner::*order)[4], uint32_t from, uint32_t to) {
+            return load_lanes(own[to]->*order + axis) - load_lanes(own[from]->*order + axis);
+        };
+        const Lanes area = way(&Corner::xyz, 0, 2) * way(&Corner::yzx, 1, size - 1) -
+                           way(&Corner::yzx, 0, 2) * way(&Corner::xyz, 1, size - 1);
+        PK_UNROLLED for (Corner* corner : own)
+            store_lanes(load_lanes(corner->normal_zxy + axis) + area, corner->normal_zxy + axis);
     }
+}
 
-    PK_INLINE void add_face(const uint32_t* corners, uint32_t size) const {
-        if (size < 3) return;
-        Vector area = between(corners[0], corners[1], corners[2], corners[size > 3 ? 3 : 2]);
-        for (uint32_t i = 4; i < size; i++) area = area + between(corners[0], corners[i - 1], corners[i], corners[i]);
-        const float wide[4] = {side * area.x, side * area.y, side * area.z, 0};
-        PK_UNROLLED for (uint32_t i = 0; i < size; i++) {
-            float* sum = sums + 4 * size_t(normal_of_vertex[corners[i]]);
-            PK_UNROLLED for (uint32_t lane = 0; lane < 4; lane++) sum[lane] += wide[lane];
+// Each corner of a larger polygon gets the whole area, which the sum of a fan is, concave or not.
+void add_polygon_area(Corner* corners, const uint32_t* normal_of_vertex, const uint32_t* vertices, uint32_t size) {
+    const auto corner = [&](uint32_t i) -> Corner& { return corners[normal_of_vertex[vertices[i]]]; };
+    const auto way_to = [&](uint32_t i) { return vector_at(corner(i).xyz) - vector_at(corner(0).xyz); };
+    Vector area = {0, 0, 0};
+    for (uint32_t i = 2; i < size; i++) area = area + cross(way_to(i - 1), way_to(i));
+    for (uint32_t i = 0; i < size; i++)
+        store(vector_at(corner(i).normal_zxy) + Vector{area.z, area.x, area.y}, corner(i).normal_zxy);
+}
+
+PK_FLATTENED void add_areas(const pk_primitive primitive, const uint32_t* normal_of_vertex, Corner* corners) {
+    const uint32_t* vertices = primitive.indices;
+    for (uint32_t face = 0; face < primitive.face_count; face++) {
+        const uint32_t size = primitive.face_size ? primitive.face_size : primitive.face_sizes[face];
+        if (size == 3) {
+            add_area<3>(corners, normal_of_vertex, vertices);
+        } else if (size == 4) {
+            add_area<4>(corners, normal_of_vertex, vertices);
+        } else {
+            add_polygon_area(corners, normal_of_vertex, vertices, size);
         }
+        vertices += size;
     }
+}
 
-    PK_FLATTENED void add_faces(const pk_primitive& primitive) const {
-        const PartNormals own = *this;
-        const uint32_t* corners = primitive.indices;
-        for (uint32_t face = 0, count = primitive.face_count; face < count; face++) {
-            const uint32_t size = primitive.face_size ? primitive.face_size : primitive.face_sizes[face];
-            if (size == 3) {
-                own.add_face(corners, 3);
-            } else if (size == 4) {
-                own.add_face(corners, 4);
-            } else {
-                own.add_face(corners, size);
-            }
-            corners += size;
-        }
-    }
-};
-
-// A loop without branches, which compilers make vectors of.
-void normalise_all(float* sums, size_t count) {
+// It has no branches, so that compilers make vectors of it. A vertex whose faces have no area points up.
+void normalise_all(float* normals, size_t count, float side) {
+    constexpr float nudge = 1e-18f;
     for (size_t i = 0; i < count; i++) {
-        float* sum = sums + 4 * i;
-        const float square = sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2] + sum[3] * sum[3];
-        const float factor = inverse_sqrt(square + least_square);
-        sum[0] *= factor, sum[1] *= factor, sum[2] *= factor, sum[3] = square;
+        const Vector sum = vector_at(normals + 3 * i) * side + Vector{0, nudge, 0};
+        store(sum * inverse_sqrt(dot(sum, sum)), normals + 3 * i);
     }
 }
 
@@ -95,19 +94,22 @@ void find_shared_normals(Player& player, const NormalScratch& scratch) {
 }
 
 void make_normals(const Player& player, const float* positions, const float* world, float* normals) {
-    float* const sums = player.normal_sums;
-    const size_t count = player.vertex_count;
-    for (size_t i = 0; i < 4 * count; i++) sums[i] = 0;
-    for (const pk_cache_part* part = player.parts; part != player.parts + player.part_count; part++) {
-        const bool is_mirrored = world && determinant(affine_at(world + 16 * size_t(part->node))) < 0;
-        const PartNormals own = {positions + 3 * size_t(part->first_vertex),
-                                 player.normal_of_vertex + part->first_vertex, sums, is_mirrored ? -1.0f : 1.0f};
-        own.add_faces(*part->primitive);
+    Corner* const corners = player.corners;
+    const pk_cache_part* const end = player.parts + player.part_count;
+    for (size_t vertex = 0, count = player.vertex_count; vertex < count; vertex++) {
+        const Vector position = vector_at(positions + 3 * vertex);
+        corners[vertex] = {{position.x, position.y, position.z}, {position.y, position.z, position.x}, {}};
     }
-    normalise_all(sums, count);
-    for (size_t vertex = 0; vertex < count; vertex++) {
-        const float* sum = sums + 4 * size_t(player.normal_of_vertex[vertex]);
-        store(sum[3] > 1e4f * least_square ? vector_at(sum) : upward, normals + 3 * vertex);
+    for (const pk_cache_part* part = player.parts; part != end; part++)
+        add_areas(*part->primitive, player.normal_of_vertex + part->first_vertex, corners);
+    for (size_t vertex = 0, count = player.vertex_count; vertex < count; vertex++) {
+        const Vector zxy = vector_at(corners[player.normal_of_vertex[vertex]].normal_zxy);
+        store(Vector{zxy.y, zxy.z, zxy.x}, normals + 3 * vertex);
+    }
+    for (const pk_cache_part* part = player.parts; part != end; part++) {
+        const bool is_mirrored = world && determinant(affine_at(world + 16 * size_t(part->node))) < 0;
+        normalise_all(normals + 3 * size_t(part->first_vertex), part->primitive->vertex_count,
+                      is_mirrored ? -1.0f : 1.0f);
     }
 }
 

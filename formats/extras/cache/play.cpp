@@ -1,6 +1,7 @@
 // From a cache's frames to the vertices at a time.
 #include "formats/extras/cache/player.h"
 #include "formats/extras/geometry.h"
+#include "formats/runtime/lanes.h"
 #include "packer_pose.h"
 
 namespace pk::cache {
@@ -42,17 +43,32 @@ Blend blend_at(Player& player, const pk_clip* clip, float time) {
     return {};
 }
 
+// A vector of four spills into the next vertex, so the last one goes by itself.
+void add_offsets(const Blend blend, const float* rest, const uint32_t* points, size_t count, float* positions) {
+    using namespace clips;
+    if (count == 0) return;
+    const Lanes share = blend.share;
+    for (size_t vertex = 0; vertex < count - 1; vertex++) {
+        for (size_t axis = 0, first = 3 * size_t(points[vertex]); axis < 3; axis += lane_count) {
+            const Lanes from = load_lanes(blend.from + first + axis), to = load_lanes(blend.to + first + axis);
+            store_lanes(load_lanes(rest + 3 * vertex + axis) + (from + (to - from) * share),
+                        positions + 3 * vertex + axis);
+        }
+    }
+    const size_t last = 3 * (count - 1), first = 3 * size_t(points[count - 1]);
+    store(vector_at(rest + last) + lerp(vector_at(blend.from + first), vector_at(blend.to + first), blend.share),
+          positions + last);
+}
+
 void deform(const Player& player, const Blend& blend, float* positions) {
     for (const pk_cache_part* part = player.parts; part != player.parts + player.part_count; part++) {
         const float* rest = static_cast<const float*>(part->primitive->attributes[0].values);
-        const uint32_t* points = player.point_of_vertex + part->first_vertex;
+        const size_t count = part->primitive->vertex_count;
         float* const own = positions + 3 * size_t(part->first_vertex);
-        for (size_t vertex = 0, count = part->primitive->vertex_count; vertex < count; vertex++) {
-            Vector position = vector_at(rest + 3 * vertex);
-            const size_t first = 3 * size_t(points[vertex]);
-            if (blend.from)
-                position = position + lerp(vector_at(blend.from + first), vector_at(blend.to + first), blend.share);
-            store(position, own + 3 * vertex);
+        if (blend.from) {
+            add_offsets(blend, rest, player.point_of_vertex + part->first_vertex, count, own);
+        } else {
+            for (size_t i = 0; i < 3 * count; i++) own[i] = rest[i];
         }
     }
 }

@@ -84,15 +84,15 @@ void lay_out(const Outline& outline, const pk_scene& scene, Arena& kept, Arena& 
     kept.give(player.world, 16 * uint64_t(scene.node_count));
     kept.give(player.palette, 16 * uint64_t(outline.joint_count));
     kept.give(player.normal_of_vertex, vertices);
-    kept.give(player.normal_sums, 4 * uint64_t(vertices));
+    kept.give(player.corners, vertices);
 
     FrameDecoder& frames = player.frames;
     kept.give(frames.segments, outline.segment_count);
     kept.give(frames.field.neighbours, points);
     kept.give(frames.field.pasts, points);
     kept.give(frames.field.steps, points);
-    kept.give(frames.field.unrest, points);
-    kept.give(frames.field.misses, points);
+    kept.give(frames.field.unrest, points + 1);
+    kept.give(frames.miss_vectors, outline.settings.is_quick);
     kept.give(frames.modes, modes);
     kept.give(frames.mode_fields.values, uint64_t(modes) * ModeFields::padded(points));
     kept.give(frames.curves, modes);
@@ -131,21 +131,21 @@ void read_takes(HeaderReader& reader, const Counts& counts, pk_take* takes, Play
 
 // A table that the cache does not store gives zeros.
 void read_tables(HeaderReader& reader, Table* tables, FrameDecoder& frames) {
-    tables[0].share_out(nullptr, 0, false);
+    tables[0].share_out(nullptr, 0, {0});
     for (const Table*& table : frames.tables) table = tables;
     for (uint32_t stored = 1, index = 0; stored <= frames.settings.table_count; stored++, index++) {
         const uint32_t gap = reader.varint();
         const ByteSpan codes = reader.span(reader.varint());
-        if (!reader.require(gap < table::count - index && codes.left() < bin::count)) return;
+        if (!reader.require(gap < table::count - index)) return;
         frames.tables[index += gap] = &tables[stored];
-        reader.require(tables[stored].share_out(codes.next, uint32_t(codes.left()), table::is_odd(index)));
+        reader.require(tables[stored].share_out(codes.next, uint32_t(codes.left()), {index}));
     }
 }
 
 bool read_opening(ByteSpan bytes, const Workspace& work, Player& player) {
     FrameDecoder& frames = player.frames;
     const Settings& settings = frames.settings;
-    NumberReader reader(frames.tables, bytes.next, bytes.end);
+    SymbolReader reader(frames.tables, bytes.next, bytes.end);
     const uint32_t point_count =
         number_points(player, {work.places, player.vertex_count}, player.point_of_vertex,
                       [&](uint32_t /*vertex*/, uint32_t usual) { return code_twin_distance(reader, 0, usual); });
@@ -157,7 +157,7 @@ bool read_opening(ByteSpan bytes, const Workspace& work, Player& player) {
     frames.mode_fields.count = settings.mode_count;
     for (uint32_t mode = 0; mode < settings.mode_count; mode++) {
         code_mode(reader, settings, frames.field, frames.modes[mode]);
-        keep_mode(frames.field, frames.mode_fields, mode);
+        frames.mode_fields.keep(mode, frames.field);
     }
     return true;
 }
@@ -173,6 +173,7 @@ bool read_cache(HeaderReader& reader, const Outline& outline, const Workspace& w
     FrameDecoder& frames = player.frames;
     frames.settings = outline.settings;
     frames.next_frame = frames.held[0] = frames.held[1] = FrameDecoder::no_frame;
+    if (frames.settings.is_quick) frames.miss_vectors->fill();
     read_tables(reader, work.tables, frames);
     const ByteSpan opening = reader.span(reader.varint());
     for (uint32_t segment = 0; segment < outline.segment_count; segment++)
