@@ -1,5 +1,6 @@
 #include "hash_file.h"
 
+#include "packer_cache.h"
 #include "packer_pose.h"
 #include "packer_recipe.h"
 
@@ -103,6 +104,38 @@ static void add_texels(const pk_image* image, pk_image_info info, uint8_t* pixel
     add_words(pixels, (size_t)info.width * info.height), add_words(&info.error, 1), add_words(&info.used_share, 1);
 }
 
+/* Times go on past the clip's end, so that the player loops, and then back. */
+static void add_take(pk_player* player, const pk_clip* clip, float* positions, float* normals) {
+    static const float shares[] = {0, 0.03f, 0.25f, 0.6f, 0.99f, 1, 1.4f, 0.95f, 0.1f, -0.2f};
+    for (size_t step = 0; step < sizeof shares / sizeof *shares; step++) {
+        const float time = clip->start + (clip->end - clip->start) * shares[step];
+        pk_play(player, clip, time, shares[step] > 1 ? PK_LOOP : PK_CLAMP, positions, normals);
+        add_words(positions, 3 * (size_t)player->vertex_count), add_words(normals, 3 * (size_t)player->vertex_count);
+    }
+}
+
+static pk_status add_cache(const pk_file* file, const pk_scene* scene, uint32_t index) {
+    const pk_need need = pk_player_need(file, scene, index);
+    const pk_memory memory = {take_words((need.kept + need.scratch) / 4), need.kept + need.scratch, NULL, 0};
+    pk_player* player = NULL;
+    const pk_status status = pk_start_player(file, scene, index, &memory, &player);
+    if (status != PK_OK) return status;
+    const size_t floats = 3 * (size_t)player->vertex_count;
+    float *positions = take_words(2 * floats), *normals = positions + floats;
+    for (uint32_t part = 0; part < player->part_count; part++)
+        add_number(player->parts[part].node), add_number(player->parts[part].first_vertex);
+    for (uint32_t frame = 0; frame < player->frame_count; frame++) {
+        const float time = pk_frame_time(player, frame);
+        pk_read_frame(player, frame, positions, normals);
+        add_words(&time, 1), add_words(positions, 2 * floats);
+    }
+    for (uint32_t take = 0; take < player->take_count; take++)
+        add_take(player, scene->items[player->takes[take].clip].clip, positions, normals);
+    pk_play(player, NULL, 0, PK_CLAMP, positions, normals);
+    add_words(positions, 2 * floats);
+    return PK_OK;
+}
+
 pk_status hash_file(const void* bytes, size_t size, pk_zstd zstd, void* memory, uint32_t* hash) {
     const pk_memory block = {memory, HASH_MEMORY / 2, NULL, 0};
     const pk_scene* scene = NULL;
@@ -128,6 +161,10 @@ pk_status hash_file(const void* bytes, size_t size, pk_zstd zstd, void* memory, 
         if (item->clip) add_clip(scene, item->clip);
         if (item->recipe) add_recipe(item->recipe);
     }
+    for (uint32_t index = 0; index < pk_cache_count(&file, scene) && status == PK_OK; index++) {
+        free_memory = (char*)memory + block.size;
+        status = add_cache(&file, scene, index);
+    }
     *hash = state;
-    return PK_OK;
+    return status;
 }

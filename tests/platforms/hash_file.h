@@ -6,7 +6,7 @@
 
 #define HASH_MEMORY (1u << 29)
 
-/* `memory` has HASH_MEMORY bytes. Returns the load's status, and with PK_OK sets `*hash`. */
+/* `memory` has HASH_MEMORY bytes. Returns the first status that is not PK_OK, or else sets `*hash`. */
 pk_status hash_file(const void* bytes, size_t size, pk_zstd zstd, void* memory, uint32_t* hash);
 
 #endif

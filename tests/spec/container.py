@@ -10,7 +10,7 @@ from tests.spec.fast.symbols import Symbols
 MIN, RAW, FAST = range(3)
 
 SCENE_STAGES = """names nodes common-words materials images blocks skins derived-binds extras morph-names matrices
-    far-nodes inputs hidden-nodes image-facts texels levels""".split()
+    far-nodes inputs hidden-nodes image-facts texels levels caches""".split()
 MESH_STAGES = """meshes quads dictionaries patches mirrors polygons neighbour-fit instances anchors attributes normals
     affine-fit primitives shared-surfaces parts skin-weights tangents morphs custom-attributes groups repeats lists
     far-meshes srgb-colors subdivision lean-meshes fast-meshes""".split()

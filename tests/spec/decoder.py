@@ -3,6 +3,7 @@
 It shares nothing with the runtime. It is meant for sound files, and checks only some of the rules for damaged ones.
 """
 from tests.spec.arithmetic import require
+from tests.spec.cache import read_caches
 from tests.spec.clip import Clip, ClipReader
 from tests.spec.container import read_container
 from tests.spec.mesh import Mesh, read_mesh
@@ -37,4 +38,5 @@ class Decoded:
             else:
                 self.recipes[index] = read_recipe(block, block_meshes)
         require(not any(block.unread_bytes() for block in container.blocks), "each stream is used to its last byte")
+        self.caches = read_caches(container.image_bytes, self.scene.nodes, self.meshes) if block.uses("caches") else []
         require(container.image_bytes.left() == 0, "the images use all the image bytes")
