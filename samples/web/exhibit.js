@@ -30,6 +30,9 @@ export class Exhibit {
       if (!(mesh instanceof THREE.Mesh)) return [];
       const { geometry, material } = mesh;
       const colored = geometry.clone().setAttribute('color', partColors(geometry, 3, parts));
+      for (const name of ['position', 'normal']) {
+        if (geometry.hasAttribute(name)) colored.setAttribute(name, geometry.attributes[name]); // a cache may rewrite it
+      }
       return { mesh, own: { geometry, material }, parts: { geometry: colored, material: partMaterial } };
     });
     this.partCount = parts.count;

@@ -58,6 +58,34 @@ export async function comparePoses(urls) {
   return { gap, motion, vertices: rest.length, clips: [first, second].map((model) => model.animations.length) };
 }
 
+/** The first mesh's normals, with its morph targets as the shader adds them. @param {THREE.Object3D} scene */
+function shownNormals(scene) {
+  const mesh = /** @type {THREE.Mesh} */ (scene.getObjectByProperty('isMesh', true));
+  const { attributes, morphAttributes } = mesh.geometry;
+  const normals = Array.from(attributes.normal.array, (value, index) =>
+    (mesh.morphTargetInfluences ?? []).reduce(
+      (sum, weight, target) => sum + weight * Number(morphAttributes.normal?.[target].array[index]),
+      value,
+    ),
+  );
+  return { normals, targets: mesh.morphTargetInfluences?.length ?? 0 };
+}
+
+/** How far two models' normals are apart between two frames, and how far the first one's turn. @param {string[]} urls */
+export async function compareNormals(urls) {
+  const models = await Promise.all(urls.map(load));
+  const rest = shownNormals(models[0].scene);
+  const [first, second] = models.map(({ scene, animations }) => {
+    const mixer = new THREE.AnimationMixer(scene);
+    mixer.clipAction(animations[0]).play();
+    mixer.setTime(0.21);
+    return shownNormals(scene).normals;
+  });
+  const from = (/** @type {number[]} */ other) =>
+    Math.max(...first.map((value, index) => Math.abs(value - other[index])));
+  return { gap: from(second), turn: from(rest.normals), targets: rest.targets };
+}
+
 /** The meshes that are drawn at rest, and at each half second of the first clip. @param {string[]} urls */
 export async function drawnMeshes([url]) {
   const { scene, animations } = await load(url);

@@ -22,6 +22,14 @@ const zstdMagic = Buffer.from('28b52ffd', 'hex');
 const decodeFile = (/** @type {string} */ name, options = {}) =>
   decode(readFileSync(name), { readDecoder: readFile, ...options });
 
+/** @param {string} name @param {number} frames @param {string[]} options */
+function packCloth(name, frames, ...options) {
+  run('python3', path.join(root, 'tests/support/make_cloth.py'), file(`${name}.obj`), String(frames));
+  const cache = ['--cache', file(`${name}.pc2`), '--fps', '30', '--error', '1mm'];
+  return pack(file(`${name}.obj`), `${name}.pk`, ...cache, ...options);
+}
+const cloth = packCloth('cloth', 12);
+
 /** Calls a function of in_page.js. @param {string} name @param {string[]} urls */
 async function inPage(name, ...urls) {
   if (!page.url().endsWith('page.html')) await page.goto(`${site.origin}/tests/web/page.html`);
@@ -46,7 +54,7 @@ test('the structs lie as the C headers say', () => {
     ];
   });
   assert.ok(checks.length > 100);
-  const input = `#include "packer_recipe.h"\n${checks.map((check) => `_Static_assert(${check}, "");\n`).join('')}`;
+  const input = `#include "packer_cache.h"\n#include "packer_recipe.h"\n${checks.map((check) => `_Static_assert(${check}, "");\n`).join('')}`;
   execFileSync(
     'clang',
     ['--target=wasm32', '-ffreestanding', '-fsyntax-only', `-I${root}/formats/include`, '-xc', '-'],
@@ -104,6 +112,7 @@ test('a page fetches only the decoders that its file needs', async () => {
     '/tests/golden/robot-lean.pk': ['packer.wasm'],
     '/tests/golden/robot-min.pk': ['packer.wasm', 'packer-full.wasm'],
     '/tests/golden/texels-min.pk': ['packer.wasm', 'packer-full.wasm'],
+    '/files/cloth.pk': ['packer.wasm', 'packer-full.wasm'],
     '/tests/golden/quads-raw.pk': ['packer-fast.wasm'],
     '/files/one.pk': ['packer-fast.wasm'],
     '/tests/golden/robot-fast.pk': ['packer-fast.wasm', 'zstd.js', 'zstddec.mjs'],
@@ -197,6 +206,43 @@ for (const name of [
     assert.ok(vertices > 0 && gap < 1e-4, `${vertices} vertices are off by ${gap}`);
   });
 }
+
+test('a cache plays any time and gives any frame, within its error', async () => {
+  const [cache] = (await decodeFile(cloth)).caches;
+  assert.deepEqual(cache.takes, [{ clip: 1, firstFrame: 0, frameCount: 12, interpolation: 'linear' }]);
+  assert.deepEqual(
+    cache.parts.map(({ item, primitive }) => [item, primitive]),
+    [
+      [0, 0],
+      [0, 1],
+    ],
+  );
+  const source = new Float32Array(new Uint8Array(readFileSync(file('cloth.pc2'))).buffer, 32);
+  const into = cache.readFrame(0);
+  for (const frame of [7, 2]) {
+    const [x, y, z] = source.subarray(3 * 64 * frame);
+    for (const { positions: at } of [cache.play(1, cache.times[frame], { into }), cache.readFrame(frame)])
+      assert.ok(at.some((_, i) => i % 3 === 0 && Math.hypot(at[i] - x, at[i + 1] - y, at[i + 2] - z) <= 0.001));
+  }
+  assert.throws(() => cache.readFrame(12), /no frame 12/);
+  assert.throws(() => cache.play(0, 0), /not a clip/);
+});
+
+test('a short cache becomes morph targets and a long one streams, and both move and shade as unpacked', async () => {
+  for (const [packed, targets] of /** @type {const} */ ([
+    [cloth, 12],
+    [packCloth('long', 130, '--profile', 'fast'), 0],
+  ])) {
+    const urls = ['pk', 'glb'].map((extension) => `/files/${path.parse(packed).name}.${extension}`);
+    run(packer, 'unpack', packed, '-o', packed.replace(/pk$/, 'glb'));
+    const { gap, motion, clips } = await inPage('comparePoses', ...urls);
+    assert.deepEqual(clips, [1, 1]);
+    assert.ok(motion > 0.05 && gap < 1e-4, `it moves ${motion} and is off by ${gap}`);
+    const shading = await inPage('compareNormals', ...urls);
+    assert.equal(shading.targets, targets);
+    assert.ok(shading.turn > 0.2 && shading.gap < 0.001, `normals turn ${shading.turn} and are off by ${shading.gap}`);
+  }
+});
 
 test('hidden nodes are not drawn until a clip shows them', async () => {
   pack(path.join(root, 'tests/import/samples/showroom.gltf'), 'showroom.pk');

@@ -1,4 +1,5 @@
 // A loaded pk_scene as JavaScript values. Fields mean what they do in packer.h; an index of -1 means none.
+import { readCaches } from './cache.js';
 import * as structs from './structs.js';
 
 /** @import { Heap } from './heap.js' */
@@ -171,5 +172,6 @@ export function readAsset(heap, file, address) {
       }),
     ),
     images: Array.from({ length: scene.imageCount }, (_, index) => readImage(heap, file, address, index)),
+    caches: readCaches(heap, file, address),
   };
 }

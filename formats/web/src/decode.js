@@ -10,6 +10,7 @@ import * as structs from './structs.js';
 /** @typedef {NonNullable<Item['mesh']>['primitives'][number]} Primitive */
 /** @typedef {Primitive['attributes'][number]} Attribute */
 /** @typedef {NonNullable<Item['clip']>} Clip */
+/** @typedef {Asset['caches'][number]} Cache */
 
 /**
  * @typedef {object} DecodeOptions
@@ -62,7 +63,7 @@ async function open(url, bytes, { maxMemory = 2 ** 30, readDecoder = download })
 export async function decode(data, options = {}) {
   const bytes = new Uint8Array(data);
   const isMin = !(bytes[flagsOffset] & profileBits);
-  // Most `min` files need only the small decoder. The full one adds recipes and `texels`.
+  // Most `min` files need only the small decoder. The full one adds recipes, `texels` and geometry caches.
   const first = isMin ? new URL('./packer.wasm', import.meta.url) : new URL('./packer-fast.wasm', import.meta.url);
   let { heap, file, status } = await open(first, bytes, options);
   if (status === missingStage && isMin) {

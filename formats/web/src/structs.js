@@ -1,4 +1,4 @@
-// The structs of packer.h and packer_recipe.h as they lie in 32-bit WebAssembly memory, field by field.
+// The structs of packer.h, packer_recipe.h and packer_cache.h as they lie in 32-bit WebAssembly memory, field by field.
 
 /** @import { Heap } from './heap.js' */
 /** @template T @typedef {{size: number, read: (heap: Heap, address: number) => T}} Field */
@@ -189,6 +189,24 @@ export const recipe = struct({
   width: unsigned,
   height: unsigned,
   duration: float,
+});
+
+export const cachePart = struct({ primitive: pointer, node: unsigned, firstVertex: unsigned });
+
+export const take = struct({
+  clip: unsigned,
+  firstFrame: unsigned,
+  frameCount: unsigned,
+  interpolation: track.fields.interpolation,
+});
+
+export const player = struct({
+  parts: pointer,
+  takes: pointer,
+  partCount: unsigned,
+  takeCount: unsigned,
+  vertexCount: unsigned,
+  frameCount: unsigned,
 });
 
 export const camera = struct({ position: vector, forward: vector, up: vector, fieldOfView: float });

@@ -72,7 +72,7 @@ export class PackerLoader extends Loader {
     );
     const { scene, nodes, meshes, skins } = builder;
     const animations = asset.items.flatMap(({ name, clip }, index) =>
-      clip ? builder.createClip(name || `clip_${index}`, clip) : [],
+      clip ? builder.createClip(name || `clip_${index}`, clip, index) : [],
     );
     const materials = [...new Set(meshes.flatMap((mesh) => mesh.material))];
     return { scene, animations, nodes, meshes, skins, materials, asset };

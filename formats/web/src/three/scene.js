@@ -1,8 +1,10 @@
 // Nodes, meshes, skins and clips as three.js objects.
 import * as THREE from 'three';
+import { createCachedParts } from './caches.js';
 import { createGeometry } from './geometry.js';
 
 /** @import { Asset, Clip, Node } from '../decode.js' */
+/** @import { CachedPart } from './caches.js' */
 /** @import { MaterialVariants } from './materials.js' */
 /** @typedef {THREE.Mesh | THREE.Points | THREE.LineSegments} Drawable */
 
@@ -20,6 +22,8 @@ export class SceneBuilder {
   #asset;
   #materials;
   #geometries;
+  /** What a geometry cache moves in each node, by primitive. @type {Map<Node | undefined, CachedPart[]>} */
+  #cached = new Map();
   /** @type {Set<string>} */
   #names = new Set();
   /** What each node draws. @type {Drawable[][]} */
@@ -32,6 +36,11 @@ export class SceneBuilder {
     this.#geometries = asset.items.map(({ mesh, targets }) =>
       (mesh?.primitives ?? []).map((primitive) => createGeometry(primitive, targets.length)),
     );
+    for (const part of createCachedParts(asset)) {
+      const parts = this.#cached.get(asset.nodes[part.node]) ?? [];
+      parts[part.primitive] = part;
+      this.#cached.set(asset.nodes[part.node], parts);
+    }
     this.scene = Object.assign(new THREE.Group(), { name: asset.name, userData: { ...asset.extras } });
 
     const joints = new Set(asset.skins.flatMap((skin) => [...skin.joints]));
@@ -60,8 +69,8 @@ export class SceneBuilder {
     this.scene.traverse((object) => object instanceof THREE.LOD && scaleDistances(object));
   }
 
-  /** A clip that starts at 0, whatever the source's clock said. @param {string} name @param {Clip} clip */
-  createClip(name, { start, end, tracks }) {
+  /** A clip that starts at 0, whatever the source's clock said. @param {string} name @param {Clip} clip @param {number} item */
+  createClip(name, { start, end, tracks }, item) {
     const keyframeTracks = tracks.flatMap(({ node, property, interpolation, times, values }) => {
       const keyTimes = times.map((time) => time - start);
       if (property === 'visibility') {
@@ -77,7 +86,8 @@ export class SceneBuilder {
       const objects = morphed ? this.#drawables[node].filter((mesh) => mesh.morphTargetInfluences) : [this.nodes[node]];
       return objects.map((object) => new Track(`${object.name}.${path}`, keyTimes, values, mode));
     });
-    return new THREE.AnimationClip(name, end - start, keyframeTracks);
+    const cacheTracks = [...this.#cached.values()].flat().flatMap((part) => part.createTracks(item, start));
+    return new THREE.AnimationClip(name, end - start, [...keyframeTracks, ...cacheTracks]);
   }
 
   /** An item and its coarser levels. @param {number} item or -1 */
@@ -114,7 +124,8 @@ export class SceneBuilder {
     if (!item?.mesh) return [];
     const { origin, primitives } = item.mesh;
     return primitives.map(({ faceSize, material, group }, place) => {
-      const geometry = this.#geometries[index][place];
+      const cached = index === node?.item ? this.#cached.get(node)?.[place] : undefined;
+      const geometry = cached?.geometry ?? this.#geometries[index][place];
       const skinned = node && node.skin >= 0 && geometry.hasAttribute('skinIndex');
       /** @type {new (geometry: THREE.BufferGeometry, material: THREE.Material) => Drawable} */
       const Kind =
@@ -123,7 +134,8 @@ export class SceneBuilder {
       drawable.name = group || item.name || 'mesh';
       drawable.position.fromArray(origin);
       drawable.userData = { ...item.extras, item: index, primitive: place };
-      if (drawable.morphTargetInfluences) {
+      cached?.attach(drawable);
+      if (drawable.morphTargetInfluences && item.targets.length) {
         drawable.morphTargetInfluences = item.targets.map(({ weight }, target) => node?.weights?.[target] ?? weight);
         drawable.morphTargetDictionary = Object.fromEntries(
           item.targets.map(({ name }, target) => [name || target, target]),
