@@ -63,6 +63,23 @@ ReportJson listed_image_json(const ListedImage& image) {
     return json;
 }
 
+std::string cache_line(size_t index, const Inspection& inspection) {
+    const ListedCache& cache = inspection.caches[index];
+    std::vector<std::string> clips;
+    for (const uint32_t item : cache.clips) clips.push_back(label_of({"clip", inspection.item_names[item], int(item)}));
+    return printable(fmt::format("  cache {}: {} of {}, {} in {}; {}; {}, and a player keeps {}", index,
+                                 counted(cache.vertices, "vertex", "vertices"), counted(cache.nodes.size(), "node"),
+                                 cache.frames ? counted(cache.frames, "frame") : "no stored frames",
+                                 fmt::join(clips, ", "), cache.coding(), counted(cache.bytes, "byte"),
+                                 with_commas(cache.player_memory)));
+}
+
+ReportJson listed_cache_json(const ListedCache& cache) {
+    return {{"bytes", cache.bytes},   {"vertices", cache.vertices}, {"frames", cache.frames},
+            {"nodes", cache.nodes},   {"clips", cache.clips},       {"coding", cache.coding()},
+            {"joints", cache.joints}, {"modes", cache.modes},       {"player_memory", cache.player_memory}};
+}
+
 std::vector<std::string> inspection_lines(const Path& input, const Inspection& inspection, int depth) {
     const size_t whole = inspection.tree.bytes;
     std::vector<std::string> lines = {fmt::format("{}: {}, profile {}, format version {}, {}",
@@ -75,6 +92,8 @@ std::vector<std::string> inspection_lines(const Path& input, const Inspection& i
     if (!inspection.images.empty()) lines.insert(lines.end(), {"", "Images:"});
     for (size_t index = 0; index < inspection.images.size(); index++)
         lines.push_back(image_line(index, inspection.images[index]));
+    if (!inspection.caches.empty()) lines.insert(lines.end(), {"", "Geometry caches:"});
+    for (size_t index = 0; index < inspection.caches.size(); index++) lines.push_back(cache_line(index, inspection));
     lines.insert(lines.end(), {"", "By topic:"});
     for (const ByteShare& topic : inspection.topics) lines.push_back(share_line(topic.bytes, whole, topic.kind));
     lines.insert(lines.end(),
@@ -100,6 +119,8 @@ Report run_inspect(Invocation& invocation) {
     for (const SceneInput& each : inspection.inputs) inputs.push_back({{"name", each.name}, {"items", each.items}});
     ReportJson images = ReportJson::array();
     for (const ListedImage& image : inspection.images) images.push_back(listed_image_json(image));
+    ReportJson caches = ReportJson::array();
+    for (const ListedCache& cache : inspection.caches) caches.push_back(listed_cache_json(cache));
     return {.json = {{"input", input.string()},
                      {"bytes", inspection.tree.bytes},
                      {"profile", inspection.profile},
@@ -110,6 +131,7 @@ Report run_inspect(Invocation& invocation) {
                      {"topics", topics},
                      {"inputs", inputs},
                      {"images", images},
+                     {"caches", caches},
                      {"tree", share_json(inspection.tree, depth)}},
             .lines = inspection_lines(input, inspection, depth)};
 }

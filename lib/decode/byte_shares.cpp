@@ -109,16 +109,19 @@ ByteShare apportion(const Account& account, size_t bytes) {
     return share;
 }
 
-ByteShare byte_tree(const LoadedFile& file, const SpendingMeter& meter) {
+ByteShare byte_tree(const LoadedFile& file, const SpendingMeter& meter, const std::vector<ListedCache>& caches) {
     const pk_scene& scene = file.scene();
-    size_t framing = file.bytes().size() - size_t(file.file().end - file.file().images);
+    size_t framing = file.bytes().size();
     for (const BlockLayout& block : blocks_of(file.file())) framing -= block.payload.size();
+    for (const pk_image& image : std::span(scene.images, scene.image_count)) framing -= image.size;
+    for (const ListedCache& cache : caches) framing -= cache.bytes;
     Account root{"file"};
     root.child("container").bytes = double(framing);
     book_spending(meter.spending(file), scene, root);
     for (uint32_t index = 0; index < scene.image_count; index++) {
         root.child("image", int(index), scene.images[index].name).bytes = scene.images[index].size;
     }
+    for (int index = 0; const ListedCache& cache : caches) root.child("cache", index++).bytes = double(cache.bytes);
     return apportion(root, file.bytes().size());
 }
 
@@ -146,7 +149,12 @@ Inspection inspect_pk(Bytes bytes) {
     const LoadedFile loaded(std::move(bytes), &meter);
     const pk_file& file = loaded.file();
     Inspection inspection{name_of(Profile(file.profile)), file.version, blocks_of(file).size(),
-                          stage_names(stages_of(file)),   file.need,    byte_tree(loaded, meter)};
+                          stage_names(stages_of(file)), file.need};
+    for (uint32_t cache = 0, count = cache_count(loaded); cache < count; cache++)
+        inspection.caches.push_back(list_cache(loaded, cache));
+    for (const pk_item& item : std::span(loaded.scene().items, loaded.scene().item_count))
+        inspection.item_names.emplace_back(item.name);
+    inspection.tree = byte_tree(loaded, meter, inspection.caches);
     sum_leaves(inspection.tree, inspection.topics);
     std::ranges::stable_sort(inspection.topics, std::greater{}, &ByteShare::bytes);
     inspection.inputs = unpack_inputs(loaded.scene());

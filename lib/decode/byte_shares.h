@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "lib/decode/loaded_file.h"
+#include "lib/decode/cache_player.h"
 
 namespace packer {
 
 // A piece of a file. The bytes of its children, if it has any, add up to its own.
 struct ByteShare {
-    std::string kind;  // "file", "mesh", "clip", "recipe", "part", "joint", "image", or a topic such as "positions"
+    std::string kind;  // "file", "mesh", "clip", "recipe", "part", "joint", "image", "cache", or a topic
     std::string name;  // as the file has it
-    int index = -1;    // of an item, part, joint or image
+    int index = -1;    // of an item, part, joint, image or cache
     size_t bytes = 0;
     std::vector<ByteShare> children;
 };
@@ -34,6 +34,8 @@ struct Inspection {
     std::vector<ByteShare> topics;  // the leaves of the tree summed by kind, largest first
     std::vector<SceneInput> inputs;
     std::vector<ListedImage> images;
+    std::vector<ListedCache> caches;
+    std::vector<std::string> item_names;
 };
 
 // Loads the file with the shipped runtime, and watches it read. Throws an Error if the runtime refuses it.
