@@ -24,7 +24,7 @@ Report run_embed(Invocation& invocation) {
     if (options.name.empty()) options.name = (invocation.file_on_stdout ? input : output).stem().string();
 
     const LoadedFile file = about_file(input, [&] { return LoadedFile(read_file(input)); });
-    const std::string header = embed(file, options);
+    const std::string header = about_file(input, [&] { return embed(file, options); });
     write_files({{output, Bytes(header.begin(), header.end())}}, {input});
 
     const pk::Stages stages = stages_of(file.file());

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "lib/decode/cache_player.h"
 #include "lib/decode/stage_list.h"
 #include "lib/embed/amalgamate.h"
 #include "lib/embed/identifiers.h"
@@ -164,6 +165,22 @@ uint32_t fingerprint(ByteView bytes) {
 
 size_t in_whole_words(size_t bytes) { return std::max<size_t>((bytes + 7) / 8 * 8, 8); }
 
+// Each player is started, so that a trusted decoder never meets a cache that a checked one refuses.
+std::string player_constants(const LoadedFile& file, const std::string& prefix) {
+    const uint32_t count = cache_count(file);
+    if (count == 0) return {};
+    pk_need most = {};
+    for (uint32_t index = 0; index < count; index++) {
+        const CachePlayer started(file, index);
+        const pk_need need = pk_player_need(&file.file(), &file.scene(), index);
+        most = {std::max(most.kept, need.kept), std::max(most.scratch, need.scratch)};
+    }
+    return fmt::format(
+        "/* Geometry caches, and the bytes of memory for pk_start_player with any one of them. */\n"
+        "#define {0}_CACHE_COUNT {1}\n#define {0}_PLAYER_MEMORY {2}\n#define {0}_PLAYER_KEPT {3}\n\n",
+        prefix, count, in_whole_words(most.kept + most.scratch), most.kept);
+}
+
 }  // namespace
 
 std::string embed(const LoadedFile& file, const EmbedOptions& options) {
@@ -183,7 +200,8 @@ std::string embed(const LoadedFile& file, const EmbedOptions& options) {
            fmt::format(embedded_asset, "name"_a = name, "NAME"_a = capitals,
                        "guard"_a = fmt::format("{}_EMBEDDED_{:08X}", capitals, fingerprint(file.bytes())),
                        "memory"_a = in_whole_words(need.kept + need.scratch), "kept"_a = need.kept,
-                       "needs_zstd"_a = int(needs_zstd), "constants"_a = scene_constants(file.scene(), capitals),
+                       "needs_zstd"_a = int(needs_zstd),
+                       "constants"_a = player_constants(file, capitals) + scene_constants(file.scene(), capitals),
                        "size"_a = file.bytes().size(), "bytes"_a = byte_list(file.bytes()),
                        "all_used"_a = fmt::join(switches, " && "), "uses"_a = uses) +
            fmt::format(embedded_decoder, "configuration"_a = decoder_configuration(),

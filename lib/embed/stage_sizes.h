@@ -32,6 +32,7 @@ constexpr StageSize stage_sizes[] = {
     {"image-facts", 268, 276},
     {"texels", 624, 648},
     {"levels", 144, 168},
+    {"caches", 10972, 11056},
     {"meshes", 7292, 1360},
     {"quads", 452, 276},
     {"dictionaries", 2280, 0},

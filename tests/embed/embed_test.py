@@ -3,6 +3,7 @@ import json
 import unittest
 from pathlib import Path
 
+from tests.support.make_cloth import make_cloth, place
 from tests.support.programs import CASES, PACKER, RECIPES, ROOT, FolderTest, run
 
 STRICT = ("-Wall", "-Wextra", "-Werror", "-pedantic")
@@ -22,6 +23,25 @@ static const pk_scene* load(const uint8_t* data, size_t size, size_t needed, pk_
 }
 """
 
+# Prints the z of the cloth's first corner at a frame.
+PLAY = """
+static void play_cloth(int frame) {
+    static uint64_t block[CLOTH_MEMORY / 8], player_block[CLOTH_PLAYER_MEMORY / 8];
+    const pk_memory memory = {block, sizeof block, NULL, 0};
+    const pk_memory player_memory = {player_block, sizeof player_block, NULL, 0};
+    static float positions[3 * 100], normals[3 * 100];
+    const pk_scene* scene;
+    pk_file file;
+    pk_player* player;
+    if (pk_open(&file, cloth_data, sizeof cloth_data, NULL) || pk_load(&file, &memory, &scene) ||
+        pk_start_player(&file, scene, CLOTH_CACHE_COUNT - 1, &player_memory, &player)) exit(4);
+    pk_play(player, scene->items[CLOTH_CLIP_CLOTH].clip, frame / 30.0f, PK_LOOP, positions, normals);
+    for (uint32_t i = 0; i < player->vertex_count; i++) {
+        if (positions[3 * i] < -0.49f && positions[3 * i + 1] < 0.71f) printf(" %f", positions[3 * i + 2]);
+    }
+}
+"""
+
 
 class Embed(FolderTest):
     def embed(self, packed: Path, *options: str) -> Path:
@@ -32,24 +52,37 @@ class Embed(FolderTest):
         source = self.write("quad.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n")
         return self.pack("mesh", source, f"{name}.pk", "--keep", "position", "--profile", profile)
 
+    def cloth(self, profile: str = "min") -> Path:
+        mesh = self.folder / "cloth.obj"
+        cache = ("--cache", str(make_cloth(mesh)), "--fps", "30")
+        return self.pack("pack", mesh, "cloth.pk", *cache, "--error", "0.001", "--profile", profile)
+
+    def expect_played(self, printed: str, before: str) -> None:
+        self.assertEqual(printed.rsplit(" ", 1)[0], before)
+        self.assertAlmostEqual(float(printed.split()[-1]), place(0, 0, 5)[2], delta=0.001)
+
     def run_program(self, text: str, *libraries: str, status: int = 0) -> str:
         run("g++", "-std=c++20", self.write("main.cpp", text), "-o", self.folder / "main", *libraries)
         return run(self.folder / "main", status=status)
 
     def test_needs_no_symbol_and_serves_c(self) -> None:
-        header = self.embed(self.pack("pack", self.robot(), "robot.pk"))
-        main = self.write("main.c", '#include "robot.h"\n' + LOAD + """int main(void) {
+        self.embed(self.pack("pack", self.robot(), "robot.pk"))
+        self.embed(self.cloth())
+        both = '#include "robot.h"\n#include "cloth.h"\n'
+        header = self.write("all.h", f'#undef PK_IMPLEMENTATION\n{both}#define PK_IMPLEMENTATION\n#include "robot.h"\n')
+        main = self.write("main.c", both + LOAD + PLAY + """int main(void) {
             const pk_scene* scene = load(robot_data, sizeof robot_data, ROBOT_MEMORY, NULL);
             printf("%u %.1f %s %s", scene->items[ROBOT_MESH_ROBOT].mesh->primitive_count,
                    scene->items[ROBOT_CLIP_RUN].clip->end, scene->nodes[ROBOT_NODE_LEFT_FOOT].name,
                    scene->materials[ROBOT_MATERIAL_TRIM].name);
+            play_cloth(5);
         }""")
         for compiler, level in (("g++", "-O0"), ("clang++", "-O0"), ("g++", "-Os")):
             with self.subTest(compiler=compiler, level=level):
                 run(compiler, level, *FREESTANDING, header, "-o", self.folder / "decoder.o")
                 self.assertEqual(run("nm", "--undefined-only", self.folder / "decoder.o"), "")
                 run("gcc", "-std=c99", *STRICT, main, self.folder / "decoder.o", "-o", self.folder / "main")
-                self.assertEqual(run(self.folder / "main"), "2 0.7 left foot trim")
+                self.expect_played(run(self.folder / "main"), "2 0.7 left foot trim")
 
     def test_decoder_has_only_what_the_data_uses(self) -> None:
         def code_bytes(packed: Path, *options: str) -> int:
@@ -59,6 +92,7 @@ class Embed(FolderTest):
         creature = self.pack("pack", RECIPES / "creature.pkr", "creature.pk", "--profile", "raw")
         self.assertLess(code_bytes(self.shape(), "--trusted"), checked := code_bytes(self.shape()))
         self.assertLess(checked, code_bytes(creature))
+        self.assertNotRegex(run("nm", "--demangle", self.folder / "decoder.o"), "FrameDecoder|make_normals")
 
     def test_the_first_model_comes_only_with_data_that_needs_it(self) -> None:
         old = self.folder / "old.pk"
@@ -83,12 +117,18 @@ class Embed(FolderTest):
     def test_asks_for_zstd_only_if_the_file_has_a_frame(self) -> None:
         self.assertIn("#define ROBOT_NEEDS_ZSTD 1", self.embed(self.pack(
             "pack", self.robot(), "robot.pk", "--profile", "fast")).read_text())
-        self.embed(self.shape(profile="fast"))
-        printed = self.run_program('#define PK_IMPLEMENTATION\n#include "shape.h"\n' + LOAD + """int main() {
+        self.assertIn("#define SHAPE_NEEDS_ZSTD 0", self.embed(self.shape(profile="fast")).read_text())
+
+    def test_a_trusted_decoder_loads_without_zstd_and_plays_a_cache(self) -> None:
+        self.embed(self.shape(profile="fast"), "--trusted")
+        self.embed(self.cloth("raw"), "--trusted")
+        headers = '#include "cloth.h"\n#define PK_IMPLEMENTATION\n#include "shape.h"\n'
+        printed = self.run_program(headers + LOAD + PLAY + """int main() {
             const pk_scene* shape = load(shape_data, sizeof shape_data, SHAPE_MEMORY, NULL);
-            printf("%d %u", SHAPE_NEEDS_ZSTD, pk_triangle_count(shape->items[0].mesh->primitives));
+            printf("%u", pk_triangle_count(shape->items[0].mesh->primitives));
+            play_cloth(5);
         }""")
-        self.assertEqual(printed, "0 2")
+        self.expect_played(printed, "2")
 
     def test_two_headers_share_one_decoder(self) -> None:
         self.embed(self.shape(profile="fast"), "--trusted")

@@ -106,6 +106,7 @@ void place_in_scene(const Player& player, float* positions) {
 extern "C" void pk_play(pk_player* player, const pk_clip* clip, float time, pk_playback playback, float* positions,
                         float* normals) {
     using namespace pk::cache;
+    if constexpr (!pk::built<pk::SceneStage::caches>) return;
     Player& own = static_cast<Player&>(*player);
     if (clip && playback == PK_LOOP) time = wrapped(*clip, time);
     if (clip) pk_sample(clip, time, PK_CLAMP, own.pose, nullptr);
@@ -117,6 +118,7 @@ extern "C" void pk_play(pk_player* player, const pk_clip* clip, float time, pk_p
 
 extern "C" void pk_read_frame(pk_player* player, uint32_t frame, float* positions, float* normals) {
     using namespace pk::cache;
+    if constexpr (!pk::built<pk::SceneStage::caches>) return;
     Player& own = static_cast<Player&>(*player);
     const float* offsets = frame < own.frame_count ? own.frames.offsets_of(frame) : nullptr;
     deform(own, {offsets, offsets, 0}, positions);
