@@ -7,6 +7,7 @@
 #include "cli/columns.h"
 #include "cli/terminal.h"
 #include "lib/base/error.h"
+#include "lib/pack/read_inputs.h"
 
 namespace packer {
 namespace {
@@ -28,7 +29,7 @@ ReportJson finding_json(const Finding& finding) {
 
 Report report_against(const Path& source, const ImportOptions& import, const Path& packed,
                       const AgainstOptions& options) {
-    Imported imported = import_file(source, import);
+    Imported imported = import_within(source, import, options.error);
     const std::optional<double> unit = imported.scene.unit;
     const Verdict verdict = about_file(
         packed, [&] { return measure_against(std::move(imported.scene), LoadedFile(read_file(packed)), options); });

@@ -12,6 +12,7 @@ Report run_anim(Invocation& invocation) {
     ImportOptions import;
     AnimOptions options;
     Encoding encoding;
+    refuse_cache_options(invocation);
     invocation.parse(Options{input_option("A glTF, BVH, FBX, Collada or other file with animation", input)} +
                      destination.table() + anim_table(options) + encoding_table(encoding) + import_table(import));
 

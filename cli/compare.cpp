@@ -11,6 +11,7 @@
 #include "lib/base/parallel.h"
 #include "lib/base/wording.h"
 #include "lib/import/find_inputs.h"
+#include "lib/pack/read_inputs.h"
 #include "lib/pack/settings/tables.h"
 #include "lib/report/compare/tables.h"
 #include "lib/report/page/page.h"
@@ -51,9 +52,9 @@ void parse_compare(Invocation& invocation, CompareRequest& request) {
         {"--csv", "FILE", "Also write the table as CSV; - for standard output", [&](Text text) { request.csv = text; }},
         {"--html", "FILE", "Also write one offline page with curves and pictures",
          [&](Text text) { request.html = text; }},
-        {"--only", "SUBJECT", "Compare only each file's mesh, or only its clips",
+        {"--only", "SUBJECT", "Compare only each file's mesh, its clips or its cache",
          [&](Text text) {
-             request.only = Subject(parse_choice(text, {"mesh", "clips"}));
+             request.only = Subject(parse_choice(text, {"mesh", "clips", "cache"}));
          }},
         {"--method", "GLOB", fmt::format("Run only these, of {}; repeatable", fmt::join(method_names(), ", ")),
          [&](Text text) { add_method_glob(text, options); }, Option::Use::repeatable},
@@ -63,7 +64,7 @@ void parse_compare(Invocation& invocation, CompareRequest& request) {
                     request.simplified),
         {"--bits", "N", "For meshes, a grid with 2^N points along the scene's longest side (default 12)",
          [&](Text text) { options.mesh.bits = parse_integer(text, 1, 24); }},
-        {"--error", "LEN", "The error of clips (default 0.05%), and of meshes unless --bits is given",
+        {"--error", "LEN", "The error of clips and caches (default 0.05%), and of meshes unless --bits is given",
          [&](Text text) { options.mesh.error = options.anim.error = Length::parse(text); }},
         jobs_option(request.jobs),
     };
@@ -72,7 +73,7 @@ void parse_compare(Invocation& invocation, CompareRequest& request) {
         options_named(attribute_table(options.mesh), {"--remesh", "--normal-error", "--uv-bits", "--color-bits"}) +
         keep_table(options.mesh.keep, "position,normal,uv0,color") + clip_table(options.anim) +
         image_table(request.images) + options_named(encoding_table(encoding), {"--effort"}) +
-        import_table(request.import));
+        cache_source_table(request.import, options.as_cache) + import_table(request.import));
     options.effort = encoding.effort;
     options.illustrated = !request.html.empty();
     if (request.against.empty() && request.simplified) throw UsageError("--simplified needs --against");
@@ -88,10 +89,10 @@ void parse_compare(Invocation& invocation, CompareRequest& request) {
 
 std::vector<Comparison> compare_scene(const Scene& scene, const CompareRequest& request) {
     std::vector<Comparison> comparisons;
-    for (const Subject subject : {Subject::mesh, Subject::clips}) {
+    for (const Subject subject : all_subjects) {
         if (request.only.value_or(subject) != subject) continue;
-        std::optional<Comparison> comparison =
-            (subject == Subject::mesh ? compare_mesh : compare_clips)(scene, request.options);
+        const auto compare = std::array{compare_mesh, compare_clips, compare_cache}[size_t(subject)];
+        std::optional<Comparison> comparison = compare(scene, request.options);
         if (comparison && !(comparison->trials.empty() && comparison->refusals.empty()))
             comparisons.push_back(std::move(*comparison));
     }
@@ -152,6 +153,8 @@ void report_compared_images(const std::vector<ImageComparison>& images, Report& 
 // One bad file among many does not cost the others their results.
 Report compare_files(const CompareRequest& request) {
     const std::vector<Path> files = find_inputs(request.inputs);
+    if (request.import.cache && files.size() > 1)
+        throw UsageError("--cache is of one mesh: give one input, and quote a pattern of frames");
     std::vector<Comparison> comparisons;
     std::vector<ImageComparison> images;
     std::vector<Path> read = files;
@@ -159,7 +162,7 @@ Report compare_files(const CompareRequest& request) {
     size_t failures = 0;
     for (const Path& file : files) {
         try {
-            const Imported source = import_file(file, request.import);
+            const Imported source = import_within(file, request.import, request.options.anim.error);
             read.insert(read.end(), source.files.begin(), source.files.end());
             report.add_warnings(source.warnings);
             for (Comparison& comparison : about_file(file, [&] { return compare_scene(source.scene, request); })) {
@@ -176,7 +179,8 @@ Report compare_files(const CompareRequest& request) {
         }
     }
     if (comparisons.empty() && failures == 0)
-        throw Error(request.inputs.front(), "it has no polygons, points or clips that these methods can compare");
+        throw Error(request.inputs.front(),
+                    "it has no polygons, points, clips or caches that these methods can compare");
     report_comparisons(comparisons, false, report);
     report_comparisons(totals_of(comparisons), true, report);
     report_compared_images(images, report);

@@ -72,6 +72,15 @@ void Destination::write(const Bytes& bytes, const std::vector<Path>& read, Profi
                                        with_commas(bytes.size()), ratio));
 }
 
+void refuse_cache_options(const Invocation& invocation) {
+    for (const std::string& argument : invocation.arguments) {
+        if (argument == "--") return;
+        const std::string name = argument.substr(0, argument.find('='));
+        if (name == "--cache" || name == "--fps" || name == "--as-cache" || name == "--bones")
+            throw UsageError(name + " is an option of `packer pack`, which stores a geometry cache with its mesh");
+    }
+}
+
 void report_rate(Report& report, double count, const std::string& unit, const std::string& key) {
     if (count <= 0) return;
     const double bits = 8 * report.json["bytes_out"].get<double>() / count;

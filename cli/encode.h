@@ -21,6 +21,10 @@ struct Destination {
                const std::vector<OutputFile>& apart = {}) const;
 };
 
+// For `mesh` and `anim`, which store no geometry cache: throws a UsageError that names `pack` if given an option of
+// one.
+void refuse_cache_options(const Invocation& invocation);
+
 // Adds the bits for each of `count` things to the first line of the report, and to its JSON.
 void report_rate(Report& report, double count, const std::string& unit, const std::string& key);
 

@@ -15,6 +15,7 @@ Report run_mesh(Invocation& invocation) {
     Encoding encoding;
     ImageOptions images;
     std::optional<ImageFolder> folder;
+    refuse_cache_options(invocation);
     invocation.parse(Options{input_option("A glTF, OBJ, PLY, STL, FBX, Collada or other model", input)} +
                      destination.table() + mesh_table(options) + reduction_table(reductions) + image_table(images) +
                      Options{image_folder_option(folder)} + encoding_table(encoding) + import_table(import));

@@ -53,6 +53,9 @@ Scene read_scene(Source& source) {
     std::string extension = extension_of(source.path());
     if (extension.empty()) extension = extension_by_content(bytes);
     if (extension == ".xml" && is_collada(text_of(bytes))) extension = ".dae";
+    if (extension == ".pc2" || extension == ".mdd")
+        throw Error(
+            "it is a geometry cache, which has no faces; give it with its mesh: `packer pack MESH --cache FILE`");
     if (const FormatReader reader = own_reader(extension)) return reader(std::move(bytes), source);
     if (!extension.empty() && !assimp_knows(extension)) throw Error(unknown_format_cause);
     Bytes().swap(bytes);

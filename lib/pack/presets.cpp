@@ -1,10 +1,12 @@
 #include "lib/pack/presets.h"
 
 #include <set>
+#include <utility>
 
 #include "lib/base/notes.h"
 #include "lib/base/wording.h"
 #include "lib/pack/pack.h"
+#include "lib/pack/prepare_caches.h"
 
 namespace packer {
 namespace {
@@ -91,6 +93,20 @@ PackedAnim compress_anim(Scene source, const AnimOptions& options, const Encodin
     report.not_stored =
         left_out_by_anim(scene, options.ranges.empty() ? clip_count - scene.clips.size() : 0, options.keep);
     return {std::move(encoded.bytes), report};
+}
+
+Bytes compress_cache(Scene source, double error, bool were_morphs, const Encoding& encoding) {
+    PackNotes notes;
+    InputOptions preset;
+    preset.mesh.error = Length{error};
+    preset.mesh.keep = KeepSet::parse("position,nodes");
+    Production production = production_of({.options = preset, .scene = std::move(source)}, encoding, notes);
+    Asset& asset = production.assets.front();
+    asset.scene.clips = std::exchange(asset.unstored_clips, {});
+    asset.clip_weights.assign(asset.scene.clips.size(), 1);
+    asset.caches.hold_between_frames = were_morphs;
+    prepare_caches(production, encoding, notes);
+    return ProductionEncoder(production).encode(std::nullopt, encoding).bytes;
 }
 
 }  // namespace packer

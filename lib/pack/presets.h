@@ -44,4 +44,8 @@ struct PackedAnim {
 // Nodes and clips. Throws an Error if there are no clips, or the error cannot be reached.
 PackedAnim compress_anim(Scene source, const AnimOptions& options, const Encoding& encoding);
 
+// For `packer compare`: a scene's positions, nodes and geometry caches, as `packer pack` stores them within `error`.
+// Caches that `were_morphs` hold it between their frames too.
+Bytes compress_cache(Scene source, double error, bool were_morphs, const Encoding& encoding);
+
 }  // namespace packer

@@ -48,15 +48,6 @@ CompiledRecipe compile_within_error(const Path& path, const InputOptions& input,
     }
 }
 
-// Neither a cache nor the OBJ beside it states a unit, and simulations mostly run in metres.
-void assume_metres(Asset& asset, PackNotes& notes) {
-    const std::optional<Length>& error = asset.options.mesh.error;
-    if (asset.scene.unit || !error || error->unit != Length::Unit::metres) return;
-    asset.scene.unit = 1;
-    notes.warnings.push_back(asset.path.string() +
-                             ": it has no unit, so it is taken to be in metres; --unit gives another");
-}
-
 // `files` gets those that were read.
 Asset read_asset(const Path& path, const InputOptions& options, const Encoding& encoding, std::vector<Path>& files,
                  PackNotes& notes) {
@@ -72,12 +63,11 @@ Asset read_asset(const Path& path, const InputOptions& options, const Encoding& 
         add_notes(notes.warnings, recipe.warnings);
         add_notes(notes.remarks, recipe.report);
     } else {
-        Imported imported = import_file(path, options.import);
+        Imported imported = import_within(path, options.import, options.mesh.error);
         asset.scene = std::move(imported.scene);
         files = imported.files;
         add_notes(notes.warnings, imported.warnings);
         add_notes(notes.not_stored, imported.not_stored);
-        if (options.import.cache) assume_metres(asset, notes);
     }
     notes.files.insert(notes.files.end(), files.begin(), files.end());
     return asset;
@@ -102,6 +92,16 @@ void read_folder(const PackInput& input, const Encoding& encoding, std::vector<A
 }
 
 }  // namespace
+
+Imported import_within(const Path& path, const ImportOptions& options, const std::optional<Length>& error) {
+    Imported imported = import_file(path, options);
+    if (options.cache && !imported.scene.unit && error && error->unit == Length::Unit::metres) {
+        imported.scene.unit = 1;
+        imported.warnings.push_back(path.string() +
+                                    ": it has no unit, so it is taken to be in metres; --unit gives another");
+    }
+    return imported;
+}
 
 std::vector<Asset> read_inputs(const std::vector<PackInput>& inputs, const Encoding& encoding, PackNotes& notes) {
     std::vector<Asset> assets;

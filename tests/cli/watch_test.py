@@ -6,16 +6,17 @@ import subprocess
 import time
 import unittest
 
+from tests.support.make_cloth import make_cloth
 from tests.support.programs import PACKER, RECIPES, FolderTest
 
 MODEL = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n"
 
 
 class Watch(FolderTest):
-    def watch(self, source):
+    def watch(self, source, *options):
         self.output = self.folder / "out.pk"
-        self.watcher = subprocess.Popen([PACKER, "pack", source, "-o", self.output, "--watch", "--json"], text=True,
-                                        stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        command = [PACKER, "pack", source, "-o", self.output, "--watch", "--json", *options]
+        self.watcher = subprocess.Popen(command, text=True, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         self.addCleanup(self.watcher.communicate)
         self.addCleanup(self.watcher.kill)
         signal.signal(signal.SIGALRM, lambda *_: self.fail("it did not pack again"))
@@ -55,6 +56,14 @@ class Watch(FolderTest):
             self.assertIn(pixels.encode(), self.output.read_bytes())
         (self.folder / "maps").rename(self.folder / "gone")
         self.assertIn("wood.png", self.next_report()["warnings"][0])
+
+    def test_it_follows_a_cache_and_lists_it_in_the_depfile(self):
+        cache, depfile = make_cloth(self.folder / "a.obj", 3), self.folder / "a.d"
+        report = self.watch(self.folder / "a.obj", "--cache", cache, "--effort", "0", "--depfile", depfile)
+        self.assertEqual(report["caches"][0]["frames"], 3)
+        self.assertIn("a.pc2", depfile.read_text())
+        make_cloth(self.folder / "elsewhere.obj", 5).rename(cache)
+        self.assertEqual(self.next_report()["caches"][0]["frames"], 5)
 
     def test_it_waits_for_the_file_whose_lack_failed_the_run(self):
         self.assertIn("missing", self.watch(self.write("a.pkr", 'mesh a { seed "cage.obj" }'))["failure"])

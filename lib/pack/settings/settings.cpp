@@ -35,15 +35,9 @@ Options retarget_table(InputOptions& options) {
 
 Options cache_table(InputOptions& options) {
     constexpr int most_bones = 1 << 14;
-    return {
-        {"--cache", "FILE", "The mesh's baked motion: a PC2 or MDD file, or numbered OBJ or PLY frames",
-         [&](Text text) { options.import.cache = parse_path(text); }},
-        {"--fps", "RATE", "The frames a second of that cache",
-         [&](Text text) { options.import.fps = parse_positive(text); }},
-        flag_option("--as-cache", "Code morph animation as a cache: for a target a frame, as in MD2", options.as_cache),
-        {"--bones", "N", "Turn a cache or morph animation into a skin of at most N joints, and a clip",
-         [&](Text text) { options.bones = parse_integer(text, 1, most_bones); }},
-    };
+    const Option bones = {"--bones", "N", "Turn a cache or morph animation into a skin of at most N joints, and a clip",
+                          [&](Text text) { options.bones = parse_integer(text, 1, most_bones); }};
+    return cache_source_table(options.import, options.as_cache) + Options{bones};
 }
 
 Options whole_file_table(PackOptions& options) {

@@ -71,6 +71,15 @@ Options import_table(ImportOptions& options) {
     };
 }
 
+Options cache_source_table(ImportOptions& options, bool& as_cache) {
+    return {
+        {"--cache", "FILE", "The mesh's baked motion: a PC2 or MDD file, or numbered OBJ or PLY frames",
+         [&](Text text) { options.cache = parse_path(text); }},
+        {"--fps", "RATE", "The frames a second of that cache", [&](Text text) { options.fps = parse_positive(text); }},
+        flag_option("--as-cache", "Code morph animation as a cache: for a target a frame, as in MD2", as_cache),
+    };
+}
+
 Options encoding_table(Encoding& encoding) {
     return {
         {"--profile", "NAME",

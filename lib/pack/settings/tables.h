@@ -14,6 +14,7 @@ namespace packer {
 
 Option jobs_option(unsigned& jobs);
 Options import_table(ImportOptions& options);
+Options cache_source_table(ImportOptions& options, bool& as_cache);  // --cache, --fps and --as-cache
 Options encoding_table(Encoding& encoding);
 
 // --keep and --drop, in either order: what is dropped is not kept.

@@ -11,10 +11,14 @@
 #include "lib/base/parallel.h"
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
+#include "lib/decode/cache_player.h"
 #include "lib/measure/mesh_error.h"
 #include "lib/report/compare/guess_vertices.h"
 #include "lib/report/compare/pairing.h"
+#include "lib/report/compare/played_error.h"
 #include "lib/scene/bounds.h"
+#include "lib/scene/caches.h"
+#include "lib/scene/posing.h"
 #include "lib/scene/world_space.h"
 
 namespace packer {
@@ -107,6 +111,36 @@ std::vector<Finding> measure_posed(const Scene& source, const Scene& decoded, co
     return findings;
 }
 
+// With a mesh of its own for each instance, which has the rest pose of its joints and morph targets in its vertices.
+Scene standing_at_rest(const Scene& scene) {
+    const std::vector<Mat4> world = world_matrices(scene.nodes);
+    Scene standing;
+    for (const Instance& instance : instances_of(scene)) {
+        const Stance stance = stance_of(scene, instance, world);
+        standing.nodes.push_back(
+            {.name = instance.node < 0 ? "" : scene.nodes[instance.node].name, .mesh = int(standing.meshes.size())});
+        Mesh& mesh = standing.meshes.emplace_back();
+        for (const Primitive& primitive : scene.meshes[instance.mesh].primitives)
+            mesh.primitives.push_back(posed(primitive, stance));
+    }
+    return standing;
+}
+
+bool has_morph_clips(const Scene& scene) {
+    return std::ranges::any_of(scene.clips, [](const Clip& clip) {
+        return std::ranges::count(clip.channels, Property::weights, &Channel::property) > 0;
+    });
+}
+
+// The file may have joints that the source has not, and may lack its morph targets.
+void measure_cached(const Scene& source, const LoadedFile& file, const Scene& decoded, Verdict& verdict) {
+    const PlayedError played = measure_played(source, file, decoded, pair_clips(source, decoded));
+    measure_meshes(standing_at_rest(source), standing_at_rest(decoded), false, verdict);
+    Finding finding = finding_of("cache", played.distance);
+    finding.where = fmt::format("{}, {:.3f} s", clip_label(source, played.clip), played.time);
+    verdict.findings.insert(verdict.findings.begin(), finding);
+}
+
 std::vector<Finding> measure_joints(const Scene& source, const Scene& decoded, const std::vector<Player>& players,
                                     const AgainstOptions& options) {
     const auto same_node = [&](const Node& ours, const Node& theirs) {
@@ -141,9 +175,15 @@ Verdict measure_against(Scene source, const LoadedFile& file, const AgainstOptio
     const double size = lost_skins ? unskinned_bounds(source).longest_side() : longest_side(source);
     if (options.error) verdict.error_asked = options.error->resolve(size, source.unit);
     if (!has_clips && !source.clips.empty()) verdict.warnings.emplace_back("not measured: the source's clips");
+    if (source.clips.empty() && cache_count(file) > 0)
+        verdict.warnings.emplace_back("not measured: its geometry cache; give the --cache that it was made with");
 
-    if (has_clips) {
-        source.clips = select_clips(source.clips, options.anim);
+    if (has_clips) source.clips = select_clips(source.clips, options.anim);
+    const bool found_joints =
+        decoded.skins.size() > source.skins.size() && has_morph_clips(source) && !has_morph_clips(decoded);
+    if (has_clips && has_meshes && (has_caches(source) || cache_count(file) > 0 || found_joints)) {
+        measure_cached(source, file, decoded, verdict);
+    } else if (has_clips) {
         const std::vector<Player> players = players_of(file.scene(), pair_clips(source, decoded));
         verdict.findings =
             has_meshes ? measure_posed(source, decoded, players) : measure_joints(source, decoded, players, options);

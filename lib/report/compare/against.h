@@ -14,8 +14,8 @@ struct AgainstOptions {
 
 // One measure of the file.
 struct Finding {
-    std::string
-        what;  // "vertices", "morphs", "surface", "posed", "joints", "morph_weights", "normals", "uvs" or "colors"
+    // "vertices", "morphs", "surface", "posed", "cache", "joints", "morph_weights", "normals", "uvs" or "colors"
+    std::string what;
     std::string where;  // the worst is, if that is known
     bool is_length = true;
     double worst = 0;  // infinite if something is missing altogether
@@ -30,7 +30,8 @@ struct Verdict {
 };
 
 // Measures what the file holds: its meshes at rest, or its joints in each clip, or if it has both, its posed vertices
-// in each clip. Throws an Error if the two have nothing in common.
+// in each clip. With a geometry cache on either side, it measures the meshes at rest and their vertices as played.
+// Throws an Error if the two have nothing in common.
 Verdict measure_against(Scene source, const LoadedFile& file, const AgainstOptions& options);
 
 }  // namespace packer

@@ -1,6 +1,8 @@
 // Our profiles beside other compressors, at equal precision.
 #pragma once
 
+#include <array>
+
 #include "lib/anim/shell_limits.h"
 #include "lib/container/item.h"
 #include "lib/decode/byte_shares.h"
@@ -14,7 +16,8 @@ struct CompareOptions {
     // Of `mesh`, what the baselines can follow: `bits` or `error`, the precision of normals, UVs and colours, whether
     // each of those is kept, and `remesh`.
     MeshOptions mesh;
-    AnimOptions anim;
+    AnimOptions anim;       // its error and its choice of clips hold for caches too
+    bool as_cache = false;  // morph animation is compared as a cache, and not with the clips
     int effort = Encoding::default_effort;
     std::vector<std::string> methods;  // globs; none means all
     bool illustrated = false;          // also make what only the page shows
@@ -44,13 +47,14 @@ struct Illustrations {
     std::vector<ClipTrace> clips;
 };
 
-enum class Subject { mesh, clips };
+enum class Subject { mesh, clips, cache };
+constexpr Subject all_subjects[] = {Subject::mesh, Subject::clips, Subject::cache};
 
 struct Comparison {
     std::string name;  // left to the caller
     Subject subject = Subject::mesh;
     std::optional<double> unit;
-    size_t count = 0;  // triangles, points or clips
+    size_t count = 0;  // triangles, points, clips or frames
     std::string counted_noun;
     size_t raw_bytes = 0;  // as floats and 32-bit indices, which ratios and speeds refer to
     double error_asked = 0;
@@ -66,12 +70,13 @@ std::vector<std::string> method_names();
 // Each gives nothing if the scene has nothing of its kind.
 std::optional<Comparison> compare_mesh(Scene scene, const CompareOptions& options);
 std::optional<Comparison> compare_clips(Scene scene, const CompareOptions& options);
+std::optional<Comparison> compare_cache(Scene scene, const CompareOptions& options);
 
 // For each subject of which there are several, the sums of the bytes and times of each method that coded them all.
 // Errors are left at zero.
 std::vector<Comparison> totals_of(const std::vector<Comparison>& comparisons);
 
-inline const char* name_of(Subject subject) { return subject == Subject::mesh ? "mesh" : "clips"; }
+inline const char* name_of(Subject subject) { return std::array{"mesh", "clips", "cache"}[size_t(subject)]; }
 
 inline double ratio_of(const Comparison& comparison, const Trial& trial) {
     return double(comparison.raw_bytes) / double(trial.bytes);

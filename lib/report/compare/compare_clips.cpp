@@ -29,9 +29,16 @@ Deviation measure_all_clips(const Scene& scene, const ClipLimits& limits, Player
 }  // namespace
 
 std::optional<Comparison> compare_clips(Scene scene, const CompareOptions& options) {
+    const auto is_of_cache = [&](const Channel& channel) {
+        return channel.property == Property::vertices || (options.as_cache && channel.property == Property::weights);
+    };
+    const auto has_joints = [&](const Clip& clip) { return !std::ranges::all_of(clip.channels, is_of_cache); };
+    if (std::ranges::none_of(scene.clips, has_joints)) return std::nullopt;
     std::erase_if(scene.clips, [](const Clip& clip) { return clip.channels.empty(); });
-    if (scene.clips.empty()) return std::nullopt;
     scene.clips = select_clips(scene.clips, options.anim);
+    std::erase_if(scene.clips, std::not_fn(has_joints));
+    if (scene.clips.empty()) return std::nullopt;
+    for (Clip& clip : scene.clips) std::erase_if(clip.channels, is_of_cache);
     AnimOptions asked = options.anim;
     asked.error = asked.error_or_default();
     asked.clips.clear();

@@ -59,6 +59,7 @@ std::optional<Comparison> compare_mesh(Scene scene, const CompareOptions& option
     const bool has_polygons = triangle_count(scene) > 0;
     for (Mesh& mesh : scene.meshes) {
         std::erase_if(mesh.primitives, [&](const Primitive& each) { return !suits_baselines(each, has_polygons); });
+        for (Primitive& primitive : mesh.primitives) primitive.cache_points.clear();
     }
     scene.clips.clear();
     const MeshOptions asked = shared_options(options.mesh);

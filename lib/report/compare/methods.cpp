@@ -12,15 +12,15 @@ constexpr double curve_coarseness[] = {16, 4, 1, 0.25};
 
 std::vector<Method> all_methods() {
     std::vector<Method> methods = {
-        {"packer-min", Profile::min, nullptr, nullptr, true},
-        {"packer-fast", Profile::fast, nullptr, nullptr, true},
-        {"packer-raw", Profile::raw, nullptr, nullptr, false},
-        {"draco", std::nullopt, draco_mesh, nullptr, true},
-        {"meshopt+draco", std::nullopt, simplified_draco_mesh, nullptr, true},
-        {"meshopt+zstd", std::nullopt, meshopt_mesh, meshopt_clips, true},
-        {"delta+zstd", std::nullopt, delta_mesh, delta_clips, true},
-        {"floats+zstd", std::nullopt, zstd_mesh, zstd_clips, false},
-        {"floats", std::nullopt, raw_mesh, raw_clips, false},
+        {"packer-min", Profile::min, nullptr, nullptr, nullptr, true},
+        {"packer-fast", Profile::fast, nullptr, nullptr, nullptr, true},
+        {"packer-raw", Profile::raw, nullptr, nullptr, nullptr, false},
+        {"draco", std::nullopt, draco_mesh, nullptr, nullptr, true},
+        {"meshopt+draco", std::nullopt, simplified_draco_mesh, nullptr, nullptr, true},
+        {"meshopt+zstd", std::nullopt, meshopt_mesh, meshopt_clips, meshopt_frames, true},
+        {"delta+zstd", std::nullopt, delta_mesh, delta_clips, delta_frames, true},
+        {"floats+zstd", std::nullopt, zstd_mesh, zstd_clips, zstd_frames, false},
+        {"floats", std::nullopt, raw_mesh, raw_clips, raw_frames, false},
     };
     std::erase_if(
         methods, [](const Method& method) { return std::string_view(method.name).ends_with("draco") && !has_draco(); });
@@ -29,7 +29,8 @@ std::vector<Method> all_methods() {
 
 bool is_chosen(const Method& method, const Comparison& comparison, const std::vector<std::string>& globs) {
     if (method.code_mesh == simplified_draco_mesh && !comparison.bounds_surface) return false;
-    const bool applies = method.profile || comparison.subject == Subject::mesh || method.code_clips;
+    const bool applies = method.profile || comparison.subject == Subject::mesh ||
+                         (comparison.subject == Subject::clips ? bool(method.code_clips) : bool(method.code_frames));
     const auto matches = [&](const std::string& glob) { return matches_glob(glob, method.name); };
     return applies && (globs.empty() || std::ranges::any_of(globs, matches));
 }
@@ -100,7 +101,7 @@ double time_loading(ByteView file) {
 
 std::vector<Comparison> totals_of(const std::vector<Comparison>& comparisons) {
     std::vector<Comparison> totals;
-    for (const Subject subject : {Subject::mesh, Subject::clips}) {
+    for (const Subject subject : all_subjects) {
         Comparison total{.name = "total", .subject = subject, .counted_noun = "file"};
         for (const Comparison& comparison : comparisons) {
             if (comparison.subject == subject) add_to_total(comparison, total);

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "lib/report/compare/cache_baselines.h"
 #include "lib/report/compare/clip_baselines.h"
 #include "lib/report/compare/compare.h"
 #include "lib/report/compare/mesh_baselines.h"
@@ -14,6 +15,7 @@ struct Method {
     std::optional<Profile> profile;  // of one of ours
     CodedMesh (*code_mesh)(const Primitive&, const BaselinePrecision&);
     CodedClips (*code_clips)(const Scene&, const ClipLimits&);
+    CodedFrames (*code_frames)(const PointFrames&, double cell);
     bool has_curve;  // whether its size is worth plotting against its error
 };
 

@@ -124,11 +124,10 @@ std::string curves_figure(const Comparison& comparison) {
 }
 
 std::string treemap_figure(const Comparison& comparison) {
-    using Kinds = std::array<const char*, 3>;
-    const Kinds kinds = comparison.subject == Subject::mesh ? Kinds{"positions", "faces", "normals"}
-                                                            : Kinds{"rotation", "translation", "scale"};
+    constexpr const char* kinds_by_subject[][3] = {
+        {"positions", "faces", "normals"}, {"rotation", "translation", "scale"}, {"cache", "positions", "faces"}};
     std::vector<Series> keys;
-    for (const char* kind : kinds) keys.push_back({kind, treemap_color(kind)});
+    for (const char* kind : kinds_by_subject[size_t(comparison.subject)]) keys.push_back({kind, treemap_color(kind)});
     const Illustrations& shown = comparison.illustrations;
     return figure("Where the bytes of " + shown.method + " went", legend_of(keys),
                   draw_treemap(shown.tree, large_figure));
@@ -145,8 +144,10 @@ std::string mesh_figures(const Comparison& comparison) {
 }
 
 // A long clip has more samples than its chart has room for, so each point stands for a run of them.
-std::vector<Series> clip_series(const std::vector<ErrorAtTime>& errors, double scale) {
-    std::vector<Series> series = {{"worst joint", "#2563eb"}, {"mean", "#22b0d6"}};
+std::vector<Series> clip_series(const std::vector<ErrorAtTime>& errors, const Comparison& comparison) {
+    const double scale = chart_scale(comparison);
+    std::vector<Series> series = {{comparison.subject == Subject::cache ? "worst vertex" : "worst joint", "#2563eb"},
+                                  {"mean", "#22b0d6"}};
     const size_t run = errors.size() / size_t(small_figure.x) + 1;
     for (size_t first = 0; first < errors.size(); first += run) {
         const std::span samples = std::span(errors).subspan(first, std::min(run, errors.size() - first));
@@ -167,12 +168,12 @@ std::string clip_figures(const Comparison& comparison) {
                               "seconds",
                               chart_unit(comparison),
                               false,
-                              clip_series(clip.errors, scale),
+                              clip_series(clip.errors, comparison),
                               comparison.error_asked * scale};
         charts += figure("", clip.name.empty() ? "unnamed" : html_text(clip.name), draw_line_chart(chart));
     }
     const std::string legend =
-        legend_of(clip_series({}, 1)) + R"(<i class="key" style="background: #d64545"></i>limit)";
+        legend_of(clip_series({}, comparison)) + R"(<i class="key" style="background: #d64545"></i>limit)";
     return figure("Error over time", legend, R"(<div class="figures small">)" + charts + "</div>");
 }
 

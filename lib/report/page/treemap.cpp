@@ -108,9 +108,9 @@ std::string draw_tiles(const ByteShare& share, const Tile& tile, const std::stri
 
 const char* treemap_color(const std::string& kind) {
     const std::map<std::string, const char*> colors = {
-        {"positions", "#8fb8f0"}, {"faces", "#f4c078"},    {"normals", "#94d6b4"},
-        {"uvs", "#d3aee8"},       {"colors", "#f2a3a3"},   {"translation", "#f4c078"},
-        {"scale", "#94d6b4"},     {"rotation", "#8fb8f0"}, {"morph_weights", "#d3aee8"}};
+        {"positions", "#8fb8f0"},     {"faces", "#f4c078"},       {"normals", "#94d6b4"}, {"uvs", "#d3aee8"},
+        {"colors", "#f2a3a3"},        {"translation", "#f4c078"}, {"scale", "#94d6b4"},   {"rotation", "#8fb8f0"},
+        {"morph_weights", "#d3aee8"}, {"cache", "#d3aee8"}};
     return colors.contains(kind) ? colors.at(kind) : "#cfd4dc";
 }
 
