@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -13,6 +14,7 @@
 
 #include "formats/codec/container.h"
 #include "formats/runtime/reader.h"
+#include "packer_cache.h"
 #include "packer_recipe.h"
 
 namespace packer {
@@ -153,6 +155,57 @@ inline void use_scene(const pk_scene& scene) {
     }
 }
 
+inline void check_parts_and_takes(const pk_scene& scene, const pk_player& player) {
+    size_t vertices = 0, frames = 0;
+    for (const pk_cache_part& part : std::span(player.parts, player.part_count)) {
+        must(part.node < scene.node_count && part.first_vertex == vertices, "parts follow each other");
+        vertices += part.primitive->vertex_count;
+    }
+    for (const pk_take& take : std::span(player.takes, player.take_count)) {
+        must(take.clip < scene.item_count && scene.items[take.clip].clip, "takes have clips");
+        must(take.first_frame == frames && take.interpolation <= PK_LINEAR, "takes follow each other");
+        frames += take.frame_count;
+    }
+    must(vertices == player.vertex_count && frames == player.frame_count, "parts and takes cover a cache");
+}
+
+inline void use_player(const pk_scene& scene, pk_player& player) {
+    constexpr uint32_t most_clips = 4;
+    check_parts_and_takes(scene, player);
+    std::vector<float> positions(3 * size_t(player.vertex_count)), normals(positions.size());
+    for (const uint32_t frame : {0u, 1u, player.frame_count / 2, player.frame_count - 1}) {
+        if (frame >= player.frame_count) continue;
+        pk_frame_time(&player, frame);
+        pk_read_frame(&player, frame, positions.data(), frame % 2 ? normals.data() : nullptr);
+    }
+    pk_play(&player, nullptr, NAN, PK_LOOP, positions.data(), normals.data());
+    for (uint32_t item = 0, clips = 0; item < scene.item_count && clips < most_clips; item++) {
+        const pk_clip* clip = scene.items[item].clip;
+        if (!clip) continue;
+        clips++;
+        for (const float time : {NAN, -INFINITY, 1e30f})
+            pk_play(&player, clip, time, PK_LOOP, positions.data(), nullptr);
+        for (const float time : {NAN, 0.7f * clip->start + 0.3f * clip->end, INFINITY})
+            pk_play(&player, clip, time, PK_CLAMP, positions.data(), normals.data());
+    }
+    check_parts_and_takes(scene, player);
+}
+
+// Returns whether its player started.
+inline bool use_cache(const pk_file& file, const pk_scene& scene, uint32_t index) {
+    constexpr size_t most_memory = 2 << 20;
+    const pk_need need = pk_player_need(&file, &scene, index);
+    if (need.kept + need.scratch > most_memory) return false;
+    const std::unique_ptr<uint8_t[]> kept(new uint8_t[need.kept]);
+    std::unique_ptr<uint8_t[]> scratch(new uint8_t[need.scratch]);
+    const pk_memory memory = {kept.get(), need.kept, scratch.get(), need.scratch};
+    pk_player* player = nullptr;
+    if (pk_start_player(&file, &scene, index, &memory, &player) != PK_OK) return false;
+    scratch.reset();
+    use_player(scene, *player);
+    return true;
+}
+
 // Gives each piece of scratch memory an allocation of its own.
 struct SeparateScratch : pk_meter {
     SeparateScratch() : pk_meter{} {
@@ -165,7 +218,7 @@ struct SeparateScratch : pk_meter {
 };
 
 // Mends the checksum first, so that any damage reaches the decoders. Like a careful program, it refuses a file that
-// declares much memory. Returns whether the file loaded.
+// declares much memory. Returns whether the file loaded, and its caches started.
 inline bool use_unchecked_file(std::vector<uint8_t> bytes) {
     constexpr size_t most_memory = 16 << 20;
     pk::update_checksum(bytes.data(), bytes.size());
@@ -188,6 +241,11 @@ inline bool use_unchecked_file(std::vector<uint8_t> bytes) {
     }
     for (uint32_t image = 0; image < scene->image_count; image++)
         use_image(scene->images[image], pk_describe_image(&file, scene, image));
+    const uint32_t cache_count = pk_cache_count(&file, scene);
+    must(pk_player_need(&file, scene, cache_count).kept == 0, "there is no cache after the last");
+    for (uint32_t cache = 0; cache < cache_count; cache++) {
+        if (!use_cache(file, *scene, cache)) return false;
+    }
     return true;
 }
 

@@ -10,6 +10,7 @@ struct Outline {
     Counts counts;
     Settings settings;
     uint32_t part_count, vertex_count, joint_count, segment_count;
+    uint64_t work;  // the corners, attributes and joints that a call visits, counted for each node
 };
 
 // Hands out zeroed arrays, or without memory only adds up their sizes.
@@ -59,10 +60,12 @@ bool read_outline(HeaderReader& reader, const pk_scene& scene, size_t size, Outl
             const uint32_t count = mesh.primitives[i].vertex_count;
             if (ahead.require(count < most_vertices - outline.vertex_count && ++outline.part_count < most_vertices))
                 outline.vertex_count += count;
+            outline.work += uint64_t(mesh.primitives[i].index_count) + mesh.primitives[i].attribute_count;
         }
         const int32_t skin = scene.nodes[node].skin;
-        if (skin >= 0 && scene.skins[skin].joint_count > outline.joint_count)
-            outline.joint_count = scene.skins[skin].joint_count;
+        const uint32_t joints = skin >= 0 ? scene.skins[skin].joint_count : 0;
+        if (joints > outline.joint_count) outline.joint_count = joints;
+        outline.work += joints;
     });
     if (ahead.failed()) return false;
     if (outline.counts.frames)
@@ -190,12 +193,15 @@ pk_status open_cache(const pk_file& file, const pk_scene& scene, uint32_t index,
         if (scene.items[item].kind != PK_RECIPE && !scene.items[item].mesh && !scene.items[item].clip)
             return PK_BAD_ARGUMENT;
     }
+    if (index >= scene.node_count) return PK_DAMAGED;  // finding each of countless tiny caches would take long
     reader = HeaderReader(bytes);
     if (!read_outline(reader, scene, bytes.left(), outline)) return PK_DAMAGED;
     Arena kept = {nullptr, (sizeof(Player) + 7) / 8 * 8}, scratch = {nullptr};
     Player unused = {};
     Workspace work = {};
     lay_out(outline, scene, kept, scratch, unused, work);
+    // Many nodes could show one mesh of few vertices and many faces. A program's limit on memory must limit that too.
+    if (kept.used < outline.work) kept.used = outline.work / 8 * 8;
     if (kept.used + scratch.used > ~size_t(0) / 2) return PK_OUT_OF_MEMORY;
     need = {size_t(kept.used), size_t(scratch.used)};
     return PK_OK;
