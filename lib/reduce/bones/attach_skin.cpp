@@ -10,10 +10,12 @@
 namespace packer::bones {
 namespace {
 
-// A joint's node has the axes of the bind pose, and its origin at the pivot.
+// A joint's node has the axes of the bind pose, and its origin at the pivot. One that scales has neither parent
+// nor child.
 Transform local_transform(const Skinning& skinning, std::span<const Bone> bones, const Bone& bone, size_t frame) {
     const Placement& own = skinning.tracks[bone.joint][frame];
-    if (bone.parent < 0) return {place(own, bone.pivot), glm::normalize(glm::quat_cast(rotation_of(own)))};
+    if (bone.parent < 0)
+        return {place(own, bone.pivot), glm::normalize(glm::quat_cast(rotation_of(own) / scale_of(own)))};
     const Placement& above = skinning.tracks[bones[bone.parent].joint][frame];
     const Mat3 back = glm::transpose(rotation_of(above));
     return {back * (place(own, bone.pivot) - place(above, bones[bone.parent].pivot)),
@@ -22,12 +24,15 @@ Transform local_transform(const Skinning& skinning, std::span<const Bone> bones,
 
 void add_channels(const CacheGroup& group, const Skinning& skinning, std::span<const Bone> bones, const Bone& bone,
                   int node, Scene& scene) {
+    const Track& track = skinning.tracks[bone.joint];
     size_t frame = 1;
     for (const Take& take : group.takes) {
         Channel translation{node, Property::translation, take.interpolation, take.times};
         Channel rotation{node, Property::rotation, take.interpolation, take.times};
+        Channel scale{node, Property::scale, take.interpolation, take.times};
         Quat turn = scene.nodes[node].rest.rotation;
         for (size_t key = 0; key < take.times.size(); key++) {
+            scale.values.insert(scale.values.end(), 3, scale_of(track[frame]));
             const Transform local = local_transform(skinning, bones, bone, frame++);
             const Vec3& shift = local.translation;
             turn = glm::dot(turn, local.rotation) < 0 ? -local.rotation : local.rotation;
@@ -36,6 +41,7 @@ void add_channels(const CacheGroup& group, const Skinning& skinning, std::span<c
         }
         scene.clips[take.clip].channels.push_back(std::move(translation));
         scene.clips[take.clip].channels.push_back(std::move(rotation));
+        if (has_scale(track)) scene.clips[take.clip].channels.push_back(std::move(scale));
     }
 }
 

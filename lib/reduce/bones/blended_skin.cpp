@@ -6,9 +6,13 @@
 #include "lib/reduce/bones/descend.h"
 #include "lib/reduce/bones/extend.h"
 #include "lib/reduce/bones/flatten.h"
+#include "lib/reduce/bones/search.h"
 
 namespace packer::bones {
 namespace {
+
+constexpr double taut_tension = 0.2, slack_tension = 3e-4;
+constexpr Patience last_touch{3, 0.02};
 
 // Sums of squares keep their digits if each frame is about the origin, and the solver's ridges assume a size near 1.
 struct Framing {
@@ -50,70 +54,94 @@ void restore(const Framing& framing, Skinning& skinning) {
 Goal goal_of(const SkinRequest& request, const Framing& framing, size_t points) {
     // Time grows with the square of the joints that blend. With fewer points to a joint, a skin saves no bytes.
     constexpr int most_blended = 256, most_on_trial = 96, least_points_on_trial = 6, always_on_trial = 24;
-    Goal goal{request, 0.2};
+    Goal goal{request, taut_tension};
     goal.error /= framing.size;
     const int on_trial = std::clamp(int(points) / least_points_on_trial, always_on_trial, most_on_trial);
     goal.most_joints = std::min(request.most_joints, request.must_succeed ? most_blended : on_trial);
     return goal;
 }
 
+Sample first_sample(const Paths& paths, const Goal& goal) {
+    constexpr int frames = 20, least_points = 1200, points_per_joint = 12;
+    Sample sample{.frames = distinct_frames(paths, frames)};
+    sample.points =
+        spread_points(paths_in(paths, sample.frames), std::max(least_points, points_per_joint * goal.most_joints));
+    return sample;
+}
+
 // A taut skin finds the bones of a character. Where it falls short there may be none, as under blend shapes, and a
 // slack one does better: its joints stray from their points, and add up as shapes do. Sets the goal's tension.
 std::optional<Skinning> first_skinning(const Target& target, Goal& goal) {
+    constexpr int least_effort_for_slack = 3;
+    constexpr double clearly_better = 0.9;  // a slack skin takes more bytes, and its normals follow less well
     Skinning taut = single_joint(target.paths), slack = taut;
     if (!grow_joints(target, goal, taut)) return std::nullopt;
-    Goal slack_goal = goal;
-    slack_goal.most_tension = 3e-4;
-    if (!goal.must_succeed || goal.effort < 3 || link_rules(target, goal, taut).tension < slack_goal.most_tension)
+    const double tension = std::ranges::max(link_rules(target, goal, taut), {}, &LinkRules::tension).tension;
+    if (!goal.must_succeed || goal.effort < least_effort_for_slack || tension < slack_tension ||
+        worst_miss(target.paths, taut) <= goal.error)
         return taut;
+
+    Goal slack_goal = goal;
+    slack_goal.most_tension = slack_tension;
     grow_joints(target, slack_goal, slack);
-    if (score_of(target, goal, slack) > 0.9 * score_of(target, goal, taut)) return taut;
+    if (score_of(target, goal, slack) > clearly_better * score_of(target, goal, taut)) return taut;
     goal = slack_goal;
     return slack;
 }
 
-void exchange_rounds(Target target, const Goal& goal, int rounds, Progress& progress, Skinning& skinning) {
-    for (int round = 0; round < rounds; round++) {
-        if (goal.must_succeed && round >= 2) stress_worst(skinning, target);
-        exchange_joints(target, goal, round, skinning);
-        progress.advance();
+// A round for each level of effort, until half have failed. Later ones lean towards the worst points, if those count.
+void exchange_rounds(Target target, const Goal& goal, Progress& progress, Skinning& skinning) {
+    constexpr int even_rounds = 2;
+    int failures = 0;
+    for (int round = 0; round < goal.effort; round++, progress.advance()) {
+        if (2 * failures >= goal.effort) continue;
+        if (goal.must_succeed && round >= even_rounds) stress_worst(skinning, target);
+        if (!exchange_joints(target, goal, round, skinning)) failures++;
     }
+}
+
+// The joints and weights of all points in all frames. Where the sample has missed something, it takes that in.
+Skinning extend_and_mend(const Paths& paths, const Goal& goal, Sample& sample, Skinning sampled) {
+    constexpr int most_rounds = 3;
+    Skinning whole = extend(paths, sample, goal, std::move(sampled));
+    for (int round = 0; round < most_rounds && add_worst(paths, goal, whole, sample); round++) {
+        const Target target = target_of(paths, sample);
+        sampled = skinning_of(whole, sample);
+        descend(target, link_rules(target, goal, sampled), last_touch, sampled);
+        if (worst_miss(target.paths, sampled) > goal.error) grow_joints(target, goal, sampled);
+        whole = extend(paths, sample, goal, std::move(sampled));
+    }
+    return whole;
 }
 
 }  // namespace
 
 std::optional<Skinning> find_blended_skin(Paths paths, const SkinRequest& request) {
-    constexpr int most_resamplings = 2, rounds_after_resampling = 1;
     const Framing framing = normalise(paths);
     Goal goal = goal_of(request, framing, paths.points());
-    Progress progress("finding joints", goal.effort + most_resamplings * rounds_after_resampling + 3);
+    Sample sample = first_sample(paths, goal);
+    const Target target = target_of(paths, sample);
 
-    Sample sample{.frames = distinct_frames(paths, 20)};
-    sample.points = spread_points(paths_in(paths, sample.frames), std::max<int>(1200, 24 * goal.most_joints));
-    Target target = target_of(paths, sample);
-    std::optional<Skinning> first = first_skinning(target, goal);
-    if (!first) return std::nullopt;
+    Progress progress("finding joints", goal.effort + 3);
+    std::optional<Skinning> sampled = first_skinning(target, goal);
+    if (!sampled) return std::nullopt;
+    shed_joints(target, goal, *sampled);
     progress.advance();
-    exchange_rounds(target, goal, goal.effort, progress, *first);
-    shed_joints(target, goal, *first);
+    exchange_rounds(target, goal, progress, *sampled);
+    if (goal.effort > 0) shed_joints(target, goal, *sampled);
     progress.advance();
 
-    Skinning skinning = extend(paths, sample, goal, std::move(*first));
-    for (int round = 0; round < most_resamplings && add_worst(paths, goal, skinning, sample); round++) {
-        target = target_of(paths, sample);
-        Skinning part = skinning_of(skinning, sample);
-        descend(target, link_rules(target, goal, part), {4, 0.03}, part);
-        exchange_rounds(target, goal, rounds_after_resampling, progress, part);
-        skinning = extend(paths, sample, goal, std::move(part));
-    }
-
+    Skinning skinning = extend_and_mend(paths, goal, sample, std::move(*sampled));
     const Paths sketches = paths_in(paths, sample.frames);
-    const Target whole = target_of(std::move(paths), nearest_paths(sketches, sketches));
-    descend(whole, link_rules(whole, goal, skinning), {3, 0.02}, skinning);
-    if (goal.must_succeed) flatten_misses(whole, goal, skinning);
-    pin_rest_pose(whole.paths, skinning);
-    restore(framing, skinning);
+    Target whole = target_of(std::move(paths), nearest_paths(sketches, sketches));
+    descend(whole, link_rules(whole, goal, skinning), last_touch, skinning);
     progress.advance();
+    if (goal.must_succeed) {
+        flatten_misses(std::move(whole), goal, skinning);
+    } else {
+        pin_rest_pose(whole.paths, skinning);
+    }
+    restore(framing, skinning);
     return skinning;
 }
 

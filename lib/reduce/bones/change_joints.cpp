@@ -74,9 +74,10 @@ std::vector<Member> members_of(const Target& target, const Skinning& skinning, u
 // limb, a ball cuts straight across it.
 Cut best_cut(const Target& target, const Skinning& skinning, uint32_t joint, std::span<const uint32_t> points,
              size_t attempt) {
-    constexpr size_t seeds = 4, sizes = 12, least_points = 3;
+    constexpr size_t seeds = 4, sizes = 12;
+    const size_t least_points = points.size() < sizes ? 1 : 3;  // three fix a rotation
     const std::vector<Member> members = members_of(target, skinning, joint, points);
-    const size_t frames = target.paths.frames;
+    const size_t frames = target.paths.frames, skipped = attempt % (2 * seeds);
     Side whole(frames);
     for (const Member& member : members) whole.add(member, 1);
     const double uncut_gain = whole.gain(skinning.tracks[joint], target.frame_weights);
@@ -84,7 +85,7 @@ Cut best_cut(const Target& target, const Skinning& skinning, uint32_t joint, std
     Cut best{joint};
     std::vector<double> from_seeds(members.size(), std::numeric_limits<double>::max()), appeal;
     for (const Member& member : members) appeal.push_back(member.strain);
-    for (size_t round = 0; round < seeds + attempt % seeds && members.size() >= 2 * least_points; round++) {
+    for (size_t round = 0; round < skipped + seeds && members.size() >= 2 * least_points; round++) {
         const auto seed = target.paths.of(members[std::ranges::max_element(appeal) - appeal.begin()].point);
         std::vector<std::pair<double, uint32_t>> order;
         for (uint32_t i = 0; i < members.size(); i++) {
@@ -95,7 +96,7 @@ Cut best_cut(const Target& target, const Skinning& skinning, uint32_t joint, std
             from_seeds[i] = std::min(from_seeds[i], distance);
             appeal[i] = members[i].strain * from_seeds[i] * from_seeds[i];
         }
-        if (attempt > 0 && round + 1 < seeds + attempt % seeds && round < attempt % (2 * seeds)) continue;
+        if (round < skipped) continue;
         std::ranges::sort(order);
         Side inside(frames), outside = whole;
         size_t next_size = least_points;
@@ -121,7 +122,7 @@ struct Absence {
     std::vector<Binding> bindings;
 };
 
-Absence absence_of(const Target& target, const LinkRules& rules, const Skinning& skinning,
+Absence absence_of(const Target& target, const SkinRules& rules, const Skinning& skinning,
                    const TrackProducts& products, const Candidates& near, uint32_t joint,
                    std::span<const uint32_t> points) {
     Absence absence{joint};
@@ -131,8 +132,8 @@ Absence absence_of(const Target& target, const LinkRules& rules, const Skinning&
         std::vector<uint32_t> candidates = near.of(skinning.bindings[point], target.neighbours[point]);
         Binding binding = skinning.bindings[point];
         const auto fit = [&] {
-            return weight * fit_point(skinning.tracks, products, target.frame_weights, path, candidates,
-                                      rules.for_point_of_weight(weight), binding);
+            return weight *
+                   fit_point(skinning.tracks, products, target.frame_weights, path, candidates, rules[point], binding);
         };
         absence.loss -= fit();
         binding.unlink(joint);
@@ -148,6 +149,7 @@ Absence absence_of(const Target& target, const LinkRules& rules, const Skinning&
 }  // namespace
 
 void split_joints(const Target& target, size_t count, size_t attempt, Skinning& skinning) {
+    constexpr double least_share_of_best = 0.1;  // lesser cuts would only split joints that are right
     const std::vector<std::vector<uint32_t>> points = points_by_joint(skinning);
     std::vector<Cut> cuts(skinning.joints());
     parallel_for(cuts.size(),
@@ -156,13 +158,14 @@ void split_joints(const Target& target, size_t count, size_t attempt, Skinning& 
     std::ranges::stable_sort(cuts, std::greater(), &Cut::gain);
     cuts.resize(std::min(count, cuts.size()));
     for (const Cut& cut : cuts) {
+        if (cut.gain < least_share_of_best * cuts.front().gain) break;
         for (const uint32_t point : cut.points)
             std::ranges::find(skinning.bindings[point].links(), cut.joint, &Link::joint)->joint = skinning.joints();
         skinning.tracks.push_back(skinning.tracks[cut.joint]);
     }
 }
 
-size_t remove_joints(const Target& target, const LinkRules& rules, size_t count, double most_loss, Skinning& skinning) {
+size_t remove_joints(const Target& target, const SkinRules& rules, size_t count, double most_loss, Skinning& skinning) {
     const size_t before = skinning.joints();
     if (before < 2) return 0;
     const std::vector<std::vector<uint32_t>> points = points_by_joint(skinning);
@@ -175,8 +178,8 @@ size_t remove_joints(const Target& target, const LinkRules& rules, size_t count,
     std::ranges::stable_sort(absences, {}, &Absence::loss);
 
     std::vector<uint32_t> needed, removed;
-    for (const Absence& absence : absences) {
-        if (removed.size() == count || !(absence.loss < most_loss)) break;
+    for (const Absence& absence : std::span(absences).first(std::min(count, before))) {
+        if (!(absence.loss < most_loss)) break;
         std::vector<uint32_t> heirs;
         for (const Binding& binding : absence.bindings) add_joints_of(binding, heirs);
         if (std::ranges::count(needed, absence.joint) || std::ranges::find_first_of(heirs, removed) != heirs.end())

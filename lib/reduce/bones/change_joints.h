@@ -10,7 +10,7 @@ namespace packer::bones {
 void split_joints(const Target& target, size_t count, size_t attempt, Skinning& skinning);
 
 // Removes up to `count` joints, those that the others make up for best, if each adds less than `most_loss` to the
-// cost. It takes no two that share points. Returns how many went.
-size_t remove_joints(const Target& target, const LinkRules& rules, size_t count, double most_loss, Skinning& skinning);
+// cost. It takes none that another's points move to. Returns how many went.
+size_t remove_joints(const Target& target, const SkinRules& rules, size_t count, double most_loss, Skinning& skinning);
 
 }  // namespace packer::bones

@@ -11,13 +11,13 @@ namespace {
 
 // `settle` completes a skinning whose joints have moved, and returns its cost.
 template <class Settle>
-double take_steps(const Target& target, Points points, double tension, const Patience& patience, Skinning& skinning,
+double take_steps(const Target& target, const SkinRules& rules, const Patience& patience, Skinning& skinning,
                   Settle settle) {
-    constexpr double least_damping = 1e-7, shorter = 0.3;
+    constexpr double first_damping = 1e-3, least_damping = 1e-7, damping_factor = 4, shorter = 0.3;
     constexpr int most_rounds = 40, most_tries = 3;
-    double cost = settle(skinning), damping = 1e-3;
+    double cost = settle(skinning), damping = first_damping;
     for (int step = 0; step < patience.steps; step++) {
-        const JointSystem system(target, skinning, points, tension);
+        const JointSystem system(target, skinning, rules);
         const Twists twists = system.solve(damping, most_rounds);
         const double before = cost;
         double share = 1;
@@ -26,9 +26,9 @@ double take_steps(const Target& target, Points points, double tension, const Pat
             if (const double trial_cost = settle(trial); trial_cost < cost) {
                 cost = trial_cost;
                 skinning = std::move(trial);
-                damping = std::max(least_damping, tries == 0 ? damping / 4 : damping);
+                damping = std::max(least_damping, tries == 0 ? damping / damping_factor : damping);
             } else {
-                damping *= 4;
+                damping *= damping_factor;
             }
         }
         if (before - cost <= patience.least_gain * before) break;
@@ -38,19 +38,18 @@ double take_steps(const Target& target, Points points, double tension, const Pat
 
 }  // namespace
 
-double descend(const Target& target, const LinkRules& rules, const Patience& patience, Skinning& skinning) {
-    const double cost = take_steps(target, Points::follow, rules.tension, patience, skinning,
+double descend(const Target& target, const SkinRules& rules, const Patience& patience, Skinning& skinning) {
+    const double cost = take_steps(target, rules, patience, skinning,
                                    [&](Skinning& moved) { return fit_points(target, rules, moved); });
     drop_idle_joints(skinning);
     return cost;
 }
 
 void fit_tracks(const Target& target, const Patience& patience, Skinning& skinning) {
-    take_steps(target, Points::stay, 0, patience, skinning,
-               [&](const Skinning& moved) { return squared_misses(target, moved); });
+    take_steps(target, {}, patience, skinning, [&](const Skinning& moved) { return squared_misses(target, moved); });
 }
 
-double squared_misses(const Target& target, const Skinning& skinning) {
+std::vector<double> point_costs(const Target& target, const Skinning& skinning) {
     std::vector<double> sums(skinning.bindings.size());
     parallel_batches(sums.size(), [&](size_t point) {
         const std::span<const Vec3> path = target.paths.of(point);
@@ -59,9 +58,14 @@ double squared_misses(const Target& target, const Skinning& skinning) {
             const Vec3 miss = place(skinning.tracks, skinning.bindings[point], frame) - path[frame];
             sum += target.frame_weights[frame] * glm::dot(miss, miss);
         }
-        sums[point] = target.point_weights[point] * sum;
+        sums[point] = sum;
     });
-    return std::accumulate(sums.begin(), sums.end(), 0.0);
+    return sums;
+}
+
+double squared_misses(const Target& target, const Skinning& skinning) {
+    const std::vector<double> costs = point_costs(target, skinning);
+    return std::inner_product(costs.begin(), costs.end(), target.point_weights.begin(), 0.0);
 }
 
 }  // namespace packer::bones

@@ -11,12 +11,13 @@ struct Patience {
 };
 
 // Moves joints and points together towards the nearest minimum. Returns the cost, with the price of the links.
-double descend(const Target& target, const LinkRules& rules, const Patience& patience, Skinning& skinning);
+double descend(const Target& target, const SkinRules& rules, const Patience& patience, Skinning& skinning);
 
 // Moves only the joints.
 void fit_tracks(const Target& target, const Patience& patience, Skinning& skinning);
 
 // The weighted squares of all misses.
+std::vector<double> point_costs(const Target& target, const Skinning& skinning);  // before the points' weights
 double squared_misses(const Target& target, const Skinning& skinning);
 
 }  // namespace packer::bones

@@ -39,13 +39,15 @@ void extend_to_frames(const Target& target, std::span<const uint32_t> sampled, S
 
 // Each point starts from the nearest sampled one. That may be of another part, so one that then misses by much starts
 // again from the joint that it follows best.
-void extend_to_points(const Paths& paths, const Neighbours& sampled, const LinkRules& rules, Skinning& skinning) {
+void extend_to_points(const Paths& paths, const Neighbours& sampled, const SkinRules& sampled_rules,
+                      Skinning& skinning) {
     constexpr double suspect_cost = 100;  // in prices of a link
     const std::vector<double> frame_weights(paths.frames, 1);
     const TrackProducts products(skinning.tracks, frame_weights);
     const Candidates candidates(skinning);
     std::vector<Binding> bindings(sampled.size());
     parallel_batches(bindings.size(), [&](size_t point) {
+        const LinkRules& rules = sampled_rules[sampled[point].front()];
         const auto fit = [&](Binding& binding) {
             return fit_point(skinning.tracks, products, frame_weights, paths.of(point),
                              candidates.of(binding, sampled[point]), rules, binding);
@@ -100,8 +102,8 @@ Skinning extend(const Paths& paths, const Sample& sample, const Goal& goal, Skin
 
 bool add_worst(const Paths& paths, const Goal& goal, const Skinning& whole, Sample& sample) {
     constexpr double much_more = 1.5;
-    const double sampled = std::ranges::max(
-        worst_misses(paths_in(paths_of(paths, sample.points), sample.frames), skinning_of(whole, sample)));
+    const double sampled =
+        worst_miss(paths_in(paths_of(paths, sample.points), sample.frames), skinning_of(whole, sample));
     const Misses misses = misses_of(paths, whole);
     const double limit = much_more * std::max(sampled, goal.aim());
     if (std::ranges::max(misses.of_points) <= limit) return false;

@@ -1,7 +1,7 @@
 // From a sample of the points and frames to all of them, and back.
 #pragma once
 
-#include "lib/reduce/bones/search.h"
+#include "lib/reduce/bones/goal.h"
 
 namespace packer::bones {
 

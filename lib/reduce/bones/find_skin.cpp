@@ -26,13 +26,15 @@ void add_skinning(Skinning part, std::span<const uint32_t> points, Skinning& who
 // A few rigid pieces beside a soft body are its helmet or its sword, and may share its joints. Many are debris.
 std::optional<Skinning> skinning_of(const CacheGroup& group, SkinRequest request) {
     constexpr size_t few_pieces = 24;
-    constexpr double rigid_share = 0.25;  // of the error; the rest is left for coding
+    constexpr size_t least_points_to_save = 3;  // a joint has as many curves as two points
+    constexpr double rigid_share = 0.25;        // of the error; the rest is left for coding
     Skinning pieces = find_rigid_pieces(group.paths, group.parts, rigid_share * request.error);
     std::vector<uint32_t> soft;
     for (uint32_t point = 0; point < pieces.bindings.size(); point++) {
         if (pieces.bindings[point].count == 0) soft.push_back(point);
     }
-    const size_t most_joints = request.most_joints;
+    size_t most_joints = request.most_joints;
+    if (!request.must_succeed) most_joints = std::min(most_joints, 1 + group.paths.points() / least_points_to_save);
     if (soft.empty() && pieces.joints() <= most_joints) return pieces;
     if (pieces.joints() <= few_pieces || pieces.joints() + few_pieces > most_joints)
         return find_blended_skin(group.paths, request);

@@ -32,6 +32,10 @@ public:
 
     double improve(Binding& binding) const {
         constexpr int most_changes = 4;
+        // The position first: where the bind pose has moved far, a step of the weights from the old place is wild.
+        const State start = state_of(binding);
+        const PointStep move = start.system.solve(start.downhill, 3);
+        binding.position += Vec3(move[0], move[1], move[2]);
         State best = settled(binding);
         for (int change = 0; change < most_changes; change++) {
             if (!try_fewer_links(best) && !try_another_link(best)) break;
@@ -204,9 +208,7 @@ std::vector<uint32_t> Candidates::of(const Binding& binding, std::span<const uin
     joints.reserve(partners_.size());
     add_joints_of(binding, joints);
     for (const uint32_t other : neighbours) add_joints_of(bindings_[other], joints);
-    for (const Link& link : binding.links().first(std::min<size_t>(binding.count, 1))) {
-        for (const uint32_t joint : partners_[link.joint]) add_once(joint, joints);
-    }
+    for (const uint32_t joint : partners_[binding.slots[0].joint]) add_once(joint, joints);
     return joints;
 }
 
@@ -236,16 +238,16 @@ double fit_point(const std::vector<Track>& tracks, const TrackProducts& products
     return PointFitter(tracks, products, frame_weights, path, candidates, rules).improve(binding);
 }
 
-double fit_points(const Target& target, const LinkRules& rules, Skinning& skinning) {
+double fit_points(const Target& target, const SkinRules& rules, Skinning& skinning) {
     const TrackProducts products(skinning.tracks, target.frame_weights);
     const Candidates candidates(skinning);
     std::vector<Binding> fitted = skinning.bindings;
     std::vector<double> costs(fitted.size());
     parallel_batches(fitted.size(), [&](size_t point) {
         const double weight = target.point_weights[point];
-        costs[point] = weight * fit_point(skinning.tracks, products, target.frame_weights, target.paths.of(point),
-                                          candidates.of(fitted[point], target.neighbours[point]),
-                                          rules.for_point_of_weight(weight), fitted[point]);
+        costs[point] =
+            weight * fit_point(skinning.tracks, products, target.frame_weights, target.paths.of(point),
+                               candidates.of(fitted[point], target.neighbours[point]), rules[point], fitted[point]);
     });
     skinning.bindings = std::move(fitted);
     return std::accumulate(costs.begin(), costs.end(), 0.0);

@@ -13,15 +13,16 @@ struct LinkRules {
     // The price of a point's joints disagreeing on where it is: of the variance of their places for it. At 1 the fit is
     // a clustering into rigid parts. At 0 nothing keeps the bind pose in one piece, or a joint near its points.
     double tension = 0;
-
-    LinkRules for_point_of_weight(double weight) const { return {most, price / weight, tension}; }
 };
+
+using SkinRules = std::vector<LinkRules>;  // for each point
 
 // Adds the joints of a binding to a list that holds each once.
 void add_joints_of(const Binding& binding, std::vector<uint32_t>& joints);
 
-// The joints that a point may link to: its own, its neighbours', and those that share any point with its own. The last
-// matter: a knee may follow the foot a little, and without that link the search settles on a shin of two joints.
+// The joints that a point may link to: its own, its neighbours', and those that share a point with its heaviest.
+// The last matter: a knee may follow the foot a little, and without that link the search settles on a shin of two
+// joints.
 class Candidates {
 public:
     explicit Candidates(const Skinning& skinning);
@@ -44,6 +45,6 @@ double fit_point(const std::vector<Track>& tracks, const TrackProducts& products
                  Binding& binding);
 
 // The same for all points. Returns the sum of their weighted costs.
-double fit_points(const Target& target, const LinkRules& rules, Skinning& skinning);
+double fit_points(const Target& target, const SkinRules& rules, Skinning& skinning);
 
 }  // namespace packer::bones

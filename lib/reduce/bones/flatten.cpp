@@ -6,22 +6,24 @@
 #include <numeric>
 
 #include "lib/base/parallel.h"
+#include "lib/base/progress.h"
 #include "lib/reduce/bones/descend.h"
 
 namespace packer::bones {
 namespace {
 
+constexpr double least_point_weight = 0.1, least_frame_weight = 0.2;
+
 // Keeps their mean at 1. None falls so low that its miss could become the worst in one step.
-void reweigh(std::span<double> weights, std::span<const double> misses, double least_weight, double power) {
+void reweigh(std::span<double> weights, std::span<const double> misses, double least_weight) {
     double sum = 0;
-    for (size_t i = 0; i < weights.size(); i++) sum += weights[i] *= std::pow(misses[i], power);
+    for (size_t i = 0; i < weights.size(); i++) {
+        weights[i] *= misses[i];
+        sum += weights[i];
+    }
     if (!(sum > 0)) return;
     const double scale = (1 - least_weight) * double(weights.size()) / sum;
     for (size_t i = 0; i < weights.size(); i++) weights[i] = least_weight + scale * weights[i];
-}
-
-double worst_of(const Paths& paths, const Skinning& skinning) {
-    return std::ranges::max(worst_misses(paths, skinning));
 }
 
 Vec3 pinned_position(const std::vector<Track>& tracks, const Binding& binding, const Vec3& rest) {
@@ -30,16 +32,24 @@ Vec3 pinned_position(const std::vector<Track>& tracks, const Binding& binding, c
     return glm::determinant(Mat3(blend)) > collapsed ? transform_point(glm::inverse(blend), rest) : binding.position;
 }
 
+double worst_miss_on(const std::vector<Track>& tracks, const Binding& binding, std::span<const Vec3> path) {
+    double worst = 0;
+    for (size_t frame = 0; frame < path.size(); frame++)
+        worst = std::max(worst, glm::distance(place(tracks, binding, frame), path[frame]));
+    return worst;
+}
+
 // With a weight for each point in each frame, joints and points can only be solved in turns.
 class Flattener {
 public:
     Flattener(const Target& target, const Skinning& skinning)
         : target_(target), frames_(target.paths.frames), skinning_(skinning), weights_(target.paths.places.size()) {
         for (size_t i = 0; i < weights_.size(); i++)
-            weights_[i] = target.point_weights[i / frames_] * (i % frames_ ? target.frame_weights[i % frames_] : 0);
+            weights_[i] = target.point_weights[i / frames_] * target.frame_weights[i % frames_];
     }
 
     const Skinning& step() {
+        constexpr double worth_refitting = 0.5;  // as a share of the worst miss
         std::vector<double> misses(weights_.size());
         parallel_batches(skinning_.bindings.size(), [&](size_t point) {
             for (size_t frame = 0; frame < frames_; frame++) {
@@ -47,9 +57,12 @@ public:
                     place(skinning_.tracks, skinning_.bindings[point], frame), target_.paths.of(point)[frame]);
             }
         });
-        reweigh(weights_, misses, 0.03, 0.5);
+        reweigh(weights_, misses, least_point_weight);
         parallel_for(frames_ - 1, [&](size_t index) { fit_frame(uint32_t(index + 1)); });
-        parallel_batches(skinning_.bindings.size(), [&](size_t point) { fit_binding(point); });
+        const double limit = worth_refitting * std::ranges::max(misses);
+        parallel_batches(skinning_.bindings.size(), [&](size_t point) {
+            if (std::ranges::max(std::span(misses).subspan(point * frames_, frames_)) > limit) fit_binding(point);
+        });
         return skinning_;
     }
 
@@ -67,21 +80,23 @@ private:
     // Among its own joints.
     void fit_binding(size_t point) {
         constexpr double rest_weight = 100;  // of all other frames together
-        Binding &binding = skinning_.bindings[point], own = binding;
+        Binding& binding = skinning_.bindings[point];
         if (binding.count == 1) return;
+        Binding own = binding;
         std::vector<double> weights(&weights_[point * frames_], &weights_[point * frames_] + frames_);
         weights[0] = rest_weight * std::accumulate(weights.begin(), weights.end(), 0.0);
         std::vector<Track> tracks;
         std::vector<uint32_t> joints;
         for (Link& link : own.links()) {
             tracks.push_back(skinning_.tracks[link.joint]);
-            joints.push_back(link.joint = uint32_t(joints.size()));
+            link.joint = uint32_t(joints.size());
+            joints.push_back(link.joint);
         }
         const std::span<const Vec3> path = target_.paths.of(point);
         fit_point(tracks, TrackProducts(tracks, weights), weights, path, joints, {own.count}, own);
         for (Link& link : own.links()) link.joint = binding.slots[link.joint].joint;
-        binding = own;
-        binding.position = pinned_position(skinning_.tracks, binding, path[0]);
+        own.position = pinned_position(skinning_.tracks, own, path[0]);
+        if (worst_miss_on(skinning_.tracks, own, path) < worst_miss_on(skinning_.tracks, binding, path)) binding = own;
     }
 
     const Target& target_;
@@ -94,8 +109,8 @@ private:
 
 void stress_worst(const Skinning& skinning, Target& target) {
     const Misses misses = misses_of(target.paths, skinning);
-    reweigh(target.point_weights, misses.of_points, 0.1, 1);
-    reweigh(std::span(target.frame_weights).subspan(1), std::span(misses.of_frames).subspan(1), 0.2, 1);
+    reweigh(target.point_weights, misses.of_points, least_point_weight);
+    reweigh(std::span(target.frame_weights).subspan(1), std::span(misses.of_frames).subspan(1), least_frame_weight);
 }
 
 void pin_rest_pose(const Paths& paths, Skinning& skinning) {
@@ -105,29 +120,36 @@ void pin_rest_pose(const Paths& paths, Skinning& skinning) {
     }
 }
 
-void flatten_misses(const Target& even, const Goal& goal, Skinning& skinning) {
-    constexpr double rest_weight = 10;  // of all other frames together
-    Target target = even;
-    LinkRules rules = link_rules(target, goal, skinning);
-    rules.tension *= 0.1 / rest_weight;
+// First with a weight for each point and one for each frame, which lets joints and points move together. The worst miss
+// does not fall in every round, so the best is kept.
+void flatten_misses(Target target, const Goal& goal, Skinning& skinning) {
+    constexpr double rest_weight = 10;   // of all other frames together
+    constexpr double slackening = 0.01;  // tension in so heavy a frame would draw the bind pose to it
+    constexpr Patience patience{2, 0.02};
+    SkinRules rules = link_rules(target, goal, skinning);
+    for (LinkRules& own : rules) own.tension *= slackening;
     target.frame_weights[0] = rest_weight * double(target.paths.frames);
 
     Skinning moving = skinning;
     pin_rest_pose(target.paths, skinning);
-    double least = worst_of(target.paths, skinning);
+    double least = worst_miss(target.paths, skinning);
     const auto keep_if_better = [&](Skinning trial) {
         pin_rest_pose(target.paths, trial);
-        const double worst = worst_of(target.paths, trial);
+        const double worst = worst_miss(target.paths, trial);
         if (worst < least) least = worst, skinning = std::move(trial);
     };
-    for (int round = 0; round < 8 && least > goal.aim(); round++) {
+    const int joint_rounds = 3 + goal.effort, separate_rounds = 1 + 3 * goal.effort;
+    Progress progress("evening out errors", joint_rounds + separate_rounds);
+    for (int round = 0; round < joint_rounds; round++, progress.advance()) {
+        if (least <= goal.aim()) continue;
         if (round > 0) stress_worst(moving, target);
-        descend(target, rules, {2, 0.02}, moving);
+        descend(target, rules, patience, moving);
         keep_if_better(moving);
     }
-    if (least <= goal.aim()) return;
     Flattener flattener(target, skinning);
-    for (int round = 0; round < 15 && least > goal.aim(); round++) keep_if_better(flattener.step());
+    for (int round = 0; round < separate_rounds; round++, progress.advance()) {
+        if (least > goal.aim()) keep_if_better(flattener.step());
+    }
     drop_idle_joints(skinning);
 }
 

@@ -1,7 +1,7 @@
 // From the least squares to the least worst miss.
 #pragma once
 
-#include "lib/reduce/bones/search.h"
+#include "lib/reduce/bones/goal.h"
 
 namespace packer::bones {
 
@@ -12,6 +12,6 @@ void stress_worst(const Skinning& skinning, Target& target);
 void pin_rest_pose(const Paths& paths, Skinning& skinning);
 
 // Lowers the worst miss of a skinning, and pins its rest pose.
-void flatten_misses(const Target& target, const Goal& goal, Skinning& skinning);
+void flatten_misses(Target target, const Goal& goal, Skinning& skinning);
 
 }  // namespace packer::bones

@@ -59,21 +59,20 @@ Twist JointInertia::force(const Placement& placement, const Placement& moments) 
     return sum;
 }
 
-JointSystem::JointSystem(const Target& target, const Skinning& skinning, Points points, double tension)
+JointSystem::JointSystem(const Target& target, const Skinning& skinning, const SkinRules& rules)
     : target_(target),
       skinning_(skinning),
-      points_(points),
-      tension_(tension),
+      points_follow_(!rules.empty()),
       frames_(target.paths.frames),
       felt_weights_(target.frame_weights) {
     const double total_weight = std::accumulate(felt_weights_.begin(), felt_weights_.end(), 0.0);
-    if (points == Points::follow) felt_weights_[0] = std::min(felt_weights_[0], total_weight - felt_weights_[0] + 1);
-    list_pairs();
-    if (points == Points::follow) invert_point_systems();
+    if (points_follow_) felt_weights_[0] = std::min(felt_weights_[0], total_weight - felt_weights_[0] + 1);
+    list_pairs(rules);
+    if (points_follow_) invert_point_systems();
     sum_forces();
 }
 
-void JointSystem::list_pairs() {
+void JointSystem::list_pairs(const SkinRules& rules) {
     const size_t joints = skinning_.joints();
     std::vector<int> numbers(joints * joints, -1);
     pairs_of_joint_.resize(joints);
@@ -90,12 +89,15 @@ void JointSystem::list_pairs() {
     for (size_t point = 0; point < skinning_.bindings.size(); point++) {
         const Binding& binding = skinning_.bindings[point];
         const Vec4 position(binding.position, 1);
+        pair_starts_.push_back(point_pairs_.size());
+        const double tension = points_follow_ ? rules[point].tension : 0;
+        mean_tension_ += tension / double(skinning_.bindings.size());
         const Mat4 square = glm::outerProduct(target_.point_weights[point] * position, position);
         for (const Link& a : binding.links()) {
-            pairs_[a.joint].moments += tension_ * a.weight * square;
+            pairs_[a.joint].moments += tension * a.weight * square;
             for (const Link& b : binding.links()) {
                 point_pairs_.push_back(pair_of(a.joint, b.joint));
-                pairs_[point_pairs_.back()].moments += (1 - tension_) * a.weight * b.weight * square;
+                pairs_[point_pairs_.back()].moments += (1 - tension) * a.weight * b.weight * square;
             }
         }
     }
@@ -106,6 +108,7 @@ void JointSystem::invert_point_systems() {
     const TrackProducts products(skinning_.tracks, target_.frame_weights);
     for (const Binding& binding : skinning_.bindings) {
         const PointSystem system(products, binding);
+        inverse_starts_.push_back(point_inverses_.size());
         for (size_t row = 0; row < system.size(); row++) {
             PointStep unit{};
             unit[row] = 1;
@@ -140,47 +143,60 @@ void JointSystem::sum_forces() {
     });
 }
 
-// Each point undoes what it can of the tracks' changes. Returns, for each pair, how that changes its moments.
-std::vector<Mat4> JointSystem::answer_of_points(const std::vector<Track>& changes) const {
-    std::vector<Mat4> products, answers(pairs_.size(), Mat4(0));
-    products.reserve(pairs_.size());
-    for (const Pair& pair : pairs_)
-        products.push_back(track_product(skinning_.tracks[pair.first], changes[pair.second], target_.frame_weights));
-
-    const uint32_t* pairs = point_pairs_.data();
-    const double* inverse = point_inverses_.data();
-    for (size_t point = 0; point < skinning_.bindings.size(); point++) {
-        const std::span<const Link> links = skinning_.bindings[point].links();
-        const Vec4 position(skinning_.bindings[point].position, 1);
-        const size_t count = links.size(), size = 2 + count;
-        PointStep slopes, step;
-        Vec4 position_slope(0);
-        double first_slope = 0;
-        for (size_t a = 0; a < count; a++) {
-            Vec4 pull(0);
-            for (size_t b = 0; b < count; b++) pull += links[b].weight * (products[pairs[a * count + b]] * position);
-            position_slope += links[a].weight * pull;
-            if (a == 0) first_slope = glm::dot(pull, position);
-            if (a > 0) slopes[2 + a] = glm::dot(pull, position) - first_slope;
-        }
-        for (int axis = 0; axis < 3; axis++) slopes[axis] = position_slope[axis];
-        for (size_t row = 0; row < size; row++, inverse += size)
-            step[row] = -target_.point_weights[point] * std::inner_product(inverse, inverse + size, slopes.data(), 0.0);
-
-        const double taken = std::accumulate(step.begin() + 3, step.begin() + size, 0.0);
-        for (size_t b = 0; b < count; b++) {
-            const Vec4 change =
-                links[b].weight * Vec4(step[0], step[1], step[2], 0) + (b == 0 ? -taken : step[2 + b]) * position;
-            for (size_t a = 0; a < count; a++) {
-                const Vec4 lever = links[a].weight * position;
-                Mat4& sum = answers[pairs[a * count + b]];
-                sum[0] += lever * change.x, sum[1] += lever * change.y;
-                sum[2] += lever * change.z, sum[3] += lever * change.w;
-            }
-        }
-        pairs += count * count;
+// A point undoes what it can of the tracks' changes, which changes the moments of its pairs. `products` has for each
+// pair the first's track times the second's change.
+void JointSystem::add_answer(size_t point, std::span<const Mat4> products, std::span<Mat4> answers) const {
+    const uint32_t* pairs = &point_pairs_[pair_starts_[point]];
+    const double* inverse = &point_inverses_[inverse_starts_[point]];
+    const std::span<const Link> links = skinning_.bindings[point].links();
+    const Vec4 position(skinning_.bindings[point].position, 1);
+    const size_t count = links.size(), size = 2 + count;
+    PointStep slopes, step;
+    Vec4 position_slope(0);
+    double first_slope = 0;
+    for (size_t a = 0; a < count; a++) {
+        Vec4 pull(0);
+        for (size_t b = 0; b < count; b++) pull += links[b].weight * (products[pairs[a * count + b]] * position);
+        position_slope += links[a].weight * pull;
+        if (a == 0) first_slope = glm::dot(pull, position);
+        if (a > 0) slopes[2 + a] = glm::dot(pull, position) - first_slope;
     }
-    return answers;
+    for (int axis = 0; axis < 3; axis++) slopes[axis] = position_slope[axis];
+    for (size_t row = 0; row < size; row++, inverse += size)
+        step[row] = -target_.point_weights[point] * std::inner_product(inverse, inverse + size, slopes.data(), 0.0);
+
+    const double taken = std::accumulate(step.begin() + 3, step.begin() + size, 0.0);
+    for (size_t b = 0; b < count; b++) {
+        const Vec4 change =
+            links[b].weight * Vec4(step[0], step[1], step[2], 0) + (b == 0 ? -taken : step[2 + b]) * position;
+        for (size_t a = 0; a < count; a++) {
+            const Vec4 lever = links[a].weight * position;
+            Mat4& sum = answers[pairs[a * count + b]];
+            sum[0] += lever * change.x, sum[1] += lever * change.y;
+            sum[2] += lever * change.z, sum[3] += lever * change.w;
+        }
+    }
+}
+
+// The slices do not depend on the threads, so neither do the sums.
+std::vector<Mat4> JointSystem::answer_of_points(const std::vector<Track>& changes) const {
+    constexpr size_t slices = 4;
+    std::vector<Mat4> products(pairs_.size());
+    parallel_batches(pairs_.size(), [&](size_t pair) {
+        products[pair] =
+            track_product(skinning_.tracks[pairs_[pair].first], changes[pairs_[pair].second], target_.frame_weights);
+    });
+    std::array<std::vector<Mat4>, slices> answers;
+    parallel_for(slices, [&](size_t slice) {
+        const size_t points = skinning_.bindings.size();
+        answers[slice].assign(pairs_.size(), Mat4(0));
+        for (size_t point = slice * points / slices; point < (slice + 1) * points / slices; point++)
+            add_answer(point, products, answers[slice]);
+    });
+    for (size_t slice = 1; slice < slices; slice++) {
+        for (size_t pair = 0; pair < pairs_.size(); pair++) answers[0][pair] += answers[slice][pair];
+    }
+    return std::move(answers[0]);
 }
 
 Twists JointSystem::times(const Twists& step, double damping) const {
@@ -191,10 +207,10 @@ Twists JointSystem::times(const Twists& step, double damping) const {
             changes[joint][frame] =
                 change_by(tracks[joint][frame], step[joint * frames_ + frame], inertias_[joint].centre);
     }
-    const std::vector<Mat4> answers = points_ == Points::follow ? answer_of_points(changes) : std::vector<Mat4>();
+    const std::vector<Mat4> answers = points_follow_ ? answer_of_points(changes) : std::vector<Mat4>();
 
     Twists forces(step.size());
-    for (size_t joint = 0; joint < tracks.size(); joint++) {
+    parallel_for(tracks.size(), [&](size_t joint) {
         const JointInertia& inertia = inertias_[joint];
         for (size_t frame = 0; frame < frames_; frame++) {
             Placement sum(0);
@@ -208,15 +224,15 @@ Twists JointSystem::times(const Twists& step, double damping) const {
             add_scaled(forces[index], damping * felt_weights_[frame],
                        {inertia.turning * step[index].turn, inertia.mass * step[index].shift});
         }
-    }
+    });
     return forces;
 }
 
 // A twist that is the same in all frames only changes the bind pose, and the points undo nearly all of it.
 Twists JointSystem::preconditioned(const Twists& forces, double damping) const {
-    constexpr double bind_stiffness = 0.003;
+    constexpr double bind_stiffness = 0.003;  // as a share of the inertia; ten times more or less does as well
     const double total_weight = std::accumulate(felt_weights_.begin(), felt_weights_.end(), 0.0);
-    const double boost = points_ == Points::follow ? 1 / ((bind_stiffness + tension_ / 4 + damping) * total_weight) : 0;
+    const double boost = points_follow_ ? 1 / ((bind_stiffness + mean_tension_ / 4 + damping) * total_weight) : 0;
     Twists steps(forces.size());
     for (size_t joint = 0; joint < inertias_.size(); joint++) {
         Twist common;
@@ -256,6 +272,7 @@ Twists JointSystem::solve(double damping, int most_rounds) const {
     return step;
 }
 
+// By Cayley's map, along a screw. So the joints of a limb that turns as a whole stay together however far it turns.
 std::vector<Track> JointSystem::moved(const Twists& step, double share) const {
     std::vector<Track> tracks = skinning_.tracks;
     for (size_t joint = 0; joint < tracks.size(); joint++) {
@@ -264,8 +281,8 @@ std::vector<Track> JointSystem::moved(const Twists& step, double share) const {
             const Twist& twist = step[joint * frames_ + frame];
             const Mat3 turn = glm::mat3_cast(glm::normalize(Quat(1, share / 2 * twist.turn)));
             Placement& placement = tracks[joint][frame];
-            placement =
-                placement_of(rotation_of(placement) * turn, centre, place(placement, centre + share * twist.shift));
+            const Vec3 shift = share / 2 * (twist.shift + turn * twist.shift);
+            placement = placement_of(rotation_of(placement) * turn, centre, place(placement, centre + shift));
         }
     }
     return tracks;

@@ -1,8 +1,7 @@
 // The Gauss-Newton step of all joints in all frames at once.
 #pragma once
 
-#include "lib/reduce/bones/point_system.h"
-#include "lib/reduce/bones/target.h"
+#include "lib/reduce/bones/fit_points.h"
 
 namespace packer::bones {
 
@@ -26,12 +25,10 @@ struct JointInertia {
     Twist yield_to(const Twist& force) const { return {inverse_turning * force.turn, force.shift / mass}; }
 };
 
-// Whether bind positions and weights are taken to follow the joints' step, or to stay.
-enum class Points { follow, stay };
-
 class JointSystem {
 public:
-    JointSystem(const Target& target, const Skinning& skinning, Points points, double tension);
+    // Bind positions and weights follow the step by their rules. With no rules, they stay.
+    JointSystem(const Target& target, const Skinning& skinning, const SkinRules& rules);
 
     // `damping` is Levenberg and Marquardt's, as a share of each joint's inertia.
     Twists solve(double damping, int most_rounds) const;
@@ -44,23 +41,25 @@ private:
         Mat4 moments{0};
     };
 
-    void list_pairs();
+    void list_pairs(const SkinRules& rules);
     void invert_point_systems();
     void sum_forces();
+    void add_answer(size_t point, std::span<const Mat4> products, std::span<Mat4> answers) const;
     std::vector<Mat4> answer_of_points(const std::vector<Track>& changes) const;
     Twists times(const Twists& step, double damping) const;
     Twists preconditioned(const Twists& forces, double damping) const;
 
     const Target& target_;
     const Skinning& skinning_;
-    Points points_;
-    double tension_;
+    bool points_follow_;
+    double mean_tension_ = 0;
     size_t frames_;
     std::vector<double> felt_weights_;  // of the frames; points give way to a heavy rest pose, so it feels lighter
     std::vector<Pair> pairs_;
     std::vector<std::vector<uint32_t>> pairs_of_joint_;  // those in which it comes first
     std::vector<uint32_t> point_pairs_;                  // for each point in turn, those of its links, row by row
     std::vector<double> point_inverses_;                 // for each point in turn, the inverse of its matrix
+    std::vector<size_t> pair_starts_, inverse_starts_;   // where each point's are in those two
     std::vector<JointInertia> inertias_;
     Twists forces_;
 };

@@ -78,13 +78,13 @@ double PointSystem::eliminate(PointStep& row, size_t index, double diagonal) con
     return diagonal;
 }
 
-PointStep PointSystem::solve(PointStep right) const {
-    for (size_t i = 1; i < size_; i++) {
+PointStep PointSystem::solve(PointStep right, size_t size) const {
+    for (size_t i = 1; i < size; i++) {
         for (size_t k = 0; k < i; k++) right[i] -= lower_[i][k] * right[k];
     }
-    for (size_t i = size_; i-- > 0;) {
+    for (size_t i = size; i-- > 0;) {
         right[i] *= inverse_diagonal_[i];
-        for (size_t k = i + 1; k < size_; k++) right[i] -= lower_[k][i] * right[k];
+        for (size_t k = i + 1; k < size; k++) right[i] -= lower_[k][i] * right[k];
     }
     return right;
 }

@@ -32,7 +32,9 @@ public:
     PointSystem(const TrackProducts& products, const Binding& binding);
 
     size_t size() const { return size_; }
-    PointStep solve(PointStep right) const;
+    PointStep solve(const PointStep& right) const { return solve(right, size_); }
+    // For the first `size` unknowns, while the others stay.
+    PointStep solve(PointStep right, size_t size) const;
 
     // Half the slope of the point's cost along the position, and along a link's weight, but for the path's part.
     const Vec4& pull(size_t link) const { return pulls_[link]; }

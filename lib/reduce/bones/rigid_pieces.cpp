@@ -23,7 +23,8 @@ bool follows(const Paths& paths, std::span<const uint32_t> points, const Track& 
     return true;
 }
 
-// Empty if the points are not rigid. While they lie still, the track does so exactly.
+// Empty if the points are not rigid. While they lie still, the track does so exactly. It has a scale only in
+// frames that need one, as where debris shrinks away.
 Track rigid_track(const Paths& paths, std::span<const uint32_t> points, double tolerance) {
     Track track = {Placement(1)};
     for (size_t frame = 1; frame < paths.frames; frame++) {
@@ -32,7 +33,10 @@ Track rigid_track(const Paths& paths, std::span<const uint32_t> points, double t
         if (std::ranges::all_of(points, stays)) continue;
         RigidFit fit;
         for (const uint32_t point : points) fit.add(paths.of(point)[0], paths.of(point)[frame]);
-        track.back() = fit.solve(rotation_of(track.back()));
+        const Mat3 last_turn = rotation_of(track.back()) / scale_of(track.back());
+        track.back() = fit.solve(last_turn);
+        if (follows_in(paths, points, track.back(), frame, tolerance)) continue;
+        track.back() = fit.solve_with_scale(last_turn);
         if (!follows_in(paths, points, track.back(), frame, tolerance)) return {};
     }
     return track;

@@ -1,8 +1,7 @@
-// The constants were tuned on three baked characters, two MD2 models, a flag and two sets of blend shapes.
 #include "lib/reduce/bones/search.h"
 
 #include <algorithm>
-#include <numeric>
+#include <utility>
 
 #include "lib/reduce/bones/change_joints.h"
 #include "lib/reduce/bones/descend.h"
@@ -10,32 +9,49 @@
 namespace packer::bones {
 namespace {
 
-constexpr Patience brief{8, 0.03}, thorough{15, 0.01};
+constexpr Patience brief{4, 0.03}, thorough{15, 0.01};
 constexpr double at_any_loss = std::numeric_limits<double>::infinity();
 
-double total(const std::vector<double>& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
-
 bool is_near_enough(const Target& target, const Goal& goal, const Skinning& skinning) {
-    return std::ranges::max(worst_misses(target.paths, skinning)) <= goal.aim();
+    return worst_miss(target.paths, skinning) <= goal.aim();
 }
 
+// Smaller misses loosen the rules, which lets the misses fall further. With the right joints that goes on until none
+// are left, so it must run its course before any joint is judged to be missing.
 void improve(const Target& target, const Goal& goal, const Patience& patience, Skinning& skinning) {
-    descend(target, link_rules(target, goal, skinning), patience, skinning);
+    constexpr double worth_repeating = 0.9, settled_miss = 0.01;  // shares of the cost, and of the error
+    const double settled = cost_of_miss(target, settled_miss * goal.error);
+    double before = 0, cost = squared_misses(target, skinning);
+    do {
+        descend(target, link_rules(target, goal, skinning), patience, skinning);
+        before = std::exchange(cost, squared_misses(target, skinning));
+    } while (cost < worth_repeating * before && cost > settled);
+}
+
+// Tells whether any joint went.
+bool remove_and_improve(const Target& target, const Goal& goal, size_t count, double most_loss, Skinning& skinning) {
+    if (count == 0 || !remove_joints(target, link_rules(target, goal, skinning), count, most_loss, skinning))
+        return false;
+    improve(target, goal, brief, skinning);
+    return true;
 }
 
 // Those over the limit go, and those that do next to nothing.
 void prune(const Target& target, const Goal& goal, Skinning& skinning) {
-    constexpr double idle_miss = 0.02;  // as a share of the error, if all points were to miss by it
-    const double idle_loss =
-        std::pow(idle_miss * goal.error, 2) * total(target.point_weights) * total(target.frame_weights);
-    while (true) {
+    constexpr double idle_miss = 0.02;  // as a share of the error
+    const double idle_loss = cost_of_miss(target, idle_miss * goal.error);
+    for (bool removed = true; removed;) {
         const int excess = int(skinning.joints()) - goal.most_joints;
-        const size_t count = excess > 0 ? (excess + 1) / 2 : skinning.joints();
-        if (!remove_joints(target, link_rules(target, goal, skinning), count, excess > 0 ? at_any_loss : idle_loss,
-                           skinning))
-            return;
-        improve(target, goal, brief, skinning);
+        removed = excess > 0 ? remove_and_improve(target, goal, (excess + 1) / 2, at_any_loss, skinning)
+                             : remove_and_improve(target, goal, skinning.joints(), idle_loss, skinning);
     }
+}
+
+// A third of the points never miss by more. If that is over the error, corrections would cost more than the skin saves.
+double typical_miss(const Target& target, const Skinning& skinning) {
+    std::vector<double> misses = misses_of(target.paths, skinning).of_points;
+    std::ranges::sort(misses);
+    return misses[misses.size() / 3];
 }
 
 // Tells from how the typical miss falls with the joints whether it will ever reach the error. On cloth it falls no
@@ -43,15 +59,15 @@ void prune(const Target& target, const Goal& goal, Skinning& skinning) {
 class Forecast {
 public:
     bool is_hopeless(const Target& target, const Goal& goal, const Skinning& skinning) {
-        constexpr double first_verdict = 16, optimism = 1.5;
-        std::vector<double> misses = worst_misses(target.paths, skinning);
-        std::ranges::sort(misses);
-        const Stage now{double(skinning.joints()), misses[misses.size() / 3]};
+        constexpr double first_verdict = 16, least_span = 1.75, optimism = 1.5;
+        const Stage now{double(skinning.joints()), typical_miss(target, skinning)};
         stages_.push_back(now);
-        if (now.miss <= goal.error || now.joints < std::min<double>(first_verdict, goal.most_joints)) return false;
+        if (now.miss <= goal.error || now.joints < first_verdict) return false;
         Stage earlier = stages_.front();
-        for (const Stage& stage : stages_) earlier = 1.75 * stage.joints <= now.joints ? stage : earlier;
-        if (earlier.joints >= now.joints) return true;
+        for (const Stage& stage : stages_) {
+            if (least_span * stage.joints <= now.joints) earlier = stage;
+        }
+        if (earlier.joints >= now.joints) return false;
         const double rate = optimism * std::log(earlier.miss / now.miss) / std::log(now.joints / earlier.joints);
         return now.miss * std::pow(now.joints / goal.most_joints, std::max(rate, 1.0)) > goal.error;
     }
@@ -65,17 +81,6 @@ private:
 
 }  // namespace
 
-// Both fade with the misses, so a cache that some skin explains is in the end fitted without bias.
-LinkRules link_rules(const Target& target, const Goal& goal, const Skinning& skinning) {
-    constexpr double share_of_cost = 0.02, share_of_error = 0.02;
-    constexpr double tension_per_square = 3000;
-    const double frames = total(target.frame_weights);
-    const double mean_square = squared_misses(target, skinning) / total(target.point_weights) / frames;
-    return {std::clamp<size_t>(goal.most_weights, 1, most_links),
-            frames * (std::pow(share_of_error * goal.error, 2) + share_of_cost * mean_square),
-            std::min(goal.most_tension, tension_per_square * mean_square)};
-}
-
 Skinning single_joint(const Paths& paths) {
     Skinning skinning{{Track(paths.frames)}};
     for (size_t frame = 0; frame < paths.frames; frame++) {
@@ -88,50 +93,51 @@ Skinning single_joint(const Paths& paths) {
     return skinning;
 }
 
+// Past the first few, it takes two steps forward and one back. Spare joints hide a wrong bind pose, and then stay.
 bool grow_joints(const Target& target, const Goal& goal, Skinning& skinning) {
+    constexpr size_t first_few = 10, most_stalls = 2;
     const size_t most_joints = goal.most_joints;
     Forecast forecast;
-    for (size_t stalls = 0; stalls < 2 && skinning.joints() < most_joints && !is_near_enough(target, goal, skinning);) {
+    double score = score_of(target, goal, skinning);
+    size_t stalls = 0;
+    while (stalls < most_stalls && skinning.joints() < most_joints && !is_near_enough(target, goal, skinning)) {
         const size_t before = skinning.joints();
         split_joints(target, std::min(most_joints - before, 1 + before / 3), stalls, skinning);
         improve(target, goal, brief, skinning);
         if (!goal.must_succeed && forecast.is_hopeless(target, goal, skinning)) return false;
-        stalls += skinning.joints() <= before;
+        if (before >= first_few && skinning.joints() > before)
+            remove_and_improve(target, goal, (skinning.joints() - before) / 2, at_any_loss, skinning);
+        const double last_score = std::exchange(score, score_of(target, goal, skinning));
+        if (score >= last_score || skinning.joints() <= before) stalls++;
     }
     improve(target, goal, thorough, skinning);
     prune(target, goal, skinning);
-    return true;
+    return goal.must_succeed || typical_miss(target, skinning) <= goal.error;
 }
 
-void exchange_joints(const Target& target, const Goal& goal, size_t attempt, Skinning& skinning) {
-    if (is_near_enough(target, goal, skinning)) return;
+bool exchange_joints(const Target& target, const Goal& goal, size_t attempt, Skinning& skinning) {
+    if (is_near_enough(target, goal, skinning)) return false;
     Skinning trial = skinning;
     split_joints(target, 2 + skinning.joints() / 8, attempt, trial);
     improve(target, goal, thorough, trial);
     prune(target, goal, trial);
-    if (score_of(target, goal, trial) < score_of(target, goal, skinning)) skinning = std::move(trial);
+    if (score_of(target, goal, trial) >= score_of(target, goal, skinning)) return false;
+    skinning = std::move(trial);
+    return true;
 }
 
-// It takes several at once while that works.
+// It takes several at once while that works. A skin that is far from the error has none to spare.
 void shed_joints(const Target& target, const Goal& goal, Skinning& skinning) {
-    for (size_t count = 1 + skinning.joints() / 8; count > 0 && skinning.joints() > 1;) {
+    if (goal.must_succeed && worst_miss(target.paths, skinning) > 2 * goal.error) return;
+    for (size_t count = 1 + skinning.joints() / 8; count > 0;) {
         Skinning trial = skinning;
-        remove_joints(target, link_rules(target, goal, skinning), count, at_any_loss, trial);
-        improve(target, goal, brief, trial);
-        improve(target, goal, thorough, trial);
-        if (trial.joints() < skinning.joints() && score_of(target, goal, trial) <= score_of(target, goal, skinning)) {
+        if (remove_and_improve(target, goal, count, at_any_loss, trial) &&
+            score_of(target, goal, trial) <= score_of(target, goal, skinning)) {
             skinning = std::move(trial);
         } else {
             count /= 2;
         }
     }
-}
-
-double score_of(const Target& target, const Goal& goal, const Skinning& skinning) {
-    constexpr double joint_price = 0.01;  // as a share of the error
-    double sum = 0;
-    for (const double miss : worst_misses(target.paths, skinning)) sum += std::pow(miss / goal.error, 4);
-    return std::sqrt(std::sqrt(sum / double(target.paths.points()))) + joint_price * double(skinning.joints());
 }
 
 }  // namespace packer::bones

@@ -122,7 +122,9 @@ private:
         for (const auto& seam : seams_) hinges.push_back(hinge(seam.first.first, seam.first.second));
         for (uint32_t second = 0; second < joints && joints <= few_joints; second++) {
             for (uint32_t first = 0; first < second; first++) {
-                if (seams_.contains({first, second})) continue;
+                if (seams_.contains({first, second}) || has_scale(skinning_.tracks[first]) ||
+                    has_scale(skinning_.tracks[second]))
+                    continue;
                 const Hinge loose = hinge(first, second);
                 if (loose.drift < error_) hinges.push_back(loose);
             }

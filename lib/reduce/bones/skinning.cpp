@@ -23,6 +23,12 @@ Paths paths_in(const Paths& paths, std::span<const uint32_t> frames) {
     return part;
 }
 
+bool has_scale(const Track& track) {
+    constexpr double rounding = 1e-9;
+    return std::ranges::any_of(track,
+                               [](const Placement& placement) { return std::abs(scale_of(placement) - 1) > rounding; });
+}
+
 Placement placement_of(const Mat3& rotation, const Vec3& from, const Vec3& to) {
     Mat4 matrix(rotation);
     matrix[3] = Vec4(to - rotation * from, 1);
@@ -33,19 +39,31 @@ void RigidFit::add(const Vec3& from, const Vec3& to, double weight) {
     if (mass_ == 0) from_origin_ = from, to_origin_ = to;
     const Vec3 source = weight * (from - from_origin_), target = to - to_origin_;
     from_sum_ += source;
+    from_squares_ += glm::dot(source, from - from_origin_);
     to_sum_ += weight * target;
     products_ += glm::outerProduct(target, source);
     mass_ += weight;
 }
 
+Placement RigidFit::through_centres(const Mat3& linear) const {
+    return placement_of(linear, from_origin_ + from_sum_ / mass_, to_origin_ + to_sum_ / mass_);
+}
+
 Placement RigidFit::solve(const Mat3& usual) const {
     constexpr double tie_break = 1e-9;
     if (mass_ == 0) return placement_of(usual, Vec3(0), Vec3(0));
-    const Mat3 covariance = products_ - glm::outerProduct(to_sum_, from_sum_) / mass_;
-    const double size = glm::length(covariance[0]) + glm::length(covariance[1]) + glm::length(covariance[2]);
-    const SingularVectors axes = singular_vectors(size > 0 ? covariance / size + tie_break * usual : usual);
-    return placement_of(axes.left * glm::transpose(axes.right), from_origin_ + from_sum_ / mass_,
-                        to_origin_ + to_sum_ / mass_);
+    const Mat3 sums = covariance();
+    const double size = glm::length(sums[0]) + glm::length(sums[1]) + glm::length(sums[2]);
+    const SingularVectors axes = singular_vectors(size > 0 ? sums / size + tie_break * usual : usual);
+    return through_centres(axes.left * glm::transpose(axes.right));
+}
+
+Placement RigidFit::solve_with_scale(const Mat3& usual) const {
+    constexpr double least_scale = 1e-7;
+    const Mat3 rotation = rotation_of(solve(usual)), aligned = glm::transpose(rotation) * covariance();
+    const double spread = from_squares_ - glm::dot(from_sum_, from_sum_) / mass_;
+    const double scale = spread > 0 ? (aligned[0][0] + aligned[1][1] + aligned[2][2]) / spread : 1;
+    return through_centres(std::max(scale, least_scale) * rotation);
 }
 
 double Binding::weight_of(uint32_t joint) const {
@@ -85,6 +103,10 @@ Misses misses_of(const Paths& paths, const Skinning& skinning) {
         }
     }
     return misses;
+}
+
+double worst_miss(const Paths& paths, const Skinning& skinning) {
+    return std::ranges::max(misses_of(paths, skinning).of_frames);
 }
 
 std::vector<std::vector<uint32_t>> points_by_joint(const Skinning& skinning) {

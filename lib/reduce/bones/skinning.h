@@ -24,14 +24,18 @@ struct Paths {
 Paths paths_of(const Paths& paths, std::span<const uint32_t> points);
 Paths paths_in(const Paths& paths, std::span<const uint32_t> frames);
 
-// A joint's rigid map from the bind pose to one frame: the three rows of its matrix, each as a column here.
+// A joint's map from the bind pose to one frame: the three rows of its matrix, each as a column here. It is rigid, but
+// for that of a loose piece, which may also have an even scale.
 using Placement = glm::dmat3x4;
 using Track = std::vector<Placement>;  // one for each frame
 
 inline Vec3 place(const Placement& placement, const Vec3& point) { return Vec4(point, 1) * placement; }
 inline Mat3 rotation_of(const Placement& placement) { return glm::transpose(Mat3(placement)); }
+inline double scale_of(const Placement& placement) { return glm::length(Vec3(placement[0])); }
 inline Mat4 matrix_of(const Placement& placement) { return glm::transpose(Mat4(placement)); }
 inline Placement placement_of(const Mat4& matrix) { return {glm::transpose(matrix)}; }
+
+bool has_scale(const Track& track);
 
 // The placement with this rotation that takes one point to another.
 Placement placement_of(const Mat3& rotation, const Vec3& from, const Vec3& to);
@@ -42,12 +46,17 @@ public:
     void add(const Vec3& from, const Vec3& to, double weight = 1);
     // Points on one line leave a turn open, which is then taken from `usual`.
     Placement solve(const Mat3& usual = Mat3(1)) const;
+    // The same with an even scale (Umeyama, 1991). It is never quite zero, so that the rotation stays known.
+    Placement solve_with_scale(const Mat3& usual) const;
 
 private:
+    Mat3 covariance() const { return products_ - glm::outerProduct(to_sum_, from_sum_) / mass_; }
+    Placement through_centres(const Mat3& linear) const;
+
     Vec3 from_origin_{0}, to_origin_{0};  // the first pair, from which the sums count so that they keep their digits
     Vec3 from_sum_{0}, to_sum_{0};
     Mat3 products_{0};
-    double mass_ = 0;
+    double from_squares_ = 0, mass_ = 0;
 };
 
 constexpr size_t most_links = 8;
@@ -94,9 +103,7 @@ struct Misses {
 };
 Misses misses_of(const Paths& paths, const Skinning& skinning);
 
-inline std::vector<double> worst_misses(const Paths& paths, const Skinning& skinning) {
-    return misses_of(paths, skinning).of_points;
-}
+double worst_miss(const Paths& paths, const Skinning& skinning);
 
 // For each joint, the points that it moves.
 std::vector<std::vector<uint32_t>> points_by_joint(const Skinning& skinning);
