@@ -66,6 +66,16 @@ void straighten_limb(const Skeleton& skeleton, const Limb& limb, std::span<const
         turn_joint(skeleton, limb.lower, swing_between(bone_in(pose, limb.lower, limb.end), direction), pose);
 }
 
+// The toes show how far a leg is turned out, unless its knee bends enough to show that better. The foot keeps its tilt.
+void straighten_leg(const Skeleton& skeleton, const Humanoid::Side& side, std::span<const Take> takes, Pose& pose) {
+    const Limb& leg = side.leg;
+    const Quat to_front = side.toes < 0 ? no_turn : twist_between(bone_in(pose, leg.end, side.toes), forward, upward);
+    const Quat foot = to_front * pose[leg.end].rotation;
+    turn_joint(skeleton, leg.upper, to_front, pose);
+    straighten_limb(skeleton, leg, takes, -upward, -forward, pose);
+    turn_joint(skeleton, leg.end, foot * glm::conjugate(pose[leg.end].rotation), pose);
+}
+
 // The knuckles tell where a hand points, and which way its palm faces.
 void straighten_hand(const Skeleton& skeleton, const Humanoid::Side& side, const Vec3& outward, Pose& pose) {
     const int hand = side.arm.end;
@@ -169,12 +179,7 @@ Pose work_out_neutral(const Skeleton& skeleton, const Humanoid& body, std::span<
         const Humanoid::Side& own = body.sides[side];
         straighten_limb(skeleton, own.arm, takes, outward_of(side), forward, pose);
         straighten_hand(skeleton, own, outward_of(side), pose);
-        const Quat foot = pose[own.leg.end].rotation;
-        straighten_limb(skeleton, own.leg, takes, -upward, -forward, pose);
-        turn_joint(skeleton, own.leg.end, foot * glm::conjugate(pose[own.leg.end].rotation), pose);
-        if (own.toes >= 0)
-            turn_joint(skeleton, own.leg.end, twist_between(bone_in(pose, own.leg.end, own.toes), forward, upward),
-                       pose);
+        straighten_leg(skeleton, own, takes, pose);
     }
     return pose;
 }
