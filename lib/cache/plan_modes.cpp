@@ -102,13 +102,15 @@ Fields without_modes(Fields offsets, const Fields& fields, const CachePlan& plan
 ExactModes find_modes(const Fields& offsets, double reach, size_t most) {
     // A mode that moves no point by this share of the reach is left to the frames' own fields. Tuned as above.
     constexpr double visible_share = 0.6;
+    constexpr size_t frames_per_partial_mode = 4;
     FrameCurves curves = principal_curves(offsets, most + 1);
     const Fields fields = fields_along(curves, offsets);
     const auto is_visible = [&](size_t mode) {
         return largest_value(curves[mode]) * longest(fields[mode]) > visible_share * reach;
     };
     while (!curves.empty() && !is_visible(curves.size() - 1)) curves.pop_back();
-    if (curves.size() > most) return {};
+    if (curves.size() > most && offsets.count() < frames_per_partial_mode * most) return {};
+    curves.resize(std::min(curves.size(), most));
 
     ExactModes modes{Fields(curves.size(), offsets.point_count())};
     std::copy_n(fields.all().begin(), modes.fields.all().size(), modes.fields.all().begin());

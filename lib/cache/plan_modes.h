@@ -11,7 +11,7 @@ struct ExactModes {
     double leverage = 0;  // the most that errors of 1 in all of them come to in a frame, if they are unrelated
 };
 
-// None if over `most` would be needed.
+// If over `most` can be seen, only a long cache gets any.
 ExactModes find_modes(const Fields& offsets, double reach, size_t most);
 
 // Gives the plan those modes, rounded so that they are off by about `share` of the reach. Returns what they leave of

@@ -23,6 +23,9 @@ constexpr int fewest_skin_bits_beside_clips = 5;
 // Joints that were found and their coding seldom err most at one place and in one direction. Tuned on baked characters.
 constexpr double share_of_bones_error = 0.6;
 
+// Coding far more finely than the joints fit would not show.
+constexpr double least_share_beside_bones = 0.2;
+
 void loosen_attributes(Target& target, double looseness) {
     MeshOptions& mesh = target.mesh;
     if (!mesh.fixed.normals) mesh.normal_error = std::min(180.0, mesh.normal_error * std::pow(looseness, normal_power));
@@ -56,6 +59,8 @@ Target target_of(const Asset& asset, std::optional<double> budget_error) {
     if (const std::optional<double> fit = asset.caches.bones_error) {
         target.taken_by_bones = *fit * (target.origin == Target::Origin::user ? share_of_bones_error : 1);
         if (target.origin == Target::Origin::user) *target.error -= target.taken_by_bones;
+        if (target.origin == Target::Origin::by_default && target.error)
+            target.error = std::max(*target.error, least_share_beside_bones * *fit);
     }
 
     if (target.error && !scene.clips.empty() && !target.mesh.fixed.skin)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/scene/cache_points.h"
 #include "lib/scene/numbering.h"
 
 namespace packer {
@@ -50,12 +51,13 @@ Batch take_batch(std::span<const PrimitiveGroup>& groups, const Member*& next, c
     return batch;
 }
 
-// Gives each batch its own copies of the family's points.
+// Gives each batch its own copies of the family's points, and a cache one for each of its points that may part.
 void share_out_points(std::vector<Batch>& batches, const Lattice& lattice) {
     std::vector<uint32_t> users(lattice.points.size());
     for (Batch& batch : batches) {
-        Numbering own = number_distinct(batch.point_of_vertex.size(),
-                                        [&](uint32_t vertex) { return batch.point_of_vertex[vertex]; });
+        Numbering own = number_distinct(batch.point_of_vertex.size(), [&](uint32_t vertex) {
+            return uint64_t{cache_point_of(batch.whole, vertex)} << 32 | batch.point_of_vertex[vertex];
+        });
         for (uint32_t& point : own.firsts) users[point = batch.point_of_vertex[point]]++;
         batch.point_of_vertex = std::move(own.numbers);
         batch.family_points = std::move(own.firsts);

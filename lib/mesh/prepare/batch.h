@@ -17,7 +17,7 @@ struct Batch {
     std::vector<LatticePoint> points;
     std::vector<uint32_t> point_of_vertex;
     std::vector<uint32_t> family_points;  // for each point, its number in the family
-    std::vector<bool> pinned;             // for each point, whether another batch has it too
+    std::vector<bool> pinned;             // for each point, whether another batch has it too, or this one again
     std::vector<bool> leads;              // empty, or for each point whether others were made as copies of its piece
 
     // For each primitive of the source that is in it.

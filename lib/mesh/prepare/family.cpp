@@ -5,7 +5,6 @@
 
 #include "lib/base/error.h"
 #include "lib/nodes/round_binds.h"
-#include "lib/scene/cache_points.h"
 #include "lib/scene/faces.h"
 #include "lib/scene/numbering.h"
 
@@ -19,7 +18,6 @@ void weld_points(Family& family, bool keeps_unused) {
 
         const Vec3& position() const { return member->primitive->positions[index]; }
     };
-    constexpr int transform_bits = 24;  // where there are caches; their meshes are never flattened
     std::vector<Vertex> vertices;
     for (Member& member : family.members) {
         const std::vector<bool> used = vertices_in_faces(*member.primitive);
@@ -31,9 +29,7 @@ void weld_points(Family& family, bool keeps_unused) {
         }
     }
     const Numbering points = number_distinct(vertices.size(), [&](uint32_t i) {
-        const Member& member = *vertices[i].member;
-        const double cache_point = cache_point_of(*member.primitive, vertices[i].index);
-        return Vec4(vertices[i].position(), member.traits.transform + std::ldexp(cache_point, transform_bits));
+        return Vec4(vertices[i].position(), vertices[i].member->traits.transform);
     });
     for (size_t i = 0; i < vertices.size(); i++)
         vertices[i].member->point_of_vertex[vertices[i].index] = points.numbers[i];

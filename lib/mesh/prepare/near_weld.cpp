@@ -78,8 +78,6 @@ std::vector<uint32_t> find_hosts(const Family& family, const PointPairs& pairs) 
 }  // namespace
 
 void weld_near_points(Family& family, std::vector<double>& errors, double least_error) {
-    const auto may_part = [](const Member& member) { return !member.primitive->cache_points.empty(); };
-    if (std::ranges::any_of(family.members, may_part)) return;
     const double reach =
         std::min(least_error * welded_share_of_error / family.stretch, family.box.longest_side() * share_of_size);
     const PointPairs pairs = find_near_pairs(family, reach);
