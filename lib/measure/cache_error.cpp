@@ -1,6 +1,7 @@
 #include "lib/measure/cache_error.h"
 
 #include <glm/gtc/type_ptr.hpp>
+#include <map>
 
 #include "formats/codec/cache/header.h"
 #include "lib/base/error.h"
@@ -45,6 +46,19 @@ private:
     int skin_ = -1;
     Stretched last_;
 };
+
+// For each time of the file, that of the source.
+std::map<float, double> times_to_measure(const Cache::Take& take, const Clip& clip, bool between_frames) {
+    std::map<float, double> times;
+    if (between_frames) {
+        Clip keys = {.channels = {{.times = take.times()}}};
+        for (const Channel& channel : clip.channels) keys.channels.push_back({.times = channel.times});
+        for (const double time : measured_times(keys)) times[float_time(time)] = float_time(time);
+    }
+    const std::vector<float> stored = stored_times(take);
+    for (size_t frame = 0; frame < stored.size(); frame++) times[stored[frame]] = take.times()[frame];
+    return times;
+}
 
 }  // namespace
 
@@ -138,17 +152,8 @@ double CachedVertices::measure(const CachePlayer* player, bool between_frames) c
                 worst = std::isnan(gap) ? INFINITY : std::max(worst, gap);
             });
         };
-        const std::vector<double>& times = take.times();
-        const std::vector<float> stored = stored_times(take);
-        for (size_t frame = 0; frame < times.size(); frame++) {
-            const bool is_last = frame + 1 == times.size();
-            if (!is_last && stored[frame + 1] == stored[frame]) continue;  // a jump: no time shows this frame itself
-            measure_at(times[frame], stored[frame]);
-            if (!between_frames || is_last) continue;
-            const float midway = (stored[frame] + stored[frame + 1]) / 2;
-            const double share = (double(midway) - stored[frame]) / (double(stored[frame + 1]) - stored[frame]);
-            measure_at(std::lerp(times[frame], times[frame + 1], share), midway);
-        }
+        for (const auto& [stored_time, time] : times_to_measure(take, subject_.source.clips[take.clip], between_frames))
+            measure_at(time, stored_time);
     }
     return worst;
 }

@@ -35,8 +35,8 @@ public:
     double aim(const Cache::Take& take, double time, float stored_time,
                const std::function<void(size_t, const Aim&)>& visit) const;
 
-    // The farthest that a vertex is off at a frame, and if asked midway between frames. Without a player, the nodes
-    // and joints alone move them.
+    // The farthest that a vertex is off at a frame, and if asked at all measured times of its clip. Without a player,
+    // the nodes and joints alone move them.
     double measure(const CachePlayer* player, bool between_frames) const;
 
 private:
