@@ -244,6 +244,14 @@ test('a short cache becomes morph targets and a long one streams, and both move 
   }
 });
 
+test('caches of several nodes and clips, and of joints, load as they unpack', async () => {
+  for (const name of ['banners-min', 'shards-min', 'shards-raw']) {
+    run(packer, 'unpack', golden(`${name}.pk`), '-o', file(`${name}.glb`));
+    const { gap, motion } = await inPage('comparePoses', `/tests/golden/${name}.pk`, `/files/${name}.glb`);
+    assert.ok(motion > 0.01 && gap < 1e-4 * Math.max(motion, 1), `${name} moves ${motion} and is off by ${gap}`);
+  }
+});
+
 test('hidden nodes are not drawn until a clip shows them', async () => {
   pack(path.join(root, 'tests/import/samples/showroom.gltf'), 'showroom.pk');
   assert.deepEqual(await inPage('drawnMeshes', '/files/showroom.pk'), ['lamp', 'lamp', 'bulb', 'bulb', 'bulb,lamp']);

@@ -10,7 +10,7 @@ import { createGeometry } from './geometry.js';
 /** A target takes a texture layer and a uniform vector. WebGL 2 promises 256 of each, and the shader needs others. */
 const mostTargets = 128;
 /** Vertices times frames. With normals, three.js holds 56 bytes for each, and the GPU 32. */
-const mostMorphedVertices = 2 ** 20;
+const mostMorphedVertices = 2 ** 19;
 
 const moved = /** @type {const} */ ([
   ['position', 'positions'],
