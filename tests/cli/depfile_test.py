@@ -3,6 +3,7 @@ import os
 import time
 import unittest
 
+from tests.support.make_cloth import make_cloth
 from tests.support.programs import PACKER, ROOT, FolderTest, run
 
 MODEL = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n"
@@ -120,6 +121,13 @@ class CMakeWithNinja(Builds, FolderTest):
     def start(self):
         self.write("CMakeLists.txt", CMAKE)
         run("cmake", "-B", "build", "-G", self.generator, folder=self.folder)
+
+    def test_a_cache_is_followed_from_the_source_folder(self):
+        cache = make_cloth(self.folder / "art/a.obj", 2)
+        self.write("CMakeLists.txt", CMAKE.replace("COMMAND mesh OPTIONS", "OPTIONS --cache art/a.pc2"))
+        self.expect_one_repack()
+        cache.touch()
+        self.expect_one_repack()
 
 
 class CMakeWithMake(CMakeWithNinja):
