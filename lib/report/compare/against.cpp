@@ -132,6 +132,12 @@ bool has_morph_clips(const Scene& scene) {
     });
 }
 
+// Whether the source has a cache, or morph animation of which --as-cache or --bones may have made one.
+bool moves_as_cache(const Scene& source, const LoadedFile& file, const Scene& decoded) {
+    const bool found_joints = decoded.skins.size() > source.skins.size() && !has_morph_clips(decoded);
+    return has_caches(source) || (has_morph_clips(source) && (cache_count(file) > 0 || found_joints));
+}
+
 // The file may have joints that the source has not, and may lack its morph targets.
 void measure_cached(const Scene& source, const LoadedFile& file, const Scene& decoded, Verdict& verdict) {
     const PlayedError played = measure_played(source, file, decoded, pair_clips(source, decoded));
@@ -175,13 +181,11 @@ Verdict measure_against(Scene source, const LoadedFile& file, const AgainstOptio
     const double size = lost_skins ? unskinned_bounds(source).longest_side() : longest_side(source);
     if (options.error) verdict.error_asked = options.error->resolve(size, source.unit);
     if (!has_clips && !source.clips.empty()) verdict.warnings.emplace_back("not measured: the source's clips");
-    if (source.clips.empty() && cache_count(file) > 0)
-        verdict.warnings.emplace_back("not measured: its geometry cache; give the --cache that it was made with");
+    if (cache_count(file) > 0 && !has_caches(source) && !has_morph_clips(source))
+        verdict.warnings.emplace_back("not measured: its geometry cache; give the --cache, if it is this source's");
 
     if (has_clips) source.clips = select_clips(source.clips, options.anim);
-    const bool found_joints =
-        decoded.skins.size() > source.skins.size() && has_morph_clips(source) && !has_morph_clips(decoded);
-    if (has_clips && has_meshes && (has_caches(source) || cache_count(file) > 0 || found_joints)) {
+    if (has_clips && has_meshes && moves_as_cache(source, file, decoded)) {
         measure_cached(source, file, decoded, verdict);
     } else if (has_clips) {
         const std::vector<Player> players = players_of(file.scene(), pair_clips(source, decoded));
