@@ -17,7 +17,8 @@ namespace {
 size_t add_frame_targets(Scene& scene, uint32_t node, uint32_t count) {
     int& index = scene.nodes[node].mesh;
     if (std::ranges::count(scene.nodes, index, &Node::mesh) > 1) {
-        scene.meshes.push_back(Mesh(scene.meshes[index]));
+        Mesh copy = scene.meshes[index];
+        scene.meshes.push_back(std::move(copy));
         index = int(scene.meshes.size()) - 1;
     }
     std::vector<MorphTarget>& targets = scene.meshes[index].targets;

@@ -25,7 +25,7 @@ const decodeFile = (/** @type {string} */ name, options = {}) =>
 /** @param {string} name @param {number} frames @param {string[]} options */
 function packCloth(name, frames, ...options) {
   run('python3', path.join(root, 'tests/support/make_cloth.py'), file(`${name}.obj`), String(frames));
-  const cache = ['--cache', file(`${name}.pc2`), '--fps', '30', '--error', '1mm'];
+  const cache = ['--cache', file(`${name}.pc2`), '--fps', '30', '--error', '1mm', '--without', 'skins'];
   return pack(file(`${name}.obj`), `${name}.pk`, ...cache, ...options);
 }
 const cloth = packCloth('cloth', 12);

@@ -218,6 +218,7 @@ PlayedError measure_played(const Scene& source, const LoadedFile& file, const Sc
     if (their_rest.empty()) throw Error("it shows no mesh");
     const NearestPoints nearest(their_rest);
     std::vector<std::vector<PlayedCandidate>> candidates;
+    candidates.reserve(used.size());
     for (const size_t vertex : used) candidates.push_back(candidates_near(nearest, our_rest[vertex]));
     for (const PlayedMoment& moment : moments) {
         const auto [wanted, got] = vertices_at(moment);
