@@ -38,6 +38,8 @@ void add_frame_offsets(const pk_cache_part& part, const CachePlayer::Vertices& f
         for (size_t vertex = 0; vertex < part.primitive->vertex_count; vertex++) {
             const Vec3 offset = Vec3((*values)[part.first_vertex + vertex]) -
                                 Vec3(glm::make_vec3(static_cast<const float*>(rest->values) + 3 * vertex));
+            if (!std::isfinite(offset.x + offset.y + offset.z))
+                throw Error("the frames of a geometry cache are damaged");
             offsets.values.insert(offsets.values.end(), {offset.x, offset.y, offset.z});
         }
         primitive.attributes.push_back(std::move(offsets));

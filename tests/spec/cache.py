@@ -148,6 +148,8 @@ class Field:
             halved = min(axis, 1)
             context = level(expected[axis] // 4 + 4 * so_far + 2) >> self.settings.level_shift
             size, sign = self.code.number(tables + 3 * context + halved + parity)
+            if size >= 2**18:
+                self.features.add("wide-numbers")  # Their raw bits come in two parts.
             size = size * 2**halved + parity
             miss.append(sign * size)
             parity, so_far = size % 2, so_far + min(size, 500)

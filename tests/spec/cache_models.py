@@ -1,4 +1,4 @@
-"""Generated glTF files whose morph targets, packed with --as-cache, lead the cache codec down each of its paths."""
+"""Generated motions that lead the cache codec down each of its paths. Most are glTF files, for --as-cache."""
 import base64
 import json
 import math
@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from tests.spec.arithmetic import ZERO, Vector, minus, plus
-from tests.spec.models import cells, halves, jitter
+from tests.spec.models import Model, cells, halves, jitter
 from tests.support.pngs import png
 
 Motion = Callable[[Vector, int], Vector]  # The offset of a vertex at rest, in a frame.
@@ -80,6 +80,13 @@ def film_of(side: int, frame_count: int, motion: Motion) -> str:
     film.node(film.sheet(side, motion))
     film.clip(film.frames)
     return film.gltf()
+
+
+def pc2_of(model: Model, frame_count: int) -> bytes:
+    """The model, rippling."""
+    numbers = [number for frame in range(frame_count) for point in model.points
+               for number in plus(point, ripple(point, frame))]
+    return struct.pack(f"<12s2i2fi{len(numbers)}f", b"POINTCACHE2", 1, len(model.points), 0, 1, frame_count, *numbers)
 
 
 def flag() -> str:

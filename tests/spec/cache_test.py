@@ -1,8 +1,9 @@
 """The specification of geometry caches is complete and true: the second decoder's frames are the player's, exactly."""
+import math
 import unittest
 from pathlib import Path
 
-from tests.spec import cache_models
+from tests.spec import cache_models, models
 from tests.spec.arithmetic import single
 from tests.spec.cache import Cache
 from tests.spec.comparison import close_rows, node_and_path, same
@@ -72,11 +73,21 @@ class Caches(FolderTest):
         self.check_gltf(cache_models.storm(), "fast", WHOLE_MISSES + " segments")
 
     def test_steps_that_outgrow_16_bits(self) -> None:
-        self.check_gltf(cache_models.jolts(), "raw", "shifted-steps segments", error="0.00001")
+        self.check_gltf(cache_models.jolts(), "raw", "shifted-steps wide-numbers segments", error="0.000003")
 
     def test_twins_takes_and_nodes_after_an_image(self) -> None:
         decoded = self.check_gltf(cache_models.banners(), "raw", TWINS_AND_TAKES)
         self.assertEqual((len(decoded.scene.images), len(decoded.caches)), (1, 2))
+
+    def test_polygons_lines_and_a_point_with_more_edges_than_a_ring_takes(self) -> None:
+        model = models.patchwork(5)
+        rim = [(3 + math.cos(spoke / 2), math.sin(spoke / 2), 0) for spoke in range(12)]
+        model.append([(3, 0, 0), *rim], [[0, spoke, spoke % 12 + 1] for spoke in range(1, 13)])
+        source, frames = self.write("sail.obj", model.bare_obj() + "l 1 9 20\n"), self.folder / "sail.pc2"
+        frames.write_bytes(cache_models.pc2_of(model, 4))
+        packed = self.pack("pack", source, "sail.pk", "--cache", str(frames), "--fps", "24", "--profile", "raw")
+        cache, = self.check(packed, "fields").caches
+        self.assertLessEqual({2, 3, 4, 6}, {len(face) for geometry in cache.geometries for face in geometry.faces})
 
     def test_joints_leave_no_frames(self) -> None:
         self.assertTrue(self.check_gltf(cache_models.shards(), "raw", "no-frames").scene.skins)
