@@ -80,7 +80,8 @@ void Binding::sort_heaviest_first() {
 }
 
 void Binding::unlink(uint32_t joint) {
-    count -= std::ranges::remove(links(), joint, &Link::joint).size();
+    const auto is_gone = [&](const Link& link) { return link.joint == joint; };
+    count = std::remove_if(slots.begin(), slots.begin() + count, is_gone) - slots.begin();
     double total = 0;
     for (const Link& link : links()) total += link.weight;
     for (Link& link : links()) link.weight = total > 0 ? link.weight / total : 1.0 / double(count);
