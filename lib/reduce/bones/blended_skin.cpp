@@ -53,9 +53,10 @@ void restore(const Framing& framing, Skinning& skinning) {
 
 Goal goal_of(const SkinRequest& request, const Framing& framing, size_t points) {
     // Time grows with the square of the joints that blend. With fewer points to a joint, a skin saves no bytes.
-    constexpr int most_blended = 256, most_on_trial = 96, least_points_on_trial = 6, always_on_trial = 24;
+    constexpr int most_blended = 256, most_on_trial = 64, least_points_on_trial = 12, always_on_trial = 24;
     Goal goal{request, taut_tension};
     goal.error /= framing.size;
+    goal.final_error = goal.error;
     const int on_trial = std::clamp(int(points) / least_points_on_trial, always_on_trial, most_on_trial);
     goal.most_joints = std::min(request.most_joints, request.must_succeed ? most_blended : on_trial);
     return goal;
@@ -69,13 +70,25 @@ Sample first_sample(const Paths& paths, const Goal& goal) {
     return sample;
 }
 
+// Aimed straight at a fine error, the search would bury each flaw of its first joints under further ones.
+bool grow_in_stages(const Target& target, const Goal& goal, Skinning& skinning) {
+    constexpr double first_error = 2e-3, refinement = 3, least_ratio = 1.5;  // the first is a share of the size
+    Goal stage = goal;
+    for (stage.error = first_error; stage.error > least_ratio * goal.error; stage.error /= refinement) {
+        if (!grow_joints(target, stage, skinning)) return false;
+        if (int(skinning.joints()) == goal.most_joints) break;
+        shed_joints(target, stage, skinning);
+    }
+    return grow_joints(target, goal, skinning);
+}
+
 // A taut skin finds the bones of a character. Where it falls short there may be none, as under blend shapes, and a
 // slack one does better: its joints stray from their points, and add up as shapes do. Sets the goal's tension.
 std::optional<Skinning> first_skinning(const Target& target, Goal& goal) {
     constexpr int least_effort_for_slack = 3;
     constexpr double clearly_better = 0.9;  // a slack skin takes more bytes, and its normals follow less well
     Skinning taut = single_joint(target.paths), slack = taut;
-    if (!grow_joints(target, goal, taut)) return std::nullopt;
+    if (!grow_in_stages(target, goal, taut)) return std::nullopt;
     const double tension = std::ranges::max(link_rules(target, goal, taut), {}, &LinkRules::tension).tension;
     if (!goal.must_succeed || goal.effort < least_effort_for_slack || tension < slack_tension ||
         worst_miss(target.paths, taut) <= goal.error)
@@ -89,12 +102,13 @@ std::optional<Skinning> first_skinning(const Target& target, Goal& goal) {
     return slack;
 }
 
-// A round for each level of effort, until half have failed. Later ones lean towards the worst points, if those count.
+// A round for each level of effort, until half have failed. The later ones lean towards the worst points, so a skin on
+// trial, whose worst misses are corrected, does without them.
 void exchange_rounds(Target target, const Goal& goal, Progress& progress, Skinning& skinning) {
     constexpr int even_rounds = 2;
     int failures = 0;
     for (int round = 0; round < goal.effort; round++, progress.advance()) {
-        if (2 * failures >= goal.effort) continue;
+        if (2 * failures >= goal.effort || (!goal.must_succeed && 2 * round >= goal.effort)) continue;
         if (goal.must_succeed && round >= even_rounds) stress_worst(skinning, target);
         if (!exchange_joints(target, goal, round, skinning)) failures++;
     }

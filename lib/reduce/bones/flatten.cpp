@@ -42,8 +42,11 @@ double worst_miss_on(const std::vector<Track>& tracks, const Binding& binding, s
 // With a weight for each point in each frame, joints and points can only be solved in turns.
 class Flattener {
 public:
-    Flattener(const Target& target, const Skinning& skinning)
-        : target_(target), frames_(target.paths.frames), skinning_(skinning), weights_(target.paths.places.size()) {
+    Flattener(const Target& target, Skinning skinning)
+        : target_(target),
+          frames_(target.paths.frames),
+          skinning_(std::move(skinning)),
+          weights_(target.paths.places.size()) {
         for (size_t i = 0; i < weights_.size(); i++)
             weights_[i] = target.point_weights[i / frames_] * target.frame_weights[i % frames_];
     }

@@ -10,6 +10,7 @@ namespace packer::bones {
 // A request, in the units of paths that are about 1 across.
 struct Goal : SkinRequest {
     double most_tension = 0;  // see LinkRules
+    double final_error = 0;   // less than `error` in the first stages of the search
 
     // The search stops at this miss, which leaves most of the error for coding the skin.
     double aim() const {

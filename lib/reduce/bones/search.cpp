@@ -62,14 +62,14 @@ public:
         constexpr double first_verdict = 16, least_span = 1.75, optimism = 1.5;
         const Stage now{double(skinning.joints()), typical_miss(target, skinning)};
         stages_.push_back(now);
-        if (now.miss <= goal.error || now.joints < first_verdict) return false;
+        if (now.miss <= goal.final_error || now.joints < first_verdict) return false;
         Stage earlier = stages_.front();
         for (const Stage& stage : stages_) {
             if (least_span * stage.joints <= now.joints) earlier = stage;
         }
         if (earlier.joints >= now.joints) return false;
         const double rate = optimism * std::log(earlier.miss / now.miss) / std::log(now.joints / earlier.joints);
-        return now.miss * std::pow(now.joints / goal.most_joints, std::max(rate, 1.0)) > goal.error;
+        return now.miss * std::pow(now.joints / goal.most_joints, std::max(rate, 1.0)) > goal.final_error;
     }
 
 private:
@@ -129,7 +129,8 @@ bool exchange_joints(const Target& target, const Goal& goal, size_t attempt, Ski
 // It takes several at once while that works. A skin that is far from the error has none to spare.
 void shed_joints(const Target& target, const Goal& goal, Skinning& skinning) {
     if (goal.must_succeed && worst_miss(target.paths, skinning) > 2 * goal.error) return;
-    for (size_t count = 1 + skinning.joints() / 8; count > 0;) {
+    size_t count = 1 + skinning.joints() / 8;
+    for (int tries = 0; count > 0 && tries < 3 + goal.effort; tries++) {
         Skinning trial = skinning;
         if (remove_and_improve(target, goal, count, at_any_loss, trial) &&
             score_of(target, goal, trial) <= score_of(target, goal, skinning)) {
