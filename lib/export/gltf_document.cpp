@@ -79,6 +79,22 @@ size_t GltfDocument::add_accessor(std::span<const double> values, const GltfLayo
     return add("accessors", std::move(accessor));
 }
 
+size_t GltfDocument::add_sparse_accessor(std::span<const double> scalars) {
+    Bytes indices, values;
+    for (size_t index = 0; index < scalars.size(); index++) {
+        if (scalars[index] == 0) continue;
+        append_component(indices, GltfComponent::uint32, double(index));
+        append_component(values, GltfComponent::float32, scalars[index]);
+    }
+    GltfJson sparse = {{"count", indices.size() / sizeof(uint32_t)}};
+    sparse["indices"] = {{"bufferView", add_view(indices)}, {"componentType", int(GltfComponent::uint32)}};
+    sparse["values"] = {{"bufferView", add_view(values)}};
+    return add("accessors", {{"componentType", int(GltfComponent::float32)},
+                             {"count", scalars.size()},
+                             {"type", "SCALAR"},
+                             {"sparse", std::move(sparse)}});
+}
+
 GltfJson parse_stored_json(const std::string& text) {
     if (text.empty()) return nullptr;
     const auto limit_depth = [](int depth, GltfJson::parse_event_t, GltfJson&) {

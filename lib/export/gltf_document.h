@@ -29,6 +29,7 @@ struct GltfDocument {
     size_t add(const char* list, GltfJson element);
     size_t add_view(ByteView bytes, GltfJson view = GltfJson::object());
     size_t add_accessor(std::span<const double> values, const GltfLayout& layout);
+    size_t add_sparse_accessor(std::span<const double> scalars);  // of floats, some of which are not 0
 };
 
 // The JSON that a scene holds as text: null if there is none, and a string if it is not JSON.

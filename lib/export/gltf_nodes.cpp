@@ -93,9 +93,20 @@ GltfJson channel_target(GltfDocument& document, const Channel& channel) {
     return {{"path", "pointer"}, {"extensions", {{"KHR_animation_pointer", {{"pointer", pointer}}}}}};
 }
 
-GltfLayout output_layout(const Channel& channel) {
-    if (channel.property == Property::visibility) return {1, GltfComponent::uint8};
-    return {channel.property == Property::weights ? 1 : channel.width()};
+// With a target for each frame, weights grow with the square of the frames. Not all readers know sparse accessors, so
+// only long clips get one.
+bool is_worth_sparse(const std::vector<double>& weights) {
+    constexpr size_t least_count = 256 * 256, zeros_per_other = 64;
+    const size_t others = weights.size() - size_t(std::ranges::count(weights, 0));
+    return weights.size() > least_count && others > 0 && others * zeros_per_other < weights.size();
+}
+
+size_t add_output(GltfDocument& document, const Channel& channel) {
+    if (channel.property == Property::visibility)
+        return document.add_accessor(channel.values, {1, GltfComponent::uint8});
+    if (channel.property != Property::weights) return document.add_accessor(channel.values, {channel.width()});
+    return is_worth_sparse(channel.values) ? document.add_sparse_accessor(channel.values)
+                                           : document.add_accessor(channel.values, {});
 }
 
 void add_gltf_animation(GltfDocument& document, const Clip& clip) {
@@ -107,7 +118,7 @@ void add_gltf_animation(GltfDocument& document, const Clip& clip) {
         if (is_new) input->second = document.add_accessor(channel.times, {.bounded = true});
         channels.push_back({{"sampler", samplers.size()}, {"target", channel_target(document, channel)}});
         samplers.push_back({{"input", input->second},
-                            {"output", document.add_accessor(channel.values, output_layout(channel))},
+                            {"output", add_output(document, channel)},
                             {"interpolation", interpolations[int(channel.interpolation)]}});
     }
     GltfJson json = named_object(clip.name, clip.extras);

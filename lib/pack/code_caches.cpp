@@ -86,7 +86,8 @@ CodedCache code_cache(const Asset& asset, const Target& target, double error, do
                       const CachedVertices& vertices, size_t first_clip_item, const Encoding& encoding) {
     // What a player's floats lose, as a share of the distance from the origin; and how many times that an error must
     // be.
-    constexpr double float_noise = 6 * std::numeric_limits<float>::epsilon(), least_times_noise = 2;
+    constexpr double float_noise = 2 * std::numeric_limits<float>::epsilon(), least_times_noise = 2;
+    constexpr double spare_share = 0.002;  // for long sums of floats; it costs less than coding again would
     CacheMotion motion{vertices.parts()};
     const FrameExtent extent = find_offsets(vertices, cache, first_clip_item, motion);
     motion.path_of_vertex = find_paths(motion);
@@ -98,7 +99,7 @@ CodedCache code_cache(const Asset& asset, const Target& target, double error, do
                       least / error);
     }
     error = std::max(error, least);
-    motion.reach = extent.stretch > 0 ? aim * (error - noise) / extent.stretch : error;
+    motion.reach = extent.stretch > 0 ? aim * (1 - spare_share) * (error - noise) / extent.stretch : error;
     return {encode_cache(motion, encoding), error};
 }
 

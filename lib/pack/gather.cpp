@@ -147,12 +147,19 @@ std::vector<size_t> remeshed_triangles(const Scene& scene, MeshOptions options, 
     return counts;
 }
 
-void reduce_and_drop(Asset& asset, const Encoding& encoding, PackNotes& notes) {
+void gather_caches(Asset& asset, PackNotes& notes) {
     const InputOptions& options = asset.options;
     if (options.as_cache || options.bones)
         asset.caches.hold_between_frames = morph_frames_to_caches(asset.scene, &notes.not_stored);
-    if (has_caches(asset.scene) && (options.mesh.remesh || options.reductions.simplify || options.reductions.lods))
+    if (!has_caches(asset.scene)) return;
+    if (options.mesh.remesh || options.reductions.simplify || options.reductions.lods)
         throw Error("a geometry cache needs its own vertices, so it excludes --remesh, --simplify and --lods");
+    part_cached_meshes(asset.scene);
+}
+
+void reduce_and_drop(Asset& asset, const Encoding& encoding, PackNotes& notes) {
+    const InputOptions& options = asset.options;
+    gather_caches(asset, notes);
     const bool reduces = asset.has_stored_meshes();
     ReductionReport report;
     if (reduces) reduce_skins(asset.scene, options.reductions, report);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "lib/anim/shell_limits.h"
+#include "lib/base/notes.h"
 #include "lib/base/wording.h"
 #include "lib/pack/encode.h"
 #include "lib/reduce/bones/find_skin.h"
@@ -124,6 +125,18 @@ std::optional<Asset> with_helpful_joints(const Asset& asset, const Encoding& enc
     return skinned;
 }
 
+// A mesh's own may have been made by hand, as for foliage.
+void name_rebuilt_directions(const Scene& scene, PackNotes& notes) {
+    for (const Mesh& mesh : scene.meshes) {
+        for (const Primitive& primitive : mesh.primitives) {
+            if (primitive.cache_points.empty()) continue;
+            if (primitive.find(Semantic::normal))
+                note_once(notes.not_stored, "normals in a cache, which follow its faces");
+            if (primitive.find(Semantic::tangent)) note_once(notes.not_stored, "tangents in a cache");
+        }
+    }
+}
+
 void choose_coding(Asset& asset, const Production& production, const Encoding& encoding) {
     if (!encoding.allowed.has(pk::SceneStage::caches))
         throw Error("a geometry cache needs the stage caches; --bones does without it");
@@ -143,10 +156,14 @@ void prepare_caches(Production& production, const Encoding& encoding, PackNotes&
         if (!has_caches(asset.scene)) continue;
         is_found = true;
         asset.caches.first_found_skin = asset.scene.skins.size();
+        if (!options.bones) name_rebuilt_directions(asset.scene, notes);
         about_file(asset.path, [&] {
             options.bones ? turn_into_bones(asset, encoding, notes) : choose_coding(asset, production, encoding);
         });
     }
+    const auto has_rate = [](const Asset& asset) { return asset.options.import.fps.has_value(); };
+    if (!is_found && std::ranges::any_of(production.assets, has_rate))
+        notes.warnings.emplace_back("--fps does nothing without --cache");
     if (is_asked_for && !is_found)
         throw Error(
             "--as-cache and --bones need moving vertices, but no input has a --cache or a clip of morph weights");

@@ -74,6 +74,8 @@ Asset read_asset(const Path& path, const InputOptions& options, const Encoding& 
 }
 
 void read_folder(const PackInput& input, const Encoding& encoding, std::vector<Asset>& assets, PackNotes& notes) {
+    if (input.options.import.cache)
+        throw Error(input.path, "--cache needs one mesh, not a folder; the first of its frames will do");
     std::vector<Path> models;
     list_folder(input.path, models, notes);
     if (models.empty()) throw Error(input.path, "the folder has no model or recipe");

@@ -8,6 +8,7 @@
 #include "lib/base/error.h"
 #include "lib/base/notes.h"
 #include "lib/base/text.h"
+#include "lib/base/wording.h"
 #include "lib/scene/cache_points.h"
 #include "lib/scene/faces.h"
 #include "lib/scene/posing.h"
@@ -145,6 +146,22 @@ struct MorphUsers {
 
 using UsersByWeights = std::map<std::vector<double>, MorphUsers>;
 
+// A cache has only the shapes that its clips make.
+void name_idle_targets(const Mesh& mesh, const UsersByWeights& by_weights, std::vector<std::string>& not_stored) {
+    std::vector<bool> is_used(mesh.targets.size());
+    const auto note_use = [&](const std::vector<double>& weights) {
+        for (size_t i = 0; i < weights.size(); i++) {
+            if (weights[i] != 0) is_used[i % is_used.size()] = true;
+        }
+    };
+    for (const auto& [weights, users] : by_weights) {
+        note_use(weights);
+        for (const Channel* channel : users.channels) note_use(channel->values);
+    }
+    if (const size_t idle = std::ranges::count(is_used, false))
+        note_once(not_stored, counted(idle, "morph target") + " that no clip drives");
+}
+
 // Only for the meshes that some clip reshapes.
 std::map<int, UsersByWeights> find_morph_users(Scene& scene) {
     std::vector<bool> has_offsets;
@@ -188,7 +205,8 @@ bool morph_frames_to_caches(Scene& scene, std::vector<std::string>* not_stored) 
     double bytes = 0;
     for (const auto& [mesh, by_weights] : all_users) {
         const Mesh source = std::move(scene.meshes[mesh]);
-        if (not_stored) name_morphed_attributes(source, *not_stored);
+        if (not_stored)
+            name_morphed_attributes(source, *not_stored), name_idle_targets(source, by_weights, *not_stored);
         for (const auto& [weights, users] : by_weights) {
             const bool is_first = &weights == &by_weights.begin()->first;
             const int place = is_first ? mesh : int(scene.meshes.size());

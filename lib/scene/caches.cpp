@@ -44,6 +44,21 @@ bool has_caches(const Scene& scene) {
                                [](const Clip& clip) { return std::ranges::any_of(clip.channels, is_of_vertices); });
 }
 
+void part_cached_meshes(Scene& scene) {
+    std::vector<size_t> users(scene.meshes.size());
+    for (const Instance& instance : instances_of(scene)) users[instance.mesh]++;
+    for (const Clip& clip : scene.clips) {
+        for (const Channel& channel : clip.channels) {
+            int& mesh = scene.nodes[channel.node].mesh;
+            if (!is_of_vertices(channel) || users[mesh] == 1) continue;
+            users[mesh]--;
+            users.push_back(1);
+            scene.meshes.push_back(Mesh(scene.meshes[mesh]));
+            mesh = int(scene.meshes.size()) - 1;
+        }
+    }
+}
+
 Channel resting_channel(const std::vector<Node>& nodes, int node, double start, double end) {
     const Vec3 rest = nodes[node].rest.translation;
     return {node,

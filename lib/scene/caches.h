@@ -21,6 +21,9 @@ struct Cache {
 
 bool has_caches(const Scene& scene);
 
+// Gives each node with a cache a mesh that no other node shows, so that it can get a skin of its own.
+void part_cached_meshes(Scene& scene);
+
 // Each clip keeps its length.
 std::vector<Cache> take_out_caches(Scene& scene);
 

@@ -234,6 +234,29 @@ TEST(PackedCaches, MorphsUnderASkinHoldBetweenTheirKeysToo) {
         EXPECT_LE(gap_of_points(all_shown(source, source.clips[1], time), playing.at(time)), 2e-3) << time;
 }
 
+TEST(PackedCaches, ALongOneUnpacksInProportionToItsFrames) {
+    const Baked baked({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, "f 1 2 3\n", 600, flutter);
+    const Scene scene = unpack_with_caches(Playing(baked.pack({{"--error", "0.002"}, {"--without", "skins"}})).file);
+    const Path path = save(scene, baked.folder / "long.glb");
+    EXPECT_LT(std::filesystem::file_size(path), 600u * 400);
+    const Scene read = import_file(path).scene;
+    EXPECT_LE(gap_of_points(baked.frames[450], all_shown(read, read.clips.at(0), 15)), 0.002);
+}
+
+TEST(PackedCaches, WhatTheyDoNotKeepIsNamed) {
+    const TemporaryFolder folder;
+    Scene scene = worm(2, 2);
+    scene.meshes[0].targets.push_back({"smile"});
+    scene.meshes[0]
+        .primitives[0]
+        .attributes.emplace_back(Attribute(scene.meshes[0].primitives[0].attributes.back()))
+        .target = 1;
+    scene.clips[1].channels.back().values = {0, 0, 1, 0, 0.2, 0};
+    EXPECT_THAT(
+        PackRun({save(scene, folder / "worm.glb")}, {{"--as-cache", "true"}}).notes.not_stored,
+        testing::IsSupersetOf({"1 morph target that no clip drives", "normals in a cache, which follow its faces"}));
+}
+
 TEST(PackedCaches, ABudgetCountsThem) {
     const PackRun run = baked_sheet(20, flutter).pack({{"--budget", "1500"}, {"--without", "skins"}});
     EXPECT_THAT(run.size(), testing::AllOf(testing::Le(1500u), testing::Ge(1450u)));
@@ -268,6 +291,19 @@ TEST(PackedBones, GiveAPlainSkinWithinTheErrorOfTheCache) {
                                               all_shown(run.decoded, run.decoded.clips.at(0), double(frame) / 30)));
     EXPECT_LE(worst, 0.004);
     EXPECT_GE(run.packed.file.assets[0].error_reached + 1e-5, worst);
+}
+
+TEST(PackedBones, EachNodeThatShowsAMeshGetsItsOwn) {
+    const TemporaryFolder folder;
+    Scene scene = sheet_scene(2);
+    scene.nodes.push_back({.name = "other", .rest = {Vec3(3, 0, 0)}, .mesh = 0});
+    scene.meshes[0].targets = {{"rise"}};
+    scene.meshes[0].primitives[0].attributes.push_back({Semantic::position, 3, std::vector(27, 0.5), 0, 0});
+    scene.clips = {{"rise", {{0, Property::weights, Interpolation::linear, {0, 1}, {0, 1}}}}};
+    const PackRun run({save(scene, folder / "two.glb")}, {{"--bones", "2"}, {"--error", "1mm"}});
+    EXPECT_LE(
+        gap_of_points(all_shown(scene, scene.clips[0], 0.6), all_shown(run.decoded, run.decoded.clips.at(0), 0.6)),
+        1e-3);
 }
 
 TEST(PackedBones, TooFewSayWhatTheyReach) {
