@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "lib/base/parallel.h"
+#include "lib/base/wording.h"
 #include "lib/cache/encode_cache.h"
 #include "lib/measure/cache_error.h"
 #include "lib/scene/numbering.h"
@@ -105,6 +106,20 @@ CodedCache code_cache(const Asset& asset, const Target& target, double error, do
 
 }  // namespace
 
+std::string describe_bones(const Asset& asset, double reached) {
+    const size_t count = asset.caches.found_joints;
+    return fmt::format("{} reach{} {}", counted(count, "joint"), count == 1 ? "es" : "",
+                       format_length(reached, asset.scene.unit));
+}
+
+Error too_few_bones(const Asset& asset, double reached, double asked) {
+    const bool used_all = asset.caches.found_joints >= size_t(*asset.options.bones);
+    return {asset.path,
+            fmt::format("--bones {}: {}, which is over the error of {}; allow a larger error or {}",
+                        *asset.options.bones, describe_bones(asset, reached), format_length(asked, asset.scene.unit),
+                        used_all ? "more joints" : "a higher --effort")};
+}
+
 std::vector<CodedCache> code_caches(const Asset& asset, const Target& target, const Division& division,
                                     const Corrections& corrections, const Verification& subject,
                                     const DecodedFile& file, const Encoding& encoding) {
@@ -142,6 +157,10 @@ void judge_caches(const Asset& asset, const Target& target, std::span<const Code
         if (player) result.caches.push_back(list_cache(loaded, first_cache + uint32_t(index)));
     }
     if (excess == 1) return;
+    // Joints are fitted at keys. If far finer coding has not helped, they swing too wide between those.
+    constexpr double least_helpful_aim = 0.05;
+    if (caches.bones_error && corrections.of_caches < least_helpful_aim)
+        throw too_few_bones(asset, result.error_reached, result.error_asked);
     result.holds = false;
     const double factor = tightening_for(excess);
     corrections.of_caches *= factor;

@@ -11,6 +11,10 @@ struct CodedCache {
     double error_asked = 0;
 };
 
+// Such as "19 joints reach 0.4 mm".
+std::string describe_bones(const Asset& asset, double reached);
+Error too_few_bones(const Asset& asset, double reached, double asked);
+
 // `subject` is the asset in `file`, which has no caches yet. Throws TooFine if floats cannot hold the user's error.
 std::vector<CodedCache> code_caches(const Asset& asset, const Target& target, const Division& division,
                                     const Corrections& corrections, const Verification& subject,

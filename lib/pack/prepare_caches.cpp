@@ -4,7 +4,7 @@
 
 #include "lib/anim/shell_limits.h"
 #include "lib/base/notes.h"
-#include "lib/base/wording.h"
+#include "lib/pack/code_caches.h"
 #include "lib/pack/encode.h"
 #include "lib/reduce/bones/find_skin.h"
 #include "lib/scene/sampling.h"
@@ -72,15 +72,12 @@ void turn_into_bones(Asset& asset, const Encoding& encoding, PackNotes& notes) {
         }
     }
     const FoundSkin found = add_joints(asset, *asset.options.bones, true, encoding).value_or(FoundSkin());
-    const std::string reach = fmt::format("{} reach{} {}", counted(found.joints, "joint"),
-                                          found.joints == 1 ? "es" : "", format_length(found.error, scene.unit));
-    if (asset.options.mesh.error && found.error >= likely_error(asset)) {
-        throw Error(fmt::format("--bones {}: {}, which is over the error of {}; allow more joints or a larger error",
-                                *asset.options.bones, reach, format_length(likely_error(asset), scene.unit)));
-    }
-    notes.remarks.push_back(fmt::format("{}: {} before packing", asset.path.string(), reach));
     asset.caches.bones_error = found.error;
     asset.caches.found_joints = size_t(found.joints);
+    if (asset.options.mesh.error && found.error >= likely_error(asset))
+        throw too_few_bones(asset, found.error, likely_error(asset));
+    notes.remarks.push_back(
+        fmt::format("{}: {} at the frames, before packing", asset.path.string(), describe_bones(asset, found.error)));
     asset.caches.list = take_out_caches(scene);
 }
 
