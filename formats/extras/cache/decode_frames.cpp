@@ -33,8 +33,10 @@ void write_offsets(const FrameDecoder& frames, float* offsets) {
 }  // namespace
 
 void ModeFields::keep(uint32_t mode, const Field& field) const {
-    for (size_t i = 0; i < 3 * size_t(field.point_count); i++)
-        values[(i / block * count + mode) * block + i % block] = float(field.pasts[i / 3].value.axis[i % 3]);
+    for (size_t i = 0; i < 3 * size_t(field.point_count); i++) {
+        const int32_t value = field.pasts[i / 3].value.axis[i % 3];
+        values[(i / block * count + mode) * block + i % block] = float(value);
+    }
 }
 
 void ModeFields::add_to(float* offsets, const float* weights, uint32_t point_count) const {
