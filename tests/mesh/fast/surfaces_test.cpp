@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <cstring>
 #include <numeric>
 
 #include "formats/codec/fast/batch_reader.h"
@@ -24,7 +25,7 @@ std::optional<pk::Surface> read_symbols(const Bytes& symbols, Bytes& memory) {
     const Bytes block = writer.finish();
     pk_file file = {};
     std::ranges::copy(pk::all_stages.masks, file.stages);
-    std::ranges::fill(memory, 0xa5);  // what is not cleared must not be read
+    std::memset(memory.data(), 0xa5, memory.size());  // what is not cleared must not be read
     pk::StreamReader reader(file, {nullptr, nullptr, memory.data(), memory.data() + memory.size()});
     reader.start(block.data(), block.size());
     const pk::Surface surface = BatchReader(reader).surface();
