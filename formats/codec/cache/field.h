@@ -65,12 +65,13 @@ PK_FLATTENED void code_field(Coder& shared, const Field field, const Filter& fil
         const Ints sum = all_ints(Filter::one / 2) + multiply_pairs<1>(last, taps) + multiply_pairs<2>(second, taps) +
                          multiply_pairs<3>(load(past.steps[2]), taps) +
                          multiply_pairs<0>(interleave(suggested, narrow(value >> shift)), taps);
-        const Ints predicted = sum >> Filter::tap_bits << shift;
+        Ints predicted = sum >> Filter::tap_bits;
+        if (shift) predicted = predicted << shift;  // it seldom is, and the next point waits for this one
         Triple miss = {};
         if constexpr (!Coder::reads) miss = coder.choose_miss(point, value + predicted);
         const Ints step = predicted + (misses.code(coder, point, miss) << miss_bits);
 
-        const Shorts own = narrow(step >> shift);
+        const Shorts own = narrow(shift ? step >> shift : step);
         field.steps[point] = word_of(own);
         store(value + step, past.value.axis);
         store(interleave(own, suggested), past.steps[0]);

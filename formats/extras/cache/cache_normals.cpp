@@ -13,6 +13,20 @@ using namespace clips;
 constexpr float least_smooth_cosine = 0.9975f;
 constexpr uint32_t most_compared = 32;
 
+// The fourth lanes get what follows in the array, so the last vertex goes by itself.
+void fill_corners(const float* positions, size_t count, Corner* corners) {
+    if (count == 0) return;
+    for (Corner* const last = corners + count - 1; corners != last; corners++, positions += 3) {
+        const float x = positions[0];
+        for (size_t axis = 0; axis < 3; axis += lane_count) {
+            store_lanes(load_lanes(positions + axis), corners->xyz + axis);
+            store_lanes(0.0f, corners->normal_zxy + axis);
+        }
+        corners->yzx[0] = positions[1], corners->yzx[1] = positions[2], corners->yzx[2] = x;
+    }
+    *corners = {{positions[0], positions[1], positions[2]}, {positions[1], positions[2], positions[0]}, {}};
+}
+
 // Adds twice the area of a triangle, or of a quadrilateral, to its corners' normals: the cross product of its
 // diagonals.
 template <uint32_t size>
@@ -96,10 +110,7 @@ void find_shared_normals(Player& player, const NormalScratch& scratch) {
 void make_normals(const Player& player, const float* positions, const float* world, float* normals) {
     Corner* const corners = player.corners;
     const pk_cache_part* const end = player.parts + player.part_count;
-    for (size_t vertex = 0, count = player.vertex_count; vertex < count; vertex++) {
-        const Vector position = vector_at(positions + 3 * vertex);
-        corners[vertex] = {{position.x, position.y, position.z}, {position.y, position.z, position.x}, {}};
-    }
+    fill_corners(positions, player.vertex_count, corners);
     for (const pk_cache_part* part = player.parts; part != end; part++)
         add_areas(*part->primitive, player.normal_of_vertex + part->first_vertex, corners);
     for (size_t vertex = 0, count = player.vertex_count; vertex < count; vertex++) {

@@ -81,22 +81,48 @@ void map_points(const Affine map, float* positions, size_t count) {
     for (size_t i = 0; i < count; i++) store(map_point(map, vector_at(positions + 3 * i)), positions + 3 * i);
 }
 
+// pk_skin_vertices for positions alone, without its branches on weights. A loaded mesh's joints are all in its skin.
+void skin_points(const pk_primitive& primitive, const float* palette, float* positions) {
+    using namespace clips;
+    const pk_attribute *joints = pk_find_attribute(&primitive, PK_JOINTS, 0, -1),
+                       *weights = pk_find_attribute(&primitive, PK_WEIGHTS, 0, -1);
+    if (!joints || !weights || joints->width != weights->width) return;
+    const size_t width = joints->width;
+    const uint32_t* joint = static_cast<const uint32_t*>(joints->values);
+    const float* weight = static_cast<const float*>(weights->values);
+    for (float* const end = positions + 3 * size_t(primitive.vertex_count); positions != end; positions += 3) {
+        float placed[4];
+        for (size_t axis = 0; axis < 3; axis += lane_count) {
+            Lanes columns[4] = {0.0f, 0.0f, 0.0f, 0.0f};
+            for (size_t link = 0; link < width; link++) {
+                const float* matrix = palette + 16 * size_t(joint[link]) + axis;
+                PK_UNROLLED for (size_t i = 0; i < 4; i++) columns[i] =
+                    columns[i] + load_lanes(matrix + 4 * i) * weight[link];
+            }
+            store_lanes(columns[0] * positions[0] + columns[1] * positions[1] + columns[2] * positions[2] + columns[3],
+                        placed + axis);
+        }
+        store(vector_at(placed), positions);
+        joint += width, weight += width;
+    }
+}
+
 void place_in_scene(const Player& player, float* positions) {
     const pk_scene& scene = *player.scene;
     int32_t posed_skin = -1;
     for (const pk_cache_part* part = player.parts; part != player.parts + player.part_count; part++) {
         const pk_node& node = scene.nodes[part->node];
-        const pk_vertices own = {positions + 3 * size_t(part->first_vertex), nullptr, nullptr};
+        float* const own = positions + 3 * size_t(part->first_vertex);
         const double* origin = scene.items[node.item].mesh->origin;
         Affine map = no_change;
         map.origin = {float(origin[0]), float(origin[1]), float(origin[2])};
         if (node.skin < 0) map = affine_at(player.world + 16 * size_t(part->node)) * map;
-        map_points(map, own.positions, part->primitive->vertex_count);
+        map_points(map, own, part->primitive->vertex_count);
         if (node.skin < 0) continue;
         const pk_skin& skin = scene.skins[node.skin];
         if (posed_skin != node.skin) pk_skinning_matrices(&skin, player.world, player.palette);
         posed_skin = node.skin;
-        pk_skin_vertices(part->primitive, player.palette, skin.joint_count, &own, &own);
+        skin_points(*part->primitive, player.palette, own);
     }
 }
 
