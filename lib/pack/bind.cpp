@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "lib/base/notes.h"
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
 #include "lib/pack/move_clips.h"
@@ -70,6 +71,23 @@ double weight_of_own_error(const Asset& clips, const Asset& model, PackNotes& no
     return about_file(model.path, [&] { return resolved(model) / resolved(clips); });
 }
 
+// The first few, and how many more. The `conjunction` goes before that number.
+std::string some_joints(const Scene& scene, const std::set<int>& nodes, const char* conjunction) {
+    constexpr size_t most_named = 3;
+    std::vector<std::string> names;
+    for (const int node : nodes) {
+        if (names.size() < most_named) names.push_back(in_quotes(label_of(scene.nodes, node)));
+    }
+    const size_t more = nodes.size() - names.size();
+    return fmt::format("{}{}", fmt::join(names, ", "), more > 0 ? fmt::format(" {} {} more", conjunction, more) : "");
+}
+
+void note_lost_keys(const Asset& from, const char* kind, const std::set<int>& nodes, PackNotes& notes) {
+    if (nodes.empty()) return;
+    note_once(notes.not_stored,
+              fmt::format("the {} keys of {} in {}", kind, some_joints(from.scene, nodes, "and"), from.path.string()));
+}
+
 // `first_origin` is the number of the file's first clip among all that are bound.
 void add_to_model(const Asset& from, size_t first_origin, Asset& model, std::vector<MovedClips> rigs,
                   PackNotes& notes) {
@@ -78,6 +96,8 @@ void add_to_model(const Asset& from, size_t first_origin, Asset& model, std::vec
     std::set<std::string> unmatched;
     for (MovedClips& moved : rigs) {
         if (!moved.map.empty()) notes.retargeted.push_back({from.path, model.path, moved.map});
+        note_lost_keys(from, "translation", moved.lost_translations, notes);
+        note_lost_keys(from, "scale", moved.lost_scales, notes);
         for (const int node : moved.left_out) unmatched.insert(in_quotes(label_of(from.scene.nodes, node)));
         for (size_t clip = 0; clip < clips.size(); clip++)
             std::ranges::move(moved.clips[clip].channels, std::back_inserter(clips[clip].channels));
@@ -104,16 +124,11 @@ void add_to_model(const Asset& from, size_t first_origin, Asset& model, std::vec
 
 // Names a few of the joints that the nearest rig lacks, and the option that would help.
 std::string why_unbound(const Asset& from, const std::set<int>& animated, const Suitor& best) {
-    constexpr size_t most_named = 3;
-    std::vector<std::string> names;
-    for (const int node : animated) {
-        if (best.matches[node] < 0) names.push_back(in_quotes(label_of(from.scene.nodes, node)));
-    }
-    const std::string more = names.size() > most_named ? fmt::format(" or {} more", names.size() - most_named) : "";
-    names.resize(std::min(names.size(), most_named));
-    return fmt::format("{}: it keeps its own {}, as {} has no joint {}{}; {}", from.path.string(),
-                       from.has_geometry() ? "clips" : "skeleton", best.model->path.string(), fmt::join(names, ", "),
-                       more,
+    std::set<int> lacking = animated;
+    std::erase_if(lacking, [&](int node) { return best.matches[node] >= 0; });
+    return fmt::format("{}: it keeps its own {}, as {} has no joint {}; {}", from.path.string(),
+                       from.has_geometry() ? "clips" : "skeleton", best.model->path.string(),
+                       some_joints(from.scene, lacking, "or"),
                        asks_to_retarget(from) ? "they are not both humanoids, so pair their joints with --map"
                                               : "--retarget fits it to another skeleton");
 }
@@ -144,11 +159,49 @@ bool has_only_clips(const Asset& asset) {
     return !asset.scene.clips.empty() && !asset.recipe_items && !asset.has_geometry();
 }
 
-// A file with a mesh of its own is there for its clips if retargeting is asked of it and not of the first character,
-// or if there is nothing else to retarget.
-bool lends_its_clips(const Asset& asset, const Asset& first_model, const std::vector<Asset>& assets) {
-    if (!asks_to_retarget(asset) || asset.scene.clips.empty() || asset.recipe_items) return false;
-    return !asks_to_retarget(first_model) || std::ranges::none_of(assets, has_only_clips);
+bool offers_clips(const Asset& asset) {
+    return asks_to_retarget(asset) && !asset.scene.clips.empty() && !asset.recipe_items;
+}
+
+// The places of the files that are there for their clips. One with a mesh of its own is if retargeting is asked of it
+// and not of a character, or if it follows the first model and there is nothing else to retarget.
+std::vector<size_t> lenders_among(const std::vector<Asset>& assets) {
+    const auto first_model = std::ranges::find_if(assets, &Asset::has_geometry);
+    if (first_model == assets.end()) return {};
+    const auto only_takes = [](const Asset& asset) { return !asks_to_retarget(asset) && is_character(asset); };
+    const bool are_marked = std::ranges::any_of(assets, offers_clips) &&
+                            (!asks_to_retarget(*first_model) || std::ranges::any_of(assets, only_takes));
+    const bool has_clip_files = std::ranges::any_of(assets, has_only_clips);
+    std::vector<size_t> lenders;
+    for (size_t index = 0; index < assets.size(); index++) {
+        const Asset& asset = assets[index];
+        const bool may_lend = are_marked || (!has_clip_files && &asset != &*first_model);
+        if (has_only_clips(asset) || (may_lend && offers_clips(asset))) lenders.push_back(index);
+    }
+
+    // The one file with clips is the source, even if it is listed first.
+    if (lenders.empty() && offers_clips(*first_model) && std::any_of(first_model + 1, assets.end(), is_character))
+        lenders.push_back(size_t(first_model - assets.begin()));
+    return lenders;
+}
+
+// Warns if retargeting is asked for, and no file that asks has clips to lend.
+void check_something_is_retargeted(const std::vector<Asset>& assets, const std::vector<size_t>& lenders,
+                                   PackNotes& notes) {
+    const auto asking = std::ranges::find_if(assets, asks_to_retarget);
+    const auto asks = [&](size_t index) { return asks_to_retarget(assets[index]); };
+    if (asking == assets.end() || std::ranges::any_of(lenders, asks)) return;
+    const auto has_clips = [](const Asset& asset) { return !asset.scene.clips.empty(); };
+    const auto offering = std::ranges::find_if(assets, offers_clips),
+               animated = std::ranges::find_if(assets, has_clips);
+    std::string cause = "no input has clips";
+    if (offering != assets.end()) {
+        cause = "no other input is a character that could take the clips of " + offering->path.string();
+    } else if (animated != assets.end()) {
+        cause = fmt::format("{} has no clips to give; set it on the source, such as {}", asking->path.string(),
+                            animated->path.string());
+    }
+    notes.warnings.push_back("--retarget does nothing, as " + cause);
 }
 
 }  // namespace
@@ -158,19 +211,13 @@ void bind_clips(std::vector<Asset>& assets, PackNotes& notes) {
     std::vector<size_t> first_origins = {0};
     for (const Asset& asset : assets) first_origins.push_back(first_origins.back() + asset.scene.clips.size());
 
+    const std::vector<size_t> lenders = lenders_among(assets);
+    check_something_is_retargeted(assets, lenders, notes);
     std::vector<Performer> models;
-    std::vector<size_t> lenders;
     for (size_t index = 0; index < assets.size(); index++) {
-        Asset& asset = assets[index];
-        if (!asset.has_geometry()) {
-            if (has_only_clips(asset)) lenders.push_back(index);
-        } else if (!models.empty() && lends_its_clips(asset, *models.front().asset, assets)) {
-            lenders.push_back(index);
-        } else {
-            models.push_back({&asset});
-        }
+        if (assets[index].has_geometry() && !std::ranges::binary_search(lenders, index))
+            models.push_back({&assets[index]});
     }
-    if (models.empty()) return;
     std::vector<size_t> bound;
     for (const size_t index : lenders) {
         if (!bind_to_models(assets[index], first_origins[index], models, notes)) continue;

@@ -6,6 +6,7 @@ namespace packer {
 
 // Moves the clips of each asset without geometry to every rig that has the names of the nodes that they animate, and
 // if it asks for retargeting, to every humanoid and whatever its map names.
+// So does an asset with geometry that is there to be retargeted from.
 // Joints that match nothing are named in the notes. An asset that fits nowhere keeps its own skeleton.
 //
 // The rigs of one asset share one clip. Those of several get a copy each, which `merge_relatives` joins again.

@@ -29,18 +29,50 @@ int joint_called(const std::string& name, const std::vector<Node>& nodes) {
     return joint_called(name, nodes, 0, int(nodes.size()));
 }
 
+// A pair of the map, as nodes. The target is -1 if no joint is to follow.
+struct MappedPair {
+    int source, target;
+    const JointNames* names;
+};
+
+// A joint may lead several, but it follows only one.
+bool contradict(const MappedPair& a, const MappedPair& b) {
+    return a.source == b.source ? (a.target < 0) != (b.target < 0) : a.target >= 0 && a.target == b.target;
+}
+
+std::string quoted_pair(const JointNames& names) { return in_quotes(names.source + "=" + names.target); }
+
+// It takes the place of what earlier layers said of either joint.
+void add_mapped_pair(const MappedPair& pair, std::vector<MappedPair>& pairs) {
+    std::erase_if(pairs, [&](const MappedPair& other) {
+        return other.names->later_layers > pair.names->later_layers &&
+               (other.source == pair.source || contradict(other, pair));
+    });
+    for (const MappedPair& other : pairs) {
+        if (!contradict(other, pair)) continue;
+        throw Error(fmt::format("--map {} clashes with {}: {}", quoted_pair(*pair.names), quoted_pair(*other.names),
+                                other.source == pair.source ? "a joint cannot be both followed and left out"
+                                                            : "a joint can follow only one other"));
+    }
+    pairs.push_back(pair);
+}
+
 // A map may serve several files and characters, so each takes the pairs that it has. The rig is at and below `top`.
 ChosenPairs chosen_pairs(const Asset& from, const retargeting::Skeleton& target, int top) {
-    ChosenPairs chosen;
+    std::vector<MappedPair> pairs;
     for (const JointNames& names : from.options.joint_map) {
         const int source = joint_called(names.source, from.scene.nodes);
-        if (source < 0) continue;
-        if (names.target.empty()) {
-            chosen.unfollowed.push_back(source);
-        } else if (const int node =
-                       joint_called(names.target, target.scene.nodes, std::max(top, 0), target.end_of(top));
-                   node >= 0) {
-            chosen.source_of[node] = source;
+        const int node = names.target.empty()
+                             ? -1
+                             : joint_called(names.target, target.scene.nodes, std::max(top, 0), target.end_of(top));
+        if (source >= 0 && (node >= 0 || names.target.empty())) add_mapped_pair({source, node, &names}, pairs);
+    }
+    ChosenPairs chosen;
+    for (const MappedPair& pair : pairs) {
+        if (pair.target < 0) {
+            chosen.unfollowed.push_back(pair.source);
+        } else {
+            chosen.source_of[pair.target] = pair.source;
         }
     }
     return chosen;
@@ -114,6 +146,11 @@ std::string label_of(const std::vector<Node>& nodes, int node) {
     return nodes[node].name.empty() ? fmt::format("#{}", node) : nodes[node].name;
 }
 
+bool is_character(const Asset& asset) {
+    return asset.has_geometry() &&
+           (!asset.scene.skins.empty() || !retargeting::target_cast(asset.scene).figures.empty());
+}
+
 std::vector<MovedClips> move_clips(Performer& from, Performer& model, const std::vector<RigMatch>& by_name) {
     const bool asked = asks_to_retarget(*from.asset);
     if (!asked && by_name.empty()) return {};
@@ -131,7 +168,7 @@ std::vector<MovedClips> move_clips(Performer& from, Performer& model, const std:
             moved.push_back({transfer_clips(source, target, candidate.rig.namesakes)});
         } else if (asked || candidate.has_names) {
             retargeting::Retargeted result = retarget(*giver.cast, *taker.cast, candidate.rig);
-            moved.push_back({std::move(result.moved)});
+            moved.push_back({std::move(result.moved), {}, result.lost.translations, result.lost.scales});
             for (const auto& [ours, theirs] : result.map)
                 moved.back().map.push_back({label_of(source.nodes, ours), label_of(target.nodes, theirs)});
         }
@@ -145,8 +182,7 @@ void check_joint_maps(const std::vector<Asset>& assets) {
             return is_owner(asset) && joint_called(name, asset.scene.nodes) >= 0;
         };
         if (std::ranges::any_of(assets, has_it)) return;
-        throw Error(fmt::format("--map {}: no {} has a joint {}", in_quotes(names.source + "=" + names.target), owner,
-                                in_quotes(name)));
+        throw Error(fmt::format("--map {}: no {} has a joint {}", quoted_pair(names), owner, in_quotes(name)));
     };
     for (const Asset& asset : assets) {
         for (const JointNames& names : asset.options.joint_map) {

@@ -20,13 +20,18 @@ struct Performer {
 };
 
 struct MovedClips : TransferredClips {
-    std::vector<JointNames> map;  // empty unless they were retargeted
+    std::vector<JointNames> map;                   // empty unless they were retargeted
+    std::set<int> lost_translations, lost_scales;  // nodes of the source that are followed but for these keys
 };
 
 // As a map and a message name a joint: one without a name goes by its place among the nodes, as "#7".
 std::string label_of(const std::vector<Node>& nodes, int node);
 
+// Whether it has a skin or a humanoid, unlike a prop.
+bool is_character(const Asset& asset);
+
 // One for each rig that takes the clips. `by_name` are the rigs that have the names of their joints.
+// Throws an Error if pairs of one layer of the map contradict each other.
 std::vector<MovedClips> move_clips(Performer& from, Performer& model, const std::vector<RigMatch>& by_name);
 
 // Throws an Error for a --map that names no joint of a file with clips, or none of a model.

@@ -19,6 +19,7 @@ struct NamedWeight {
 // SOURCE=TARGET: a joint of a clip's file, and the joint of a character that follows it.
 struct JointNames {
     std::string source, target;  // without a target, no joint follows the source
+    int later_layers = 0;        // how many layers of options come after the one that gave it
 };
 
 // What is stored of an input: all by `packer pack`, and the others by its presets.

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "lib/base/text.h"
 #include "lib/pack/bind.h"
+#include "lib/pack/settings/settings.h"
 #include "tests/pack/creature.h"
 #include "tests/pack/person.h"
 
@@ -267,6 +269,181 @@ TEST(Retargeting, ASourceWithAMeshGivesOnlyItsClips) {
     EXPECT_EQ(bound.assets_left, 1u);
     EXPECT_THAT(bound.notes.not_stored.at(0), HasSubstr("meshes of take"));
     EXPECT_LT(limb_error(to, bound.scene), 5);
+}
+
+// A person's skeleton that stands at each of two heights in turn, for each pair of `levels`.
+Scene standing_on(const std::vector<Vec2>& levels) {
+    const Person from;
+    Scene take = from.walk();
+    take.clips.clear();
+    for (const Vec2& level : levels) {
+        Channel path{.node = from.hips, .times = {0, 0.3, 0.6, 1}};
+        for (const int end : {0, 0, 1, 1})
+            path.values.insert(path.values.end(),
+                               {0, take.nodes[from.hips].rest.translation.y + level[end], 1.0 * end});
+        take.clips.push_back({.name = "clip" + std::to_string(take.clips.size()), .channels = {path}});
+    }
+    return take;
+}
+
+// Each clip of the take, on a person of the same size, starts and ends with its soles at these heights.
+void expect_soles_at(const Scene& take, const std::vector<Vec2>& levels) {
+    const Person to({.names = unreal});
+    const Scene moved = Bound(to.scene, take).scene;
+    for (size_t clip = 0; clip < levels.size(); clip++) {
+        for (const int end : {0, 1}) {
+            const std::vector<Mat4> world =
+                world_matrices(moved.nodes, sample_pose(moved.nodes, moved.clips.at(clip), end));
+            EXPECT_NEAR(world[to.sides[0][Person::foot]][3].y - to.build.ankle, levels[clip][end], 0.005) << clip;
+        }
+    }
+}
+
+TEST(Retargeting, StairsAndLedgesLeaveTheFloorWhereTheSourceRests) {
+    for (const double step : {-1.0, -0.2, -0.12, 0.12, 0.2, 1.0}) {
+        SCOPED_TRACE(step);
+        for (const std::vector<Vec2>& levels :
+             {std::vector<Vec2>{{0, step}}, {{step, 0}}, {{0, 0}, {0, step}, {step, step}, {step, 2 * step}}}) {
+            Scene take = standing_on(levels);
+            expect_soles_at(take, levels);
+            take.nodes[0].rest.translation.y = -1.03;  // it rests with its hips at the origin
+            expect_soles_at(take, levels);
+        }
+    }
+}
+
+TEST(Retargeting, AClipDoesNotDependOnItsNeighbours) {
+    const Person from, to(squat);
+    Scene together = from.walk();
+    for (Clip clip : standing_on({{0, -1}, {-0.03, -0.03}}).clips) {
+        const Quat pointed = turn_about({1, 0, 0}, clip.name == "clip0" ? 30 : 0);
+        clip.channels.push_back({.node = from.sides[0][Person::foot],
+                                 .property = Property::rotation,
+                                 .times = {0},
+                                 .values = {pointed.x, pointed.y, pointed.z, pointed.w}});
+        together.clips.push_back(clip);
+    }
+    const Scene alone = Bound(to.scene, from.walk()).scene, among = Bound(to.scene, together).scene;
+    for (const double time : moments) EXPECT_EQ(world_at(alone, time), world_at(among, time));
+}
+
+TEST(Retargeting, MotionCaptureStandsOnTheLevelThatMostOfItsClipsDo) {
+    Scene take = standing_on({{3, 3}, {3, 2}, {3.03, 3.03}, {3, 4}});
+    take.nodes[Person().hips].rest.translation = Vec3(0);
+    expect_soles_at(take, {{0, 0}, {0, -1}});
+    take.clips.resize(1);
+    expect_soles_at(take, {{0, 0}});
+}
+
+// The notes of binding, and what is left to store.
+std::pair<PackNotes, std::vector<Asset>> bind_all(std::vector<Asset> assets) {
+    PackNotes notes;
+    for (Asset& asset : assets) asset.clip_weights.assign(asset.scene.clips.size(), 1);
+    bind_clips(assets, notes);
+    return {notes, assets};
+}
+
+Scene walking_person() {
+    Scene source = Person().scene;
+    source.clips = Person().walk().clips;
+    return source;
+}
+
+TEST(Retargeting, TheSourceMayBeListedFirst) {
+    const Person to(squat);
+    const Asset source{"source", retargeting_asked, walking_person()};
+    for (const std::vector<Asset>& inputs : {std::vector<Asset>{source, {"character", retargeting_asked, to.scene}},
+                                             {source, source, {"character", {}, to.scene}}}) {
+        const auto [notes, left] = bind_all(inputs);
+        ASSERT_EQ(left.size(), 1u);
+        EXPECT_EQ(left[0].scene.clips.size(), inputs.size() - 1);
+        EXPECT_LT(limb_error(to, left[0].scene), 5);
+        EXPECT_THAT(notes.warnings, testing::IsEmpty());
+    }
+}
+
+TEST(Retargeting, SaysWhyItHasNothingToDo) {
+    const Asset still{"still", retargeting_asked, Person(squat).scene},
+        walker{"walker", retargeting_asked, walking_person()};
+    Asset prop{"prop", retargeting_asked, Person().scene};
+    prop.scene.skins.clear();
+    prop.scene.nodes = {{.name = "Head", .mesh = 0}};
+    const std::pair<std::vector<Asset>, const char*> cases[] = {
+        {{still, still}, "no input has clips"},
+        {{walker}, "could take the clips of walker"},
+        {{walker, prop}, "could take the clips of walker"},
+        {{{"take", retargeting_asked, Person().walk()}}, "could take the clips of take"},
+        {{still, {"walker", {}, walker.scene}}, "set it on the source, such as walker"}};
+    for (const auto& [inputs, cause] : cases) {
+        const auto [notes, left] = bind_all(inputs);
+        EXPECT_EQ(left.size(), inputs.size());
+        EXPECT_THAT(notes.warnings, testing::ElementsAre(HasSubstr(cause)));
+    }
+}
+
+TEST(Retargeting, PairsOfAMapThatClashAreNamed) {
+    Scene walk = Person().walk();
+    walk.nodes[Person().head].name = "m:Head";
+    const auto bind = [&](const std::vector<JointNames>& map) {
+        return Bound(Person(squat).scene, walk, {.joint_map = map});
+    };
+    EXPECT_THAT(
+        [&] {
+            bind({{"LeftHand", "hand_l"}, {"RightHand", "hand_l"}});
+        },
+        testing::ThrowsMessage<Error>(testing::AllOf(HasSubstr("LeftHand=hand_l"), HasSubstr("RightHand=hand_l"))));
+    EXPECT_THROW(bind({{"Head", ""}, {"m:Head", "head"}}), Error);
+    EXPECT_NO_THROW(bind({{"Head", "head"}, {"m:Head", "head"}, {"Head", "spine_04"}}));
+}
+
+TEST(Retargeting, ALaterLayerOverridesTheMapOfAnEarlierOne) {
+    const Layer top = {{"--map", "LeftHand=hand_l"}, {"--map", "Head="}, {"--map", "Spine1=spine_01"}},
+                later = {{"--map", "RightHand=hand_l"}, {"--map", "Head=head"}, {"--map", "Spine1=spine_02"}};
+    for (const InputOptions& options : {input_options({top}, later), input_options({top, later}, {})}) {
+        const std::string map = Bound(Person(squat).scene, Person().walk(), options).map();
+        for (const char* pair : {" RightHand=hand_l ", " Head=head ", " Spine1=spine_02 "})
+            EXPECT_THAT(map, HasSubstr(pair));
+        EXPECT_THAT(map, testing::Not(HasSubstr(" Spine1=spine_01 ")));
+    }
+}
+
+TEST(Retargeting, NamesTheTranslationsAndScalesThatItDrops) {
+    const Person from;
+    const auto not_stored = [&](double change) {
+        Scene walk = from.walk();
+        const auto add = [&](int node, Property property, const Vec3& start) {
+            walk.clips[0].channels.push_back(
+                {.node = node,
+                 .property = property,
+                 .times = {0, 2},
+                 .values = {start.x, start.y, start.z, start.x, start.y + change, start.z}});
+        };
+        add(from.head, Property::translation, {0, 0.3, 0});  // a neck that is longer than at rest
+        add(from.sides[0][Person::hand], Property::scale, Vec3(1));
+        add(0, Property::translation, Vec3(0));
+        return Bound(Person(squat).scene, walk).notes.not_stored;
+    };
+    EXPECT_THAT(not_stored(1e-3), testing::IsEmpty());
+    EXPECT_THAT(not_stored(0.1), testing::ElementsAre("the translation keys of " + in_quotes("Head") + " in take",
+                                                      "the scale keys of " + in_quotes("LeftHand") + " in take"));
+}
+
+TEST(Retargeting, KeysThatOnlyKeepAPartOnTheBodyAreNoLoss) {
+    const Person from;
+    const int foot = from.sides[0][Person::foot];
+    const Scene walk = from.walk();
+    Scene loose = walk;
+    loose.nodes[foot].parent = 0;
+    set_local_matrix(loose.nodes[foot], world_matrices(walk.nodes)[foot]);
+    Channel path{.node = foot, .times = walk.clips[0].channels[0].times};
+    for (const double time : path.times) {
+        const Vec3 place = world_at(walk, time)[foot][3];
+        path.values.insert(path.values.end(), {place.x, place.y, place.z});
+    }
+    loose.clips[0].channels.push_back(path);
+    const Bound bound(Person(squat).scene, loose);
+    EXPECT_THAT(bound.map(), HasSubstr(" LeftFoot=foot_l "));
+    EXPECT_THAT(bound.notes.not_stored, testing::IsEmpty());
 }
 
 TEST(Retargeting, AManifestPutsAClipOnEveryCharacterWithinTheError) {

@@ -105,6 +105,7 @@ void apply_layers(const std::vector<Layer>& layers, PackOptions& whole, InputOpt
             clear_precision(input.mesh);
             whole.budget.reset();
         });
+        for (JointNames& names : input.joint_map) names.later_layers++;
     }
 }
 

@@ -117,6 +117,19 @@ bool rests_unturned(const Skeleton& skeleton, const Humanoid& body) {
     return std::ranges::all_of(nodes, [](const Node& node) { return node.rest.rotation == no_turn; });
 }
 
+void find_soles(const Skeleton& skeleton, Figure& figure) {
+    for (const int side : {left_side, right_side})
+        figure.soles[side] = sole_of(skeleton, figure.joints.sides[side], figure.neutral, figure.leg_length);
+}
+
+// Such a zero pose was made to stand, so its feet need no levelling by the takes, which would tie each to the others.
+bool rests_flat_at_zero(const Skeleton& skeleton, const Figure& figure) {
+    constexpr double most_gap = 0.05, highest_ankle = 0.15;  // in legs; a higher ankle is that of a pointed foot
+    const auto is_flat = [&](const Sole& sole) { return -sole.heel.y < highest_ankle * figure.leg_length; };
+    return std::abs(home_of(skeleton, figure).y) < most_gap * figure.leg_length &&
+           std::ranges::all_of(figure.soles, is_flat);
+}
+
 }  // namespace
 
 Figure figure_of(const Skeleton& skeleton, const Humanoid& joints, std::span<const Take> takes) {
@@ -140,16 +153,17 @@ Figure figure_of(const Skeleton& skeleton, const Humanoid& joints, std::span<con
     figure.neutral = figure.neutral_is_known
                          ? turned(known, glm::conjugate(rests_neutrally ? at_rest : axes_of_body(body, known)))
                          : work_out_neutral(skeleton, body, takes);
-    if (is_zero_pose || !figure.neutral_is_known)
-        level_feet(skeleton, body, takes, figure.stage * upward, figure.neutral);
+    const bool stands = rests_neutrally && figure.stage == at_rest;
     figure.leg_length = leg_length_of(figure);
-    for (const int side : {left_side, right_side})
-        figure.soles[side] = sole_of(skeleton, body.sides[side], figure.neutral, figure.leg_length);
+    find_soles(skeleton, figure);
+    if (!figure.neutral_is_known || (is_zero_pose && !(stands && rests_flat_at_zero(skeleton, figure)))) {
+        level_feet(skeleton, body, takes, figure.stage * upward, figure.neutral);
+        find_soles(skeleton, figure);
+    }
 
     // A bare skeleton shows that it rests on its floor by having its feet at the height 0.
     constexpr double about_zero = 0.15;
     const Vec3 home = home_of(skeleton, figure);
-    const bool stands = rests_neutrally && figure.stage == at_rest;
     if (takes.empty() || (stands && (has_skin || std::abs(home.y) < about_zero * figure.leg_length)))
         figure.home = home;
     return figure;

@@ -9,7 +9,6 @@ namespace {
 
 // Lengths are in legs. All were tuned on CMU's walks, dances and martial arts, on a long-legged and a squat character.
 constexpr double noise_speed = 0.1, planted_speed = 0.25, moving_speed = 0.6;  // a second
-constexpr double floor_noise = 0.05;                                           // how uneven a captured floor is
 constexpr double clear_height = 0.15;      // above it, the ground is no concern of a moving foot
 constexpr double holding_seconds = 3;      // in which a planted foot gives way to the source's angles
 constexpr double steadying_seconds = 0.5;  // in which it turns as the source's has
@@ -58,32 +57,23 @@ Tie tie_of(double held, double longest, const Vec3& change) {
     return {held * change, easing_seconds * std::pow(longest / easing_seconds, held)};
 }
 
-// A planted foot that is near the ground is on it, and no foot is a little under it.
-double settled_height(double height, double still) {
-    if (height < 0) return height * (1 - fading(-height, clear_height, 2 * clear_height));
-    return height * (1 - still * fading(height, floor_noise, 2 * floor_noise));
+// With its whole sole: a heel or toe alone is dug in, as by one who kneels or lies.
+bool stands_below_ground(const Take& take, std::span<const Footprint> prints) {
+    std::vector<Footprint> higher_ends(prints.begin(), prints.end());
+    for (Footprint& print : higher_ends) print.height = std::max(print.heel.y, print.ball.y);
+    return stands_between(take, higher_ends, -HUGE_VAL, -least_step);
+}
+
+// A planted foot that is near the ground is on it, and no foot is a little under it, unless there is a step down.
+double settled_height(double height, double still, bool steps_down) {
+    if (height >= 0) return height * (1 - still * fading(height, floor_noise, least_step));
+    return height * (1 - (steps_down ? fading(-height, floor_noise, least_step)
+                                     : fading(-height, clear_height, 2 * clear_height)));
 }
 
 }  // namespace
 
-double ground_of(const Figure& figure, std::span<const Take> takes) {
-    constexpr size_t one_in = 20;  // frames may be lower, such as a T pose at the start
-    std::vector<double> heights;
-    for (const Take& take : takes) {
-        const std::vector<Footprint> left = footprints_of(figure, left_side, take, Vec3(0)),
-                                     right = footprints_of(figure, right_side, take, Vec3(0));
-        for (size_t frame = 0; frame < left.size(); frame++)
-            heights.push_back(std::min(left[frame].height, right[frame].height));
-    }
-    if (heights.empty()) return 0;
-    std::ranges::sort(heights);
-    const auto on_floor = std::ranges::upper_bound(heights, heights[heights.size() / one_in] + floor_noise);
-    const double found = heights[(on_floor - heights.begin()) / 2] * figure.leg_length;
-
-    // Clips that swim or hang never come down to the ground that the rig rests on.
-    const bool is_aloft = figure.home && found > figure.home->y + floor_noise * figure.leg_length;
-    return is_aloft ? figure.home->y : found;
-}
+double clearance_at(double height) { return std::max({height, 0.0, -height - clear_height}); }
 
 std::vector<Footprint> footprints_of(const Figure& figure, int side, const Take& take, const Vec3& origin) {
     const int foot = figure.joints.sides[side].leg.end;
@@ -101,6 +91,22 @@ std::vector<Footprint> footprints_of(const Figure& figure, int side, const Take&
         }
     }
     return prints;
+}
+
+bool stands_between(const Take& take, std::span<const Footprint> prints, double low, double high) {
+    constexpr double least_seconds = 0.1, least_share = 0.1;  // the share serves a take of under a second
+    if (prints.empty()) return false;
+    const double needed = std::min(least_seconds, least_share * (take.times.back() - take.times.front()));
+    double seconds = 0;
+    for (size_t frame = 0; frame < prints.size(); frame++) {
+        if (prints[frame].height < low || prints[frame].height > high) continue;
+        const auto [before, after] = take.frames_around(frame);
+        const double rise = std::abs(prints[after].height - prints[before].height);
+        if (rise > planted_speed * (take.times[after] - take.times[before])) continue;
+        if (frame > 0) seconds += take.times[frame] - take.times[frame - 1];
+        if (seconds >= needed) return true;
+    }
+    return false;
 }
 
 std::vector<Vec3> steadying_turns(const Take& take, std::span<const Footprint> source, std::span<const Quat> rotations,
@@ -125,10 +131,11 @@ std::vector<FootGoal> foot_goals(const Take& take, std::span<const Footprint> so
     }
     const std::vector<Vec3> shifts = relax(take, ties, loops);
 
+    const bool steps_down = stands_below_ground(take, source);
     std::vector<FootGoal> goals;
     for (size_t frame = 0; frame < grips.size(); frame++) {
         const double height = source[frame].height, still = grips[frame].still;
-        const double lift = settled_height(height, still) - target[frame].height;
+        const double lift = settled_height(height, still, steps_down) - target[frame].height;
         const double near = std::max(still, fading(std::min(height, target[frame].height), 0, clear_height));
         goals.push_back({{shifts[frame].x, lift, shifts[frame].z}, {still, near, still}});
     }

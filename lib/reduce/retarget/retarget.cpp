@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "lib/reduce/retarget/footing.h"
+#include "lib/reduce/retarget/ground.h"
 #include "lib/reduce/retarget/neutral_pose.h"
 #include "lib/reduce/retarget/walk.h"
 #include "lib/reduce/skeleton_fit.h"
@@ -46,10 +46,14 @@ Retargeted retarget_humanoid(const Cast& source, const Cast& target, const Rig& 
     override_joints(from.joints, rig.chosen, to.joints);
     const Puppet puppet(target.skeleton, link_humanoids(from, to, target.skeleton, rig.namesakes, rig.chosen),
                         {from.neutral, to.neutral, from.stage, to.stage});
-    Walkers walkers{from, to, from.home.value_or(Vec3(0))};
-    walkers.source_origin.y = source.ground;
-    return play(source, target, rig, puppet,
-                [&](const Take& take, std::vector<Pose>& poses) { walk(walkers, take, puppet, poses); });
+    Retargeted result = play(source, target, rig, puppet, [&](const Take& take, std::vector<Pose>& poses) {
+        Walkers walkers{from, to, from.home.value_or(Vec3(0))};
+        walkers.source_origin.y = ground_under(from, take, source.floor);
+        walk(walkers, take, puppet, poses);
+    });
+    const auto carries_legs = [&](const Link& link) { return source.skeleton.holds(link.source, from.joints.pelvis); };
+    result.lost = lost_keys_of(source.skeleton, puppet.links(), carries_legs);
+    return result;
 }
 
 // How a creature's world lies in that of another.
@@ -104,18 +108,22 @@ Retargeted retarget_creature(const Cast& source, const Cast& target, const Rig& 
                 (like.turn * (take.at(link.source, frame).position - take.at(link.source, 0).position)).y * like.scale;
         return way;
     };
-    return play(source, target, rig, puppet, [&](const Take& take, std::vector<Pose>& poses) {
+    const auto travels = [&](const Link& link) {
+        return link.carrier < 0 || source.skeleton.uses[link.source].has_no_place;
+    };
+    Retargeted result = play(source, target, rig, puppet, [&](const Take& take, std::vector<Pose>& poses) {
         for (size_t frame = 0; frame < poses.size(); frame++) {
             std::vector<Vec3> ways(links.size());
             for (size_t index = 0; index < links.size(); index++) {
                 const Link& link = links[index];
-                const bool travels = link.carrier < 0 || source.skeleton.uses[link.source].has_no_place;
                 ways[index] = link.carrier < 0 ? Vec3(0) : ways[link.carrier];
-                if (travels) ways[index] = travel(take, frame, link);
+                if (travels(link)) ways[index] = travel(take, frame, link);
                 poses[frame][index].position += ways[index];
             }
         }
     });
+    result.lost = lost_keys_of(source.skeleton, links, travels);
+    return result;
 }
 
 }  // namespace
@@ -133,7 +141,7 @@ Cast source_cast(const Scene& scene, const KnownParts& known) {
     takes.reserve(scene.clips.size());
     for (const Clip& clip : scene.clips) takes.push_back(take_of(scene.nodes, clip));
     cast.figures.push_back(figure_of(cast.skeleton, std::ranges::max(bodies, {}, moving_joints), takes));
-    cast.ground = ground_of(cast.figures.front(), takes);
+    cast.floor = floor_of(cast.skeleton, cast.figures.front(), takes);
     return cast;
 }
 

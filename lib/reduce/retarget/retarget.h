@@ -1,7 +1,7 @@
 // Puts clips on a rig with other names, axes, rest pose and proportions. docs/retarget.md says what comes of them.
 #pragma once
 
-#include "lib/reduce/retarget/links.h"
+#include "lib/reduce/retarget/lost_keys.h"
 #include "lib/reduce/transfer_clips.h"
 
 namespace packer::retargeting {
@@ -10,7 +10,7 @@ namespace packer::retargeting {
 struct Cast {
     Skeleton skeleton;
     std::vector<Figure> figures;  // its humanoids; of a source, only the one that moves most
-    double ground = 0;            // the height of the floor that a source's humanoid plays on
+    double floor = 0;             // the height of the floor that a source's humanoid plays on
 };
 
 Cast source_cast(const Scene& scene, const KnownParts& known = {});
@@ -26,6 +26,7 @@ struct Rig {
 struct Retargeted {
     TransferredClips moved;
     std::vector<std::pair<int, int>> map;  // nodes of the source, and of the target
+    LostKeys lost;
 };
 
 Retargeted retarget(const Cast& source, const Cast& target, const Rig& rig);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "lib/reduce/retarget/footing.h"
 #include "lib/reduce/retarget/leg_solver.h"
 
 namespace packer::retargeting {
@@ -163,7 +164,7 @@ private:
         const Sole& sole = target_.soles[side];
         if (toes < 0 || sole.tip.z <= sole.ball.z) return;
         const Quat turn = turn_from_neutral(pose, toes);
-        const double room = std::max(source.ball.y, 0.0) * target_.leg_length / (sole.tip.z - sole.ball.z);
+        const double room = clearance_at(source.ball.y) * target_.leg_length / (sole.tip.z - sole.ball.z);
         const double drop = std::clamp(-(turn * forward).y, 0.0, 1.0);
         if (drop <= room) return;
         pose[toes].rotation = glm::angleAxis(std::asin(room) - std::asin(drop), turn * leftward) * pose[toes].rotation;
@@ -177,7 +178,8 @@ private:
         const int foot = legs_[side].end;
         const Sole& sole = target_.soles[side];
         const Vec3 ankle = glm::conjugate(source_.stage) * take_.at(source_.joints.sides[side].leg.end, frame).position;
-        const double rise = std::max(ankle.y - source_origin_.y + source_.soles[side].heel.y, 0.0) / source_.leg_length;
+        const double rise =
+            clearance_at((ankle.y - source_origin_.y + source_.soles[side].heel.y) / source_.leg_length);
         const double room = rise + left_to_hips - sole.heel.y / target_.leg_length;
         for (int step = 0; step < steps; step++) {
             const double depth =
