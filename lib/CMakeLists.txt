@@ -55,6 +55,15 @@ target_precompile_headers(packer_library PRIVATE
     <algorithm> <filesystem> <functional> <map> <memory> <optional> <set> <span> <unordered_map> <fmt/format.h>
     <glm/gtc/quaternion.hpp>)
 
+if(PACKER_SANITIZE)
+    # Optimising instrumented code takes more time than it saves the tests, except in the clip encoder.
+    target_compile_options(packer_library PRIVATE -O0)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/packer_library.dir/Unity/unity_anim_cxx.cxx
+        PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+    # Clang reads only what a file uses of a precompiled header, so a larger one pays.
+    target_precompile_headers(packer_library PRIVATE <charconv> <numeric> <sstream> <nlohmann/json.hpp>)
+endif()
+
 # With CMAKE_UNITY_BUILD, each folder compiles as one file.
 set_target_properties(packer_library PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS library_sources)
@@ -62,11 +71,6 @@ foreach(source IN LISTS library_sources)
     cmake_path(RELATIVE_PATH folder)
     string(MAKE_C_IDENTIFIER ${folder} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    # Under the sanitizers, optimising these folders would take far longer than their tests do.
-    if(PACKER_SANITIZE AND group MATCHES "^(embed|export|image|import|pack|pixels|reduce|remesh|report|mesh_remesh)")
-        set(unit ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/packer_library.dir/Unity/unity_${group}_cxx.cxx)
-        set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
-    endif()
 endforeach()
 
 # `packer embed` carries the runtime's text.

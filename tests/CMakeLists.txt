@@ -6,6 +6,10 @@ add_compile_options(-O0)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC packer_library GTest::gmock GTest::gtest_main)
+if(PACKER_SANITIZE)
+    # The linker keeps the first copy of an inline function, and only the runtime's copies are optimised.
+    target_link_options(test_support INTERFACE $<TARGET_OBJECTS:packer_metered_runtime>)
+endif()
 target_precompile_headers(test_support PRIVATE
     <filesystem> <random> <ranges> <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h>)
 set_source_files_properties(support/places.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
@@ -48,5 +52,6 @@ foreach(script IN LISTS scripts)
     endif()
     add_test(NAME ${folder}.${name} COMMAND ${interpreter} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
     set_tests_properties(${folder}.${name} PROPERTIES LABELS "${folder};outside" TIMEOUT 900
+        COST 10  # the long tests start first, so that all jobs end together
         ENVIRONMENT "PACKER_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}")
 endforeach()
