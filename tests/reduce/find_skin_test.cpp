@@ -236,7 +236,8 @@ TEST(FindSkin, EachMeshKeepsItsOwnTransformAndClips) {
     Scene scene;
     add_cached_mesh(scene, 8, brick_flow(5), {.name = "joint0"});
     add_cached_mesh(scene, 8, brick_flow(6), {.name = "moved", .rest = moved});
-    scene.nodes.push_back({.name = "still copy", .mesh = 0});
+    scene.nodes.push_back({.name = "still copy", .mesh = 2});
+    scene.meshes.push_back(scene.meshes[0]);
     scene.clips.push_back({.channels = {scene.clips[0].channels[1]}});
     scene.clips[1].channels[0].interpolation = Interpolation::step;
     EXPECT_THROW(find_skin(scene, {1, millimetre, 0, true}), Error);

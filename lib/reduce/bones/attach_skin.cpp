@@ -106,18 +106,10 @@ void attach_skin(const CacheGroup& group, const Skinning& skinning, std::span<co
     scene.skins.push_back(add_joints(group, skinning, bones, scene));
     std::vector<uint32_t> places(bones.size());
     for (uint32_t index = 0; index < bones.size(); index++) places[bones[index].joint] = index;
-    std::vector<size_t> users(scene.meshes.size());
-    for (const Node& node : scene.nodes) {
-        if (node.mesh >= 0) users[node.mesh]++;
-    }
 
     const uint32_t* points = group.points.data();
     for (const int index : group.nodes) {
         Node& node = scene.nodes[index];
-        if (users[node.mesh]-- > 1) {  // the other nodes that show the mesh move it in another way, or not at all
-            scene.meshes.push_back(scene.meshes[node.mesh]);
-            node.mesh = int(scene.meshes.size() - 1);
-        }
         node.skin = int(scene.skins.size() - 1);
         for (Primitive& primitive : scene.meshes[node.mesh].primitives) {
             bind_primitive(skinning, places, {points, primitive.positions.size()}, primitive);

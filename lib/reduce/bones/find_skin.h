@@ -24,7 +24,7 @@ struct FoundSkin {
 // Adds joints, a skin, weights and the joints' channels to a scene whose clips have channels of vertices. Those
 // channels and the cache points stay. Positions, normals and tangents move to a bind pose, from which the joints' rest
 // pose brings them back. Joints hang under the mesh's node, and nodes are renumbered. Meshes that have a skin already
-// are left alone.
+// are left alone. A node with a channel of vertices must be the only one that shows its mesh.
 //
 // Returns nothing, and leaves the scene as it is, if no mesh wants a skin, or if the request need not succeed and no
 // skin comes near its error. One that must succeed throws an Error if more meshes move apart than there are joints.
