@@ -86,7 +86,7 @@ Vec3 ripple_flow(size_t vertex, int frame) {
 }
 
 // Frame -1 is the rest pose.
-Stance stance_in(const Scene& scene, int node, int frame, size_t clip = 0) {
+Stance stance_in(const Scene& scene, int node, double frame, size_t clip = 0) {
     const auto pose = sample_pose(scene.nodes, frame < 0 ? Clip() : scene.clips[clip], frame / 30.0);
     return stance_of(scene, {node, scene.nodes[node].mesh}, world_matrices(scene.nodes, pose));
 }
@@ -217,6 +217,58 @@ TEST(FindSkin, KeepsItsLimitsAndItsResultOnAnyThreads) {
     for (size_t vertex = 0; vertex < 144; vertex++) {
         EXPECT_GE(std::ranges::min(weights.row(vertex)), 0);
         EXPECT_NEAR(weights.row(vertex)[0] + weights.row(vertex)[1], 1, 1e-9);
+    }
+}
+
+constexpr size_t wave_side = 8, wave_vertices = wave_side * wave_side;
+
+// A sheet that lies flat at rest. Its joints get so few points that the keys alone do not fix their turns.
+Vec3 wave_at(double x, double y, int frame) {
+    return {x, y, frame < 0 ? 0 : 0.12 * x * std::sin(5 * x + 3 * y - 0.4 * frame)};
+}
+
+Vec3 wave_flow(size_t vertex, int frame) {
+    const size_t row = vertex / wave_side;
+    return wave_at(double(vertex % wave_side) / (wave_side - 1), double(row) / (wave_side - 1), frame);
+}
+
+TEST(FindSkin, NormalsFollowTheSurface) {
+    Scene scene;
+    add_cached_mesh(scene, wave_vertices, wave_flow);
+    found_in(scene, {30, millimetre, 1, true});
+    const Primitive& primitive = scene.meshes[0].primitives[0];
+    const Stance rest = stance_in(scene, 0, -1);
+    double worst = 0;
+    for (int frame = 0; frame < cache_frames; frame++) {
+        const Stance stance = stance_in(scene, 0, frame);
+        for (size_t vertex = 0; vertex < wave_vertices; vertex++) {
+            constexpr double step = 1e-4;
+            const Vec3 at = wave_flow(vertex, frame);
+            const Vec3 normal =
+                glm::cross(wave_at(at.x + step, at.y, frame) - at, wave_at(at.x, at.y + step, frame) - at);
+            const Mat3 from_rest(stance.matrix_of(primitive, vertex) * glm::inverse(rest.matrix_of(primitive, vertex)));
+            worst = std::max(worst, degrees_between(from_rest * Vec3(0, 0, 1), glm::normalize(normal)));
+        }
+    }
+    EXPECT_LT(worst, 35);
+}
+
+TEST(FindSkin, ManyJointsKeepTheErrorBetweenKeys) {
+    for (const int joints : {15, 30}) {
+        Scene scene;
+        add_cached_mesh(scene, wave_vertices, wave_flow);
+        found_in(scene, {joints, millimetre, 3, true});
+        const Primitive& primitive = scene.meshes[0].primitives[0];
+        double worst = 0;
+        for (int frame = 0; frame + 1 < cache_frames; frame++) {
+            const Stance stance = stance_in(scene, 0, frame + 0.5);
+            for (size_t vertex = 0; vertex < wave_vertices; vertex++) {
+                const Vec3 at = transform_point(stance.matrix_of(primitive, vertex), primitive.positions[vertex]);
+                worst =
+                    std::max(worst, glm::distance(at, (wave_flow(vertex, frame) + wave_flow(vertex, frame + 1)) / 2.0));
+            }
+        }
+        EXPECT_LT(worst, millimetre) << joints;
     }
 }
 

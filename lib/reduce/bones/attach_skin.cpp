@@ -10,18 +10,6 @@
 namespace packer::bones {
 namespace {
 
-// A joint's node has the axes of the bind pose, and its origin at the pivot. One that scales has neither parent
-// nor child.
-Transform local_transform(const Skinning& skinning, std::span<const Bone> bones, const Bone& bone, size_t frame) {
-    const Placement& own = skinning.tracks[bone.joint][frame];
-    if (bone.parent < 0)
-        return {place(own, bone.pivot), glm::normalize(glm::quat_cast(rotation_of(own) / scale_of(own)))};
-    const Placement& above = skinning.tracks[bones[bone.parent].joint][frame];
-    const Mat3 back = glm::transpose(rotation_of(above));
-    return {back * (place(own, bone.pivot) - place(above, bones[bone.parent].pivot)),
-            glm::normalize(glm::quat_cast(back * rotation_of(own)))};
-}
-
 void add_channels(const CacheGroup& group, const Skinning& skinning, std::span<const Bone> bones, const Bone& bone,
                   int node, Scene& scene) {
     const Track& track = skinning.tracks[bone.joint];

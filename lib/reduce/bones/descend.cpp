@@ -11,19 +11,22 @@ namespace {
 
 // `settle` completes a skinning whose joints have moved, and returns its cost.
 template <class Settle>
-double take_steps(const Target& target, const SkinRules& rules, const Patience& patience, Skinning& skinning,
-                  Settle settle) {
+void take_steps(const Target& target, const SkinRules& rules, const TurnPrior& prior, const Patience& patience,
+                Skinning& skinning, Settle settle) {
     constexpr double first_damping = 1e-3, least_damping = 1e-7, damping_factor = 4, shorter = 0.3;
     constexpr int most_rounds = 40, most_tries = 3;
-    double cost = settle(skinning), damping = first_damping;
+    const auto cost_of = [&](Skinning& moved) {
+        return settle(moved) + prior.cost(moved.tracks, target.frame_weights);
+    };
+    double cost = cost_of(skinning), damping = first_damping;
     for (int step = 0; step < patience.steps; step++) {
-        const JointSystem system(target, skinning, rules);
+        const JointSystem system(target, skinning, rules, prior);
         const Twists twists = system.solve(damping, most_rounds);
         const double before = cost;
         double share = 1;
         for (int tries = 0; tries < most_tries && cost == before; tries++, share *= shorter) {
             Skinning trial{system.moved(twists, share), skinning.bindings};
-            if (const double trial_cost = settle(trial); trial_cost < cost) {
+            if (const double trial_cost = cost_of(trial); trial_cost < cost) {
                 cost = trial_cost;
                 skinning = std::move(trial);
                 damping = std::max(least_damping, tries == 0 ? damping / damping_factor : damping);
@@ -33,20 +36,19 @@ double take_steps(const Target& target, const SkinRules& rules, const Patience& 
         }
         if (before - cost <= patience.least_gain * before) break;
     }
-    return cost;
 }
 
 }  // namespace
 
-double descend(const Target& target, const SkinRules& rules, const Patience& patience, Skinning& skinning) {
-    const double cost = take_steps(target, rules, patience, skinning,
-                                   [&](Skinning& moved) { return fit_points(target, rules, moved); });
+void descend(const Target& target, const SkinRules& rules, const Patience& patience, Skinning& skinning) {
+    take_steps(target, rules, TurnPrior(target, rules, skinning), patience, skinning,
+               [&](Skinning& moved) { return fit_points(target, rules, moved); });
     drop_idle_joints(skinning);
-    return cost;
 }
 
-void fit_tracks(const Target& target, const Patience& patience, Skinning& skinning) {
-    take_steps(target, {}, patience, skinning, [&](const Skinning& moved) { return squared_misses(target, moved); });
+void fit_tracks(const Target& target, const TurnPrior& prior, const Patience& patience, Skinning& skinning) {
+    take_steps(target, {}, prior, patience, skinning,
+               [&](const Skinning& moved) { return squared_misses(target, moved); });
 }
 
 std::vector<double> point_costs(const Target& target, const Skinning& skinning) {

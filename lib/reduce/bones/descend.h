@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/reduce/bones/fit_points.h"
+#include "lib/reduce/bones/turn_prior.h"
 
 namespace packer::bones {
 
@@ -10,11 +10,11 @@ struct Patience {
     double least_gain = 0.01;
 };
 
-// Moves joints and points together towards the nearest minimum. Returns the cost, with the price of the links.
-double descend(const Target& target, const SkinRules& rules, const Patience& patience, Skinning& skinning);
+// Moves joints and points together towards the nearest minimum.
+void descend(const Target& target, const SkinRules& rules, const Patience& patience, Skinning& skinning);
 
 // Moves only the joints.
-void fit_tracks(const Target& target, const Patience& patience, Skinning& skinning);
+void fit_tracks(const Target& target, const TurnPrior& prior, const Patience& patience, Skinning& skinning);
 
 // The weighted squares of all misses.
 std::vector<double> point_costs(const Target& target, const Skinning& skinning);  // before the points' weights

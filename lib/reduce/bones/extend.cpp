@@ -25,7 +25,8 @@ Track guess_track(const Paths& paths, const Skinning& skinning, uint32_t joint, 
     return track;
 }
 
-void extend_to_frames(const Target& target, std::span<const uint32_t> sampled, Skinning& skinning) {
+void extend_to_frames(const Target& target, const SkinRules& rules, std::span<const uint32_t> sampled,
+                      Skinning& skinning) {
     constexpr Patience patience{12, 0.01};
     const std::vector<std::vector<uint32_t>> points = points_by_joint(skinning);
     std::vector<Track> tracks(skinning.joints());
@@ -34,7 +35,9 @@ void extend_to_frames(const Target& target, std::span<const uint32_t> sampled, S
         for (size_t i = 0; i < sampled.size(); i++) tracks[joint][sampled[i]] = skinning.tracks[joint][i];
     });
     skinning.tracks = std::move(tracks);
-    fit_tracks(target, patience, skinning);
+    TurnPrior prior(target, rules, skinning);
+    prior.anchor_at_rest(skinning.tracks);
+    fit_tracks(target, prior, patience, skinning);
 }
 
 // Each point starts from the nearest sampled one. That may be of another part, so one that then misses by much starts
@@ -92,11 +95,11 @@ Skinning skinning_of(const Skinning& whole, const Sample& sample) {
 }
 
 Skinning extend(const Paths& paths, const Sample& sample, const Goal& goal, Skinning skinning) {
-    const Target longer = target_of(paths_of(paths, sample.points), Neighbours());
-    extend_to_frames(longer, sample.frames, skinning);
+    const Target sampled = target_of(paths, sample);
+    const Target longer = target_of(paths_of(paths, sample.points), sampled.neighbours);
+    extend_to_frames(longer, link_rules(sampled, goal, skinning), sample.frames, skinning);
     const Paths sketches = paths_in(paths, sample.frames);
-    extend_to_points(paths, nearest_paths(sketches, paths_of(sketches, sample.points)),
-                     link_rules(longer, goal, skinning), skinning);
+    extend_to_points(paths, nearest_paths(sketches, sampled.paths), link_rules(longer, goal, skinning), skinning);
     return skinning;
 }
 

@@ -8,6 +8,7 @@
 #include "lib/reduce/bones/attach_skin.h"
 #include "lib/reduce/bones/blended_skin.h"
 #include "lib/reduce/bones/rigid_pieces.h"
+#include "lib/reduce/bones/swing.h"
 #include "lib/scene/hierarchy.h"
 
 namespace packer {
@@ -107,7 +108,9 @@ std::optional<FoundSkin> find_skin(Scene& scene, const SkinRequest& request) {
 
     for (size_t index = 0; index < groups.size(); index++) {
         const double error = reachable_error(groups[index].paths, request.error);
-        attach_skin(groups[index], skinnings[index], find_skeleton(skinnings[index], error), scene);
+        std::vector<Bone> skeleton = find_skeleton(skinnings[index], error);
+        if (request.must_succeed) limit_swing(groups[index], skinnings[index], error, skeleton);
+        attach_skin(groups[index], skinnings[index], skeleton, scene);
     }
     sort_depth_first(scene);
     return measure(groups, skinnings, request.error);

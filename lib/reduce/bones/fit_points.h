@@ -13,6 +13,9 @@ struct LinkRules {
     // The price of a point's joints disagreeing on where it is: of the variance of their places for it. At 1 the fit is
     // a clustering into rigid parts. At 0 nothing keeps the bind pose in one piece, or a joint near its points.
     double tension = 0;
+
+    // The price of a point's joints turning a radian away from the surface; see TurnPrior.
+    double turn_price = 0;
 };
 
 using SkinRules = std::vector<LinkRules>;  // for each point

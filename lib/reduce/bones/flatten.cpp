@@ -42,11 +42,13 @@ double worst_miss_on(const std::vector<Track>& tracks, const Binding& binding, s
 // With a weight for each point in each frame, joints and points can only be solved in turns.
 class Flattener {
 public:
-    Flattener(const Target& target, Skinning skinning)
+    Flattener(const Target& target, const SkinRules& rules, Skinning skinning)
         : target_(target),
           frames_(target.paths.frames),
           skinning_(std::move(skinning)),
+          prior_(target, rules, skinning_),
           weights_(target.paths.places.size()) {
+        prior_.anchor_at_rest(skinning_.tracks);
         for (size_t i = 0; i < weights_.size(); i++)
             weights_[i] = target.point_weights[i / frames_] * target.frame_weights[i % frames_];
     }
@@ -76,7 +78,7 @@ private:
             one.point_weights[point] = weights_[point * frames_ + frame];
         Skinning pose{{}, skinning_.bindings};
         for (const Track& track : skinning_.tracks) pose.tracks.push_back({track[frame]});
-        fit_tracks(one, {}, pose);
+        fit_tracks(one, prior_.in_frame(frame), {}, pose);
         for (size_t joint = 0; joint < pose.joints(); joint++) skinning_.tracks[joint][frame] = pose.tracks[joint][0];
     }
 
@@ -105,6 +107,7 @@ private:
     const Target& target_;
     size_t frames_;
     Skinning skinning_;
+    TurnPrior prior_;
     std::vector<double> weights_;
 };
 
@@ -149,7 +152,7 @@ void flatten_misses(Target target, const Goal& goal, Skinning& skinning) {
         descend(target, rules, patience, moving);
         keep_if_better(moving);
     }
-    Flattener flattener(target, skinning);
+    Flattener flattener(target, rules, skinning);
     for (int round = 0; round < separate_rounds; round++, progress.advance()) {
         if (least > goal.aim()) keep_if_better(flattener.step());
     }

@@ -31,9 +31,21 @@ std::vector<double> mean_squares_around(const Target& target, const Skinning& sk
     return squares;
 }
 
+// Tuned on a wave and a baked walk. The share of the error holds joints where no misses are left. A skin on trial has
+// its normals rebuilt from the faces, and takes fewer bytes with a weaker pull.
+double turn_price(const Goal& goal, double mean_square) {
+    struct Prices {
+        double per_square, per_squared_error;
+    };
+    constexpr Prices firm{10, 0.1}, on_trial{3, 0.01};
+    constexpr double most = 1e-3;
+    const Prices prices = goal.must_succeed ? firm : on_trial;
+    return std::min(most, prices.per_square * mean_square + prices.per_squared_error * squared(goal.error));
+}
+
 }  // namespace
 
-// Both fade with the misses, so a cache that some skin explains is in the end fitted without bias.
+// All fade with the misses, so a cache that some skin explains is in the end fitted with next to no bias.
 SkinRules link_rules(const Target& target, const Goal& goal, const Skinning& skinning) {
     constexpr double price_in_squares = 0.02, least_price_in_errors = 0.02, tension_per_square = 3000;
     const double frames = total(target.frame_weights), least_price = squared(least_price_in_errors * goal.error);
@@ -41,7 +53,8 @@ SkinRules link_rules(const Target& target, const Goal& goal, const Skinning& ski
     for (const double square : mean_squares_around(target, skinning)) {
         rules.push_back({.most = size_t(std::clamp<int>(goal.most_weights, 1, most_links)),
                          .price = frames * (least_price + price_in_squares * square),
-                         .tension = std::min(goal.most_tension, tension_per_square * square)});
+                         .tension = std::min(goal.most_tension, tension_per_square * square),
+                         .turn_price = turn_price(goal, square)});
     }
     return rules;
 }

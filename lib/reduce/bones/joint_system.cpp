@@ -40,13 +40,13 @@ Placement change_by(const Placement& placement, const Twist& twist, const Vec3& 
 
 }  // namespace
 
-JointInertia::JointInertia(const Mat4& moments) {
+JointInertia::JointInertia(const Mat4& moments, double stiffness) {
     // Gives a joint with next to no weight, or with its points in a line, some inertia. Paths are about 1 across.
     constexpr double least_mass = 1e-6, least_radius_squared = 1e-8;
     mass = moments[3][3] + least_mass;
     centre = Vec3(moments[3]) / mass;
     const Mat3 spread = Mat3(moments) - mass * glm::outerProduct(centre, centre);
-    turning = Mat3(spread[0][0] + spread[1][1] + spread[2][2] + mass * least_radius_squared) - spread;
+    turning = Mat3(spread[0][0] + spread[1][1] + spread[2][2] + mass * least_radius_squared + stiffness) - spread;
     inverse_turning = glm::inverse(turning);
 }
 
@@ -59,9 +59,10 @@ Twist JointInertia::force(const Placement& placement, const Placement& moments) 
     return sum;
 }
 
-JointSystem::JointSystem(const Target& target, const Skinning& skinning, const SkinRules& rules)
+JointSystem::JointSystem(const Target& target, const Skinning& skinning, const SkinRules& rules, const TurnPrior& prior)
     : target_(target),
       skinning_(skinning),
+      prior_(prior),
       points_follow_(!rules.empty()),
       frames_(target.paths.frames),
       felt_weights_(target.frame_weights) {
@@ -101,7 +102,8 @@ void JointSystem::list_pairs(const SkinRules& rules) {
             }
         }
     }
-    for (size_t joint = 0; joint < joints; joint++) inertias_.emplace_back(pairs_[joint].moments);
+    for (size_t joint = 0; joint < joints; joint++)
+        inertias_.emplace_back(pairs_[joint].moments, prior_.stiffness(joint));
 }
 
 void JointSystem::invert_point_systems() {
@@ -136,9 +138,12 @@ void JointSystem::sum_forces() {
             for (size_t frame = 0; frame < frames_; frame++)
                 add_product(sums[frame], less, skinning_.tracks[pairs_[pair].second][frame]);
         }
+        const std::vector<Vec3> turns = prior_.wanted_turns(joint, skinning_.tracks[joint], target_.frame_weights);
         for (size_t frame = 0; frame < frames_; frame++) {
             forces_[joint * frames_ + frame] =
                 inertias_[joint].force(skinning_.tracks[joint][frame], target_.frame_weights[frame] * sums[frame]);
+            forces_[joint * frames_ + frame].turn +=
+                prior_.stiffness(joint) * target_.frame_weights[frame] * turns[frame];
         }
     });
 }
@@ -199,6 +204,17 @@ std::vector<Mat4> JointSystem::answer_of_points(const std::vector<Track>& change
     return std::move(answers[0]);
 }
 
+void JointSystem::add_prior_response(size_t joint, const Twists& step, Twists& forces) const {
+    const std::vector<double>& weights = target_.frame_weights;
+    Vec3 common(0);
+    for (size_t frame = 0; frame < frames_; frame++) common += weights[frame] * step[joint * frames_ + frame].turn;
+    common *= prior_.free_share() / std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (size_t frame = 0; frame < frames_; frame++) {
+        const size_t index = joint * frames_ + frame;
+        forces[index].turn += prior_.stiffness(joint) * weights[frame] * (step[index].turn - common);
+    }
+}
+
 Twists JointSystem::times(const Twists& step, double damping) const {
     const std::vector<Track>& tracks = skinning_.tracks;
     std::vector<Track> changes = tracks;
@@ -224,6 +240,7 @@ Twists JointSystem::times(const Twists& step, double damping) const {
             add_scaled(forces[index], damping * felt_weights_[frame],
                        {inertia.turning * step[index].turn, inertia.mass * step[index].shift});
         }
+        add_prior_response(joint, step, forces);
     });
     return forces;
 }

@@ -1,7 +1,7 @@
 // The Gauss-Newton step of all joints in all frames at once.
 #pragma once
 
-#include "lib/reduce/bones/fit_points.h"
+#include "lib/reduce/bones/turn_prior.h"
 
 namespace packer::bones {
 
@@ -17,8 +17,8 @@ struct JointInertia {
     Mat3 turning{0}, inverse_turning{0};
     double mass = 0;
 
-    // From the sum of u * transpose(u), where u is (position, 1) times a point's weight.
-    explicit JointInertia(const Mat4& moments);
+    // From the sum of u * transpose(u), where u is (position, 1) times a point's weight. `stiffness` resists any turn.
+    explicit JointInertia(const Mat4& moments, double stiffness = 0);
 
     // The force of misses whose sum of u * transpose(miss) is `moments`.
     Twist force(const Placement& placement, const Placement& moments) const;
@@ -28,7 +28,7 @@ struct JointInertia {
 class JointSystem {
 public:
     // Bind positions and weights follow the step by their rules. With no rules, they stay.
-    JointSystem(const Target& target, const Skinning& skinning, const SkinRules& rules);
+    JointSystem(const Target& target, const Skinning& skinning, const SkinRules& rules, const TurnPrior& prior);
 
     // `damping` is Levenberg and Marquardt's, as a share of each joint's inertia.
     Twists solve(double damping, int most_rounds) const;
@@ -44,6 +44,7 @@ private:
     void list_pairs(const SkinRules& rules);
     void invert_point_systems();
     void sum_forces();
+    void add_prior_response(size_t joint, const Twists& step, Twists& forces) const;
     void add_answer(size_t point, std::span<const Mat4> products, std::span<Mat4> answers) const;
     std::vector<Mat4> answer_of_points(const std::vector<Track>& changes) const;
     Twists times(const Twists& step, double damping) const;
@@ -51,6 +52,7 @@ private:
 
     const Target& target_;
     const Skinning& skinning_;
+    const TurnPrior& prior_;
     bool points_follow_;
     double mean_tension_ = 0;
     size_t frames_;

@@ -171,6 +171,16 @@ private:
 
 }  // namespace
 
+Transform local_transform(const Skinning& skinning, std::span<const Bone> bones, const Bone& bone, size_t frame) {
+    const Placement& own = skinning.tracks[bone.joint][frame];
+    if (bone.parent < 0)
+        return {place(own, bone.pivot), glm::normalize(glm::quat_cast(rotation_of(own) / scale_of(own)))};
+    const Placement& above = skinning.tracks[bones[bone.parent].joint][frame];
+    const Mat3 back = glm::transpose(rotation_of(above));
+    return {back * (place(own, bone.pivot) - place(above, bones[bone.parent].pivot)),
+            glm::normalize(glm::quat_cast(back * rotation_of(own)))};
+}
+
 std::vector<Bone> find_skeleton(const Skinning& skinning, double error) {
     return SkeletonFinder(skinning, error).bones();
 }

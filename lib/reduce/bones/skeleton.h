@@ -15,4 +15,8 @@ struct Bone {
 // so that its translation is constant, or nearly. Motions well under `error` count as none.
 std::vector<Bone> find_skeleton(const Skinning& skinning, double error);
 
+// A joint's node has the axes of the bind pose, and its origin at the pivot. One that scales has neither parent
+// nor child.
+Transform local_transform(const Skinning& skinning, std::span<const Bone> bones, const Bone& bone, size_t frame);
+
 }  // namespace packer::bones

@@ -35,6 +35,13 @@ Placement placement_of(const Mat3& rotation, const Vec3& from, const Vec3& to) {
     return placement_of(matrix);
 }
 
+Mat3 rotation_from(const Mat3& sums, const Mat3& usual) {
+    constexpr double tie_break = 1e-9;
+    const double size = glm::length(sums[0]) + glm::length(sums[1]) + glm::length(sums[2]);
+    const SingularVectors axes = singular_vectors(size > 0 ? sums / size + tie_break * usual : usual);
+    return axes.left * glm::transpose(axes.right);
+}
+
 void RigidFit::add(const Vec3& from, const Vec3& to, double weight) {
     if (mass_ == 0) from_origin_ = from, to_origin_ = to;
     const Vec3 source = weight * (from - from_origin_), target = to - to_origin_;
@@ -50,12 +57,8 @@ Placement RigidFit::through_centres(const Mat3& linear) const {
 }
 
 Placement RigidFit::solve(const Mat3& usual) const {
-    constexpr double tie_break = 1e-9;
     if (mass_ == 0) return placement_of(usual, Vec3(0), Vec3(0));
-    const Mat3 sums = covariance();
-    const double size = glm::length(sums[0]) + glm::length(sums[1]) + glm::length(sums[2]);
-    const SingularVectors axes = singular_vectors(size > 0 ? sums / size + tie_break * usual : usual);
-    return through_centres(axes.left * glm::transpose(axes.right));
+    return through_centres(rotation_from(covariance(), usual));
 }
 
 Placement RigidFit::solve_with_scale(const Mat3& usual) const {

@@ -40,6 +40,10 @@ bool has_scale(const Track& track);
 // The placement with this rotation that takes one point to another.
 Placement placement_of(const Mat3& rotation, const Vec3& from, const Vec3& to);
 
+// The rotation that best takes vectors to others, from the sum of to * transpose(from). Vectors on one line leave a
+// turn open, which is then taken from `usual`.
+Mat3 rotation_from(const Mat3& sums, const Mat3& usual);
+
 // The rigid map that takes weighted points nearest to others (Kabsch, 1976).
 class RigidFit {
 public:
