@@ -272,6 +272,23 @@ TEST(FindSkin, ManyJointsKeepTheErrorBetweenKeys) {
     }
 }
 
+TEST(FindSkin, UsesAllItsJointsBeforeItFallsShort) {
+    for (int seed = 0; seed < 20; seed++) {
+        // Two blend shapes, each of which moves some corners of a cube.
+        const Flow morphing = [seed](size_t corner, int frame) {
+            const double first = std::max(0.0, std::sin(0.5 * (frame + 1))), second = (frame + 1) % 5 / 4.0;
+            const double lift =
+                first * double((37 * seed + 15) >> corner & 1) + second * double((seed + 1) >> corner & 1);
+            return Vec3(corner & 1, corner >> 1 & 1, double(corner >> 2) + 0.9 * lift);
+        };
+        Scene scene;
+        add_cached_mesh(scene, 8, morphing);
+        const FoundSkin found = found_in(scene, {8, millimetre, 1, true});
+        EXPECT_TRUE(found.error <= millimetre || found.joints == 8)
+            << seed << ": " << found.joints << " reach " << found.error;
+    }
+}
+
 TEST(FindSkin, MeshesThatMeetDoNotCrack) {
     Scene scene;
     add_cached_mesh(scene, 60, arm_flow);

@@ -13,7 +13,7 @@ namespace {
 template <class Settle>
 void take_steps(const Target& target, const SkinRules& rules, const TurnPrior& prior, const Patience& patience,
                 Skinning& skinning, Settle settle) {
-    constexpr double first_damping = 1e-3, least_damping = 1e-7, damping_factor = 4, shorter = 0.3;
+    constexpr double first_damping = 1e-3, least_damping = 1e-7, most_damping = 1, damping_factor = 4, shorter = 0.3;
     constexpr int most_rounds = 40, most_tries = 3;
     const auto cost_of = [&](Skinning& moved) {
         return settle(moved) + prior.cost(moved.tracks, target.frame_weights);
@@ -34,6 +34,8 @@ void take_steps(const Target& target, const SkinRules& rules, const TurnPrior& p
                 damping *= damping_factor;
             }
         }
+        // Where joints have a point or two, a step may overshoot by far more than the tries shorten it.
+        if (cost == before && damping < most_damping) continue;
         if (before - cost <= patience.least_gain * before) break;
     }
 }

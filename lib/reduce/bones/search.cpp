@@ -96,11 +96,19 @@ Skinning single_joint(const Paths& paths) {
 // Past the first few, it takes two steps forward and one back. Spare joints hide a wrong bind pose, and then stay.
 bool grow_joints(const Target& target, const Goal& goal, Skinning& skinning) {
     constexpr size_t first_few = 10, most_stalls = 2;
+    constexpr size_t most_barren_rounds = 8;  // by then each place for a cut has been tried
     const size_t most_joints = goal.most_joints;
     Forecast forecast;
     double score = score_of(target, goal, skinning);
-    size_t stalls = 0;
-    while (stalls < most_stalls && skinning.joints() < most_joints && !is_near_enough(target, goal, skinning)) {
+    size_t stalls = 0, barren_rounds = 0;
+    // While a skin that must succeed is over its error, it stops only when cuts yield no more joints.
+    const auto is_worth_going_on = [&] {
+        if (stalls < most_stalls) return true;
+        return goal.must_succeed && barren_rounds < most_barren_rounds &&
+               worst_miss(target.paths, skinning) > goal.error;
+    };
+    size_t most_reached = skinning.joints();
+    while (is_worth_going_on() && skinning.joints() < most_joints && !is_near_enough(target, goal, skinning)) {
         const size_t before = skinning.joints();
         split_joints(target, std::min(most_joints - before, 1 + before / 3), stalls, skinning);
         improve(target, goal, brief, skinning);
@@ -109,6 +117,8 @@ bool grow_joints(const Target& target, const Goal& goal, Skinning& skinning) {
             remove_and_improve(target, goal, (skinning.joints() - before) / 2, at_any_loss, skinning);
         const double last_score = std::exchange(score, score_of(target, goal, skinning));
         if (score >= last_score || skinning.joints() <= before) stalls++;
+        barren_rounds = skinning.joints() > most_reached ? 0 : barren_rounds + 1;
+        most_reached = std::max(most_reached, skinning.joints());
     }
     improve(target, goal, thorough, skinning);
     prune(target, goal, skinning);
