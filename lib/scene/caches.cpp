@@ -53,7 +53,7 @@ void part_cached_meshes(Scene& scene) {
             if (!is_of_vertices(channel) || users[mesh] == 1) continue;
             users[mesh]--;
             users.push_back(1);
-            scene.meshes.push_back(Mesh(scene.meshes[mesh]));
+            scene.meshes.push_back(scene.meshes[mesh]);
             mesh = int(scene.meshes.size()) - 1;
         }
     }

@@ -12,7 +12,7 @@
 namespace packer {
 namespace {
 
-const Length millimetre{0.001, Length::Unit::metres};
+const Length one_mm{0.001, Length::Unit::metres};
 
 // The first measure that is past the error; nothing if all hold.
 std::string broken_measure(const Scene& source, const Bytes& file, const char* error, bool simplified = false) {
@@ -23,7 +23,7 @@ std::string broken_measure(const Scene& source, const Bytes& file, const char* e
     return "";
 }
 
-Bytes mesh_file(const Scene& scene) { return compress_mesh(scene, {.error = millimetre}, {}).bytes; }
+Bytes mesh_file(const Scene& scene) { return compress_mesh(scene, {.error = one_mm}, {}).bytes; }
 
 TEST(Against, MeshHoldsItsOwnErrorAndFailsATighterOne) {
     const Scene scene = sheet_scene(7);
@@ -54,7 +54,7 @@ TEST(Against, OtherAssetsInTheFileAreLeftOut) {
 
 TEST(Against, ClipsHoldTheirOwnErrorAndFailATighterOne) {
     Scene scene = swinging_sheet_scene(1);
-    const Bytes file = compress_anim(scene, {millimetre}, {}).bytes;
+    const Bytes file = compress_anim(scene, {one_mm}, {}).bytes;
     EXPECT_EQ(broken_measure(scene, file, "1mm"), "");
     EXPECT_EQ(broken_measure(scene, file, "0.1mm"), "joints");
     scene.clips[0].name = "renamed";
@@ -64,8 +64,8 @@ TEST(Against, ClipsHoldTheirOwnErrorAndFailATighterOne) {
 
 TEST(Against, WholeAssetIsMeasuredAsItPlays) {
     Scene scene = swinging_sheet_scene(3);
-    MeshPlan plan = plan_meshes(scene, {.error = millimetre, .node_rounding = NodeRounding{}}, {});
-    plan.items.push_back(plan_clips(scene, scene.nodes, shell_limits(scene, {millimetre, 1, Length{2}}), {}).at(0));
+    MeshPlan plan = plan_meshes(scene, {.error = one_mm, .node_rounding = NodeRounding{}}, {});
+    plan.items.push_back(plan_clips(scene, scene.nodes, shell_limits(scene, {one_mm, 1, Length{2}}), {}).at(0));
     const LoadedFile written = write_pk(plan.scene, plan.items, {});
     const Bytes file(written.bytes().begin(), written.bytes().end());
     EXPECT_EQ(broken_measure(scene, file, "3mm"), "");

@@ -47,8 +47,8 @@ Path path_like(Path folder, const Path& relative) {
 
 void listen_for_files(std::function<void(const Path&)> listener) { file_listener.hear = std::move(listener); }
 
-Source::Source(const Path& path, const ImportOptions& options)
-    : options_(options), tree_(real_path(path.has_parent_path() ? path.parent_path() : ".")) {
+Source::Source(const Path& path, ImportOptions options)
+    : options_(std::move(options)), tree_(real_path(path.has_parent_path() ? path.parent_path() : ".")) {
     list_as_read(path);
 }
 

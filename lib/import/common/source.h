@@ -11,7 +11,7 @@ namespace packer {
 // The file being imported: the only way to the files that it refers to, and the place for remarks about it.
 class Source {
 public:
-    Source(const Path& path, const ImportOptions& options);
+    Source(const Path& path, ImportOptions options);
 
     const Path& path() const { return files_.front(); }
     const ImportOptions& options() const { return options_; }
