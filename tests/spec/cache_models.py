@@ -90,7 +90,8 @@ def pc2_of(model: Model, frame_count: int) -> bytes:
 
 
 def flag() -> str:
-    return film_of(9, 8, ripple)
+    """Each frame is far from the one before, so that it would take a mode of its own."""
+    return film_of(11, 8, lambda point, frame: ripple(point, 4 * frame))
 
 
 def storm(frame_count: int = 70) -> str:

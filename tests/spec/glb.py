@@ -27,4 +27,10 @@ class Glb:
         return list(row.iter_unpack(data[:row.size * accessor["count"]]))
 
     def numbers(self, index: int) -> list[Any]:
-        return [number for row in self.rows(index) for number in row]
+        accessor = self.json["accessors"][index]
+        if "sparse" not in accessor:
+            return [number for row in self.rows(index) for number in row]
+        places, values = (struct.iter_unpack(form, self.view(accessor["sparse"][part]["bufferView"]))
+                          for part, form in (("indices", "<I"), ("values", "<f")))
+        stored = {place: value for (place,), (value,) in zip(places, values)}
+        return [stored.get(place, 0.0) for place in range(accessor["count"])]
