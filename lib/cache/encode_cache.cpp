@@ -13,11 +13,11 @@ namespace {
 
 // What a profile pays for quick playing and seeking.
 struct CacheLimits {
-    uint32_t segment_frames, neighbour_pairs, least_level_shift, is_quick, most_modes;
+    uint32_t segment_frames, neighbour_pairs, is_quick, most_modes;
 };
 
 CacheLimits limits_of(Profile profile) {
-    return profile == Profile::fast ? CacheLimits{64, 2, 0, 1, 32} : CacheLimits{256, 4, 0, 0, 96};
+    return profile == Profile::fast ? CacheLimits{64, 2, 1, 32} : CacheLimits{256, 4, 0, 96};
 }
 
 // Also gives the path of each point.
@@ -59,7 +59,6 @@ CachePlan blank_plan(const CachePoints& points, size_t frame_count, const CacheL
                      .segment_frames = uint32_t((frame_count + segments - 1) / segments),
                      .neighbour_pairs = limits.neighbour_pairs,
                      .diagonal_share = usual_diagonal_share,
-                     .level_shift = limits.least_level_shift,
                      .is_quick = limits.is_quick};
     plan.neighbours = usual_neighbours(points, plan.settings);
     return plan;

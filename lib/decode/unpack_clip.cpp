@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lib/scene/extend_channel.h"
+
 namespace packer {
 namespace {
 
@@ -32,20 +34,6 @@ std::optional<Channel> resting_channel(const pk_scene& scene, const pk_clip& cli
     return std::nullopt;
 }
 
-void extend_to_span(Channel& channel, double start, double end) {
-    const ptrdiff_t width = ptrdiff_t(channel.width());
-    const std::vector<double> first(channel.values.begin(), channel.values.begin() + width);
-    const std::vector<double> last(channel.values.end() - width, channel.values.end());
-    if (channel.times.front() > start) {
-        channel.times.insert(channel.times.begin(), start);
-        channel.values.insert(channel.values.begin(), first.begin(), first.end());
-    }
-    if (channel.times.back() < end) {
-        channel.times.push_back(end);
-        channel.values.insert(channel.values.end(), last.begin(), last.end());
-    }
-}
-
 }  // namespace
 
 Clip unpack_clip(const pk_scene& scene, const pk_item& item) {
@@ -61,7 +49,7 @@ Clip unpack_clip(const pk_scene& scene, const pk_item& item) {
         return channel.times.front() <= loaded.start && channel.times.back() >= loaded.end;
     };
     if (!clip.channels.empty() && std::ranges::none_of(clip.channels, spans)) {
-        extend_to_span(clip.channels.front(), loaded.start, loaded.end);
+        extend_channel(clip.channels.front(), loaded.start, loaded.end);
     }
     return clip;
 }
