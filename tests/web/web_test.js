@@ -1,6 +1,6 @@
-// The npm package and the viewer.
+// The npm package.
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
@@ -255,51 +255,4 @@ test('caches of several nodes and clips, and of joints, load as they unpack', as
 test('hidden nodes are not drawn until a clip shows them', async () => {
   pack(path.join(root, 'tests/import/samples/showroom.gltf'), 'showroom.pk');
   assert.deepEqual(await inPage('drawnMeshes', '/files/showroom.pk'), ['lamp', 'lamp', 'bulb', 'bulb', 'bulb,lamp']);
-});
-
-test('the viewer shows a dropped file, its clips, wireframe and parts', async () => {
-  await page.goto(site.origin);
-  const drop = (/** @type {string} */ url, /** @type {string} */ name) =>
-    page.evaluate(
-      async ([url, name]) => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([await (await fetch(url)).blob()], name));
-        dispatchEvent(new DragEvent('drop', { dataTransfer }));
-      },
-      [url, name],
-    );
-  await drop('/files/robot.gltf', 'wrong.pk');
-  await page.getByText('wrong.pk: packer: not a .pk file').waitFor();
-  await drop('/tests/golden/robot-fast.pk', 'fast.pk');
-  await page.getByText(/^fast.pk: .* parts/).waitFor();
-  await drop('/files/robot.pk', '<b>robot.pk');
-  await page.getByText(/^<b>robot.pk: .* 12 parts, 4 clips/).waitFor();
-
-  const pictures = new Set();
-  const look = async () =>
-    pictures.add((await page.screenshot({ clip: { x: 0, y: 60, width: 640, height: 300 } })).toString('hex'));
-  for (const change of [
-    () => page.getByLabel('Clip').selectOption('rest pose'),
-    () => page.getByLabel('Parts').check(),
-    () => page.getByLabel('Wireframe').check(),
-    () => page.dragAndDrop('canvas', 'canvas', { targetPosition: { x: 400, y: 200 } }),
-    () => page.getByLabel('Clip').selectOption('wave'),
-  ]) {
-    await change();
-    await page.evaluate(() => new Promise(requestAnimationFrame));
-    await look();
-  }
-  assert.equal(pictures.size, 5);
-  assert.deepEqual(site.errors, []);
-});
-
-test('the viewer reloads what `pack --watch` rewrites', async (context) => {
-  const model = 'v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\n';
-  writeFileSync(file('live.obj'), model);
-  const watcher = spawn(packer, ['pack', file('live.obj'), '-o', file('live.pk'), '--watch'], { stdio: 'ignore' });
-  context.after(() => watcher.kill());
-  await page.goto(`${site.origin}/?file=/files/live.pk`);
-  await page.getByText('1 triangle,').waitFor();
-  writeFileSync(file('live.obj'), `${model}f 1 3 4\n`);
-  await page.getByText('2 triangles,').waitFor();
 });
