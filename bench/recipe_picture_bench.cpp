@@ -1,12 +1,14 @@
 // Times the load of a packed recipe or mesh, and draws it for the docs, at a moment of its first clip if it has one.
+// A moment after 0 is drawn from a GLB, which is left beside the picture.
 //
 //     recipe_picture_bench IN.pk OUT.png YAW PITCH SECONDS [edges]
 #include <fmt/core.h>
 
 #include "lib/base/files.h"
 #include "lib/base/timing.h"
-#include "lib/decode/loaded_file.h"
-#include "lib/recipe/bake/bake.h"
+#include "lib/decode/recipe_images.h"
+#include "lib/export/export.h"
+#include "lib/import/import.h"
 #include "lib/report/compare/picture.h"
 #include "lib/scene/posing.h"
 #include "lib/scene/sampling.h"
@@ -68,7 +70,12 @@ int main(int count, char** words) try {
                1000 * best_seconds([&] { const LoadedFile again(bytes); }));
     const LoadedFile file(bytes);
     Scene scene = unpack(file);
-    bake_recipes(file.scene(), scene);
+    draw_recipe_images(file, scene.images);
+    const Path glb = Path(words[2]).replace_extension(".glb");
+    if (std::stod(words[5]) > 0) {  // only the GLB has the motion of recipes, but it has no polygons
+        write_files(export_file(file, scene, glb).files);
+        scene = import_file(glb).scene;
+    }
     if (!scene.clips.empty()) freeze(scene, scene.clips[0], std::stod(words[5]));
     write_file(words[2], draw_picture(scene, {side, side, std::stod(words[3]), std::stod(words[4]), count == 7}));
 } catch (const std::exception& error) {

@@ -3,11 +3,10 @@
 #include "cli/command.h"
 #include "lib/base/error.h"
 #include "lib/base/wording.h"
-#include "lib/decode/cache_player.h"
+#include "lib/decode/recipe_images.h"
 #include "lib/export/export.h"
 #include "lib/image/image_folder.h"
 #include "lib/pixels/image_files.h"
-#include "lib/recipe/bake/bake.h"
 
 namespace packer {
 
@@ -30,13 +29,13 @@ Report run_unpack(Invocation& invocation) {
 
     Report report;
     const LoadedFile file = about_file(input, [&] { return LoadedFile(read_file(input)); });
-    Scene scene = about_file(input, [&] { return unpack_with_caches(file); });
+    Scene scene = about_file(input, [&] { return unpack(file); });
     std::vector<Path> read = read_apart(scene.images, input);
     read.push_back(input);
     if (as_png) std::ranges::for_each(scene.images, [](Image& image) { image.data = widely_readable(image.data); });
     Exported exported = about_file(input, [&] {
-        report.warnings = bake_recipes(file.scene(), scene);
-        return export_scene(scene, model);
+        draw_recipe_images(file, scene.images);
+        return export_file(file, scene, model);
     });
     exported.files.back().path = output;
     write_files(exported.files, read);

@@ -99,6 +99,7 @@ target_link_libraries(recipe_compiler PUBLIC reading zstd::libzstd_shared)
 add_fuzzer(recipe recipe_compiler ${root}/samples/*.pkr ${root}/tests/*.pkr)
 
 add_fuzzed_library(runtime formats/runtime/*.cpp formats/extras/*.cpp formats/extras/cache/*.cpp
+                   formats/extras/glb/*.cpp formats/extras/glb/*/*.cpp
                    formats/extras/gpu/*.cpp formats/extras/pose/*.cpp formats/extras/recipe/*.cpp)
 target_compile_definitions(runtime PUBLIC PK_METERED=1)
 target_link_libraries(runtime PUBLIC zstd)

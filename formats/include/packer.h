@@ -39,7 +39,9 @@ typedef enum pk_status {
     PK_MISSING_STAGE, /* this build lacks a stage that the file uses; pk_missing_stage names it */
     PK_NEEDS_ZSTD,    /* a load met a zstd frame, and the file was opened without a pk_zstd; see pk_needs_zstd */
     PK_OUT_OF_MEMORY, /* the pk_memory is smaller than the pk_need */
-    PK_BAD_ARGUMENT
+    PK_BAD_ARGUMENT,
+    PK_TOO_LARGE,    /* only from pk_write_glb */
+    PK_TOO_MUCH_WORK /* likewise */
 } pk_status;
 
 /* The status as a short English phrase. */

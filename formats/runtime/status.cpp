@@ -13,6 +13,8 @@ extern "C" const char* pk_status_text(pk_status status) {
         case PK_NEEDS_ZSTD: return "the file needs zstd";
         case PK_OUT_OF_MEMORY: return "the memory is smaller than the file needs";
         case PK_BAD_ARGUMENT: return "an argument is out of range";
+        case PK_TOO_LARGE: return "a GLB holds at most 4 GB";
+        case PK_TOO_MUCH_WORK: return "its recipes would take too long";
     }
     return "unknown status";
 }

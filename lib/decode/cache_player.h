@@ -42,7 +42,4 @@ struct ListedCache {
 
 ListedCache list_cache(const LoadedFile& file, uint32_t index);
 
-// `unpack`, with each frame of a cache as a morph target, which its clip weighs in turn.
-Scene unpack_with_caches(const LoadedFile& file);
-
 }  // namespace packer

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
+
 #include "lib/base/files.h"
-#include "lib/scene/scene.h"
+#include "lib/decode/loaded_file.h"
 
 namespace packer {
 
@@ -13,5 +15,12 @@ struct Exported {
 
 // The scene as .glb, .gltf, .obj or .ply, by the extension of `path`. It writes nothing itself.
 Exported export_scene(const Scene& scene, const Path& path);
+
+// Changes a GLB before it is written, or split into a .gltf.
+using GlbEdit = std::function<void(Bytes&)>;
+
+// The same for a file, whose glTF also has the motion of its recipes and caches. `scene` is what `unpack` gives of it,
+// with the image files that are to be written.
+Exported export_file(const LoadedFile& file, const Scene& scene, const Path& path, const GlbEdit& edit = {});
 
 }  // namespace packer

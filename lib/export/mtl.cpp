@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "lib/base/notes.h"
-#include "lib/export/gltf_document.h"
 #include "lib/export/sidecar_names.h"
+#include "lib/export/stored_json.h"
 #include "lib/export/writers.h"
 #include "lib/pixels/image_files.h"
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "lib/base/notes.h"
-#include "lib/export/gltf_document.h"
+#include "lib/export/stored_json.h"
 
 namespace packer {
 namespace {

@@ -4,7 +4,8 @@
 #include <sstream>
 
 #include "lib/base/text.h"
-#include "lib/export/gltf_document.h"
+#include "lib/base/uri.h"
+#include "lib/export/stored_json.h"
 
 namespace packer {
 namespace {

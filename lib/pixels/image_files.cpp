@@ -78,12 +78,12 @@ ImageReader reader_of(ByteView file) {
 
 ImageType image_type(pk_image_format format) {
     switch (format) {
-        case PK_PNG: return {format, "png", ".png", "image/png"};
-        case PK_JPEG: return {format, "jpeg", ".jpg", "image/jpeg"};
-        case PK_WEBP: return {format, "webp", ".webp", "image/webp", "EXT_texture_webp"};
-        case PK_AVIF: return {format, "avif", ".avif", "image/avif", "EXT_texture_avif"};
+        case PK_PNG: return {format, "png", ".png"};
+        case PK_JPEG: return {format, "jpeg", ".jpg"};
+        case PK_WEBP: return {format, "webp", ".webp"};
+        case PK_AVIF: return {format, "avif", ".avif"};
         case PK_TEXELS: return {format, "texels", ".texels"};
-        case PK_KTX2: return {format, "ktx2", ".ktx2", "image/ktx2", "KHR_texture_basisu"};
+        case PK_KTX2: return {format, "ktx2", ".ktx2"};
         case PK_NO_FILE: return {format, "none", ".image"};
         default: return {PK_OTHER_FORMAT, "other", ".image"};
     }

@@ -14,10 +14,8 @@ constexpr size_t most_pixels = size_t{16384} * 8192;
 
 struct ImageType {
     pk_image_format format;
-    std::string_view name;            // as --images takes it
-    std::string_view extension;       // with its dot
-    std::string_view media_type;      // empty if glTF cannot hold it
-    std::string_view gltf_extension;  // what glTF needs to hold it, if anything
+    std::string_view name;       // as --images takes it
+    std::string_view extension;  // with its dot
 };
 
 ImageType image_type(pk_image_format format);

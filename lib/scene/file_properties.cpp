@@ -26,9 +26,9 @@ bool uses_extension(const Scene& scene, const ItemProperties& items, std::string
     if (name == "KHR_materials_variants") return !scene.variants.empty();
     if (name == "KHR_lights_punctual") return has_key(scene, "light");
     const auto reaches_it = [&](const ExtensionLink& link) {
-        return link.list && link.owner() == name && has_key(scene, link.extension);
+        return link.list && link.owner == name && has_key(scene, link.extension);
     };
-    return has_key(scene, name) || std::ranges::any_of(extension_links(), reaches_it);
+    return has_key(scene, name) || std::ranges::any_of(extension_links, reaches_it);
 }
 
 PropertyJson stored_variants(const std::vector<std::string>& names, const ItemProperties& items) {

@@ -4,35 +4,10 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "lib/base/text.h"
-
 namespace packer {
 namespace {
 
 using OrderedJson = nlohmann::ordered_json;
-
-constexpr ExtensionLink known_links[] = {
-    {"KHR_xmp_json_ld", "/packet", "/KHR_xmp_json_ld/packets"},
-    {"VRMC_node_constraint", "/constraint/aim/source"},
-    {"VRMC_node_constraint", "/constraint/roll/source"},
-    {"VRMC_node_constraint", "/constraint/rotation/source"},
-    {"KHR_physics_rigid_bodies", "/collider/geometry/node"},
-    {"KHR_physics_rigid_bodies", "/collider/geometry/shape", "/KHR_implicit_shapes/shapes"},
-    {"KHR_physics_rigid_bodies", "/collider/physicsMaterial", "/KHR_physics_rigid_bodies/physicsMaterials"},
-    {"KHR_physics_rigid_bodies", "/collider/collisionFilter", "/KHR_physics_rigid_bodies/collisionFilters"},
-    {"KHR_physics_rigid_bodies", "/trigger/nodes"},
-    {"KHR_physics_rigid_bodies", "/trigger/geometry/node"},
-    {"KHR_physics_rigid_bodies", "/trigger/geometry/shape", "/KHR_implicit_shapes/shapes"},
-    {"KHR_physics_rigid_bodies", "/trigger/collisionFilter", "/KHR_physics_rigid_bodies/collisionFilters"},
-    {"KHR_physics_rigid_bodies", "/joint/connectedNode"},
-    {"KHR_physics_rigid_bodies", "/joint/joint", "/KHR_physics_rigid_bodies/physicsJoints"},
-    {"OMI_physics_body", "/collider/shape", "/OMI_physics_shape/shapes"},
-    {"OMI_physics_body", "/collider/physicsMaterial", "/OMI_physics_body/physicsMaterials"},
-    {"OMI_physics_body", "/collider/collisionFilter", "/OMI_physics_body/collisionFilters"},
-    {"OMI_physics_body", "/trigger/nodes"},
-    {"OMI_physics_body", "/trigger/shape", "/OMI_physics_shape/shapes"},
-    {"OMI_physics_body", "/trigger/collisionFilter", "/OMI_physics_body/collisionFilters"},
-};
 
 // Calls `visit` with the number of each linked node. The result is null if there is none.
 template <class Visit>
@@ -40,7 +15,7 @@ OrderedJson visit_linked_nodes(const Node& node, const Visit& visit) {
     if (node.gltf.find("\"extensions\"") == std::string::npos) return {};
     OrderedJson properties = OrderedJson::parse(node.gltf, nullptr, false);
     bool any = false;
-    for (const ExtensionLink& link : known_links) {
+    for (const ExtensionLink& link : extension_links) {
         if (link.list || node.gltf.find(link.extension) == std::string::npos) continue;
         const OrderedJson::json_pointer pointer("/extensions/" + std::string(link.extension) + link.path);
         if (!properties.contains(pointer)) continue;
@@ -72,13 +47,6 @@ bool drop_nested_extras(std::string& text) {
 
 }  // namespace
 
-std::string_view ExtensionLink::owner() const {
-    const std::string_view steps = list + 1;
-    return steps.substr(0, steps.find('/'));
-}
-
-std::span<const ExtensionLink> extension_links() { return known_links; }
-
 std::vector<int> linked_nodes(const Node& node) {
     std::vector<int> nodes;
     visit_linked_nodes(node, [&](const OrderedJson& index) { nodes.push_back(index.get<int>()); });
@@ -89,17 +57,6 @@ void renumber_linked_nodes(Node& node, const std::function<int(int)>& new_place)
     const OrderedJson properties =
         visit_linked_nodes(node, [&](OrderedJson& index) { index = new_place(index.get<int>()); });
     if (!properties.is_null()) node.gltf = properties.dump();
-}
-
-bool ends_with_any(std::string_view key, std::span<const std::string_view> endings) {
-    constexpr size_t longest_ending = 16;
-    const std::string lower = lower_case(key.substr(key.size() - std::min(key.size(), longest_ending)));
-    return std::ranges::any_of(endings, [&](std::string_view ending) { return lower.ends_with(ending); });
-}
-
-bool names_textures(std::string_view key) {
-    constexpr std::string_view endings[] = {"texture", "textures", "textureinfo", "map", "maps"};
-    return ends_with_any(key, endings);
 }
 
 bool drop_textures(Material& material, const std::function<bool(const Texture&)>& is_unwanted) {

@@ -1,44 +1,29 @@
-// What the indices mean in the glTF extensions that a scene carries as JSON. There are three kinds:
-//   - a node is named by its place in Scene::nodes, so whoever renumbers nodes renumbers these;
-//   - a texture is named by its place in its material's `textures`;
-//   - an element of one of glTF's top-level lists is written out in place of its index.
-// An extension that may hold any other index never gets into a scene.
+// The indices in the glTF extensions that a scene carries as JSON; the header below says what they mean. Whoever
+// renumbers nodes or textures renumbers these.
 #pragma once
 
 #include <functional>
 #include <string_view>
 
+#include "formats/extras/glb/document/extension_links.h"
 #include "lib/scene/scene.h"
 
 namespace packer {
 
-// An index in an extension. Both paths are JSON pointers.
-struct ExtensionLink {
-    std::string_view extension;
-    const char* path;            // within the extension; there may be an array of nodes there
-    const char* list = nullptr;  // within the file's own `extensions`; null for a node
-
-    // The extension that has the list.
-    std::string_view owner() const;
-};
-
-std::span<const ExtensionLink> extension_links();
+using pk::glb::extension_links;
+using pk::glb::ExtensionLink;
 
 // The nodes that a node's extensions name, such as the one that a constraint follows.
 std::vector<int> linked_nodes(const Node& node);
 
 void renumber_linked_nodes(Node& node, const std::function<int(int)>& new_place);
 
-// In any letter case. The endings are short, and in lower case.
-bool ends_with_any(std::string_view key, std::span<const std::string_view> endings);
-
-// Whether objects under this key are pictures, as under "sheenColorTexture" or "MOZ_lightmap".
-bool names_textures(std::string_view key);
+inline pk::glb::Text as_text(std::string_view key) { return {key.data(), key.data() + key.size()}; }
 
 // `key` is that of the value, or of the array that it is in.
 template <class Json>
 bool is_texture_reference(std::string_view key, const Json& value) {
-    return value.contains("index") && (value.contains("texCoord") || names_textures(key));
+    return value.contains("index") && (value.contains("texCoord") || pk::glb::names_textures(as_text(key)));
 }
 
 // Lets `edit` change each texture reference within a material's extensions, and removes those for which it says false.

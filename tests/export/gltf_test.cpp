@@ -1,14 +1,21 @@
 #include <gmock/gmock.h>
 
-#include "lib/export/gltf_rules.h"
 #include "lib/measure/mesh_error.h"
 #include "lib/pixels/image_files.h"
 #include "lib/scene/sampling.h"
 #include "tests/export/round_trip.h"
+#include "tests/support/as_unpacked.h"
 #include "tests/support/sheets.h"
 
 namespace packer {
 namespace {
+
+Attribute constant_attribute(Semantic semantic, const std::vector<double>& row, size_t vertex_count) {
+    Attribute attribute{semantic, uint32_t(row.size())};
+    for (size_t vertex = 0; vertex < vertex_count; vertex++)
+        attribute.values.insert(attribute.values.end(), row.begin(), row.end());
+    return attribute;
+}
 
 Scene sheared_scene() {
     Scene scene = sheet_scene(2);
@@ -81,7 +88,6 @@ Scene furnished_scene() {
 }
 
 TEST(Gltf, AwkwardScenesPassTheKhronosValidator) {
-    if (!std::filesystem::exists(source_path("node_modules/gltf-validator"))) GTEST_SKIP() << "skipped: run `npm ci`";
     std::vector scenes = {
         Scene(), sheared_scene(), clips_only_scene(), many_weights_scene(), odd_attributes_scene(), furnished_scene()};
     for (const auto& entry : std::filesystem::directory_iterator(source_path("tests/cases"))) {
@@ -93,9 +99,7 @@ TEST(Gltf, AwkwardScenesPassTheKhronosValidator) {
         for (const char* type : {".glb", ".gltf"})
             write_files(export_scene(scenes[index], folder / (std::to_string(index) + type)).files);
     }
-    ::setenv("VALIDATOR", source_path("scripts/validate_gltf.mjs").c_str(), 1);
-    ::setenv("MODELS", folder.path().c_str(), 1);
-    EXPECT_EQ(std::system(R"(node "$VALIDATOR" "$MODELS"/*.gl*)"), 0);
+    expect_valid_gltf_in(folder);
 }
 
 TEST(Gltf, AddsNoRootAndKeepsTheOrderOfSiblings) {
@@ -115,7 +119,7 @@ TEST(Gltf, ShearBecomesTwoTransforms) {
 TEST(Gltf, OneChannelSpansEachClipAndJumpsStayJumps) {
     const Scene back = through_file(clips_only_scene(), "a.glb");
     ASSERT_EQ(back.clips.size(), 4);
-    EXPECT_EQ(back.clips[0].channels[0].times.back(), 3);
+    EXPECT_EQ(back.clips[0].channels.back().times, (std::vector<double>{0, 3}));
     EXPECT_EQ(sample_pose(back.nodes, back.clips[0], 0.999)[0].scale, Vec3(2));
     EXPECT_EQ(sample_pose(back.nodes, back.clips[0], 1)[0].scale, Vec3(5));
     EXPECT_EQ(sample_pose(back.nodes, back.clips[3], 3)[0].translation, Vec3(1, 2, 3));

@@ -5,8 +5,8 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-TOP_TO_BOTTOM = ["cli", "report", "pack", "embed", "recipe", "reduce", "mesh", "remesh", "anim", "cache", "image",
-                 "nodes", "measure", "container", "decode", "import export", "scene pixels", "base", "formats"]
+TOP_TO_BOTTOM = ["cli", "report", "export", "pack", "embed", "recipe", "reduce", "mesh", "remesh", "anim", "cache", "image",
+                 "nodes", "measure", "container", "decode", "import", "scene pixels", "base", "formats"]
 
 
 def uses() -> dict[Path, set[Path]]:
@@ -34,6 +34,9 @@ class Layout(unittest.TestCase):
         for folder, others in uses().items():
             for step in {step_of(other) for other in others} - {step_of(folder)}:
                 self.assertGreater(depths[step], depths[step_of(folder)], f"{folder} includes from {step}")
+
+    def test_exporters_know_nothing_of_importers(self) -> None:
+        self.assertNotIn("import", {step_of(other) for other in uses()[Path("lib/export")]})
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@
 #include "lib/import/import.h"
 #include "tests/pack/creature.h"
 #include "tests/pack/posing.h"
+#include "tests/support/as_unpacked.h"
 
 namespace packer {
 namespace {
@@ -131,7 +132,7 @@ struct Playing {
 // As the player gives it, and as `unpack` does.
 void expect_frames_within(const Baked& baked, const PackRun& run, double error) {
     const Playing playing(run);
-    const Scene unpacked = unpack_with_caches(playing.file);
+    const Scene unpacked = AsUnpacked(playing.file).scene;
     ASSERT_EQ(unpacked.clips.size(), 1u);
     EXPECT_LE(gap_of_points(baked.rest, all_shown(unpacked)), error);
     for (size_t frame = 0; frame < baked.frames.size(); frame += 3) {
@@ -237,10 +238,9 @@ TEST(PackedCaches, MorphsUnderASkinHoldBetweenTheirKeysToo) {
 
 TEST(PackedCaches, ALongOneUnpacksInProportionToItsFrames) {
     const Baked baked({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, "f 1 2 3\n", 600, flutter);
-    const Scene scene = unpack_with_caches(Playing(baked.pack({{"--error", "0.002"}, {"--without", "skins"}})).file);
-    const Path path = save(scene, baked.folder / "long.glb");
-    EXPECT_LT(std::filesystem::file_size(path), 600u * 400);
-    const Scene read = import_file(path).scene;
+    const AsUnpacked unpacked(Playing(baked.pack({{"--error", "0.002"}, {"--without", "skins"}})).file);
+    EXPECT_LT(unpacked.size, 600u * 400);
+    const Scene& read = unpacked.scene;
     EXPECT_LE(gap_of_points(baked.frames[450], all_shown(read, read.clips.at(0), 15)), 0.002);
 }
 

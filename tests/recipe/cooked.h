@@ -9,8 +9,8 @@
 
 #include "lib/container/write.h"
 #include "lib/decode/loaded_file.h"
+#include "lib/decode/recipe_images.h"
 #include "lib/pack/presets.h"
-#include "lib/recipe/bake/bake.h"
 #include "lib/recipe/compile.h"
 #include "lib/scene/faces.h"
 
@@ -27,11 +27,11 @@ struct Cooked {
     const pk_recipe* recipe(size_t item = 0) const { return file.scene().items[item].recipe; }
     Mesh mesh(size_t item = 0) const { return unpack_mesh(file.scene().items[item]); }
 
-    // As `packer unpack` gives it, with the recipe's clips as they were before the clip codec.
+    // With its images drawn, and the recipe's clips as they were before the clip codec.
     Scene unpacked() const {
         Scene scene = unpack(file);
         scene.clips = compiled.scene.clips;
-        bake_recipes(file.scene(), scene);
+        draw_recipe_images(file, scene.images);
         return scene;
     }
 };

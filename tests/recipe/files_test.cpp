@@ -16,7 +16,11 @@ class RecipeFiles : public testing::Test {
 protected:
     // What a recipe makes, with its clips, as a file for another recipe.
     void save(const std::string& name, const std::string& text) {
-        write_files(export_scene(Cooked(text).unpacked(), folder / name).files);
+        const Cooked cooked(text);
+        const Scene scene = cooked.unpacked();
+        write_files(
+            (scene.clips.empty() ? export_file(cooked.file, scene, folder / name) : export_scene(scene, folder / name))
+                .files);
     }
     Cooked cook(const std::string& text, Profile profile = Profile::min) {
         return Cooked(text, profile, folder / "test.pkr");

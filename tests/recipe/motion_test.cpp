@@ -3,6 +3,7 @@
 
 #include "lib/pixels/image_files.h"
 #include "tests/recipe/cooked.h"
+#include "tests/support/as_unpacked.h"
 
 namespace packer {
 namespace {
@@ -47,7 +48,7 @@ TEST(VertexAnimation, MovesVerticesAndNormals) {
     EXPECT_THAT(as_vectors(positions)[0], IsAt(-1, -0.75, -1));
     EXPECT_THAT(as_vectors(normals), testing::Each(IsAt(-0.6, 0.8, 0)));
 
-    const Scene scene = cooked.unpacked();
+    const Scene scene = AsUnpacked(cooked.file).scene;
     ASSERT_EQ(scene.clips.size(), 1u);
     EXPECT_EQ(scene.clips[0].end(), 2);
     const int last = int(scene.meshes[0].targets.size()) - 1;

@@ -10,11 +10,14 @@
 #include <cstring>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "formats/codec/container.h"
+#include "formats/extras/glb/json/reader.h"
 #include "formats/runtime/reader.h"
 #include "packer_cache.h"
+#include "packer_glb.h"
 #include "packer_recipe.h"
 
 namespace packer {
@@ -206,6 +209,32 @@ inline bool use_cache(const pk_file& file, const pk_scene& scene, uint32_t index
     return true;
 }
 
+// Whether its recipes take no longer than a test can wait for.
+inline bool bakes_quickly(const pk_scene& scene) {
+    return std::ranges::none_of(std::span(scene.items, scene.item_count), [](const pk_item& item) {
+        if (item.clip) return !(item.clip->end - item.clip->start < 20);
+        const pk_recipe* recipe = item.recipe;
+        return recipe && recipe->kind != PK_STILL_MESH &&
+               (!(recipe->duration < 4) || recipe->vertex_count > 32 || uint64_t(recipe->width) * recipe->height > 256);
+    });
+}
+
+inline void use_glb(const pk_file& file, const pk_scene& scene) {
+    constexpr size_t most_memory = 16 << 20, json_start = 20;
+    const pk_need need = pk_glb_need(&file, &scene, nullptr);
+    if (need.kept == 0 || need.kept + need.scratch > most_memory || !bakes_quickly(scene)) return;
+    const std::unique_ptr<uint8_t[]> kept(new uint8_t[need.kept]), scratch(new uint8_t[need.scratch]);
+    const pk_memory memory = {kept.get(), need.kept, scratch.get(), need.scratch};
+    pk_glb glb;
+    const pk_status status = pk_write_glb(&file, &scene, nullptr, &memory, &glb);
+    must(status != PK_OUT_OF_MEMORY, "a GLB fits its need");
+    if (status != PK_OK) return;
+    uint32_t size = 0;
+    std::memcpy(&size, glb.bytes + json_start - 8, sizeof size);
+    const std::string json(glb.bytes + json_start, glb.bytes + json_start + size);
+    must(pk::glb::parse_json(json.c_str()).is_object(), "a GLB has well-formed JSON");
+}
+
 // Gives each piece of scratch memory an allocation of its own.
 struct SeparateScratch : pk_meter {
     SeparateScratch() : pk_meter{} {
@@ -246,6 +275,7 @@ inline bool use_unchecked_file(std::vector<uint8_t> bytes) {
     for (uint32_t cache = 0; cache < cache_count; cache++) {
         if (!use_cache(file, *scene, cache)) return false;
     }
+    use_glb(file, *scene);
     return true;
 }
 

@@ -48,4 +48,16 @@ inline ByteSpan bytes_of_cache(const pk_file& file, const pk_scene& scene, uint3
     return all.is_spent() ? ByteSpan{} : all.span(all.varint());
 }
 
+// Calls `visit` with each node and its mesh.
+template <class Visit>
+void read_nodes(HeaderReader& reader, const pk_scene& scene, uint32_t count, Visit visit) {
+    for (uint32_t i = 0, node = 0; i < count; i++, node++) {
+        const uint32_t gap = reader.varint();
+        if (!reader.require(gap < scene.node_count - node)) return;
+        const int32_t item = scene.nodes[node += gap].item;
+        if (!reader.require(item >= 0 && scene.items[item].mesh)) return;
+        visit(node, *scene.items[item].mesh);
+    }
+}
+
 }  // namespace pk::cache

@@ -37,18 +37,6 @@ struct Workspace {
     NormalScratch normals;
 };
 
-// Calls `visit` with each node and its mesh.
-template <class Visit>
-void read_nodes(HeaderReader& reader, const pk_scene& scene, uint32_t count, Visit visit) {
-    for (uint32_t i = 0, node = 0; i < count; i++, node++) {
-        const uint32_t gap = reader.varint();
-        if (!reader.require(gap < scene.node_count - node)) return;
-        const int32_t item = scene.nodes[node += gap].item;
-        if (!reader.require(item >= 0 && scene.items[item].mesh)) return;
-        visit(node, *scene.items[item].mesh);
-    }
-}
-
 // Leaves `reader` before the nodes.
 bool read_outline(HeaderReader& reader, const pk_scene& scene, size_t size, Outline& outline) {
     constexpr uint32_t most_vertices = 1 << 28;

@@ -7,6 +7,11 @@
 namespace packer::gltf {
 namespace {
 
+bool ends_with_any(std::string_view key, std::span<const std::string_view> endings) {
+    return std::ranges::any_of(endings,
+                               [&](std::string_view ending) { return ends_with(as_text(key), as_text(ending)); });
+}
+
 // In an unknown extension, a whole number may be an index unless its key says otherwise.
 bool names_an_amount(std::string_view key) {
     constexpr std::string_view endings[] = {"angle",  "color",     "colour",   "count",   "distance", "factor",
@@ -69,10 +74,10 @@ bool is_known_extension(std::string_view name) {
                                              "VRMC_materials_",  "KHR_texture_transform", "MOZ_lightmap",
                                              "MSFT_packing_"};
     const auto is_linked = [&](const ExtensionLink& link) {
-        return link.extension == name || (link.list && link.owner() == name);
+        return link.extension == name || (link.list && link.owner == name);
     };
     return std::ranges::any_of(families, [&](std::string_view family) { return name.starts_with(family); }) ||
-           std::ranges::any_of(extension_links(), is_linked);
+           std::ranges::any_of(extension_links, is_linked);
 }
 
 nlohmann::json ExtensionReader::read(const Json& owner, const Reach& reach,
@@ -119,7 +124,8 @@ void ExtensionReader::skip_top_level() const {
 std::optional<nlohmann::json> ExtensionReader::follow(const std::string& name, const Json& extension,
                                                       const Reach& reach) {
     const bool is_known = is_known_extension(name);
-    const bool has_links = std::ranges::count(extension_links(), name, &ExtensionLink::extension) > 0;
+    const bool has_links =
+        std::ranges::any_of(extension_links, [&](const ExtensionLink& link) { return link.extension == name; });
     // One with a top-level part refers to that, by index or by name.
     if (!extension.is_object() || (!has_links && document_.root()["extensions"][name.c_str()])) return std::nullopt;
     if (!has_links) {
@@ -128,13 +134,13 @@ std::optional<nlohmann::json> ExtensionReader::follow(const std::string& name, c
     }
     nlohmann::json kept = extension.value(), unfollowed = kept;
     std::set<std::string_view> owners;
-    for (const ExtensionLink& link : extension_links()) {
+    for (const ExtensionLink& link : extension_links) {
         if (link.extension != name) continue;
         const nlohmann::json::json_pointer path(link.path);
         if (!kept.contains(path) || (!kept[path].is_number_unsigned() && kept[path] == -1)) continue;
         if (!follow_link(link, kept[path], reach)) return std::nullopt;
         unfollowed[path] = link.list ? kept[path] : nullptr;
-        if (link.list) owners.insert(link.owner());
+        if (link.list) owners.insert(link.owner);
     }
     if (may_hold_index(unfollowed, name, is_known, {})) return std::nullopt;
     drawn_on_.merge(owners);
@@ -144,7 +150,7 @@ std::optional<nlohmann::json> ExtensionReader::follow(const std::string& name, c
 bool ExtensionReader::follow_link(const ExtensionLink& link, nlohmann::json& index, const Reach& reach) {
     if (!link.list) return reach.nodes && !index.is_object() && renumber_nodes(index, *reach.nodes);
     const nlohmann::json& lists = document_.root()["extensions"].value();
-    const nlohmann::json::json_pointer path(link.list);
+    const nlohmann::json::json_pointer path = nlohmann::json::json_pointer() / link.owner / link.list;
     if (!lists.contains(path) || !lists[path].is_array() || !is_index_in(index, lists[path].size())) return false;
     index = lists[path][index.get<size_t>()];
     return index.is_object();
