@@ -6,5 +6,8 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': ['error', { destructuring: 'all' }] } },
   { files: ['formats/web/**', 'samples/web/**', 'tests/web/**'], languageOptions: { globals: globals.browser } },
-  { files: ['samples/web/serve.js', 'scripts/**', 'tests/**'], languageOptions: { globals: globals.node } },
+  {
+    files: ['formats/web/*.js', 'samples/web/serve.js', 'scripts/**', 'tests/**'],
+    languageOptions: { globals: globals.node },
+  },
 ];

@@ -23,7 +23,7 @@ const types = {
 };
 
 /** @param {Record<string, string>} folders by the first word of a path */
-async function serve(folders) {
+export async function serve(folders) {
   const server = createServer(async (request, response) => {
     try {
       const [, first, ...rest] = new URL(request.url ?? '', 'http://localhost').pathname.split('/');
@@ -44,13 +44,12 @@ export async function openSite(dist) {
   const folder = mkdtempSync(path.join(tmpdir(), 'packer-web-'));
   const file = (/** @type {string} */ name) => path.join(folder, name);
   writeFileSync(file('package.json'), '{ "type": "module" }'); // as the package's own says
-  symlinkSync(path.join(root, 'node_modules'), file('node_modules')); // for its dependency
+  symlinkSync(path.join(root, 'node_modules'), file('node_modules')); // for three.js
   if (!dist) run(path.join(root, 'formats/web/build'), (dist = file('dist')));
   run('python3', path.join(root, 'samples/game/make_robot.py'), file('robot.gltf'));
 
   const { server, origin } = await serve({
     three: path.join(root, 'node_modules/three'),
-    zstddec: path.join(root, 'node_modules/zstddec'),
     'packer-web': dist,
     files: folder,
     tests: path.join(root, 'tests'),
@@ -68,6 +67,7 @@ export async function openSite(dist) {
   return {
     dist,
     origin,
+    browser,
     page,
     errors,
     file,

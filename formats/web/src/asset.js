@@ -1,177 +1,162 @@
-// A loaded pk_scene as JavaScript values. Fields mean what they do in packer.h; an index of -1 means none.
-import { readCaches } from './cache.js';
+// Gives a loaded file's contents their methods. These run on the calling thread, in a decoder that starts at the first
+// call: a page can hold only about a hundred of those, and any number of assets.
+import { Heap, importsWith } from './heap.js';
 import * as structs from './structs.js';
 
-/** @import { Heap } from './heap.js' */
-/** @import { Field } from './structs.js' */
+/** @import { Loaded } from './load.js' */
+/** @typedef {Loaded['contents']} Contents */
+/** @typedef {ReturnType<typeof structs.track.read>} TrackFacts */
+/** @typedef {Omit<TrackFacts, 'keyCount'> & {times: Float32Array, values: Float32Array}} Track */
 
-/** @template T @param {Heap} heap @param {Field<T>} struct @param {number} address @param {number} count */
-const readAll = (heap, struct, address, count) => structs.arrayOf(struct, count).read(heap, address);
+/**
+ * Three floats for each vertex of each part in turn.
+ * @typedef {{positions: Float32Array, normals: Float32Array}} CacheVertices
+ */
 
-/** @param {Heap} heap @param {number} address of a pk_primitive */
-function readPrimitive(heap, address) {
-  const { attributes, attributeCount, indices, indexCount, faceSizes, ...primitive } = structs.primitive.read(
-    heap,
-    address,
-  );
-  const cornerCount = 3 * heap.runtime.pk_triangle_count(address);
-  return {
-    ...primitive,
-    /** The first is the positions. */
-    attributes: readAll(heap, structs.attribute, attributes, attributeCount).map(({ type, values, ...attribute }) => {
-      /** @type {{new (buffer: ArrayBuffer): Float32Array | Uint32Array | Int32Array, BYTES_PER_ELEMENT: number}} */
-      const Type = [Float32Array, Uint32Array, Int32Array][type];
-      return { ...attribute, values: heap.copy(Type, values, attribute.width * primitive.vertexCount) };
-    }),
-    /** The corners of each face in turn. */
-    indices: heap.copy(Uint32Array, indices, indexCount),
-    /** Null unless `faceSize` is 0. */
-    faceSizes: faceSizes ? heap.copy(Uint32Array, faceSizes, primitive.faceCount) : null,
-    /** The faces cut into triangles; empty for points and lines. */
-    triangles: heap.borrow([4 * cornerCount, 4 * indexCount], (triangles, scratch) => {
-      heap.runtime.pk_triangulate(address, triangles, scratch);
-      return heap.copy(Uint32Array, triangles, cornerCount);
-    }),
+/** @param {WebAssembly.Module} decoder @param {number} limit @param {Uint8Array | null} memory */
+function lazyHeap(decoder, limit, memory) {
+  /** @type {Heap} */
+  let heap;
+  return () => {
+    heap ??= new Heap(new WebAssembly.Instance(decoder, importsWith()), limit, memory);
+    memory = null;
+    return heap;
   };
 }
 
-/** @param {Heap} heap @param {number} address of a pk_mesh */
-function readMesh(heap, address) {
-  const { origin, primitives, primitiveCount } = structs.mesh.read(heap, address);
-  const read = (/** @type {unknown} */ _, /** @type {number} */ index) =>
-    readPrimitive(heap, primitives + index * structs.primitive.size);
-  return { origin, primitives: Array.from({ length: primitiveCount }, read) };
+/** @param {string} json @param {Float32Array} keys @returns {Track[]} */
+function splitTracks(json, keys) {
+  let at = 0;
+  const take = (/** @type {number} */ count) => keys.slice(at, (at += count));
+  return JSON.parse(json).map((/** @type {TrackFacts} */ { keyCount, ...track }) => ({
+    ...track,
+    times: take(keyCount),
+    values: take(keyCount * track.width),
+  }));
 }
 
-/** @param {Heap} heap @param {number} clip the address of a pk_clip @param {number} index */
-function readTrack(heap, clip, index) {
-  const { keyCount, ...track } = heap.borrow([structs.track.size], (result) => {
-    heap.runtime.pk_clip_track(result, clip, index);
-    return structs.track.read(heap, result);
-  });
-  return heap.borrow([4 * keyCount, 4 * keyCount * track.width], (times, values) => {
-    heap.runtime.pk_read_keys(clip, index, times, values);
-    return {
-      ...track,
-      times: heap.copy(Float32Array, times, keyCount),
-      values: heap.copy(Float32Array, values, keyCount * track.width),
-    };
-  });
+/** Its tracks are made when they are first read. @param {NonNullable<Contents['items'][number]['clip']>} clip */
+function createClip({ start, end, tracksJson, keys }) {
+  /** @type {Track[] | undefined} */
+  let tracks;
+  return {
+    start,
+    end,
+    get tracks() {
+      return (tracks ??= splitTracks(tracksJson, keys));
+    },
+    set tracks(others) {
+      tracks = others;
+    },
+  };
 }
 
-/** @param {Heap} heap @param {number} address of a pk_clip */
-function readClip(heap, address) {
-  const { start, end, trackCount } = structs.clip.read(heap, address);
-  return { start, end, tracks: Array.from({ length: trackCount }, (_, index) => readTrack(heap, address, index)) };
-}
-
-/** Each method throws if the recipe is of another kind. @param {Heap} heap @param {number} address of a pk_recipe */
-function readRecipe(heap, address) {
-  const recipe = structs.recipe.read(heap, address);
+/**
+ * Each method throws if the recipe is of another kind.
+ * @param {() => Heap} getHeap
+ * @param {NonNullable<Contents['items'][number]['recipe']>} recipe
+ */
+function createRecipe(getHeap, { address, ...recipe }) {
   const floats = 3 * recipe.vertexCount;
   return {
     ...recipe,
     /** Red, green, blue and alpha bytes, top row first. */
-    drawTexture: (width = recipe.width, height = recipe.height) =>
-      heap.borrow([4 * width * height], (pixels) => {
+    drawTexture(width = recipe.width, height = recipe.height) {
+      const heap = getHeap();
+      return heap.borrow([4 * width * height], (pixels) => {
         heap.check(heap.runtime.pk_draw_texture(address, width, height, pixels));
         return heap.copy(Uint8Array, pixels, 4 * width * height);
-      }),
-    sampleCamera: (/** @type {number} */ time) =>
-      heap.borrow([structs.camera.size], (camera) => {
+      });
+    },
+    /** @param {number} time */
+    sampleCamera(time) {
+      const heap = getHeap();
+      return heap.borrow([structs.camera.size], (camera) => {
         heap.check(heap.runtime.pk_sample_camera(address, time, camera));
         return structs.camera.read(heap, camera);
-      }),
-    /** The vertices of each primitive in turn. */
-    animateVertices: (/** @type {number} */ time) =>
-      heap.borrow([4 * floats, 4 * floats], (positions, normals) => {
+      });
+    },
+    /** The vertices of each primitive in turn. @param {number} time */
+    animateVertices(time) {
+      const heap = getHeap();
+      return heap.borrow([4 * floats, 4 * floats], (positions, normals) => {
         heap.check(heap.runtime.pk_animate_vertices(address, time, positions, normals));
         return {
           positions: heap.copy(Float32Array, positions, floats),
           normals: heap.copy(Float32Array, normals, floats),
         };
-      }),
+      });
+    },
   };
 }
 
-/** @param {Heap} heap @param {number} file of a pk_file @param {number} scene of its pk_scene @param {number} index */
-function readImage(heap, file, scene, index) {
-  const { size, ...image } = structs.image.read(
-    heap,
-    structs.scene.read(heap, scene).images + index * structs.image.size,
-  );
-  const info = heap.borrow([structs.imageInfo.size], (result) => {
-    heap.runtime.pk_describe_image(result, file, scene, index);
-    return structs.imageInfo.read(heap, result);
-  });
-  const data = heap.copy(Uint8Array, image.data, size);
-  const length = 4 * info.width * info.height;
+/** @param {() => Heap} getHeap @param {Contents['images'][number]} image */
+function createImage(getHeap, image) {
+  const { width, height } = image;
   return {
     ...image,
-    ...info,
-    /** Empty if it has a `format` but is stored apart, at `uri`. */
-    data,
     /** For the format 'texels': RGBA in rows from the top. @param {Uint8Array} bytes of one that is stored apart */
-    decodeTexels: (bytes = data) =>
-      heap.borrow([length], (pixels) => {
-        heap.check(heap.runtime.pk_decode_texels(heap.store(bytes), bytes.length, info.width, info.height, pixels));
-        return heap.copy(Uint8Array, pixels, length);
-      }),
+    decodeTexels(bytes = image.data) {
+      const heap = getHeap();
+      return heap.borrow([4 * width * height], (pixels) => {
+        heap.check(heap.runtime.pk_decode_texels(heap.store(bytes), bytes.length, width, height, pixels));
+        return heap.copy(Uint8Array, pixels, 4 * width * height);
+      });
+    },
   };
 }
 
-/** @param {Heap} heap @param {number} file of a pk_file @param {number} scene of its pk_scene @param {number} index */
-function readCoarserLevel(heap, file, scene, index) {
-  const level = heap.borrow([structs.level.size], (result) => {
-    heap.runtime.pk_coarser_level(result, file, scene, index);
-    return structs.level.read(heap, result);
-  });
-  return level.item < 0 ? null : level;
+/** @param {() => Heap} getHeap @param {Contents['caches'][number]} cache @param {number[]} clips each item's, or 0 */
+function createCache(getHeap, { address, ...cache }, clips) {
+  const floats = 3 * cache.vertexCount;
+
+  /** @param {CacheVertices | undefined} into @param {string} name of a function @param {number[]} values for it */
+  function fill(into = { positions: new Float32Array(floats), normals: new Float32Array(floats) }, name, ...values) {
+    const heap = getHeap();
+    return heap.borrow([4 * floats, 4 * floats], (positions, normals) => {
+      heap.runtime[name](address, ...values, positions, normals);
+      into.positions.set(new Float32Array(heap.view.buffer, positions, floats));
+      into.normals.set(new Float32Array(heap.view.buffer, normals, floats));
+      return into;
+    });
+  }
+
+  return {
+    ...cache,
+    /**
+     * The vertices in the scene's space, with nodes and skins applied. Going forward is quickest.
+     * @param {number} clip an item, or -1 for the rest pose
+     * @param {number} time
+     * @param {{loop?: boolean, into?: CacheVertices}} [options] `into` is an earlier result to write over
+     */
+    play(clip, time, { loop = false, into } = {}) {
+      if (!clips[clip] && clip !== -1) throw new RangeError(`packer: item ${clip} is not a clip`);
+      return fill(into, 'pk_play', clips[clip] ?? 0, time, Number(loop));
+    },
+    /**
+     * The vertices in their primitives' own space and before any skin, like those of a morph target at full weight.
+     * @param {number} frame
+     * @param {CacheVertices} [into] an earlier result to write over
+     */
+    readFrame(frame, into) {
+      if (!(frame >= 0 && frame < cache.frameCount)) throw new RangeError(`packer: the cache has no frame ${frame}`);
+      return fill(into, 'pk_read_frame', frame);
+    },
+  };
 }
 
-/** @param {Heap} heap @param {number} file of a pk_file @param {number} address of its pk_scene */
-export function readAsset(heap, file, address) {
-  const scene = structs.scene.read(heap, address);
+/** @param {Loaded} loaded */
+export function createAsset({ contents, decoder, limit, memory, methodsNeedMemory }) {
+  const getHeap = lazyHeap(decoder, limit, methodsNeedMemory ? memory : null);
+  const clips = contents.items.map(({ clip }) => clip?.address ?? 0);
   return {
-    name: scene.name,
-    extras: scene.extras,
-    gltf: scene.gltf,
-    items: readAll(heap, structs.item, scene.items, scene.itemCount).map((item, index) => ({
-      name: item.name,
-      extras: item.extras,
-      kind: item.kind,
-      targets: readAll(heap, structs.morphTarget, item.targets, item.targetCount),
-      mesh: item.mesh ? readMesh(heap, item.mesh) : null,
-      coarserLevel: readCoarserLevel(heap, file, address, index),
-      clip: item.clip ? readClip(heap, item.clip) : null,
-      recipe: item.recipe ? readRecipe(heap, item.recipe) : null,
+    ...contents,
+    items: contents.items.map((item) => ({
+      ...item,
+      clip: item.clip && createClip(item.clip),
+      recipe: item.recipe && createRecipe(getHeap, item.recipe),
     })),
-    /** The files that were packed together, each with the indices of its items. They lie right after the items. */
-    inputs: readAll(heap, structs.input, scene.items + scene.itemCount * structs.item.size, scene.inputCount).map(
-      ({ name, items, itemCount }) => ({ name, items: heap.copy(Uint32Array, items, itemCount) }),
-    ),
-    /** A parent comes before its children. Without nodes, each mesh is shown once, untransformed. */
-    nodes: readAll(heap, structs.node, scene.nodes, scene.nodeCount).map(({ rest, fineTranslation, ...node }) => ({
-      ...node,
-      ...rest,
-      hidden: node.hidden > 0,
-      translation: rest.translation.map((value, axis) => value + fineTranslation[axis]),
-      matrix: node.matrix ? heap.copy(Float32Array, node.matrix, 16) : null,
-      weights: node.weights ? heap.copy(Float32Array, node.weights, node.weightCount) : null,
-    })),
-    skins: readAll(heap, structs.skin, scene.skins, scene.skinCount).map(({ jointCount, ...skin }) => ({
-      ...skin,
-      joints: heap.copy(Uint32Array, skin.joints, jointCount),
-      inverseBinds: heap.copy(Float32Array, skin.inverseBinds, 16 * jointCount),
-    })),
-    materials: readAll(heap, structs.material, scene.materials, scene.materialCount).map(
-      ({ textureCount, ...material }) => ({
-        ...material,
-        doubleSided: material.doubleSided > 0,
-        textures: readAll(heap, structs.texture, material.textures, textureCount),
-      }),
-    ),
-    images: Array.from({ length: scene.imageCount }, (_, index) => readImage(heap, file, address, index)),
-    caches: readCaches(heap, file, address),
+    images: contents.images.map((image) => createImage(getHeap, image)),
+    caches: contents.caches.map((cache) => createCache(getHeap, cache, clips)),
   };
 }

@@ -3,19 +3,32 @@
 const pageBytes = 65536;
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
+/** Only packer-fast.wasm has this import, and only a load calls it. @param {(...values: number[]) => number} zstd */
+export const importsWith = (zstd = () => 0) => ({ host: { zstd } });
+
 export class Heap {
   #memory;
   #limit;
 
-  /** @param {WebAssembly.Instance} instance @param {number} limit bytes of memory that it may grow to */
-  constructor({ exports }, limit) {
+  /**
+   * @param {WebAssembly.Instance} instance
+   * @param {number} limit bytes of memory that it may grow to
+   * @param {Uint8Array | null} [saved] what `save` gave in an instance of the same module, to go on from there
+   */
+  constructor({ exports }, limit, saved) {
     /** The functions of packer.h. @type {Record<string, (...values: number[]) => number>} */
     this.runtime = /** @type {any} */ (exports);
     this.#memory = /** @type {WebAssembly.Memory} */ (exports.memory);
     this.#limit = limit;
     /** @type {number} */
-    this.top = /** @type {WebAssembly.Global} */ (exports.__heap_base).value;
+    this.top = saved ? 0 : /** @type {WebAssembly.Global} */ (exports.__heap_base).value;
     this.view = new DataView(this.#memory.buffer);
+    if (saved) this.store(saved);
+  }
+
+  /** All its state, which can pass to another thread. */
+  save() {
+    return this.copy(Uint8Array, 0, this.top);
   }
 
   /** @param {number} bytes */

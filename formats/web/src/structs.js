@@ -1,4 +1,5 @@
-// The structs of packer.h, packer_recipe.h and packer_cache.h as they lie in 32-bit WebAssembly memory, field by field.
+// The structs of formats/include as they lie in 32-bit WebAssembly memory, field by field.
+// __NO_SIDE_EFFECTS__ lets a bundle leave out those that it does not read.
 
 /** @import { Heap } from './heap.js' */
 /** @template T @typedef {{size: number, read: (heap: Heap, address: number) => T}} Field */
@@ -18,20 +19,23 @@ const json = { size: 4, read: (heap, address) => JSON.parse(text.read(heap, addr
 const pointer = unsigned;
 
 /** @template T @param {Field<T>} field @param {number} count @returns {Field<T[]>} */
-export const arrayOf = (field, count) => ({
+export const arrayOf = /* @__NO_SIDE_EFFECTS__ */ (field, count) => ({
   size: field.size * count,
   read: (heap, address) => Array.from({ length: count }, (_, index) => field.read(heap, address + index * field.size)),
 });
 
 /** @template {string} const T @param {T[]} names @returns {Field<T>} */
-const oneOf = (...names) => ({ size: 4, read: (heap, address) => names[unsigned.read(heap, address)] });
+const oneOf = /* @__NO_SIDE_EFFECTS__ */ (...names) => ({
+  size: 4,
+  read: (heap, address) => names[unsigned.read(heap, address)],
+});
 
 /**
  * @template {Record<string, Field<unknown>>} T
  * @param {T} fields
  * @returns {Field<{[Name in keyof T]: ReturnType<T[Name]['read']>}> & {fields: T}}
  */
-const struct = (fields) => ({
+const struct = /* @__NO_SIDE_EFFECTS__ */ (fields) => ({
   fields,
   size: Object.values(fields).reduce((sum, field) => sum + field.size, 0),
   read(heap, address) {
@@ -46,6 +50,7 @@ const struct = (fields) => ({
 });
 
 const vector = arrayOf(float, 3);
+const interpolation = oneOf('step', 'linear');
 
 export const attribute = struct({
   values: pointer,
@@ -79,7 +84,7 @@ export const clip = struct({ start: float, end: float, trackCount: unsigned });
 export const track = struct({
   node: unsigned,
   property: oneOf('translation', 'rotation', 'scale', 'weights', 'visibility'),
-  interpolation: oneOf('step', 'linear'),
+  interpolation,
   keyCount: unsigned,
   width: unsigned,
 });
@@ -197,7 +202,7 @@ export const take = struct({
   clip: unsigned,
   firstFrame: unsigned,
   frameCount: unsigned,
-  interpolation: track.fields.interpolation,
+  interpolation,
 });
 
 export const player = struct({
@@ -210,3 +215,6 @@ export const player = struct({
 });
 
 export const camera = struct({ position: vector, forward: vector, up: vector, fieldOfView: float });
+
+export const glbNote = struct({ name: text, change: unsigned, amount: float });
+export const glb = struct({ bytes: pointer, size: unsigned, meshes: pointer, notes: pointer, noteCount: unsigned });

@@ -1,11 +1,12 @@
-// Geometry caches in three.js. A short one becomes a morph target for each frame, which the GPU blends. A long one is
-// decoded as it plays.
-import * as THREE from 'three';
-import { createGeometry } from './geometry.js';
+// Geometry caches in three.js. A short one is a morph target for each frame in the GLB, which the GPU blends. A long
+// one streams: it is decoded as it plays.
+import { BufferAttribute, DynamicDrawUsage } from 'three';
 
+/** @import { TypedArray } from 'three' */
+/** @import { CacheVertices } from '../asset.js' */
 /** @import { Asset, Cache } from '../decode.js' */
-/** @import { CacheVertices } from '../cache.js' */
-/** @import { Drawable } from './scene.js' */
+/** @import { Drawable, Showing } from './plugin.js' */
+/** @typedef {{cache: Cache, drawables: Drawable[]}} Stream */
 
 /** A target takes a texture layer and a uniform vector. WebGL 2 promises 256 of each, and the shader needs others. */
 const mostTargets = 128;
@@ -17,61 +18,50 @@ const moved = /** @type {const} */ ([
   ['normal', 'normals'],
 ]);
 
-/** A primitive of one node, with a geometry of its own. */
-export class CachedPart {
-  #cache;
-  #frames;
-  #first;
-  /** @type {Drawable | undefined} */
-  #drawable;
+/** For each cache, whether it streams. @param {Asset} asset */
+export function chooseStreamed({ caches, items }) {
+  let room = mostMorphedVertices;
+  return caches.map(({ frameCount, vertexCount, parts }) => {
+    if (frameCount === 0) return false;
+    const size = frameCount * vertexCount;
+    if (frameCount > mostTargets || size > room || parts.some(({ item }) => items[item].targets.length > 0))
+      return true;
+    room -= size;
+    return false;
+  });
+}
 
-  /** @param {Asset} asset @param {Cache} cache @param {Cache['parts'][number]} part @param {FrameStream | null} frames */
-  constructor(asset, cache, { node, item, primitive, firstVertex }, frames) {
-    this.#cache = cache;
-    this.#frames = frames;
-    this.#first = 3 * firstVertex;
-    this.node = node;
-    this.primitive = primitive;
-    const { mesh, targets } = asset.items[item];
-    this.geometry = createGeometry(
-      /** @type {NonNullable<typeof mesh>} */ (mesh).primitives[primitive],
-      targets.length,
-    );
-    this.geometry.deleteAttribute('tangent'); // it would stay as at rest, and three.js can do without
-  }
-
-  /** @param {CacheVertices} vertices */
-  addTarget(vertices) {
-    for (const [name, field] of moved) {
-      const rest = this.geometry.attributes[name]?.array;
-      if (!rest) continue;
-      const offsets = vertices[field].slice(this.#first, this.#first + rest.length);
-      for (let index = 0; index < rest.length; index++) offsets[index] -= rest[index];
-      const targets = (this.geometry.morphAttributes[name] ??= []);
-      targets.push(Object.assign(new THREE.BufferAttribute(offsets, 3), { name: `frame_${targets.length}` }));
+/**
+ * Gives each node with frames a mesh of its own, so that its parts have names of their own, and takes its tangents:
+ * they would stay as at rest, and three.js can do without. Returns what `startStreams` needs.
+ * @param {any} json
+ * @param {Asset} asset
+ * @param {Showing[]} showings
+ * @param {boolean[]} streamed
+ */
+export function planCaches(json, asset, showings, streamed) {
+  const showingOf = new Map(showings.map((showing) => [showing.node, showing]));
+  for (const { frameCount, parts } of asset.caches) {
+    for (const { node, primitive } of frameCount > 0 ? parts : []) {
+      const holder = primitive === 0 && json.nodes[showingOf.get(node)?.holder ?? -1];
+      if (!holder) continue;
+      const mesh = structuredClone(json.meshes[holder.mesh]);
+      for (const { attributes } of mesh.primitives) delete attributes.TANGENT;
+      holder.mesh = json.meshes.push(mesh) - 1;
     }
   }
-
-  /** @param {Drawable} drawable of its geometry */
-  attach(drawable) {
-    this.#drawable = drawable;
-    if (this.#frames) addCacheFrame(drawable, this.#first, this.#frames);
-  }
-
-  /** @param {number} clip an item @param {number} start of that clip @returns {THREE.KeyframeTrack[]} */
-  createTracks(clip, start) {
-    const { takes, times, frameCount } = this.#cache;
-    const take = takes.find((each) => each.clip === clip && each.frameCount > 0);
-    if (!take || !this.#drawable) return [];
-    const frames = Array.from({ length: take.frameCount }, (_, key) => take.firstFrame + key);
-    const keyTimes = frames.map((frame) => times[frame] - start);
-    const mode = take.interpolation === 'step' ? THREE.InterpolateDiscrete : THREE.InterpolateLinear;
-    const { name } = this.#drawable;
-    if (this.#frames) return [new THREE.NumberKeyframeTrack(`${name}.cacheFrame`, keyTimes, frames, mode)];
-    const weights = new Float32Array(frames.length * frameCount);
-    frames.forEach((frame, key) => (weights[key * frameCount + frame] = 1));
-    return [new THREE.NumberKeyframeTrack(`${name}.morphTargetInfluences`, keyTimes, weights, mode)];
-  }
+  return asset.caches
+    .filter((_, index) => streamed[index])
+    .map((cache) => ({
+      cache,
+      parts: cache.parts.flatMap(({ node, item, primitive, firstVertex }) => {
+        // The GLB leaves out a primitive without faces.
+        const { primitives = [], origin = [] } = asset.items[item].mesh ?? {};
+        const place = primitives.filter(({ indices }) => indices.length > 0).indexOf(primitives[primitive]);
+        const showing = showingOf.get(node);
+        return showing && place >= 0 ? { showing, place, firstVertex, origin } : [];
+      }),
+    }));
 }
 
 /** Keeps the last even and the last odd frame, so that each is decoded once for all parts. */
@@ -105,16 +95,17 @@ class FrameStream {
  * @param {Drawable} drawable
  * @param {number} first of its floats in a frame
  * @param {FrameStream} frames
+ * @param {number[]} origin of its mesh
  */
-function addCacheFrame(drawable, first, frames) {
-  const { geometry } = drawable;
+function addCacheFrame(drawable, first, frames, origin) {
+  const geometry = (drawable.geometry = drawable.geometry.clone()); // other nodes may show the same
   const streams = moved.flatMap(([name, field]) => {
-    const rest = geometry.attributes[name]?.array;
-    if (!rest) return [];
-    const attribute = new THREE.BufferAttribute(rest.slice(), 3).setUsage(THREE.DynamicDrawUsage);
-    geometry.setAttribute(name, attribute);
-    return { rest, attribute, field };
+    const attribute = geometry.attributes[name];
+    if (!(attribute instanceof BufferAttribute)) return [];
+    return { rest: attribute.array.slice(), attribute: attribute.setUsage(DynamicDrawUsage), field };
   });
+  // The GLB has added the origin to the positions of a skinned mesh, as no node moves that.
+  const lacksOrigin = geometry.hasAttribute('skinIndex') && origin.some(Boolean);
   let shown = -1;
   const show = (/** @type {number} */ place) => {
     const blend = (shown = place) >= 0 && frames.around(place);
@@ -123,31 +114,31 @@ function addCacheFrame(drawable, first, frames) {
       else attribute.array.set(rest);
       attribute.needsUpdate = true;
     }
+    const positions = geometry.attributes.position.array;
+    for (let at = 0; blend && lacksOrigin && at < positions.length; at++) positions[at] += origin[at % 3];
     geometry.boundingBox = geometry.boundingSphere = null;
   };
   Object.defineProperty(drawable, 'cacheFrame', { get: () => shown, set: show });
 }
 
-/** @param {Float32Array} from @param {Float32Array} to @param {number} share @param {THREE.TypedArray} result */
+/** @param {Float32Array} from @param {Float32Array} to @param {number} share @param {TypedArray} result */
 function mix(from, to, share, result) {
   for (let index = 0; index < result.length; index++) result[index] = from[index] + (to[index] - from[index]) * share;
 }
 
-/** The parts of all caches that have frames. The others are plain skinned meshes. @param {Asset} asset */
-export function createCachedParts(asset) {
-  let room = mostMorphedVertices;
-  return asset.caches.flatMap((cache) => {
-    if (cache.frameCount === 0) return [];
-    const size = cache.frameCount * cache.vertexCount;
-    const hasOwnTargets = cache.parts.some(({ item }) => asset.items[item].targets.length > 0);
-    const frames = cache.frameCount > mostTargets || size > room || hasOwnTargets ? new FrameStream(cache) : null;
-    const parts = cache.parts.map((part) => new CachedPart(asset, cache, part, frames));
-    if (frames) return parts;
-    room -= size;
-    for (let frame = 0, vertices; frame < cache.frameCount; frame++) {
-      vertices = cache.readFrame(frame, vertices);
-      for (const part of parts) part.addTarget(vertices);
-    }
-    return parts;
+/**
+ * @param {ReturnType<typeof planCaches>} plans
+ * @param {(node: number) => Drawable[]} drawnBy
+ * @returns {Stream[]}
+ */
+export function startStreams(plans, drawnBy) {
+  return plans.map(({ cache, parts }) => {
+    const frames = new FrameStream(cache);
+    const drawables = parts.map(({ showing, place, firstVertex, origin }) => {
+      const drawable = drawnBy(showing.holder)[place];
+      addCacheFrame(drawable, 3 * firstVertex, frames, origin);
+      return drawable;
+    });
+    return { cache, drawables };
   });
 }

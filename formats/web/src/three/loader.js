@@ -1,26 +1,25 @@
-// A three.js loader for .pk files, to use as you would GLTFLoader.
-import { FileLoader, Loader, LoaderUtils } from 'three';
-import { decode } from '../decode.js';
-import { loadImages } from './images.js';
-import { createMaterial, MaterialVariants } from './materials.js';
-import { SceneBuilder } from './scene.js';
+// A three.js loader for .pk files: GLTFLoader itself, given the file's GLB.
+import { FileLoader } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { decodeForLoader } from '../decode.js';
+import { chooseStreamed } from './caches.js';
+import { PackerPlugin } from './plugin.js';
 
 /** @import * as THREE from 'three' */
+/** @import { GLTF, GLTFParser } from 'three/addons/loaders/GLTFLoader.js' */
 /** @import { Asset, DecodeOptions } from '../decode.js' */
 
 /**
- * @typedef {object} PackerModel
- * @property {THREE.Group} scene
- * @property {THREE.AnimationClip[]} animations
+ * @typedef {object} PackerFields
  * @property {THREE.Object3D[]} nodes In the file's order.
  * @property {(THREE.Mesh | THREE.Points | THREE.LineSegments)[]} meshes One for each primitive of each node and level of detail.
  * @property {THREE.Skeleton[]} skins
  * @property {THREE.Material[]} materials Those that the meshes use.
- * @property {Asset} asset All that the file holds, as `decode` returns it.
+ * @property {Asset} asset All that the file holds, as `decode` returns it, beside glTF's `copyright` and `version`.
  */
+/** @typedef {GLTF & PackerFields} PackerModel */
 
-/** @extends {Loader<PackerModel>} */
-export class PackerLoader extends Loader {
+export class PackerLoader extends GLTFLoader {
   /** @type {DecodeOptions} */
   #options = {};
 
@@ -30,6 +29,8 @@ export class PackerLoader extends Loader {
     return this;
   }
 
+  // `load` and `loadAsync` are here only for their types.
+
   /**
    * @override
    * @param {string} url
@@ -37,44 +38,60 @@ export class PackerLoader extends Loader {
    * @param {(event: ProgressEvent) => void} [onProgress]
    * @param {(error: unknown) => void} [onError]
    */
-  load(url, onLoad, onProgress, onError = console.error) {
-    this.manager.itemStart(url); // so that the manager waits for the decoding too
-    this.#download(this.path + url, onProgress)
-      .then((data) => this.parseAsync(data, this.resourcePath || LoaderUtils.extractUrlBase(this.path + url)))
-      .then(onLoad, (error) => {
-        onError(error);
-        this.manager.itemError(url);
-      })
-      .finally(() => this.manager.itemEnd(url));
+  load(url, onLoad, onProgress, onError) {
+    super.load(url, /** @type {(gltf: GLTF) => void} */ (onLoad), onProgress, onError);
   }
 
-  /** @param {string} url @param {(event: ProgressEvent) => void} [onProgress] */
-  async #download(url, onProgress) {
+  /** @override @param {string} url @param {(event: ProgressEvent) => void} [onProgress] */
+  loadAsync(url, onProgress) {
+    return /** @type {Promise<PackerModel>} */ (super.loadAsync(url, onProgress));
+  }
+
+  /**
+   * @override
+   * @param {ArrayBuffer | Uint8Array | string} data
+   * @param {string} path
+   * @param {(model: PackerModel) => void} onLoad
+   * @param {(error: any) => void} [onError]
+   */
+  parse(data, path, onLoad, onError = console.error) {
+    this.parseAsync(data, path).then(onLoad).catch(onError);
+  }
+
+  /**
+   * @override
+   * @param {ArrayBuffer | Uint8Array | string} data Text is refused; GLTFLoader's type has it.
+   * @param {string} [path] The address of the file's folder, with its last slash, for images that are stored apart.
+   * @returns {Promise<PackerModel>}
+   */
+  async parseAsync(data, path) {
+    if (typeof data === 'string') throw new TypeError('packer: a .pk file is bytes, not text');
+    const folder = path || this.resourcePath;
+    const options = { ...this.#options, path: folder, readImage: (/** @type {string} */ url) => this.#download(url) };
+    const { glb, ...file } = await decodeForLoader(data, options, chooseStreamed);
+
+    /** @type {PackerPlugin | undefined} */
+    let plugin;
+    const addPlugin = (/** @type {GLTFParser} */ parser) => (plugin = new PackerPlugin(parser, file));
+    /** @type {GLTF} */
+    const gltf = await new Promise((resolve, reject) => {
+      this.register(addPlugin); // for this file alone: `parse` has made its plugins when it returns
+      try {
+        super.parse(glb, folder, resolve, reject);
+      } finally {
+        this.unregister(addPlugin);
+      }
+    });
+    return /** @type {PackerPlugin} */ (plugin).finish(gltf);
+  }
+
+  /** @param {string} url */
+  async #download(url) {
     const data = await new FileLoader(this.manager)
       .setRequestHeader(this.requestHeader)
       .setWithCredentials(this.withCredentials)
       .setResponseType('arraybuffer')
-      .loadAsync(url, onProgress);
+      .loadAsync(url);
     return /** @type {ArrayBuffer} */ (data);
-  }
-
-  /**
-   * @param {ArrayBuffer | Uint8Array} data
-   * @param {string} path The address of the file's folder, with its last slash, for images that are stored apart.
-   * @returns {Promise<PackerModel>}
-   */
-  async parseAsync(data, path = this.resourcePath) {
-    const asset = await decode(data, this.#options);
-    const images = await loadImages(asset, (url) => this.#download((path || './') + url));
-    const builder = new SceneBuilder(
-      asset,
-      new MaterialVariants(asset.materials.map((source) => createMaterial(source, images))),
-    );
-    const { scene, nodes, meshes, skins } = builder;
-    const animations = asset.items.flatMap(({ name, clip }, index) =>
-      clip ? builder.createClip(name || `clip_${index}`, clip, index) : [],
-    );
-    const materials = [...new Set(meshes.flatMap((mesh) => mesh.material))];
-    return { scene, animations, nodes, meshes, skins, materials, asset };
   }
 }

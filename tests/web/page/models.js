@@ -1,4 +1,4 @@
-// The half of the tests that runs in the browser. three.js's own GLTFLoader is the reference.
+// Poses and pictures of models, in the browser. three.js's own GLTFLoader is the reference.
 import { PackerLoader } from 'packer-web/three';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
@@ -127,17 +127,9 @@ export async function describe([url]) {
     meshes: meshes.map((mesh) => mesh.type),
     joints: skins.map((skin) => skin.bones.length),
     materials: materials.map((material) => [material.name, /** @type {any} */ (material).normalMap?.image.width ?? 0]),
+    maps: materials.map((material) => /** @type {any} */ (material).map?.image.width ?? 0),
     clips: animations.map((clip) => clip.name),
   };
-}
-
-/** The files of the package and of zstd that the page has fetched, once it has loaded a model. @param {string[]} urls */
-export async function downloadsFor([url]) {
-  await load(url);
-  return performance
-    .getEntriesByType('resource')
-    .filter(({ name }) => /\/(packer-web|zstddec)\//.test(name))
-    .map(({ name }) => name.split('/').at(-1));
 }
 
 /** The triangles that are drawn from each of some distances. @param {string[]} words an address, then the distances */
@@ -149,4 +141,31 @@ export async function trianglesFrom([url, ...distances]) {
     return renderer.info.render.triangles;
   });
   return { triangles, kind: scene.children[0].type };
+}
+
+/** How many LODs there are, and how far the first clip moves each level of the first. @param {string[]} urls */
+export async function describeLevels([url]) {
+  const { scene, animations } = await new PackerLoader().loadAsync(url);
+  const lods = /** @type {THREE.LOD[]} */ (scene.getObjectsByProperty('isLOD', true));
+  const boxes = () => {
+    scene.updateMatrixWorld();
+    return lods[0].levels.map(({ object }) => new THREE.Box3().setFromObject(object, true));
+  };
+  const rest = boxes();
+  const mixer = new THREE.AnimationMixer(scene);
+  for (const clip of animations.slice(0, 1)) mixer.clipAction(clip).play().time = 0.6 * clip.duration;
+  mixer.update(0);
+  const motions = boxes().map(
+    ({ min, max }, level) => min.distanceTo(rest[level].min) + max.distanceTo(rest[level].max),
+  );
+  return { lods: lods.length, levels: rest.length, motions };
+}
+
+/** The first key's time, or null, and the duration of each clip. @param {string[]} urls */
+export async function spansOfClips([url]) {
+  const { animations } = await load(url);
+  return animations.map(({ tracks, duration }) => [
+    tracks.length ? Math.min(...tracks.map(({ times }) => times[0])) : null,
+    duration,
+  ]);
 }

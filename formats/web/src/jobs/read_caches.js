@@ -1,12 +1,7 @@
 // The geometry caches of a loaded scene, each in a player of packer_cache.h. Their frames stay packed until asked for.
-import * as structs from './structs.js';
+import * as structs from '../structs.js';
 
-/** @import { Heap } from './heap.js' */
-
-/**
- * Three floats for each vertex of each part in turn.
- * @typedef {{positions: Float32Array, normals: Float32Array}} CacheVertices
- */
+/** @import { Heap } from '../heap.js' */
 
 /** Returns the address of a pk_player. @param {Heap} heap @param {number} file @param {number} scene @param {number} index */
 function startPlayer(heap, file, scene, index) {
@@ -26,20 +21,11 @@ function startPlayer(heap, file, scene, index) {
 function readCache(heap, file, scene, index) {
   const address = startPlayer(heap, file, scene, index);
   const { parts, takes, partCount, takeCount, vertexCount, frameCount } = structs.player.read(heap, address);
-  const { items, nodes, itemCount } = structs.scene.read(heap, scene);
+  const { items, nodes } = structs.scene.read(heap, scene);
   const itemAt = (/** @type {number} */ item) => structs.item.read(heap, items + item * structs.item.size);
-  const floats = 3 * vertexCount;
-
-  /** @param {CacheVertices | undefined} into @param {(positions: number, normals: number) => void} write */
-  const fill = (into = { positions: new Float32Array(floats), normals: new Float32Array(floats) }, write) =>
-    heap.borrow([4 * floats, 4 * floats], (positions, normals) => {
-      write(positions, normals);
-      into.positions.set(new Float32Array(heap.view.buffer, positions, floats));
-      into.normals.set(new Float32Array(heap.view.buffer, normals, floats));
-      return into;
-    });
 
   return {
+    address,
     vertexCount,
     frameCount,
     /** What it moves: each is the primitive of that index in the mesh of a node. */
@@ -59,26 +45,6 @@ function readCache(heap, file, scene, index) {
         heap.view.setFloat32(times + 4 * frame, heap.runtime.pk_frame_time(address, frame), true);
       return heap.copy(Float32Array, times, frameCount);
     }),
-    /**
-     * The vertices in the scene's space, with nodes and skins applied. Going forward is quickest.
-     * @param {number} clip an item, or -1 for the rest pose
-     * @param {number} time
-     * @param {{loop?: boolean, into?: CacheVertices}} [options] `into` is an earlier result to write over
-     */
-    play(clip, time, { loop = false, into } = {}) {
-      const played = clip >= 0 && clip < itemCount ? itemAt(clip).clip : 0;
-      if (!played && clip !== -1) throw new RangeError(`packer: item ${clip} is not a clip`);
-      return fill(into, (...arrays) => heap.runtime.pk_play(address, played, time, Number(loop), ...arrays));
-    },
-    /**
-     * The vertices in their primitives' own space and before any skin, like those of a morph target at full weight.
-     * @param {number} frame
-     * @param {CacheVertices} [into] an earlier result to write over
-     */
-    readFrame(frame, into) {
-      if (!(frame >= 0 && frame < frameCount)) throw new RangeError(`packer: the cache has no frame ${frame}`);
-      return fill(into, (...arrays) => heap.runtime.pk_read_frame(address, frame, ...arrays));
-    },
   };
 }
 
