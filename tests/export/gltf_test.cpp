@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "lib/measure/mesh_error.h"
 #include "lib/pixels/image_files.h"
 #include "lib/scene/sampling.h"
@@ -114,6 +116,19 @@ TEST(Gltf, ShearBecomesTwoTransforms) {
     const Scene back = through_file(sheared_scene(), "a.gltf");
     EXPECT_FALSE(back.nodes.at(0).matrix || back.nodes.at(1).matrix);
     EXPECT_LT(measure_vertices(sheared_scene(), back).position.worst, 1e-6);
+}
+
+TEST(Gltf, AnyMatrixIsSplitWithoutLoss) {
+    std::mt19937 random(1);
+    const auto any = [&] { return Vec3(random() % 5, random() % 5, random() % 5) - 2.0; };
+    for (int trial = 0; trial < 200; trial++) {
+        // Some are flat, or only a line.
+        const Vec3 x = any(), y = trial % 4 == 0 ? x * 0.5 : any(), z = trial % 8 == 0 ? Vec3(0) : any();
+        const Mat4 matrix(Vec4(x, 0), Vec4(y, 0), Vec4(z, 0), Vec4(1, 2, 3, 1));
+        const Mat4 back = world_matrices(through_file({.nodes = {{.matrix = matrix}}}, "a.glb").nodes).back();
+        for (int column = 0; column < 4; column++)
+            EXPECT_LT(glm::distance(back[column], matrix[column]), 5e-6) << trial;
+    }
 }
 
 TEST(Gltf, OneChannelSpansEachClipAndJumpsStayJumps) {

@@ -236,6 +236,22 @@ TEST(PackedCaches, MorphsUnderASkinHoldBetweenTheirKeysToo) {
         EXPECT_LE(gap_of_points(all_shown(source, source.clips[1], time), playing.at(time)), 2e-3) << time;
 }
 
+TEST(PackedCaches, TwoNodesOfOneMeshUnpackEachWithItsOwnFrames) {
+    const TemporaryFolder folder;
+    Scene scene = worm(2, 3);
+    scene.nodes.push_back({.name = "twin", .rest = {Vec3(0, 0, 3)}, .mesh = 0});
+    scene.clips[1].channels.push_back({6, Property::weights, Interpolation::linear, {0, 1}, {1, -1}});
+    const Path path = save(scene, folder / "worm.glb");
+    const Scene source = import_file(path).scene;
+    const Scene unpacked =
+        AsUnpacked(Playing(PackRun({path}, {{"--as-cache", "true"}, {"--error", "2mm"}})).file).scene;
+    for (const double time : {0.0, 0.37, 1.0}) {
+        EXPECT_LE(
+            gap_of_points(all_shown(source, source.clips[1], time), all_shown(unpacked, unpacked.clips.at(1), time)),
+            2e-3);
+    }
+}
+
 TEST(PackedCaches, ALongOneUnpacksInProportionToItsFrames) {
     const Baked baked({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, "f 1 2 3\n", 600, flutter);
     const AsUnpacked unpacked(Playing(baked.pack({{"--error", "0.002"}, {"--without", "skins"}})).file);

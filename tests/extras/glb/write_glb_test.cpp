@@ -44,7 +44,7 @@ LoadedFile packed(const Scene& scene, const Layer& settings) {
 Scene painted_sheet(int side) {
     Scene scene = sheet_scene(2);
     Bytes values;
-    for (int at = 0; at < side * side * 3; at++) values.push_back(uint8_t(at / 3 % side + 60 * (at % 3)));
+    for (int at = 0; at < side * side * 3; at++) values.push_back(uint8_t(at / 3 % side * 40 + 60 * (at % 3)));
     scene.images = {{"paint", encode_png(values, side, side, 3)}};
     scene.materials = {{.textures = {{.image = 0}}}};
     scene.meshes[0].primitives[0].material = 0;
