@@ -239,6 +239,10 @@ TEST(PackedCaches, MorphsUnderASkinHoldBetweenTheirKeysToo) {
 TEST(PackedCaches, TwoNodesOfOneMeshUnpackEachWithItsOwnFrames) {
     const TemporaryFolder folder;
     Scene scene = worm(2, 3);
+    scene.nodes.back().skin = -1;
+    std::erase_if(scene.meshes[0].primitives[0].attributes, [](const Attribute& attribute) {
+        return attribute.semantic == Semantic::joints || attribute.semantic == Semantic::weights;
+    });
     scene.nodes.push_back({.name = "twin", .rest = {Vec3(0, 0, 3)}, .mesh = 0});
     scene.clips[1].channels.push_back({6, Property::weights, Interpolation::linear, {0, 1}, {1, -1}});
     const Path path = save(scene, folder / "worm.glb");

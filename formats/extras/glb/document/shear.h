@@ -28,13 +28,14 @@ inline SplitMatrix split_shear(const float* matrix) {
             move_up(*map);
         }
     }
-    // The shortest column, which may have no direction, comes last.
+    // The longest column comes first. The others may be no more than what floats left of nothing.
     for (uint32_t step = 0; step < 2; step++) {
-        if (length(stretch.z) > length(stretch.x) || length(stretch.z) > length(stretch.y))
+        if (length(stretch.x) < length(stretch.y) || length(stretch.x) < length(stretch.z))
             move_up(stretch), move_up(turn);
     }
-    const Vector x = unit_or(stretch.x, perpendicular(unit_or(stretch.y, {0, 1, 0})));
-    const Vector y = unit_or(reject(stretch.y, x), perpendicular(x));
+    const Vector x = unit_or(stretch.x, {1, 0, 0});
+    const Vector across = length(stretch.y) < length(stretch.z) ? cross(stretch.z, x) : reject(stretch.y, x);
+    const Vector y = length(across) > 1e-6f * length(stretch.x) ? unit(across) : perpendicular(x);
     return {conjugate(rotation_of(turn)),
             rotation_of({x, y, {}, {}}),
             {dot(stretch.x, x), dot(stretch.y, y), dot(stretch.z, cross(x, y))}};
