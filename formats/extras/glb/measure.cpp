@@ -61,7 +61,7 @@ private:
     void add_work(uint64_t size) { extent_.work = greatest(extent_.work, size + 64); }
     template <class T>
     void add_table(uint64_t count) {
-        add(extent_.tables, product(count, sizeof(T) + 8));
+        add(extent_.tables, product(count, sizeof(T[1]) + 8));
     }
 
     void add_name(const char* name, const char* extras) {

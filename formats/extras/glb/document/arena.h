@@ -16,7 +16,8 @@ public:
     // Null if it does not fit. Each array takes a multiple of 4 bytes, and one of larger elements may skip 4 more.
     template <class T>
     T* take(uint64_t count) {
-        const uint64_t gap = alignof(T) > 4 ? uintptr_t(next_) & 4 : 0, size = (count * sizeof(T) + 3) & ~uint64_t(3);
+        const uint64_t gap = alignof(T) > 4 ? uintptr_t(next_) & 4 : 0,
+                       size = (count * sizeof(T[1]) + 3) & ~uint64_t(3);
         if (count >> 48 || gap + size > uint64_t(end_ - next_)) {
             *ran_out_ = true;
             return nullptr;
