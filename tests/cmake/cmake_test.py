@@ -88,6 +88,7 @@ class BuildSystems(FolderTest):
         [deb] = self.folder.glob("packer_*.deb")
         self.assertIn("libassimp", run("dpkg-deb", "--field", deb, "Depends"))
         run("dpkg-deb", "--extract", deb, self.folder / "root")
+        self.assertTrue(list(self.folder.glob("root/usr/**/libpacker_runtime_shared.so.1")))
         source = self.project("find_package(packer REQUIRED)", 'packer_add_assets(load_mesh "art/red plate.obj")')
         configure(source, self.folder / "build", f"-DCMAKE_PREFIX_PATH={self.folder}/root/usr")
         run("cmake", "--build", self.folder / "build")
@@ -108,6 +109,9 @@ class BuildSystems(FolderTest):
         self.assertNotRegex((build / "CMakeCache.txt").read_text(), "assimp|CLI11|zstd|meshoptimizer|GTest")
         run("cmake", "--build", build)
         self.expect_loads(build, "red plate.pk")
+        self.assertEqual(list(build.rglob("*.so")), [])
+        self.assertNotIn("Building", run("cmake", "--build", build, "--target", "packer_runtime_shared"))
+        self.assertEqual([path.name for path in build.rglob("*.so")], ["libpacker_runtime_shared.so"])
 
 
 if __name__ == "__main__":
