@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <nlohmann/json.hpp>
 #include <random>
 
 #include "lib/measure/mesh_error.h"
@@ -190,6 +191,57 @@ TEST(Gltf, NoMapReadsUvsThatItsPrimitiveLacks) {
     ASSERT_EQ(maps.size(), 1u);
     EXPECT_EQ(maps[0].slot, Slot::emissive);
     EXPECT_EQ(maps[0].uv_set, 0u);
+}
+
+// Of the words that mean something to the writer, in any arrangement.
+nlohmann::json any_json(std::mt19937& random, int depth) {
+    constexpr const char* keys[] = {"index",
+                                    "texCoord",
+                                    "extras",
+                                    "extensions",
+                                    "texture",
+                                    "sampler",
+                                    "image",
+                                    "camera",
+                                    "light",
+                                    "maps",
+                                    "variants",
+                                    "materials",
+                                    "name",
+                                    "packet",
+                                    "shape",
+                                    "collider",
+                                    "KHR_xmp_json_ld",
+                                    "OMI_physics_body",
+                                    "KHR_texture_transform",
+                                    "pbrMetallicRoughness",
+                                    "extensionsRequired",
+                                    "KHR_materials_anisotropy",
+                                    "",
+                                    "\""};
+    const uint32_t kind = depth == 0 ? random() % 2 : random() % 8;
+    if (kind == 0) return random() % 3;
+    if (kind == 1) return keys[random() % std::size(keys)];
+    nlohmann::json json = kind == 2 ? nlohmann::json::array() : nlohmann::json::object();
+    for (uint32_t count = random() % 7; count > 0; count--) {
+        const nlohmann::json member = any_json(random, depth - 1);
+        json.is_array() ? json.push_back(member) : void(json[keys[random() % std::size(keys)]] = member);
+    }
+    return json;
+}
+
+TEST(Gltf, WhateverASceneCarriesFitsTheNeedAndStaysJson) {
+    std::mt19937 random(1);
+    for (int trial = 0; trial < 300; trial++) {
+        Scene scene = furnished_scene();
+        scene.images.pop_back();
+        scene.materials[0].textures[2].image = 1;
+        for (std::string* text : {&scene.gltf, &scene.nodes[0].gltf, &scene.materials[0].gltf, &scene.meshes[0].extras,
+                                  &scene.materials[0].textures[1].gltf, &scene.materials[0].textures[2].gltf})
+            *text = any_json(random, 1 + trial % 5).dump(trial % 2 ? -1 : 0);
+        scene.meshes[0].targets = {{"named"}};
+        EXPECT_TRUE(nlohmann::json::accept(exported_text(scene, "a.gltf"))) << trial;
+    }
 }
 
 TEST(Gltf, KeepsCamerasLightsExtrasAndExtensions) {
