@@ -121,3 +121,10 @@ export async function listParts([url]) {
     ],
   };
 }
+
+/** The name of each mesh's material, after some code has run. @param {string[]} words an address, and code that uses `model` */
+export async function materialsAfter([url, code]) {
+  const model = await new PackerLoader().loadAsync(url);
+  await new Function('model', `return (async () => {${code}})()`)(model);
+  return model.meshes.flatMap(({ material }) => material).map(({ name }) => name);
+}

@@ -44,6 +44,11 @@ test('recipes give meshes and textures', async () => {
   const pixels = wing.items.find((item) => item.recipe?.kind === 'texture')?.recipe?.drawTexture(32, 16);
   assert.equal(pixels?.length, 32 * 16 * 4);
   assert.ok(new Set(pixels).size > 20);
+  const flap = wing.items.find((item) => item.recipe?.kind === 'animatedMesh')?.recipe;
+  const tops = [0, 0.5].map((time) =>
+    Math.max(...(flap?.animateVertices(time).positions.filter((_, at) => at % 3 === 1) ?? [])),
+  );
+  assert.ok(tops[0] > tops[1] + 0.1, `the wings reach ${tops}`);
 });
 
 test('a cache plays any time and gives any frame, within its error', async () => {

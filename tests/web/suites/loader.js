@@ -4,6 +4,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { cloth, decodeFile, file, golden, inModule, pack, packCloth, robot } from '../fixture.js';
+import { snippet } from '../project.js';
 import { packer, root, run } from '../site.js';
 
 const inPage = inModule('models.js');
@@ -38,6 +39,15 @@ test('material extensions, lights, cameras and variants arrive', async () => {
   assert.deepEqual([sign.material.type, sun.type, bulb.type], ['MeshBasicMaterial', 'DirectionalLight', 'PointLight']);
   assert.deepEqual([glass.variants.day.name, glass.variants.night.name], ['lacquer', 'night']);
   assert.deepEqual([cameras.length, copyright], [2, 'ours']);
+});
+
+test("the docs' code chooses a variant", async () => {
+  const names = await inspect(
+    'materialsAfter',
+    packCase('web/cases/shop.gltf'),
+    snippet('web.md', 'KHR_materials_variants'),
+  );
+  assert.deepEqual(names.slice(0, 2), ['night', 'lacquer']);
 });
 
 test("a program's plugins, KTX2 loader and manager serve as with GLTFLoader", async () => {
@@ -159,8 +169,14 @@ test('clips start at 0, whatever their source says', async () => {
 });
 
 test("a recipe's texture shows, and its `animate` and cloth play", async () => {
-  const wing = pack(path.join(root, 'samples/recipes/butterfly.pkr'), 'wing.pk');
-  assert.ok((await inPage('describe', '/files/wing.pk')).maps[0] > 1);
+  writeFileSync(
+    file('wing.pkr'),
+    `texture spots { size 16; color noise(uv * 4) }
+     material paint { color_map spots }
+     mesh wing { quad; subdivide flat; material paint; animate y * abs(p.x) * cos(tau * t) }`,
+  );
+  const wing = pack(file('wing.pkr'), 'wing.pk');
+  assert.deepEqual((await inPage('describe', '/files/wing.pk')).maps, [16]);
   writeFileSync(file('flag.pkr'), 'mesh flag { quad; subdivide 2 flat; cloth { pin p.x > 0.9 } }');
   for (const packed of [wing, pack(file('flag.pkr'), 'flag.pk')]) {
     const urls = ['pk', 'glb'].map((extension) => `/files/${path.parse(packed).name}.${extension}`);

@@ -36,6 +36,7 @@ test('loads at once each get their own result or error, and keep their bytes', a
 });
 
 test('a page holds more assets than it could hold decoders, and its workers end', async () => {
+  // Chromium refuses the 126th WebAssembly memory.
   assert.equal(await inPage('holdMany', '/tests/golden/texels-min.pk', '150'), 150);
   const workers = site.page.workers();
   assert.ok(workers.length <= 4);
