@@ -40,7 +40,7 @@ window.probe = async () => [
 /** @param {Site} site @param {string} folder */
 export function writeProject(site, folder) {
   mkdirSync(path.join(folder, 'public'), { recursive: true });
-  writeFileSync(path.join(folder, 'package.json'), '{ "private": true }');
+  writeFileSync(path.join(folder, 'package.json'), '{ "type": "module" }');
   writeFileSync(path.join(folder, 'index.html'), snippet('guide-web.md', '<!doctype html>'));
   writeFileSync(path.join(folder, 'main.js'), snippet('guide-web.md', 'PackerLoader') + probe);
   const robot = site.pack(site.file('robot.gltf'), 'guide.pk', '--error', '1mm', '--images', 'webp');
