@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 // Runs the Khronos validator on glTF files, prints each error, and exits with 1 if there was any. Run `npm ci` first.
+// It cannot see into meshopt-compressed views, so such a file is also validated with those decoded.
 // Usage: scripts/validate_gltf.mjs [--warnings] FILE...
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { decompressed } from './gltf_views.mjs';
 
 /** @typedef {{code: string, message: string, severity: number, pointer?: string}} Issue */
 
@@ -20,8 +22,11 @@ async function issuesOf(file) {
   const read = async (/** @type {string} */ path) => new Uint8Array(await readFile(path));
   const externalResourceFunction = (/** @type {string} */ uri) => read(join(dirname(file), decodeURIComponent(uri)));
   try {
-    const report = await validator.validateBytes(await read(file), { maxIssues: 0, externalResourceFunction });
-    return report.issues.messages;
+    const validate = async (/** @type {Uint8Array} */ bytes) =>
+      (await validator.validateBytes(bytes, { maxIssues: 0, externalResourceFunction })).issues.messages;
+    const issues = await validate(await read(file));
+    const plain = await decompressed(file);
+    return plain ? [...issues, ...(await validate(new Uint8Array(plain)))] : issues;
   } catch (error) {
     return [{ code: 'UNREADABLE', message: String(error), severity: 0 }];
   }

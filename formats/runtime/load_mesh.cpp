@@ -22,6 +22,7 @@ Surface read_mesh_parts(Coder& coder, Codec& codec, bool is_list) {
         coder.account(Topic::header);
         parts[i].cells = code_mesh_count<MeshStage::parts>(coder, MeshField::part_cells, 0);
         parts[i].surface = is_list ? code_list(coder, Surface{}) : codec.surface();
+        if constexpr (metered) coder.note_step(Topic::positions, parts[i].surface.vertex_count, parts[i].cells);
     }
     return coder.failed() ? Surface{} : join_parts(coder, parts, count);
 }
@@ -32,9 +33,11 @@ void read_mesh_batch(Coder& coder, Codec& codec, const MeshGrid& grid, uint32_t 
     const bool is_list = coder.template uses<MeshStage::lists>() && code_mesh_field(coder, MeshField::is_list, 0);
     Surface surface = read_mesh_parts(coder, codec, is_list);
     double unit = grid.cell();
+    Placements placements = {};
+    subdivision::Header header = {};
     if (coder.template uses<MeshStage::instances>() && !is_list) {
         coder.account(Topic::positions);
-        const Placements placements = code_placements(coder, Placements{});
+        placements = code_placements(coder, Placements{});
         if (placements.count && !coder.failed()) {
             surface = place_components(coder, surface, placements);
             unit *= double(power_of_two(-int32_t(placements.fraction_bits)));
@@ -42,7 +45,7 @@ void read_mesh_batch(Coder& coder, Codec& codec, const MeshGrid& grid, uint32_t 
     }
     if (coder.template uses<MeshStage::subdivision>() && !is_list) {
         coder.account(Topic::positions);
-        const subdivision::Header header = subdivision::code_header(coder, {});
+        header = subdivision::code_header(coder, {});
         if (header.levels && !coder.failed()) {
             surface = subdivision::read_subdivision(coder, surface, header);
             unit *= double(power_of_two(-int32_t(header.fraction_bits)));
@@ -52,6 +55,7 @@ void read_mesh_batch(Coder& coder, Codec& codec, const MeshGrid& grid, uint32_t 
 
     const Vertices vertices = codec.vertices(surface, float(unit), target_count);
     fill_positions(coder, vertices, surface, grid, unit);
+    if constexpr (metered) coder.note_batch({placements, surface, vertices, grid.cell(), is_list, header.levels != 0});
     if (coder.failed()) return;
     const bool shared = built<MeshStage::shared_surfaces> && count > 1;
     pk_primitive several = {};

@@ -6,6 +6,21 @@
 
 #include "formats/codec/coder.h"
 
+namespace pk {
+struct Placements;
+struct Surface;
+struct Vertices;
+
+// What became of the parts of a mesh's batch. Their points are the first of `surface`, unless it is subdivided.
+struct BatchOutcome {
+    const Placements& placements;
+    const Surface& surface;
+    const Vertices& vertices;
+    double cell;
+    bool is_list, is_subdivided;
+};
+}  // namespace pk
+
 // How the tool watches a load; only a PK_METERED build looks at it.
 struct pk_meter {
     // From here on, bits go to `topic`. So far, `bytes` were read, of which a range coder has yet to spend log2(range)
@@ -20,6 +35,10 @@ struct pk_meter {
 
     // If set, this supplies each piece of scratch memory, zeroed, so that a sanitizer sees where each ends.
     void* (*supply)(pk_meter* meter, size_t bytes);
+
+    // If set, these hear how finely each part, attribute and curve was rounded; see Reader::note_step.
+    void (*note_step)(pk_meter* meter, pk::Topic topic, uint32_t index, double step);
+    void (*note_batch)(pk_meter* meter, const pk::BatchOutcome& batch);
 };
 
 namespace pk {
@@ -99,6 +118,15 @@ public:
         }
         if (require(work.loading <= work_left)) work_left -= work.loading;
         return !failed();
+    }
+
+    // `index` is the set of UVs, 1 for colours in sRGB, or the node of a curve. For a part it is the number of points,
+    // and the step is in cells.
+    void note_step(Topic topic, uint32_t index, double step) {
+        if (metered && meter_ && meter_->note_step && !failed()) meter_->note_step(meter_, topic, index, step);
+    }
+    void note_batch(const BatchOutcome& batch) {
+        if (metered && meter_ && meter_->note_batch && !failed()) meter_->note_batch(meter_, batch);
     }
 
 protected:

@@ -19,6 +19,15 @@ inline Topic topic_of(const Layer& layer) {
     return layer.is_morph() ? Topic::morphs : topics[layer.attribute.semantic];
 }
 
+// Tells the tool's meter how finely a layer was rounded. Exact floats have a step of 0.
+template <class Reader>
+void note_layer_step(Reader& reader, const Layer& layer) {
+    const pk_attribute& attribute = layer.attribute;
+    if (layer.is_joints() || (layer.is_morph() && attribute.semantic != PK_POSITION)) return;
+    reader.note_step(topic_of(layer), attribute.semantic == PK_COLOR ? layer.is_srgb != 0 : attribute.set,
+                     layer.divisor ? double(layer.step) / layer.divisor : 0);
+}
+
 // How `min` and `raw` code the bulk of a layer. `History` is the model of `min`.
 template <class Coder, class History = AttributeHistory>
 struct ProfileBulk {
@@ -69,6 +78,7 @@ public:
             Layer& layer = layers[i];
             coder_.account(Topic::header);
             code_header(coder_, layer, cell_, target_count);
+            if constexpr (metered && Coder::reads) note_layer_step(coder_, layer);
             coder_.account(topic_of(layer));
             code_wedges(layer, i);
             if (!coder_.require(uint64_t{layer.wedges.end} * (layer.width() + 1) < none)) return;

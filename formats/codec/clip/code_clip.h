@@ -93,6 +93,8 @@ void code_tracks(Coder& coder, const Batch& given, Batch& batch, CurveCoder<Code
         for (uint32_t component = 0; component < width && !coder.failed(); component++) {
             curves.code(curve_id(batch.property, node, component),
                         Coder::reads ? nullptr : &given.codes[track * width + component]);
+            if constexpr (metered && Coder::reads)
+                coder.note_step(topics[batch.property], node, step_of(batch.curves[track * width + component].step));
         }
     }
 }
