@@ -20,7 +20,10 @@ const { values, positionals } = parseArgs({
 });
 const [packer, corpus, ...packOptions] = positionals;
 const folder = mkdtempSync(join(tmpdir(), 'compress-sizes-'));
-const [reference, packed, output] = ['reference.glb', 'packed.pk', 'output.glb'].map((name) => join(folder, name));
+const [reference, slowed, packed, output] = ['reference.glb', 'slowed.glb', 'packed.pk', 'output.glb'].map((name) =>
+  join(folder, name),
+);
+const fourWeights = ['--max-weights', '4']; // as gltfpack and three.js keep no more
 
 const run = (/** @type {string} */ program, /** @type {string[]} */ ...words) =>
   execFileSync(program, words, { stdio: 'pipe' });
@@ -32,7 +35,21 @@ const gzipped = (/** @type {string} */ file) => gzipSync(readFileSync(file), { l
 function prepare(source) {
   if (!['.glb', '.gltf'].includes(extname(source))) {
     const fine = ['--error', '0.0001%', '--normal-error', '0.005', '--uv-bits', '20', '--skin-bits', '16'];
-    run(packer, 'pack', source, '-o', packed, '--profile', 'raw', '--effort', '0', '--drop', 'images', ...fine);
+    run(
+      packer,
+      'pack',
+      source,
+      '-o',
+      packed,
+      '--profile',
+      'raw',
+      '--effort',
+      '0',
+      '--drop',
+      'images',
+      ...fine,
+      ...fourWeights,
+    );
     run(packer, 'unpack', packed, '-o', reference);
     return source;
   }
@@ -46,10 +63,32 @@ function prepare(source) {
   return reference;
 }
 
+/** gltfpack samples at 100 Hz at most, which misses the keys of faster clips. So it gets those slowed to 60 Hz, and its
+ * result is played faster. Returns by how much. @param {Model} truth */
+function slowForGltfpack(truth) {
+  const rates = truth.clips.flatMap((clip) =>
+    clip.tracks.map(({ times }) => (times.length - 1) / (times[times.length - 1] - times[0]) || 0),
+  );
+  const factor = Math.max(...rates) > 100 ? Math.max(...rates) / 60 : 1;
+  const { json, binary } = readGltf(reference);
+  const inputs = (json.animations ?? []).flatMap((/** @type {{samplers: {input: number}[]}} */ clip) =>
+    clip.samplers.map(({ input }) => input),
+  );
+  for (const input of new Set(inputs)) {
+    const accessor = json.accessors[input];
+    const start = (json.bufferViews[accessor.bufferView].byteOffset ?? 0) + (accessor.byteOffset ?? 0);
+    for (let at = start; at < start + 4 * accessor.count; at += 4)
+      binary.writeFloatLE(factor * binary.readFloatLE(at), at);
+    Object.assign(accessor, { min: [factor * accessor.min[0]], max: [factor * accessor.max[0]] });
+  }
+  writeFileSync(slowed, glbOf({ json, binary }));
+  return factor;
+}
+
 /** Names, materials and extras stay, as they do in ours. @param {Setting} setting */
 function gltfpack({ c = 2, ...bits }) {
   const words = Object.entries(bits).flatMap(([name, value]) => [`-${name}`, String(value)]);
-  run('gltfpack', '-i', reference, '-o', output, `-${'c'.repeat(c)}`, '-kn', '-km', '-ke', ...words);
+  run('gltfpack', '-i', slowed, '-o', output, `-${'c'.repeat(c)}`, '-kn', '-km', '-ke', ...words);
 }
 
 /** gltfpack drops the attributes that no material reads, so packer is told to. */
@@ -65,8 +104,9 @@ class Peer {
   /** @type {Map<string, {size: number, errors: Errors}>} */
   results = new Map();
 
-  /** @param {Judge} judge @param {Errors} limits */
-  constructor(judge, limits) {
+  /** @param {Judge} judge @param {Errors} limits @param {number} pace */
+  constructor(judge, limits, pace) {
+    this.pace = pace;
     this.judge = judge;
     this.limits = { ...limits };
     const paths = judge.source.clips.flatMap((clip) => clip.tracks.map((track) => track.name.split('.').at(-1)));
@@ -90,7 +130,9 @@ class Peer {
     let result = this.results.get(key);
     if (!result) {
       gltfpack(setting);
-      result = { size: gzipped(output), errors: this.judge.errors(await Model.load(output), enough) };
+      const model = await Model.load(output);
+      model.hasten(this.pace);
+      result = { size: gzipped(output), errors: this.judge.errors(model, enough) };
       this.results.set(key, result);
     }
     return result;
@@ -161,14 +203,16 @@ class Peer {
 
 /** @param {string} source */
 async function measure(source) {
-  run(packer, 'pack', prepare(source), '-o', packed, ...unreadAttributes(), ...packOptions);
+  const input = prepare(source);
+  const truth = await Model.load(reference);
+  const pace = slowForGltfpack(truth);
+  run(packer, 'pack', input, '-o', packed, ...unreadAttributes(), ...fourWeights, ...packOptions);
   run(packer, 'unpack', packed, '-o', output, '--compress');
   const ours = gzipped(output);
-  const [model, truth] = [await Model.load(output), await Model.load(reference)];
-  const errors = new Judge(truth, truth.size / 200).errors(model);
+  const errors = new Judge(truth, truth.size / 200).errors(await Model.load(output));
   if (!Object.values(errors).every(Number.isFinite)) throw new Error(`${source}: our file is not near its source`);
   const judge = new Judge(truth, Math.max(4 * errors.position, truth.size / 4000));
-  return { ours, errors, ...(await new Peer(judge, errors).search()) };
+  return { ours, errors, ...(await new Peer(judge, errors, pace).search()) };
 }
 
 try {

@@ -70,6 +70,14 @@ export class Model {
     this.size = Math.max(...new Box3().setFromPoints(places).getSize(new Vector3()).toArray());
   }
 
+  /** @param {number} pace */
+  hasten(pace) {
+    for (const clip of this.clips) {
+      for (const track of clip.tracks) track.times = track.times.map((time) => time / pace);
+      clip.resetDuration();
+    }
+  }
+
   /** Where the points are at each time; at rest without a clip of that name.
    * @param {string} name @param {number[]} times @param {Point[]} points */
   play(name, times, points) {

@@ -72,13 +72,13 @@ Bytes encode_triangles(std::span<const uint32_t> indices) {
     return coded;
 }
 
-size_t BufferWriter::add(Use use, const std::string& kind, Column column) {
+size_t BufferWriter::add(Use use, const std::string& kind, Column column, int rank) {
     Json accessor = accessor_json(column);
     const std::string contents = fmt::format("{} {} {} {}{}", int(use), int(column.filter), column.stride,
                                              accessor.dump(), text_of(column.bytes));
     const auto [known, is_new] = known_.try_emplace(contents, accessors_.size());
     if (!is_new) return known->second;
-    entries_[{use, kind, column.stride, column.filter}].push_back({accessors_.size(), kind, std::move(column.bytes)});
+    entries_[{use, kind, column.stride, column.filter}].push_back({accessors_.size(), rank, std::move(column.bytes)});
     accessors_.push_back(std::move(accessor));
     return known->second;
 }
@@ -87,8 +87,8 @@ size_t BufferWriter::add_vertices(const std::string& kind, Column column) {
     return add(Use::vertices, kind, std::move(column));
 }
 
-size_t BufferWriter::add_other(const std::string& kind, Column column) {
-    return add(Use::other, kind, std::move(column));
+size_t BufferWriter::add_other(const std::string& kind, Column column, int rank) {
+    return add(Use::other, kind, std::move(column), rank);
 }
 
 size_t BufferWriter::add_indices(std::span<const uint32_t> indices, bool as_triangles) {
@@ -159,7 +159,10 @@ void BufferWriter::add_view(const ViewKey& key, const std::vector<Entry>& entrie
 }
 
 Bytes BufferWriter::finish(Json& json) {
-    for (const auto& [key, entries] : entries_) add_view(key, entries);
+    for (auto& [key, entries] : entries_) {
+        std::ranges::stable_sort(entries, {}, &Entry::rank);
+        add_view(key, entries);
+    }
     for (size_t index = 0; index < files_.size(); index++) {
         views_[index]["byteOffset"] = binary_.size();
         append(binary_, files_[index]);

@@ -9,7 +9,7 @@ class BufferWriter {
 public:
     // These return an accessor, which equal data shares. Columns of one `kind`, such as "NORMAL", lie together.
     size_t add_vertices(const std::string& kind, Column column);
-    size_t add_other(const std::string& kind, Column column);
+    size_t add_other(const std::string& kind, Column column, int rank = 0);  // lower ranks come first
 
     // The codec of triangles may rotate their corners.
     size_t add_indices(std::span<const uint32_t> indices, bool as_triangles);
@@ -28,12 +28,12 @@ private:
 
     struct Entry {
         size_t accessor;
-        std::string kind;
+        int rank;
         Bytes bytes;
     };
     using ViewKey = std::tuple<Use, std::string, size_t, Filter>;
 
-    size_t add(Use use, const std::string& kind, Column column);
+    size_t add(Use use, const std::string& kind, Column column, int rank = 0);
     void add_view(const ViewKey& key, const std::vector<Entry>& entries);
 
     std::map<ViewKey, std::vector<Entry>> entries_;

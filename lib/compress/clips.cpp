@@ -28,13 +28,15 @@ Column as_scalars(Column weights) {
     return weights;
 }
 
+// A node's tracks from all clips lie together, near enough for gzip to find what they repeat.
 Json sampler_json(const QuantisedTrack& track, BufferWriter& writer) {
     constexpr const char* kinds[] = {"translation", "rotation", "scale", "weights"};
     const Rows times = {1, track.decoded.times};
     const Property property = track.decoded.property;
     return {{"input", writer.add_other("times", with_bounds(plain_column(times, Component::float32), times))},
             {"output", writer.add_other(kinds[int(property)],
-                                        property == Property::weights ? as_scalars(track.values) : track.values)}};
+                                        property == Property::weights ? as_scalars(track.values) : track.values,
+                                        track.decoded.node)}};
 }
 
 }  // namespace

@@ -25,7 +25,8 @@ Column exponential_column(const Rows& rows, std::span<const int> exponents) {
     Rows words = rows;
     for (size_t i = 0; i < words.values.size(); i++) {
         const int exponent = exponents[i / rows.width];
-        words.values[i] = uint32_t(exponent) << 24 | (uint32_t(std::lround(std::ldexp(rows.values[i], -exponent))) & 0xffffff);
+        words.values[i] =
+            uint32_t(exponent) << 24 | (uint32_t(std::lround(std::ldexp(rows.values[i], -exponent))) & 0xffffff);
     }
     Column column = plain_column(words, Component::uint32);
     column.component = Component::float32;

@@ -30,7 +30,7 @@ Vec3 fold(const OctahedralCode& code, double unit) {
     return glm::round(glm::normalize(Vec3(x + (x >= 0 ? under : -under), y + (y >= 0 ? under : -under), z)) * unit);
 }
 
-// Any code within the limit will do, so it takes those that compress: the one before, or one that has been used.
+// Any code within the limit will do, so it takes those that compress: the one before, even ones, or one in use.
 class DirectionCoder {
 public:
     DirectionCoder(double degrees, Component component)

@@ -13,7 +13,7 @@ struct Directions {
 // None turns by more than `degrees`, and equal ones stay equal. They stay floats if 16 bits are too few for that.
 Directions quantise_directions(const Rows& rows, double degrees);
 
-// A morph target's offsets, such that with `base.decoded` they give the directions that they did with `rows`.
+// A morph target's offsets, such that with `decoded` they give the directions that they did with `rows`.
 Column quantise_direction_offsets(const Rows& offsets, const Rows& rows, const Rows& decoded, double degrees);
 
 }  // namespace packer::compress

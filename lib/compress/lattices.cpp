@@ -154,7 +154,8 @@ Lattice fit_lattice(std::span<const Point> points, Lattice lattice) {
     constexpr double most_steps = (1 << 23) - 2, digits_kept = 1.0 / 1024;
     const double cell = commonest_cell(points), noise = digits_kept * lattice.cells->finest;
     if (lattice.is_scaled) {
-        for (int axis = 0; axis < 3; axis++) lattice.origin[axis] = shortest_within(grid_origin(points, axis, cell), noise);
+        for (int axis = 0; axis < 3; axis++)
+            lattice.origin[axis] = shortest_within(grid_origin(points, axis, cell), noise);
     }
     double reach = cell;
     for (const Point& point : points) {
@@ -162,10 +163,11 @@ Lattice fit_lattice(std::span<const Point> points, Lattice lattice) {
         reach = std::max({reach, far.x, far.y, far.z});
     }
     const auto holds = [&](const Point& point) {
-        return glm::distance(lattice.origin + lattice.step * nearest_steps(lattice, point), point.position + point.offset) <=
-               lattice.share * error_of_cell(point.cell);
+        return glm::distance(lattice.origin + lattice.step * nearest_steps(lattice, point),
+                             point.position + point.offset) <= lattice.share * error_of_cell(point.cell);
     };
-    lattice.step = lattice.is_scaled ? shortest_within(cell, noise * cell / reach) : std::exp2(std::floor(std::log2(cell)));
+    lattice.step =
+        lattice.is_scaled ? shortest_within(cell, noise * cell / reach) : std::exp2(std::floor(std::log2(cell)));
     for (; reach <= most_steps * lattice.step; lattice.step /= 2) {
         if (std::ranges::all_of(points, holds)) return lattice;
     }
@@ -221,7 +223,8 @@ std::vector<Lattice> choose_lattices(const Json& json, const Scene& scene, std::
             has_node = has_node || is_shown[mesh];
             keeps_units = keeps_units || has_volume(json, mesh);
         }
-        const Lattice lattice = fit_lattice(points, {.is_scaled = has_node && !keeps_units, .cells = cells, .share = share});
+        const Lattice lattice =
+            fit_lattice(points, {.is_scaled = has_node && !keeps_units, .cells = cells, .share = share});
         for (const size_t mesh : meshes) lattices[mesh] = lattice;
     }
     return lattices;

@@ -81,16 +81,16 @@ struct StepMeter : pk_meter {
 };
 
 // The default keeps layers apart however close they lie, with cells as fine as floats. A viewer's own arithmetic blurs
-// those, so in a mesh with coarser parts they count as a few floats wide.
+// those, so in a mesh with coarser parts they count as this share of its largest coordinate.
 Cells cells_of(std::span<const std::pair<Vec3, double>> vertices) {
-    constexpr double blurred_share = 0x1p-19;
+    constexpr double blurred_share = 0x1p-17;
     Cells cells;
-    Box box;
+    double reach = 0;
     for (const auto& [position, cell] : vertices) {
-        box.add(position);
+        reach = std::max({reach, std::abs(position.x), std::abs(position.y), std::abs(position.z)});
         cells.coarsest = std::max(cells.coarsest, cell);
     }
-    const double blurred = std::min(cells.coarsest, blurred_share * box.longest_side());
+    const double blurred = std::min(cells.coarsest, blurred_share * reach);
     cells.finest = cells.coarsest;
     for (const auto& [position, cell] : vertices) cells.finest = std::min(cells.finest, std::max(cell, blurred));
     if (cells.finest == cells.coarsest) return cells;

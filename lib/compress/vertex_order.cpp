@@ -53,13 +53,14 @@ VertexOrder given_order(const Primitive& primitive) {
     return {primitive.indices, same, same};
 }
 
-std::vector<VertexOrder> triangle_orders(const Primitive& primitive, std::span<const Rows> attributes, const VertexBytes& stored) {
+std::vector<VertexOrder> triangle_orders(const Primitive& primitive, std::span<const Rows> attributes,
+                                         const VertexBytes& stored) {
     const std::vector<uint32_t> firsts = first_equals(attributes);
     std::vector<uint32_t> welded, strips(primitive.indices.size());
     for (const uint32_t index : primitive.indices) welded.push_back(firsts[index]);
     meshopt_optimizeVertexCacheStrip(strips.data(), welded.data(), welded.size(), firsts.size());
-    if (getenv("ONLY")) return {in_order_of_use(walk_triangles(welded, stored, primitive.positions), firsts)};
-    return {in_order_of_use(std::move(strips), firsts), in_order_of_use(welded, firsts), in_order_of_use(walk_triangles(welded, stored, primitive.positions), firsts)};
+    return {in_order_of_use(std::move(strips), firsts), in_order_of_use(welded, firsts),
+            in_order_of_use(walk_triangles(welded, stored, primitive.positions), firsts)};
 }
 
 }  // namespace packer::compress

@@ -15,7 +15,7 @@ bool is_gltf(const Path& path) { return extension_of(path) == ".glb" || extensio
 Exported export_gltf(const pk::glb::Source& source, const Scene& scene, const Path& path, const GlbEdit& edit) {
     Exported exported = export_glb(source, scene.images, path);
     if (edit) edit(exported.files.back().bytes);
-    if (extension_of(path) == ".gltf") split_glb(exported, scene.images);
+    if (extension_of(path) == ".gltf") split_glb(exported, scene.images, !edit);
     return exported;
 }
 

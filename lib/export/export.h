@@ -16,7 +16,7 @@ struct Exported {
 // The scene as .glb, .gltf, .obj or .ply, by the extension of `path`. It writes nothing itself.
 Exported export_scene(const Scene& scene, const Path& path);
 
-// Changes a GLB before it is written, or split into a .gltf.
+// Changes a GLB before it is written, or split into a .gltf, which is then not indented.
 using GlbEdit = std::function<void(Bytes&)>;
 
 // The same for a file, whose glTF also has the motion of its recipes and caches. `scene` is what `unpack` gives of it,

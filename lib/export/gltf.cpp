@@ -103,7 +103,7 @@ Exported export_glb(pk::glb::Source source, const std::vector<Image>& images, co
     return exported;
 }
 
-void split_glb(Exported& exported, const std::vector<Image>& images) {
+void split_glb(Exported& exported, const std::vector<Image>& images, bool indents) {
     const OutputFile glb = std::move(exported.files.back());
     exported.files.pop_back();
     const GlbChunks chunks = chunks_of(glb.bytes);
@@ -114,7 +114,7 @@ void split_glb(Exported& exported, const std::vector<Image>& images) {
         json["buffers"][0]["uri"] = percent_encoded(buffer.filename().string());
         exported.files.push_back({buffer, {chunks.buffer.begin(), chunks.buffer.end()}});
     }
-    const std::string text = json.dump(1);
+    const std::string text = json.dump(indents ? 1 : -1);
     exported.files.push_back({glb.path, {text.begin(), text.end()}});
 }
 

@@ -12,7 +12,7 @@ namespace packer {
 Exported export_glb(pk::glb::Source source, const std::vector<Image>& images, const Path& path);
 
 // Makes a .gltf and its .bin of that GLB.
-void split_glb(Exported& exported, const std::vector<Image>& images);
+void split_glb(Exported& exported, const std::vector<Image>& images, bool indents);
 
 // The text of a GLB, and the bytes of its buffer.
 struct GlbChunks {
