@@ -52,6 +52,11 @@ std::vector<Output> outputs_of(const CLI::App& app, const Command& command) {
 
 }  // namespace
 
+Options options_named(Options table, const std::vector<std::string>& names) {
+    std::erase_if(table, [&](const Option& option) { return std::ranges::count(names, option.name) == 0; });
+    return table;
+}
+
 void Invocation::parse(const Options& options) {
     const Options all = options + Options{flag_option("--json", "Print the report as JSON", json),
                                           flag_option("-q,--quiet", "Print only warnings and errors", quiet)};

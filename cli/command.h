@@ -58,6 +58,9 @@ struct Invocation {
     void print_error(const std::string& message) const;
 };
 
+// Those of a table that a subcommand takes.
+Options options_named(Options table, const std::vector<std::string>& names);
+
 Report run_mesh(Invocation& invocation);
 Report run_anim(Invocation& invocation);
 Report run_pack(Invocation& invocation);
@@ -65,5 +68,6 @@ Report run_unpack(Invocation& invocation);
 Report run_embed(Invocation& invocation);
 Report run_inspect(Invocation& invocation);
 Report run_compare(Invocation& invocation);
+Report run_view(Invocation& invocation);
 
 }  // namespace packer

@@ -30,11 +30,6 @@ struct CompareRequest {
     ImportOptions import;
 };
 
-Options options_named(Options table, const std::vector<std::string>& names) {
-    std::erase_if(table, [&](const Option& option) { return std::ranges::count(names, option.name) == 0; });
-    return table;
-}
-
 void add_method_glob(const std::string& glob, CompareOptions& options) {
     const std::vector<std::string> names = method_names();
     if (std::ranges::none_of(names, [&](const std::string& name) { return matches_glob(glob, name); })) {

@@ -4,22 +4,12 @@
 #include "cli/terminal.h"
 #include "lib/base/error.h"
 #include "lib/base/wording.h"
-#include "lib/decode/byte_shares.h"
+#include "lib/report/inspection_json.h"
 
 namespace packer {
 namespace {
 
 constexpr int deepest_level = 3;  // items, their parts or joints, and their topics
-
-ReportJson share_json(const ByteShare& share, int depth) {
-    ReportJson json = {{"kind", share.kind}};
-    if (share.index >= 0) json["index"] = share.index;
-    if (!share.name.empty()) json["name"] = share.name;
-    json["bytes"] = share.bytes;
-    if (depth == 0) return json;
-    for (const ByteShare& child : share.children) json["children"].push_back(share_json(child, depth - 1));
-    return json;
-}
 
 std::string share_line(size_t bytes, size_t whole, const std::string& text) {
     return fmt::format("{:>{}} {:5.1f}%  {}", with_commas(bytes), with_commas(whole).size(),
@@ -55,14 +45,6 @@ std::string image_line(size_t index, const ListedImage& image) {
     return printable(line);
 }
 
-ReportJson listed_image_json(const ListedImage& image) {
-    ReportJson json = {{"name", image.name}, {"format", image.format}, {"bytes", image.bytes}};
-    if (image.facts.width) json.update({{"width", image.facts.width}, {"height", image.facts.height}});
-    if (image.facts.used_share > 0) json.update({{"error", image.facts.error}, {"used_share", image.facts.used_share}});
-    if (!image.uri.empty()) json["uri"] = image.uri;
-    return json;
-}
-
 std::string cache_line(size_t index, const Inspection& inspection) {
     const ListedCache& cache = inspection.caches[index];
     std::vector<std::string> clips;
@@ -72,12 +54,6 @@ std::string cache_line(size_t index, const Inspection& inspection) {
                                  cache.frames ? counted(cache.frames, "frame") : "no stored frames",
                                  fmt::join(clips, ", "), cache.coding(), counted(cache.bytes, "byte"),
                                  with_commas(cache.player_memory)));
-}
-
-ReportJson listed_cache_json(const ListedCache& cache) {
-    return {{"bytes", cache.bytes},   {"vertices", cache.vertices}, {"frames", cache.frames},
-            {"nodes", cache.nodes},   {"clips", cache.clips},       {"coding", cache.coding()},
-            {"joints", cache.joints}, {"modes", cache.modes},       {"player_memory", cache.player_memory}};
 }
 
 std::vector<std::string> inspection_lines(const Path& input, const Inspection& inspection, int depth) {
@@ -113,27 +89,9 @@ Report run_inspect(Invocation& invocation) {
                        [&](const std::string& text) { depth = parse_integer(text, 1, deepest_level); }}});
     const Inspection inspection = about_file(input, [&] { return inspect_pk(read_file(input)); });
 
-    ReportJson topics = ReportJson::object();
-    for (const ByteShare& topic : inspection.topics) topics[topic.kind] = topic.bytes;
-    ReportJson inputs = ReportJson::array();
-    for (const SceneInput& each : inspection.inputs) inputs.push_back({{"name", each.name}, {"items", each.items}});
-    ReportJson images = ReportJson::array();
-    for (const ListedImage& image : inspection.images) images.push_back(listed_image_json(image));
-    ReportJson caches = ReportJson::array();
-    for (const ListedCache& cache : inspection.caches) caches.push_back(listed_cache_json(cache));
-    return {.json = {{"input", input.string()},
-                     {"bytes", inspection.tree.bytes},
-                     {"profile", inspection.profile},
-                     {"version", inspection.version},
-                     {"blocks", inspection.blocks},
-                     {"stages", inspection.stages},
-                     {"memory", {{"kept", inspection.memory.kept}, {"scratch", inspection.memory.scratch}}},
-                     {"topics", topics},
-                     {"inputs", inputs},
-                     {"images", images},
-                     {"caches", caches},
-                     {"tree", share_json(inspection.tree, depth)}},
-            .lines = inspection_lines(input, inspection, depth)};
+    Report report{.json = {{"input", input.string()}}, .lines = inspection_lines(input, inspection, depth)};
+    report.json.update(inspection_json(inspection, depth));
+    return report;
 }
 
 }  // namespace packer

@@ -21,6 +21,8 @@ constexpr Command commands[] = {
      run_inspect},
     {"compare", "Tabulate sizes, errors and speeds beside other compressors, or check a .pk file against its source",
      "packer compare models/ --bits 12 --html report.html", run_compare},
+    {"view", "Show a .pk file in your browser, beside its source and with a map of the error",
+     "packer view hero.pk --against hero.fbx", run_view},
     {"embed", "Write a header with the data and a decoder cut down to what it uses",
      "packer embed statue.pk -o statue.h --trusted", run_embed, ".h"},
 };

@@ -11,7 +11,7 @@ find_package(meshoptimizer REQUIRED)
 find_package(nanoflann REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
-find_package(Poco REQUIRED COMPONENTS Foundation)
+find_package(Poco REQUIRED COMPONENTS Foundation Net)
 find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -41,6 +41,7 @@ target_link_libraries(packer_library PUBLIC
     nlohmann_json::nlohmann_json
     PNG::PNG
     Poco::Foundation
+    Poco::Net
     pugixml::pugixml
     TBB::tbb
     tomlplusplus::tomlplusplus

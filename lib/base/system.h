@@ -12,6 +12,9 @@ bool is_standard_output(const Path& path);
 
 bool standard_error_is_terminal();
 
+// The running program's own file, with links followed. Empty if the system does not tell.
+Path program_path();
+
 // Creates a file that must not exist yet, and returns once it is on the disk. If there is a file at `like`, the new one
 // gets its mode and, where the system permits, its owner.
 std::error_code write_new_file(const Path& path, ByteView bytes, const Path& like);

@@ -41,6 +41,11 @@ bool is_standard_output(const Path& path) {
 
 bool standard_error_is_terminal() { return ::isatty(STDERR_FILENO); }
 
+Path program_path() {
+    std::error_code ignored;
+    return std::filesystem::read_symlink("/proc/self/exe", ignored);
+}
+
 std::error_code write_new_file(const Path& path, ByteView bytes, const Path& like) {
     struct stat old = {};
     const bool replaces = ::stat(like.c_str(), &old) == 0;

@@ -8,7 +8,7 @@ import unittest
 
 from tests.support.programs import CASES, PACKER, FolderTest, run
 
-SUBCOMMANDS = ["mesh", "anim", "pack", "unpack", "inspect", "compare", "embed"]
+SUBCOMMANDS = ["mesh", "anim", "pack", "unpack", "inspect", "compare", "view", "embed"]
 QUADS = CASES / "quads_ngons_groups.obj"
 LOOP = CASES / "loop_mixed_channels_29_97fps.bvh"
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"

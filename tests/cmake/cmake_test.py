@@ -89,6 +89,8 @@ class BuildSystems(FolderTest):
         self.assertIn("libassimp", run("dpkg-deb", "--field", deb, "Depends"))
         run("dpkg-deb", "--extract", deb, self.folder / "root")
         self.assertTrue(list(self.folder.glob("root/usr/**/libpacker_runtime_shared.so.1")))
+        for name in ("viewer/index.html", "packer-web-0.1.0.tgz"):
+            self.assertTrue((self.folder / "root/usr/share/packer" / name).is_file(), name)
         source = self.project("find_package(packer REQUIRED)", 'packer_add_assets(load_mesh "art/red plate.obj")')
         configure(source, self.folder / "build", f"-DCMAKE_PREFIX_PATH={self.folder}/root/usr")
         run("cmake", "--build", self.folder / "build")

@@ -5,7 +5,8 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-TOP_TO_BOTTOM = ["cli", "report", "export", "compress", "pack", "embed", "recipe", "reduce", "mesh", "remesh", "anim",
+TOP_TO_BOTTOM = ["cli", "view", "report", "export", "compress", "pack", "embed", "recipe", "reduce", "mesh", "remesh",
+                 "anim",
                  "cache", "image", "nodes", "measure", "container", "decode", "import", "scene pixels", "base",
                  "formats"]
 

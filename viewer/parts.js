@@ -8,10 +8,9 @@ const goldenRatio = 0.618034; // steps of this size keep successive hues far apa
 /**
  * Vertices at one place count as connected, so a UV seam does not split a part.
  * @param {BufferGeometry} geometry
- * @param {number} faceSize
  * @param {{count: number}} parts how many have been coloured so far
  */
-export function partColors(geometry, faceSize, parts) {
+export function partColors(geometry, parts) {
   const positions = geometry.attributes.position;
   /** @type {Map<string, number>} */
   const firstAt = new Map();
@@ -26,7 +25,7 @@ export function partColors(geometry, faceSize, parts) {
   };
   const indices = geometry.index?.array ?? [];
   for (let corner = 0; corner < indices.length; corner++) {
-    leaders[leaderOf(indices[corner])] = leaderOf(indices[corner - (corner % faceSize)]);
+    leaders[leaderOf(indices[corner])] = leaderOf(indices[corner - (corner % 3)]);
   }
 
   /** @type {Color[]} */
