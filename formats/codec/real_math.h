@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/simd.h"
 
 namespace pk {
@@ -11,7 +12,7 @@ namespace pk {
 // 1 / sqrt(x) for x > 0, to within an ulp or two.
 inline float inverse_sqrt(float x) {
     // Halving the exponent's bits gives a first guess within 4%, and each Newton step squares the error.
-    float root = __builtin_bit_cast(float, 0x5f375a86u - (__builtin_bit_cast(uint32_t, x) >> 1));
+    float root = PK_BIT_CAST(float, 0x5f375a86u - (PK_BIT_CAST(uint32_t, x) >> 1));
     PK_UNROLLED for (int step = 0; step < 3; step++) root += root * (0.5f - 0.5f * x * root * root);
     return root;
 }
@@ -26,7 +27,7 @@ inline void normalise(float* values, uint32_t count) {
 }
 
 // 2^exponent, for exponents from -126 to 127.
-inline float power_of_two(int32_t exponent) { return __builtin_bit_cast(float, (uint32_t(exponent) + 127) << 23); }
+inline float power_of_two(int32_t exponent) { return PK_BIT_CAST(float, (uint32_t(exponent) + 127) << 23); }
 
 // Zero for x <= 0.
 inline float square_root(float x) { return x > 0 ? x * inverse_sqrt(x) : 0; }
@@ -75,8 +76,8 @@ constexpr float log_of_two = 0.693147181f;
 
 // The natural logarithm of x > 0.
 inline float logarithm(float x) {
-    const uint32_t bits = __builtin_bit_cast(uint32_t, x);
-    const float mantissa = __builtin_bit_cast(float, (bits & 0x7fffff) | 0x3f800000);
+    const uint32_t bits = PK_BIT_CAST(uint32_t, x);
+    const float mantissa = PK_BIT_CAST(float, (bits & 0x7fffff) | 0x3f800000);
     const float ratio = (mantissa - 1) / (mantissa + 1);
     return float(int32_t(bits >> 23) - 127) * log_of_two + 2 * odd_series(ratio, ratio * ratio);
 }

@@ -36,10 +36,12 @@ constexpr float first_weight = 0.3f, lightest_weight = 0.15f, heaviest_weight = 
 constexpr size_t prefetched_blocks = 3;
 
 template <class T>
-void prefetch(const T& object) {
+void prefetch([[maybe_unused]] const T& object) {
+#ifdef __GNUC__
     constexpr size_t line = 64;
     for (size_t offset = 0; offset < sizeof(T); offset += line)
         __builtin_prefetch(reinterpret_cast<const char*>(&object) + offset);
+#endif
 }
 
 }  // namespace
@@ -253,7 +255,8 @@ void ErrorField::reweigh(float rise, float fall, float rising_square) {
         const Float4 risen =
             smaller(cell.weight * rise * smaller(square * square, Float4{} + 2), Float4{} + heaviest_weight);
         const Float4 fallen = larger(cell.weight * fall, Float4{} + lightest_weight);
-        cell.weight = square > rising_square ? risen : square < well_under ? fallen : cell.weight;
+        cell.weight = if_less(Float4{} + rising_square, square, risen,
+                              if_less(square, Float4{} + well_under, fallen, cell.weight));
     }
 }
 

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "formats/codec/simd.h"
+
 namespace packer::anim {
 
 FrameCosts::FrameCosts(size_t frame_count) : frame_count_(frame_count), interest_(frame_count + 1) {
@@ -58,22 +60,20 @@ inline Float4 FrameCosts::on_grid(size_t frame, Float4 shift) const {
 }
 
 inline Float4 FrameCosts::fine_at(size_t frame, Float4 shift) const {
-    return ((shift < load4(&lowest[frame])) | (shift > load4(&highest[frame]))) ? fine : 0;
+    return if_outside(shift, load4(&lowest[frame]), load4(&highest[frame]), fine);
 }
 
 inline Float4 FrameCosts::cost_at(size_t frame, Float4 shift) const {
     const Float4 x = on_grid(frame, shift);
     Float4 cost = {};
-#pragma GCC unroll 8
-    for (size_t i = 1; i <= degree; i++) cost = (cost + load4(&terms[degree - i][frame])) * x;
+    PK_FULLY_UNROLLED for (size_t i = 1; i <= degree; i++) cost = (cost + load4(&terms[degree - i][frame])) * x;
     return cost + fine_at(frame, x);
 }
 
 inline void FrameCosts::settle(size_t frame, Float4 shift) {
     const Float4 x = on_grid(frame, shift);
     Float4 cost = {}, slope = {}, half_curvature = {};
-#pragma GCC unroll 8
-    for (size_t i = 1; i <= degree; i++) {
+    PK_FULLY_UNROLLED for (size_t i = 1; i <= degree; i++) {
         const Float4 sum = cost + load4(&terms[degree - i][frame]);
         half_curvature = half_curvature * x + slope;
         slope = slope * x + sum;

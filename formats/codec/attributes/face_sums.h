@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/real_math.h"
 #include "formats/codec/simd.h"
 
@@ -45,15 +46,14 @@ inline void set_unit(float* result, const float* vector) {
 
 // To within 0.2%, which is enough for a weight, in a third of the time of inverse_sqrt.
 inline float rough_inverse_sqrt(float x) {
-    const float root = __builtin_bit_cast(float, 0x5f375a86u - (__builtin_bit_cast(uint32_t, x) >> 1));
+    const float root = PK_BIT_CAST(float, 0x5f375a86u - (PK_BIT_CAST(uint32_t, x) >> 1));
     return root * (1.5f - 0.5f * x * root * root);
 }
 
 // Without a branch, which angles near a right one would defeat.
 inline float with_sign_of(float sign, float size) {
     constexpr uint32_t sign_bit = 1u << 31;
-    return __builtin_bit_cast(
-        float, (__builtin_bit_cast(uint32_t, sign) & sign_bit) | (__builtin_bit_cast(uint32_t, size) & ~sign_bit));
+    return PK_BIT_CAST(float, (PK_BIT_CAST(uint32_t, sign) & sign_bit) | (PK_BIT_CAST(uint32_t, size) & ~sign_bit));
 }
 
 // An angle of up to two right angles, in right angles, from any multiple of its sine and cosine; to within 0.0003.
@@ -79,8 +79,8 @@ struct CornerWeight {
     // Without a branch, so that several corners can be weighed side by side.
     float for_axis(uint32_t axis) const {
         const auto unless = [&](uint32_t bit, float factor) {
-            const uint32_t kept = axis & bit ? 0 : ~0u, one = __builtin_bit_cast(uint32_t, 1.0f);
-            return __builtin_bit_cast(float, (__builtin_bit_cast(uint32_t, factor) & kept) | (one & ~kept));
+            const uint32_t kept = axis & bit ? 0 : ~0u, one = PK_BIT_CAST(uint32_t, 1.0f);
+            return PK_BIT_CAST(float, (PK_BIT_CAST(uint32_t, factor) & kept) | (one & ~kept));
         };
         return unless(without_angle, angle) * unless(by_area, scale);
     }

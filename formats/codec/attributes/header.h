@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/codec/attributes/layer.h"
+#include "formats/codec/builtins.h"
 
 namespace pk::attributes {
 
@@ -60,8 +61,8 @@ void code_header(Coder& coder, Layer& layer, float cell, uint32_t target_count) 
     float step = 1;
     if (coder.template uses<MeshStage::morphs>()) {
         target = code(uint32_t(attribute.target + 1), uint32_t(before.target + 1));
-        const uint32_t usual_step = __builtin_bit_cast(uint32_t, semantic == PK_POSITION ? cell : 1.0f);
-        step = __builtin_bit_cast(float, code(__builtin_bit_cast(uint32_t, layer.step), usual_step));
+        const uint32_t usual_step = PK_BIT_CAST(uint32_t, semantic == PK_POSITION ? cell : 1.0f);
+        step = PK_BIT_CAST(float, code(PK_BIT_CAST(uint32_t, layer.step), usual_step));
     }
     attribute.target = int32_t(target - 1);
     layer.step = step;

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "formats/codec/attributes/directions.h"
+#include "formats/codec/builtins.h"
 
 namespace pk::attributes {
 
 inline float restore_value(int32_t value, float step, uint32_t divisor) {
-    return divisor ? float(value) / float(divisor) * step : __builtin_bit_cast(float, float_of_rank(value));
+    return divisor ? float(value) / float(divisor) * step : PK_BIT_CAST(float, float_of_rank(value));
 }
 
 // For rows of two columns.

@@ -1,6 +1,7 @@
 // A frame's offsets from the mesh are a sum of modes, each a field times a curve, and a field of the frame's own.
 #pragma once
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/cache/field.h"
 
 namespace pk::cache {
@@ -22,9 +23,9 @@ struct Curve {
 // A mode follows its neighbours alone. `field` has forgotten the misses of all but other modes.
 template <class Coder>
 void code_mode(Coder& coder, const Settings& settings, const Field& field, Mode& mode) {
-    const uint32_t bits = __builtin_bit_cast(uint32_t, mode.scale);
+    const uint32_t bits = PK_BIT_CAST(uint32_t, mode.scale);
     const auto code = [&](uint32_t value) { return uint32_t(code_integer(coder, table::modes, int32_t(value))); };
-    mode.scale = __builtin_bit_cast(float, code(bits >> 16) << 16);
+    mode.scale = PK_BIT_CAST(float, code(bits >> 16) << 16);
     for (int32_t& tap : mode.taps) tap = int32_t(code(uint32_t(tap)));
     mode.shift = at_most(code(mode.shift), Filter::most_shift);
     field.forget_values();

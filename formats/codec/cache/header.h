@@ -5,6 +5,7 @@
 // A header's coder has varint(value), real(value) and bytes(data, count).
 #pragma once
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/cache/symbols.h"
 
 namespace pk::cache {
@@ -52,7 +53,7 @@ struct Timeline {
         if (rate != 0) return start + float(frame) / rate;
         uint32_t bits = 0;
         for (uint32_t i = 4; i--;) bits = bits << 8 | times[4 * size_t(frame) + i];
-        return __builtin_bit_cast(float, bits);
+        return PK_BIT_CAST(float, bits);
     }
 };
 

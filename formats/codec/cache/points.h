@@ -1,6 +1,7 @@
 // A cache moves points. Vertices that only a seam or a material tells apart are one point, so they cannot part.
 #pragma once
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/cache/symbols.h"
 #include "formats/codec/mixer.h"
 #include "packer_cache.h"
@@ -21,7 +22,7 @@ struct Place {
 inline Place place_of(const pk_primitive& primitive, const pk_attribute* joints, size_t vertex) {
     const float* position = static_cast<const float*>(primitive.attributes[0].values) + 3 * vertex;
     Place place = {};
-    for (uint32_t axis = 0; axis < 3; axis++) place.words[axis] = __builtin_bit_cast(uint32_t, position[axis] + 0.0f);
+    for (uint32_t axis = 0; axis < 3; axis++) place.words[axis] = PK_BIT_CAST(uint32_t, position[axis] + 0.0f);
     if (joints && joints->width) place.words[3] = static_cast<const uint32_t*>(joints->values)[vertex * joints->width];
     return place;
 }

@@ -1,12 +1,13 @@
 // The bitstream of a clip. Each function reads `given`, which a reader points at the result that it is filling in.
 #pragma once
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/clip/code_curve.h"
 
 namespace pk::clips {
 
-inline uint32_t bits_of(float value) { return __builtin_bit_cast(uint32_t, value); }
-inline float float_of(uint32_t bits) { return __builtin_bit_cast(float, bits); }
+inline uint32_t bits_of(float value) { return PK_BIT_CAST(uint32_t, value); }
+inline float float_of(uint32_t bits) { return PK_BIT_CAST(float, bits); }
 inline bool is_time(float time) { return time > -1e30f && time < 1e30f; }
 
 template <class Coder>

@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/coder.h"
 #include "packer.h"
 
@@ -27,7 +28,7 @@ constexpr StepCode unit_step_code = 127 * codes_per_octave;
 constexpr StepCode least_step_code = unit_step_code - 64 * codes_per_octave;
 constexpr StepCode greatest_step_code = unit_step_code + 32 * codes_per_octave;
 
-inline float step_of(StepCode code) { return __builtin_bit_cast(float, code << step_code_shift); }
+inline float step_of(StepCode code) { return PK_BIT_CAST(float, code << step_code_shift); }
 
 // Names a curve across clips. The curves of a clip's first timeline come in the order of their ids. Those of visibility
 // wrap around to a translation's, so an encoder gives them timelines of their own.

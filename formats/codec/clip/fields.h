@@ -1,6 +1,7 @@
 // How a clip's numbers are coded: as varints in streams, or in `min` by mixing what their contexts have seen.
 #pragma once
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/clip/clip.h"
 #include "formats/codec/mixer.h"
 
@@ -28,7 +29,7 @@ constexpr Stream stream_of(Field field) { return first_clip_stream + uint32_t(fi
 using Log4 = int32_t;
 inline Log4 log_of(uint32_t value) {
     const float exact = float(int32_t(value < 1 << 20 ? value : 1 << 20) + 1);
-    return (__builtin_bit_cast(int32_t, exact) >> 19) - 127 * 16;
+    return (PK_BIT_CAST(int32_t, exact) >> 19) - 127 * 16;
 }
 
 inline uint32_t octaves_of(uint32_t value) { return uint32_t(log_of(value)) >> 4; }

@@ -2,6 +2,7 @@
 // "Mixing discrete probability distributions".
 #pragma once
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/fast/bins.h"
 #include "formats/codec/fast/vectors.h"
 
@@ -28,7 +29,7 @@ struct alignas(16) Distribution {
     uint16_t rate;
 
     // `prior` has the start of each symbol in 255ths, but for the first, where it has the rate.
-    void start_from(const uint8_t* __restrict prior) {
+    void start_from(const uint8_t* PK_RESTRICT prior) {
         for (int32_t i = 0; i < int32_t(symbol_count); i++)
             starts[i] = int16_t(prior[i] * prior_step + i * prior_floor);
         starts[0] = 0;

@@ -1,6 +1,7 @@
 // Small integer functions. None overflows, whatever a damaged file feeds it.
 #pragma once
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/coder.h"
 #include "formats/codec/simd.h"
 
@@ -14,7 +15,7 @@ constexpr uint32_t magnitude(int32_t value) { return value < 0 ? 0 - uint32_t(va
 constexpr int32_t with_sign(int32_t value, int32_t sign) { return wrapping_difference(value ^ sign, sign); }
 
 // The place of the highest bit, and 0 for 0.
-constexpr uint32_t octave(uint32_t value) { return 31 ^ uint32_t(__builtin_clz(value | 1)); }
+constexpr uint32_t octave(uint32_t value) { return 31 ^ uint32_t(PK_LEADING_ZEROS(value | 1)); }
 
 // Twice that, plus the bit below it. The value is at least 2.
 constexpr uint32_t half_octave(uint32_t value) { return 2 * octave(value) + (value >> (octave(value) - 1) & 1); }

@@ -15,6 +15,7 @@
 
 #include <stdint.h>
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/simd.h"
 
 #ifdef PK_FAST_VECTORS
@@ -55,7 +56,7 @@ inline Shorts operator-(Shorts a, Shorts b) { return {_mm_sub_epi16(a.lanes, b.l
 inline Shorts operator&(Shorts a, Shorts b) { return {_mm_and_si128(a.lanes, b.lanes)}; }
 inline Shorts greater(Shorts a, Shorts b) { return {_mm_cmpgt_epi16(a.lanes, b.lanes)}; }
 inline uint32_t count_clear(Shorts a, Shorts b) {
-    return uint32_t(__builtin_ctz(uint32_t(_mm_movemask_epi8(_mm_packs_epi16(a.lanes, b.lanes))) | 1u << 16));
+    return uint32_t(PK_TRAILING_ZEROS(uint32_t(_mm_movemask_epi8(_mm_packs_epi16(a.lanes, b.lanes))) | 1u << 16));
 }
 inline Shorts multiply_high(Shorts a, Shorts b) { return {_mm_mulhi_epi16(a.lanes, b.lanes)}; }
 inline Shorts interleave(Shorts a, Shorts b) { return {_mm_unpacklo_epi16(a.lanes, b.lanes)}; }
@@ -144,7 +145,7 @@ inline Shorts operator-(Shorts a, Shorts b) { return {wasm_i16x8_sub(a.lanes, b.
 inline Shorts operator&(Shorts a, Shorts b) { return {wasm_v128_and(a.lanes, b.lanes)}; }
 inline Shorts greater(Shorts a, Shorts b) { return {wasm_i16x8_gt(a.lanes, b.lanes)}; }
 inline uint32_t count_clear(Shorts a, Shorts b) {
-    return uint32_t(__builtin_ctz(wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8(a.lanes, b.lanes)) | 1u << 16));
+    return uint32_t(PK_TRAILING_ZEROS(wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8(a.lanes, b.lanes)) | 1u << 16));
 }
 inline Shorts multiply_high(Shorts a, Shorts b) {
     const v128_t low = wasm_i32x4_extmul_low_i16x8(a.lanes, b.lanes);

@@ -1,6 +1,7 @@
 // A mesh's grid of cubes: where its whole-numbered points lie.
 #pragma once
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/mesh/fields.h"
 #include "formats/codec/real_math.h"
 
@@ -26,11 +27,11 @@ template <class Coder>
 void code_mesh_origin(Coder& coder, double* origin) {
     if (!code_mesh_field(coder, MeshField::has_origin, origin[0] != 0 || origin[1] != 0 || origin[2] != 0)) return;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const uint64_t bits = __builtin_bit_cast(uint64_t, origin[axis]);
+        const uint64_t bits = PK_BIT_CAST(uint64_t, origin[axis]);
         const uint32_t high = code_mesh_field(coder, MeshField::origin, uint32_t(bits >> 32), 1);
         const uint32_t low = code_mesh_field(coder, MeshField::origin, uint32_t(bits));
         coder.require((high >> 20 & 0x7ff) != 0x7ff);
-        origin[axis] = __builtin_bit_cast(double, uint64_t(high) << 32 | low);
+        origin[axis] = PK_BIT_CAST(double, uint64_t(high) << 32 | low);
     }
 }
 

@@ -1,6 +1,7 @@
 // From a decoded surface to the arrays of a pk_primitive.
 #pragma once
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/mesh/grid.h"
 #include "formats/codec/mesh/surface.h"
 #include "formats/codec/mesh/vertices.h"
@@ -42,8 +43,8 @@ inline void settle_face_size(pk_primitive& primitive) {
 }
 
 // As fill_faces does where no quad is split, but sooner.
-inline void copy_faces(pk_primitive& primitive, const Surface surface, const uint32_t* __restrict of_corners,
-                       uint32_t* __restrict indices, uint32_t* sizes) {
+inline void copy_faces(pk_primitive& primitive, const Surface surface, const uint32_t* PK_RESTRICT of_corners,
+                       uint32_t* PK_RESTRICT indices, uint32_t* sizes) {
     for (size_t corner = 0; corner < surface.corner_count; corner++) indices[corner] = of_corners[corner];
     if (!sizes) return;
     for (size_t face = 0; face < surface.face_count; face++)

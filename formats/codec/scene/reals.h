@@ -2,6 +2,7 @@
 // how few they are.
 #pragma once
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/real_math.h"
 #include "formats/codec/scene/fields.h"
 
@@ -93,7 +94,7 @@ void code_decimal(Coder& coder, float& value, float usual) {
         return power;
     };
     uint32_t form = as_bits;
-    int32_t digits = __builtin_bit_cast(int32_t, value);
+    int32_t digits = PK_BIT_CAST(int32_t, value);
     if constexpr (!Coder::reads) {
         for (uint32_t tried = last_decimal; tried >= first_decimal; tried--) {
             const float scaled = value * divisor(tried);
@@ -109,7 +110,7 @@ void code_decimal(Coder& coder, float& value, float usual) {
         return;
     }
     digits = code_signed(coder, scene_real_stream, digits, uint32_t(SceneField::decimal), form);
-    value = form == as_bits ? __builtin_bit_cast(float, digits) : float(digits) / divisor(form);
+    value = form == as_bits ? PK_BIT_CAST(float, digits) : float(digits) / divisor(form);
 }
 
 }  // namespace pk

@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/mixer.h"
 #include "formats/codec/simd.h"
 #include "formats/codec/surface/front.h"
@@ -62,15 +63,7 @@ inline uint64_t quotient(uint64_t dividend, uint64_t divisor) {
 inline int32_t ratio(int32_t part, int32_t whole) { return divide(int64_t(part) * unit, whole); }
 
 // The place of the highest bit that is set, or 0.
-inline uint32_t top_bit(uint32_t bits) {
-#ifdef __GNUC__
-    return 31 ^ uint32_t(__builtin_clz(bits | 1));
-#else
-    uint32_t place = 0;
-    for (uint32_t half = 16; half; half /= 2) place += bits >> place >> half ? half : 0;
-    return place;
-#endif
-}
+inline uint32_t top_bit(uint32_t bits) { return 31 ^ uint32_t(PK_LEADING_ZEROS(bits | 1)); }
 
 // Straight between powers of two, which is within 0.09. The logarithm of 0 is 0.
 PK_INLINE Log8 logarithm(int32_t value) {
@@ -81,7 +74,7 @@ PK_INLINE Log8 logarithm(int32_t value) {
 // The same of a positive value, in a way that vectorises: by the top bits of a float. One lower bit is cleared, so that
 // no rounding can reach them.
 inline Log8 lane_logarithm(int32_t value) {
-    return (__builtin_bit_cast(int32_t, float(value & ~(value >> 23))) >> 15) - (127 << 8);
+    return (PK_BIT_CAST(int32_t, float(value & ~(value >> 23))) >> 15) - (127 << 8);
 }
 
 // The inverse of `logarithm`, from 1 to 2^24.

@@ -1,6 +1,7 @@
 // Where a file keeps its caches: after its images, each as a varint length and that many bytes.
 #pragma once
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/cache/header.h"
 #include "formats/runtime/stream_reader.h"
 
@@ -20,7 +21,7 @@ public:
 
     uint32_t varint(uint32_t /*value*/ = 0) { return failed() ? 0 : read_varint(span_, failed_); }
 
-    float real(float /*value*/) { return __builtin_bit_cast(float, reversed_bytes(varint())); }
+    float real(float /*value*/) { return PK_BIT_CAST(float, reversed_bytes(varint())); }
 
     const uint8_t* bytes(const uint8_t* /*data*/, uint32_t count) { return span(count).next; }
     ByteSpan span(uint32_t count) {

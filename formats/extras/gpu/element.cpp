@@ -1,5 +1,7 @@
 #include "formats/extras/gpu/element.h"
 
+#include "formats/codec/builtins.h"
+
 namespace pk::gpu {
 namespace {
 
@@ -32,7 +34,7 @@ float default_value(const pk_element& element, uint32_t component) {
 }
 
 uint32_t encode_value(float value, pk_format format) {
-    if (format == PK_AS_FLOAT) return __builtin_bit_cast(uint32_t, value);
+    if (format == PK_AS_FLOAT) return PK_BIT_CAST(uint32_t, value);
     const FormatRange& range = format_ranges[format];
     value *= range.one;
     value = value > range.high ? range.high : value > range.low ? value : range.low;  // NaN goes low

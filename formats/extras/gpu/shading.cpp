@@ -3,6 +3,8 @@
 // surfaces revisited".
 #include "formats/extras/gpu/shading.h"
 
+#include "formats/codec/builtins.h"
+
 namespace pk::gpu {
 namespace {
 
@@ -41,7 +43,7 @@ void find_twins(const pk_primitive& primitive, uint32_t* twins, uint32_t* table)
         const float* position = floats_of(primitive.attributes[0], vertex);
         uint32_t key = 0;
         for (uint32_t axis = 0; axis < 3; axis++) {
-            key ^= __builtin_bit_cast(uint32_t, position[axis] + 0.0f);  // the sum turns -0 into 0
+            key ^= PK_BIT_CAST(uint32_t, position[axis] + 0.0f);  // the sum turns -0 into 0
             key = (key ^ key >> 16) * 0x9e3779b1u;
         }
         twins[vertex] = vertex;

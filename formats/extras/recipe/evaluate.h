@@ -1,6 +1,7 @@
 // The stack machine that evaluates formulas.
 #pragma once
 
+#include "formats/codec/builtins.h"
 #include "formats/codec/recipe/formula.h"
 #include "formats/extras/recipe/noise.h"
 
@@ -36,7 +37,7 @@ inline Value input_value(const Inputs& inputs, uint32_t input) {
     struct Floats {
         float all[sizeof(Inputs) / sizeof(float)];
     };
-    const Floats floats = __builtin_bit_cast(Floats, inputs);
+    const Floats floats = PK_BIT_CAST(Floats, inputs);
     Value value = {};
     for (uint32_t i = input_starts[input]; i < input_starts[input + 1]; i++) value.lanes[value.width++] = floats.all[i];
     return value;

@@ -1,6 +1,7 @@
 // Shapes from nothing but a command: polygons written inline, a surface of revolution, and a decoded mesh.
 #pragma once
 
+#include "formats/codec/builtins.h"
 #include "formats/extras/recipe/topology.h"
 
 namespace pk::recipe {
@@ -96,7 +97,7 @@ inline uint32_t corner_count_of(const pk_mesh& mesh) {
 }
 
 inline uint32_t key_of(const Vector& position) {
-    const auto bits = [](float x) { return __builtin_bit_cast(uint32_t, x + 0.0f); };  // the sum has no negative zero
+    const auto bits = [](float x) { return PK_BIT_CAST(uint32_t, x + 0.0f); };  // the sum has no negative zero
     return hash(hash(hash(0, bits(position.x)), bits(position.y)), bits(position.z));
 }
 

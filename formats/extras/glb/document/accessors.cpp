@@ -1,5 +1,7 @@
 #include "formats/extras/glb/document/accessors.h"
 
+#include "formats/codec/builtins.h"
+
 namespace pk::glb {
 namespace {
 
@@ -35,7 +37,7 @@ bool are_finite(const float* values, size_t count) {
 
 // The float next to a time that is not negative.
 float next_time(float time, int32_t direction) {
-    return __builtin_bit_cast(float, __builtin_bit_cast(uint32_t, time) + uint32_t(direction));
+    return PK_BIT_CAST(float, PK_BIT_CAST(uint32_t, time) + uint32_t(direction));
 }
 
 // Two keys at one time make a jump. The earlier one steps back, so that the pose at that time stays as it was.
