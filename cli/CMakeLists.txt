@@ -1,4 +1,4 @@
-find_package(CLI11 REQUIRED)
+find_package(CLI11 REQUIRED GLOBAL)
 
 file(GLOB command_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(packer ${command_sources})

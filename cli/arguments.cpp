@@ -7,10 +7,23 @@
 #include "cli/outputs.h"
 #include "cli/terminal.h"
 #include "lib/base/error.h"
+#include "lib/base/glob.h"
 #include "lib/base/system.h"
+#include "lib/base/wording.h"
 
 namespace packer {
 namespace {
+
+// The shells of Windows leave wildcards to the program.
+std::vector<std::string> inputs_meant(const std::vector<std::string>& texts, const Option& option) {
+    std::vector<std::string> inputs;
+    for (const std::string& text : texts) {
+        for (const Path& path : expand_wildcards(text)) inputs.push_back(path.string());
+    }
+    if (inputs.size() > 1 && option.use == Option::Use::required)
+        throw UsageError("'" + texts.front() + "' matches " + counted(inputs.size(), "file") + "; give one");
+    return inputs;
+}
 
 CLI::Option* add_option(CLI::App& app, const Option& option) {
     const auto set = [&option](const std::string& text) {
@@ -24,8 +37,8 @@ CLI::Option* add_option(CLI::App& app, const Option& option) {
         return app.add_flag_callback(
             option.name, [set] { set("true"); }, option.help);
 
-    const auto set_each = [set](const std::vector<std::string>& texts) {
-        for (const std::string& text : texts) set(text);
+    const auto set_each = [set, &option](const std::vector<std::string>& texts) {
+        for (const std::string& text : option.name == "IN" ? inputs_meant(texts, option) : texts) set(text);
         return true;
     };
     CLI::Option* added = app.add_option(option.name, CLI::callback_t(set_each), option.help)->type_name(option.value);

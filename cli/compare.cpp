@@ -1,6 +1,7 @@
 #include "lib/report/compare/compare.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/against.h"
 #include "cli/columns.h"
@@ -13,6 +14,7 @@
 #include "lib/import/find_inputs.h"
 #include "lib/pack/read_inputs.h"
 #include "lib/pack/settings/tables.h"
+#include "lib/report/compare/mesh_baselines.h"
 #include "lib/report/compare/tables.h"
 #include "lib/report/page/page.h"
 
@@ -33,7 +35,8 @@ struct CompareRequest {
 void add_method_glob(const std::string& glob, CompareOptions& options) {
     const std::vector<std::string> names = method_names();
     if (std::ranges::none_of(names, [&](const std::string& name) { return matches_glob(glob, name); })) {
-        throw Error(fmt::format("'{}' matches none of {}", glob, fmt::join(names, ", ")));
+        throw Error(fmt::format("'{}' matches none of {}{}", glob, fmt::join(names, ", "),
+                                has_draco() ? "" : "; this packer was built without Draco"));
     }
     options.methods.push_back(glob);
 }

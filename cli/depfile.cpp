@@ -15,6 +15,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/notes.h"
+#include "lib/base/system.h"
 
 namespace packer {
 namespace {
@@ -47,12 +48,18 @@ std::string escaped(const std::string& name) {
     return word;
 }
 
+// All three take the colon of a drive as it is.
+std::pair<std::string, std::string> drive_and_rest(const Path& path) {
+    const std::string drive = path.root_name().generic_string();
+    return {drive, path.generic_string().substr(drive.size())};
+}
+
 // No link can stand for the target. Make would drop or refuse the rule without these spellings, whereas with them Ninja
 // only packs more often. CMake, which gives an absolute path, knows none of them.
 std::string target_word(const Path& output) {
     static const std::map<char, std::string> for_make = {{'=', "$(strip =)"}, {';', "$(strip \\;)"}, {'%', "\\%"}};
-    std::string word;
-    for (const char letter : escaped(output.generic_string())) {
+    auto [word, name] = drive_and_rest(output);
+    for (const char letter : escaped(name)) {
         if (uint8_t(letter) < ' ') throw Error(output, "a depfile cannot name an output with a tab or a line break");
         word += output.is_relative() && for_make.contains(letter) ? for_make.at(letter) : std::string(1, letter);
     }
@@ -79,16 +86,16 @@ Depfile::Depfile(Path path, Path output, const std::vector<Path>& sources)
 }
 
 std::string Depfile::word_for(const Path& source) {
-    const std::string name = source.generic_string();
-    if (is_spelled_with(name)) return escaped(name);
+    const auto [drive, name] = drive_and_rest(source);
+    if (is_spelled_with(name)) return drive + escaped(name);
     const Path target = fs::absolute(source);
     const Path link = path_.parent_path() / ".packer-links" / fmt::format("{:016x}", fs::hash_value(target));
-    if (is_spelled_with(link.generic_string(), safe_in_most_places)) {
+    if (anyone_can_make_links() && is_spelled_with(link.generic_string(), safe_in_most_places)) {
         links_.emplace_back(link, target);
         return escaped(link.generic_string());
     }
     // What does not exist is always out of date.
-    return is_spelled_with(name, safe_in_most_places) ? escaped(name) : "a-file-that-a-depfile-cannot-name";
+    return is_spelled_with(name, safe_in_most_places) ? drive + escaped(name) : "a-file-that-a-depfile-cannot-name";
 }
 
 OutputFile Depfile::file() const {
@@ -110,9 +117,7 @@ void Depfile::settle() const {
     }
     // Putting the files in place changed their folders, which must not make the output seem older than those.
     if (has_folder_ && fs::is_regular_file(output_, ignored)) {
-        const auto time_of = [&](const Path& path) { return fs::last_write_time(path, ignored); };
-        fs::last_write_time(
-            output_, std::max({time_of(output_), time_of(folder_of(output_)), time_of(folder_of(path_))}), ignored);
+        for (const Path& file : {output_, path_}) make_as_recent_as(output_, folder_of(file));
     }
 }
 

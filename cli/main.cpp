@@ -79,7 +79,6 @@ int run(Invocation& invocation) {
 }  // namespace packer
 
 int main(int count, char** arguments) {
-    packer::survive_file_size_limit();
-    packer::Invocation invocation{.arguments = {arguments + 1, arguments + count}};
+    packer::Invocation invocation{.arguments = packer::start_program(count, arguments)};
     return packer::run(invocation);
 }

@@ -55,3 +55,10 @@ foreach(script IN LISTS scripts)
         COST 10  # the long tests start first, so that all jobs end together
         ENVIRONMENT "PACKER_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}")
 endforeach()
+
+# The tool's own objects once more, with none of the optional libraries.
+file(GLOB stand_ins CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/absent/*.cpp)
+add_executable(packer_bare ${stand_ins} $<TARGET_OBJECTS:packer> $<TARGET_OBJECTS:packer_library>)
+get_target_property(tool_libraries packer LINK_LIBRARIES)
+list(REMOVE_ITEM tool_libraries packer_library)
+target_link_libraries(packer_bare PRIVATE packer_required ${tool_libraries})

@@ -22,6 +22,11 @@ private:
     bool names_file_ = false;
 };
 
+// An image needs a library that this build is without. It is no Error, so that nothing takes the image for damaged.
+struct MissingLibrary : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 // Runs `work`, and puts the file's name on any Error that has none.
 template <class Work>
 auto about_file(const std::filesystem::path& file, Work work) {
@@ -30,6 +35,8 @@ auto about_file(const std::filesystem::path& file, Work work) {
     } catch (const Error& error) {
         if (error.names_file()) throw;
         throw Error(file, error.what());
+    } catch (const MissingLibrary& missing) {
+        throw Error(file, missing.what());
     }
 }
 

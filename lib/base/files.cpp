@@ -1,5 +1,6 @@
 #include "lib/base/files.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -24,6 +25,12 @@ Bytes read_file(const Path& path) {
     if (file.bad()) throw cannot_read(std::strerror(errno));
     bytes.resize(size_t(file.gcount()));
     return bytes;
+}
+
+Path path_in_model(std::string_view text) {
+    std::string slashed = to_utf8(text);
+    std::ranges::replace(slashed, '\\', '/');
+    return slashed;
 }
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }

@@ -21,6 +21,9 @@ struct OutputFile {
 void write_files(const std::vector<OutputFile>& files, const std::vector<Path>& inputs = {});
 void write_file(const Path& path, ByteView bytes);
 
+// A path that a model holds, as any system may have written it: in any encoding, and with either kind of slash.
+Path path_in_model(std::string_view text);
+
 // The extension in lower case, with its dot.
 std::string extension_of(const Path& path);
 

@@ -1,14 +1,16 @@
 #pragma once
 
-#include <fnmatch.h>
-
 #include <string>
+
+#include "lib/base/files.h"
 
 namespace packer {
 
 // Shell patterns: * ? and [abc]. A name always matches itself, whatever characters it has.
-inline bool matches_glob(const std::string& pattern, const std::string& name) {
-    return pattern == name || ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-}
+bool matches_glob(const std::string& pattern, const std::string& name);
+
+// The files and folders that * and ? match, in order of name, in any letter case, and without the hidden ones. A path
+// that exists, or that matches nothing, stands for itself.
+std::vector<Path> expand_wildcards(const Path& pattern);
 
 }  // namespace packer

@@ -1,7 +1,9 @@
 #include "lib/base/text.h"
 
-#include <unicode/ucnv.h>
-#include <unicode/ucsdet.h>
+#include <Poco/TextConverter.h>
+#include <Poco/UTF16Encoding.h>
+#include <Poco/UTF8Encoding.h>
+#include <Poco/Windows1252Encoding.h>
 
 #include <algorithm>
 #include <charconv>
@@ -12,44 +14,32 @@
 namespace packer {
 namespace {
 
-constexpr size_t most_bytes_per_call = 1 << 30;  // ICU counts in 32 bits
+constexpr size_t most_bytes_per_call = 1 << 30;  // POCO counts in 32 bits
 
-// The likeliest of UTF-8 and UTF-16 that ICU finds, or else Windows-1252. Its guesses among code pages go by language,
-// and a model has too few words for that: they would misread valid UTF-8, and an OBJ otherwise than its MTL.
-const char* encoding_of(std::string_view text) {
-    constexpr int least_confidence = 25;  // below it, ICU has seen nothing of that encoding, or much against it
-    UErrorCode status = U_ZERO_ERROR;
-    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
-    ucsdet_setText(detector.getAlias(), text.data(), int32_t(std::min(text.size(), most_bytes_per_call)), &status);
-    int32_t count = 0;
-    const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
-    for (const UCharsetMatch* match : std::span(matches, size_t(count))) {
-        if (ucsdet_getConfidence(match, &status) < least_confidence) break;
-        for (const char* name : {"UTF-8", "UTF-16LE", "UTF-16BE"}) {
-            if (std::string_view(name) == ucsdet_getName(match, &status)) return name;
-        }
+struct Converted {
+    std::string text;  // in UTF-8, with U+FFFD for what was not valid
+    int faults = 0;
+};
+
+Converted converted_from(const Poco::TextEncoding& encoding, std::string_view text) {
+    const Poco::UTF8Encoding utf8;
+    Poco::TextConverter converter(encoding, utf8, 0xFFFD);
+    Converted result;
+    for (size_t start = 0; start < text.size(); start += most_bytes_per_call) {
+        const std::string_view part = text.substr(start, most_bytes_per_call);
+        result.faults += converter.convert(part.data(), int(part.size()), result.text);
     }
-    return "windows-1252";
+    return result;
 }
 
-// What is not valid in its encoding becomes U+FFFD.
-std::string converted_to_utf8(std::string_view text, const char* encoding) {
-    UErrorCode status = U_ZERO_ERROR;
-    const icu::LocalUConverterPointer from(ucnv_open(encoding, &status)), to(ucnv_open("UTF-8", &status));
-    std::string result;
-    result.reserve(text.size());
-    UChar pivot[1024], *pivot_read = pivot, *pivot_written = pivot;
-    const char *next = text.data(), *const end = next + text.size();
-    while (status == U_BUFFER_OVERFLOW_ERROR || (U_SUCCESS(status) && next != end)) {
-        char block[4096], *written = block;
-        const char* const limit = next + std::min(size_t(end - next), most_bytes_per_call);
-        status = U_ZERO_ERROR;
-        ucnv_convertEx(to.getAlias(), from.getAlias(), &written, std::end(block), &next, limit, pivot, &pivot_read,
-                       &pivot_written, std::end(pivot), /*reset=*/false, /*flush=*/limit == end, &status);
-        result.append(block, written);
-    }
-    if (U_FAILURE(status)) throw Error(std::string("cannot convert its text: ") + u_errorName(status));
-    return result;
+// A byte order mark tells, or else the zero bytes of the first two letters, with which every format starts in ASCII.
+std::optional<Poco::UTF16Encoding::ByteOrderType> utf16_order(std::string_view text) {
+    const auto is_high_byte = [&](size_t i) {
+        return text.size() >= 4 && !text[i] && !text[i + 2] && text[i ^ 1] && text[(i + 2) ^ 1];
+    };
+    if (text.starts_with("\xFF\xFE") || is_high_byte(1)) return Poco::UTF16Encoding::LITTLE_ENDIAN_BYTE_ORDER;
+    if (text.starts_with("\xFE\xFF") || is_high_byte(0)) return Poco::UTF16Encoding::BIG_ENDIAN_BYTE_ORDER;
+    return std::nullopt;
 }
 
 // Files that were joined repeat the byte order mark. In one that is not all UTF-8, it has been read as three letters.
@@ -96,7 +86,13 @@ std::string read_text(const Path& path) {
 
 std::string to_utf8(std::string_view text) {
     const bool is_ascii = std::ranges::all_of(text, [](unsigned char c) { return c > 0 && c < 128; });
-    return is_ascii ? std::string(text) : converted_to_utf8(text, encoding_of(text));
+    if (is_ascii) return std::string(text);
+    if (const auto order = utf16_order(text)) return converted_from(Poco::UTF16Encoding(*order), text).text;
+    // A stray byte does not outweigh many letters that are valid UTF-8.
+    Converted as_utf8 = converted_from(Poco::UTF8Encoding(), text);
+    const auto long_letters = std::ranges::count_if(text, [](unsigned char c) { return c >= 0xC0; });
+    if (as_utf8.faults <= long_letters / 11) return std::move(as_utf8.text);
+    return converted_from(Poco::Windows1252Encoding(), text).text;
 }
 
 bool is_lfs_pointer(ByteView bytes) {

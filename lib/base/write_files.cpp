@@ -81,10 +81,7 @@ private:
 };
 
 // Renaming would replace a pipe or a device such as /dev/null, not write to it.
-bool is_stream(const Path& path) {
-    std::error_code ignored;
-    return is_standard_output(path) || fs::is_other(path, ignored);
-}
+bool is_stream(const Path& path) { return is_standard_output(path) || is_device(path); }
 
 void write_stream(const OutputFile& file) {
     std::ofstream device;
@@ -97,11 +94,10 @@ void write_stream(const OutputFile& file) {
 void check_places(const std::vector<Path>& paths) {
     std::set<Path> places;
     for (const Path& path : paths) {
-        std::error_code problem;
-        const Path place =
-            is_standard_output(path) ? "-" : fs::weakly_canonical(fs::absolute(follow_links(path)), problem);
+        const Path place = is_standard_output(path) ? "-" : resolved_path(follow_links(path));
         if (!place.empty() && !places.insert(place).second) throw Error(path, "two outputs have this path");
         if (is_stream(path)) continue;
+        std::error_code problem;
         const fs::file_status status = fs::status(path, problem);
         if (!status_known(status)) fail_to_write(path, problem.message());
         if (is_directory(status) || !path.has_filename()) fail_to_write(path, "it is a folder");

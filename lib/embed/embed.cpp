@@ -3,6 +3,7 @@
 #include "lib/embed/embed.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "lib/decode/cache_player.h"
 #include "lib/decode/stage_list.h"

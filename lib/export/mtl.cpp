@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "lib/base/error.h"
 #include "lib/base/notes.h"
 #include "lib/export/sidecar_names.h"
 #include "lib/export/stored_json.h"
@@ -27,8 +28,12 @@ std::vector<std::string> distinct_material_names(const std::vector<Material>& ma
 
 // An image that cannot be read may have clear pixels too.
 bool may_have_clear_pixels(const Image& image) {
-    const std::optional<Pixels> pixels = decode_image(image.data);
-    return !pixels || has_transparency(*pixels);
+    try {
+        const std::optional<Pixels> pixels = decode_image(image.data);
+        return !pixels || has_transparency(*pixels);
+    } catch (const MissingLibrary&) {
+        return true;
+    }
 }
 
 // The colour maps whose alpha is not ignored.

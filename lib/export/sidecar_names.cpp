@@ -62,13 +62,13 @@ std::set<std::string> uris_in(const Path& model) {
 SidecarNames::SidecarNames(const Path& model, const std::vector<Image>& images)
     : model_(model), replaceable_(uris_in(model)) {
     for (const Image& image : images) {
-        if (image.data.empty()) taken_.insert(lower_case(Path(image.uri).lexically_normal().string()));
+        if (image.data.empty()) taken_.insert(lower_case(path_in_model(image.uri).lexically_normal().generic_string()));
     }
 }
 
 Path SidecarNames::take(const std::string& wish, std::string_view extension) {
     const std::string stem = safe_name_piece(model_.stem().string());
-    const std::string piece = safe_name_piece(Path(wish).stem().string());
+    const std::string piece = safe_name_piece(path_in_model(wish).stem().string());
     return take_like(piece.empty() ? stem : stem + "_" + piece, extension);
 }
 

@@ -166,7 +166,11 @@ ShrunkImages shrink_images(const Scene& scene, const std::vector<MaterialFaces>&
     std::vector<ImageJob> jobs = jobs_of(scene, faces, options);
     Progress progress("images", jobs.size());
     parallel_for(jobs.size(), [&](size_t index) {
-        shrink_image(jobs[index], effort);
+        try {
+            shrink_image(jobs[index], effort);
+        } catch (const MissingLibrary& missing) {
+            throw MissingLibrary(jobs[index].result.label + ": " + missing.what());
+        }
         progress.advance();
     });
     ShrunkImages shrunk{scene.materials};

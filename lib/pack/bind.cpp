@@ -1,6 +1,7 @@
 #include "lib/pack/bind.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,7 @@
 #include "lib/pack/budget.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

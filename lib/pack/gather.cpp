@@ -79,7 +79,7 @@ double weight_of(const Asset& asset, const Names& names, bool takes_files, GlobC
     double weight = 1;
     for (const NamedWeight& named : asset.options.weights) {
         const bool names_file =
-            globs.matches("--weight", named.glob, {asset.path.filename().string(), asset.path.string()});
+            globs.matches("--weight", named.glob, {asset.path.filename().string(), asset.path.generic_string()});
         if (names_file ? takes_files : globs.matches("--weight", named.glob, names)) weight = named.weight;
     }
     return weight;

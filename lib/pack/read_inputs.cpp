@@ -5,6 +5,7 @@
 
 #include "lib/base/notes.h"
 #include "lib/base/progress.h"
+#include "lib/base/system.h"
 #include "lib/pack/presets.h"
 
 namespace packer {
@@ -85,11 +86,11 @@ void read_folder(const PackInput& input, const Encoding& encoding, std::vector<A
     for (const Path& model : models) {
         std::vector<Path> files;
         found.push_back(read_asset(model, input.options, encoding, files, notes));
-        for (size_t i = 1; i < files.size(); i++) referred_to.insert(fs::weakly_canonical(files[i]));
+        for (size_t i = 1; i < files.size(); i++) referred_to.insert(resolved_path(files[i]));
         progress.advance();
     }
     for (Asset& asset : found) {
-        if (!referred_to.contains(fs::weakly_canonical(asset.path))) assets.push_back(std::move(asset));
+        if (!referred_to.contains(resolved_path(asset.path))) assets.push_back(std::move(asset));
     }
 }
 

@@ -1,5 +1,6 @@
 // Each image format, through its library. All throw an Error if they fail. A writer leaves out the colour of a grey
 // image and the alpha of an opaque one where its format can, writes no metadata, and uses one thread.
+// In a build without a library, lib/absent stands in for its functions.
 #pragma once
 
 #include <functional>
@@ -47,6 +48,11 @@ struct AvifSettings {
 ImageSize avif_size(ByteView file);
 Pixels decode_avif(ByteView file);
 Bytes encode_avif(const Pixels& image, const AvifSettings& settings);
+
+// The long tail of formats, and the rest of what stb does.
+ImageSize other_size(ByteView file);
+Pixels decode_other(ByteView file);
+Bytes resized_plane(ByteView plane, ImageSize from, ImageSize to);  // of one byte a pixel
 
 struct TexelsSettings {
     int color_step = 1, alpha_step = 1;

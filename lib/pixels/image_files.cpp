@@ -1,62 +1,11 @@
 #include "lib/pixels/image_files.h"
 
-#include <stb/stb_image.h>
-
-#include <algorithm>
-#include <climits>
-#include <memory>
-
 #include "formats/codec/image_format.h"
 #include "lib/base/error.h"
 #include "lib/pixels/codecs.h"
 
 namespace packer {
 namespace {
-
-// The long tail of formats.
-ImageSize other_size(ByteView file) {
-    ImageSize size;
-    if (file.size() > INT_MAX ||
-        !stbi_info_from_memory(file.data(), int(file.size()), &size.width, &size.height, nullptr))
-        throw Error("its format is unknown");
-    size.height = std::abs(size.height);  // a BMP's is negative if its rows start at the top
-    return size;
-}
-
-// stb does not notice the end of a TGA, BMP or GIF, so this does.
-struct OtherFile {
-    ByteView rest;
-    const char* buffer = nullptr;  // stb's own, which it fills with whatever is left
-    bool is_cut = false;
-
-    ByteView take(int count) {
-        const ByteView taken = rest.first(std::min(size_t(count), rest.size()));
-        rest = rest.subspan(taken.size());
-        return taken;
-    }
-
-    int read(char* bytes, int count) {
-        if (!buffer) buffer = bytes;
-        const ByteView taken = take(count);
-        is_cut |= bytes == buffer ? taken.empty() : taken.size() < size_t(count);
-        std::ranges::copy(taken, bytes);
-        return int(taken.size());
-    }
-};
-
-Pixels decode_other(ByteView file) {
-    const stbi_io_callbacks callbacks = {
-        [](void* other, char* bytes, int count) { return static_cast<OtherFile*>(other)->read(bytes, count); },
-        [](void* other, int count) { static_cast<OtherFile*>(other)->take(count); },
-        [](void* other) { return int(static_cast<OtherFile*>(other)->rest.empty()); }};
-    OtherFile other{file};
-    ImageSize size;
-    int channels = 0;
-    const std::unique_ptr<uint8_t, void (*)(void*)> values(
-        stbi_load_from_callbacks(&callbacks, &other, &size.width, &size.height, &channels, 4), stbi_image_free);
-    if (!values || other.is_cut) throw Error("it is damaged");
-    return pixels_of({values.get(), 4 * size.area()}, size, 4);
-}
 
 struct ImageReader {
     ImageSize (*size)(ByteView);
@@ -71,6 +20,16 @@ ImageReader reader_of(ByteView file) {
         case PK_AVIF: return {avif_size, decode_avif};
         case PK_TEXELS: return {texels_size, decode_texels};
         default: return {other_size, decode_other};
+    }
+}
+
+std::optional<ImageSize> size_in_header(ByteView file) {
+    if (file.empty()) return std::nullopt;
+    try {
+        const ImageSize size = reader_of(file).size(file);
+        return size.width > 0 && size.height > 0 ? std::optional(size) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;
     }
 }
 
@@ -99,15 +58,14 @@ ImageType image_type(ByteView file) {
 
 std::optional<ImageSize> image_size(ByteView file) {
     try {
-        const ImageSize size = reader_of(file).size(file);
-        return size.width > 0 && size.height > 0 ? std::optional(size) : std::nullopt;
-    } catch (const Error&) {
+        return size_in_header(file);
+    } catch (const MissingLibrary&) {
         return std::nullopt;
     }
 }
 
 std::optional<Pixels> decode_image(ByteView file) {
-    const std::optional<ImageSize> size = image_size(file);
+    const std::optional<ImageSize> size = size_in_header(file);
     if (!size || size->area() > most_pixels) return std::nullopt;
     try {
         return reader_of(file).decode(file);

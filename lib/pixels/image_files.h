@@ -27,7 +27,8 @@ ImageType image_type(ByteView file);
 std::optional<ImageSize> image_size(ByteView file);
 
 // Reads any format that we write, and TGA, BMP, GIF and the like; nothing if the file is damaged, too large or of
-// another kind. As glTF has it, colour profiles, gamma and orientation tags are ignored.
+// another kind. As glTF has it, colour profiles, gamma and orientation tags are ignored. Throws MissingLibrary if
+// another build might read it.
 std::optional<Pixels> decode_image(ByteView file);
 
 // Rows from the top, of `channels` bytes a pixel: grey, grey and alpha, RGB or RGBA.

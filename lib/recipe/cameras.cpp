@@ -106,21 +106,21 @@ Clip find_flight(const Scene& source, int camera, const Arguments& arguments) {
 
 // At the clip's keys and at 60 Hz, in whole milliseconds. The one before each jump is a step key.
 std::vector<CameraKey> sample_flight(const Scene& source, int camera, const Clip& clip) {
-    std::set<long> moments, cuts;
+    std::set<int64_t> moments, cuts;
     if (clip.channels.empty()) moments.insert(0);
     for (const Channel& channel : clip.channels) {
         for (const double time : channel.times) {
-            const long moment = std::lround(std::ceil(time * 1000));
+            const int64_t moment = std::llround(std::ceil(time * 1000));
             moments.insert(moment);
             if (channel.interpolation == Interpolation::step && time > channel.times[0]) cuts.insert(moment - 1);
         }
     }
     for (double moment = double(*moments.begin()); moment < double(*moments.rbegin()); moment += 1000.0 / 60)
-        moments.insert(std::lround(moment));
+        moments.insert(std::llround(moment));
     moments.insert(cuts.begin(), cuts.end());
     std::vector<CameraKey> samples;
     const double degrees = view_degrees(source.nodes[camera]);
-    for (const long moment : moments) {
+    for (const int64_t moment : moments) {
         const double time = double(moment) / 1000;
         const Mat4 world = world_matrices(source.nodes, sample_pose(source.nodes, clip, time))[camera];
         samples.push_back({time, world[3], Vec3(world[3]) - unit_or_zero(world[2]), unit_or_zero(world[1]), degrees,

@@ -1,6 +1,7 @@
 #include "lib/reduce/reduce.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "lib/scene/keep.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -106,10 +106,16 @@ TEST_F(LongTail, DamageIsAnError) {
     EXPECT_THAT(refusal(test_model("invalid/OutOfMemory.off")), HasSubstr("OutOfMemory.off: Assimp"));
 }
 
-std::string failure_of_child(const std::function<Scene()>& read) {
+template <class Read>
+Scene call_lambda(Source& /*source*/) {
+    return Read()();
+}
+
+template <class Read>
+std::string failure_of_child(Read /*lambda*/) {
     try {
         Source source("a.3ds", {});
-        read_in_child("Library", {.processor_seconds = 1, .memory = 64 << 20}, source, read);
+        read_in_child<call_lambda<Read>>("Library", {.processor_seconds = 1, .memory = 64 << 20}, source);
     } catch (const Error& error) {
         return error.what();
     }

@@ -5,10 +5,9 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-TOP_TO_BOTTOM = ["cli", "view", "report", "export", "compress", "pack", "embed", "recipe", "reduce", "mesh", "remesh",
-                 "anim",
-                 "cache", "image", "nodes", "measure", "container", "decode", "import", "scene pixels", "base",
-                 "formats"]
+TOP_TO_BOTTOM = ["cli", "absent", "view", "report", "export", "compress", "pack", "embed", "recipe", "reduce", "mesh",
+                 "remesh", "anim", "cache", "image", "nodes", "measure", "container", "decode", "import",
+                 "scene pixels", "base", "formats"]
 
 
 def uses() -> dict[Path, set[Path]]:

@@ -34,7 +34,7 @@ public:
         const std::optional<Path> path = locate(name);
         if (!path || mode[0] != 'r') return nullptr;
         source_.list_as_read(*path);
-        std::unique_ptr<Assimp::IOStream> file(DefaultIOSystem::Open(path->c_str(), "rb"));
+        std::unique_ptr<Assimp::IOStream> file(DefaultIOSystem::Open(path->string().c_str(), "rb"));
         if (!file || !begins_as_utf16(*file)) return file.release();
         // Most of Assimp's text formats fail on UTF-16.
         const ByteView text = bytes_of(decoded_texts_.emplace_back(decode_text(source_.read(*path))));
@@ -49,9 +49,11 @@ public:
     const std::string& refusal() const { return refusal_; }
 
 private:
+    static Path name_of(std::string_view text) { return path_in_model(text).lexically_normal(); }
+
     // Assimp is given only the input's name, so that what it asks for is relative to the input's folder.
     std::optional<Path> locate(const char* name) const {
-        if (Path(name).lexically_normal() == source_.path().filename()) return source_.path();
+        if (name_of(name) == name_of(source_.path().filename().string())) return source_.path();
         try {
             return source_.locate(name, source_.path());
         } catch (const Error& error) {

@@ -79,8 +79,7 @@ bool assimp_knows(const std::string& extension) {
 Scene read_with_assimp(Source& source) {
     std::error_code unknown_size;
     const size_t size = std::filesystem::file_size(source.path(), unknown_size);
-    return read_in_child("Assimp", ChildBudget::for_input(unknown_size ? 0 : size), source,
-                         [&] { return assimp::convert_file(source); });
+    return read_in_child<assimp::convert_file>("Assimp", limits_for_input(unknown_size ? 0 : size), source);
 }
 
 }  // namespace packer

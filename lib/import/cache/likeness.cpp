@@ -1,6 +1,7 @@
 #include "lib/import/cache/likeness.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -5,6 +5,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/glob.h"
+#include "lib/base/system.h"
 #include "lib/base/text.h"
 
 namespace packer::caches {
@@ -89,8 +90,7 @@ void require_one_sequence(const Families& families, const Families::value_type& 
 
 std::string sequence_name(const std::string& prefix, const Path& folder) {
     const std::string name = prefix.substr(0, prefix.find_last_not_of("_-. ") + 1);
-    std::error_code ignored;
-    return to_utf8(name.empty() ? fs::canonical(folder / ".", ignored).filename().string() : name);
+    return to_utf8(name.empty() ? resolved_path(folder / ".").filename().string() : name);
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ int Document::add_image_file(Scene& scene, const std::string& path) {
     return cached(archived_images_, *file, [&] {
         Bytes bytes = archive_->read(*file);
         if (bytes.empty()) return -1;
-        scene.images.push_back({Path(name).stem().string(), std::move(bytes)});
+        scene.images.push_back({path_in_model(name).stem().string(), std::move(bytes)});
         return int(scene.images.size()) - 1;
     });
 }

@@ -1,9 +1,8 @@
 #include "lib/import/common/merge_maps.h"
 
-#include <stb/stb_image_resize.h>
-
 #include <algorithm>
-#include <new>
+
+#include "lib/pixels/codecs.h"
 
 namespace packer {
 namespace {
@@ -16,10 +15,7 @@ Bytes plane_of(const MapChannel& source, int width, int height) {
         plane[texel] = image.rgba[4 * texel + source.channel] ^ (source.inverted ? 255 : 0);
     }
     if (image.width == width && image.height == height) return plane;
-    Bytes resized(size_t(width) * height);
-    if (!stbir_resize_uint8(plane.data(), image.width, image.height, 0, resized.data(), width, height, 0, 1))
-        throw std::bad_alloc();
-    return resized;
+    return resized_plane(plane, image.size(), {width, height});
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "lib/base/error.h"
+#include "lib/base/system.h"
 #include "lib/base/text.h"
 #include "lib/import/common/input_limits.h"
 
@@ -37,7 +38,7 @@ void add_remark(std::vector<std::string>& remarks, const std::string& remark) {
 
 Path real_path(const Path& path) {
     std::error_code missing;
-    return std::filesystem::canonical(path, missing);
+    return std::filesystem::exists(path, missing) ? resolved_path(path) : Path();
 }
 
 Path path_like(Path folder, const Path& relative) {
@@ -53,26 +54,27 @@ Source::Source(const Path& path, ImportOptions options)
 }
 
 bool Source::may_read(const Path& path) const {
-    std::error_code error;
-    const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    const Path real = resolved_path(path);
     return options_.allow_outside || (!tree_.empty() && std::ranges::mismatch(tree_, real).in1 == tree_.end());
 }
 
 std::optional<Path> Source::find(const std::string& reference, const Path& referrer) {
-    std::string slashed = reference;
-    std::ranges::replace(slashed, '\\', '/');
-    const Path folder = referrer.parent_path(), written = slashed;
+    const Path folder = referrer.parent_path(), written = path_in_model(reference);
     const auto is_file = [](const Path& path) {
         std::error_code error;
         return std::filesystem::is_regular_file(path, error);
     };
 
-    // No namesake stands in for a file that is where the reference says.
-    for (const Path& relative : {Path(reference), written}) {
-        if (Path path = path_like(folder, relative); is_file(path)) return path;
+    const bool names_a_drive = written.generic_string().find(":/") != std::string::npos;
+    const bool names_a_machine = reference.find_first_not_of("/\\") >= 2;
+    // No namesake stands in for a file that is where the reference says. But Windows would log in to a //machine to
+    // look.
+    if (options_.allow_outside || !names_a_machine) {
+        for (const Path& relative : {Path(to_utf8(reference)), written}) {
+            if (Path path = path_like(folder, relative); is_file(path)) return path;
+        }
+        if (!names_a_drive) list_as_missing(path_like(folder, written));
     }
-    const bool names_a_drive = slashed.find(":/") != std::string::npos;
-    if (!names_a_drive) list_as_missing(path_like(folder, written));
 
     const Path namesakes[] = {path_like(folder, written.parent_path().filename() / written.filename()),
                               path_like(folder, written.filename())};
@@ -117,7 +119,7 @@ void Source::list_as_read(const Path& located) {
 
 int Source::add_image(Scene& scene, const std::string& reference, const Path& referrer) {
     Image image;
-    Path identity = referrer.parent_path() / reference;
+    Path identity = referrer.parent_path() / path_in_model(reference);
     try {
         const Path file = locate(reference, referrer);
         identity = real_path(file);

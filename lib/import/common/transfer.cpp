@@ -108,6 +108,12 @@ void serialize(Archive& archive, packer::Imported& imported) {
             saved.conversion);
 }
 
+template <class Archive>
+void serialize(Archive& archive, packer::ImportOptions& options) {
+    archive(options.unit, options.scale, options.up, options.left_handed, options.allow_outside, options.cache,
+            options.fps);
+}
+
 }  // namespace cereal
 
 namespace packer {
@@ -127,6 +133,20 @@ Imported deserialise(std::string bytes) {
         throw Error("the process that read it sent a damaged scene");
     }
     return imported;
+}
+
+std::string serialise_request(const Source& source) {
+    std::ostringstream stream(std::ios::binary);
+    cereal::BinaryOutputArchive{stream}(source.path(), source.options());
+    return std::move(stream).str();
+}
+
+Source deserialise_request(const std::string& bytes) {
+    std::istringstream stream(bytes, std::ios::binary);
+    Path path;
+    ImportOptions options;
+    cereal::BinaryInputArchive{stream}(path, options);
+    return {path, options};
 }
 
 }  // namespace packer

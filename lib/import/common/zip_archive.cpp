@@ -2,9 +2,8 @@
 
 #include <zip.h>
 
-#include <algorithm>
-
 #include "lib/base/error.h"
+#include "lib/base/files.h"
 #include "lib/base/text.h"
 #include "lib/base/uri.h"
 #include "lib/import/common/input_limits.h"
@@ -25,8 +24,7 @@ zip* open_archive(ByteView bytes) {
 
 // What all spellings of a path have in common. Writers differ on whether the archive's own names are escaped.
 std::string path_key(std::string_view path, const Path& folder = {}) {
-    std::string plain = percent_decoded(std::string(path));
-    std::ranges::replace(plain, '\\', '/');
+    const Path plain = path_in_model(percent_decoded(std::string(path)));
     return lower_case(("/" / folder / plain).lexically_normal().generic_string());
 }
 

@@ -29,10 +29,7 @@ std::vector<std::string> paths_with_video(const Object& texture) {
 
 bool has_content(const Object& video) { return !video.record["Content"].word().empty(); }
 
-std::string stem_of(std::string path) {
-    std::ranges::replace(path, '\\', '/');
-    return Path(path).stem().string();
-}
+std::string stem_of(std::string_view path) { return path_in_model(path).stem().string(); }
 
 // FBX scales UVs whose v points up, turns them and moves them, the first two about pivots of their own. Blender has the
 // angle in radians, and the other way round.

@@ -1,8 +1,6 @@
-#include "lib/import/gltf/parts.h"
-
-#ifdef PACKER_HAS_DRACO
-
 #include <draco/compression/decode.h>
+
+#include "lib/import/gltf/parts.h"
 
 namespace packer::gltf {
 namespace {
@@ -69,17 +67,3 @@ std::vector<uint32_t> decode_draco(Document& document, const Json& extension, Na
 }
 
 }  // namespace packer::gltf
-
-#else
-
-namespace packer::gltf {
-
-bool has_draco() { return false; }
-
-std::vector<uint32_t> decode_draco(Document&, const Json& extension, NamedAccessors&) {
-    extension.fail("this build of packer has no Draco; install libdraco-dev and build it again");
-}
-
-}  // namespace packer::gltf
-
-#endif

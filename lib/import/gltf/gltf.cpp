@@ -69,6 +69,11 @@ Scene read_document(gltf::Document& document) {
     return scene;
 }
 
+Scene read_again(Source& source) {
+    gltf::Document document(source.read(source.path()), source);
+    return read_document(document);
+}
+
 }  // namespace
 
 std::optional<Scene> read_gltf(Bytes bytes, Source& source) {
@@ -79,8 +84,7 @@ std::optional<Scene> read_gltf(Bytes bytes, Source& source) {
     if (!gltf::has_draco() || !uses_draco(document.root())) return read_document(document);
     // Draco's decoder trusts the counts in its data, and unpacks it to many times the size that other formats do.
     constexpr size_t draco_ratio = 10;
-    const ChildBudget budget = ChildBudget::for_input(buffer_bytes(document.root()) * draco_ratio);
-    return read_in_child("Draco", budget, source, [&] { return read_document(document); });
+    return read_in_child<read_again>("Draco", limits_for_input(buffer_bytes(document.root()) * draco_ratio), source);
 }
 
 }  // namespace packer

@@ -143,7 +143,7 @@ int Palette::add_material(Material material) {
 
 int Palette::add_textured_material(Xml texture) {
     const std::string path = to_utf8(texture.attribute("path"));
-    Material material = plain_material(Path(path).stem().string());
+    Material material = plain_material(path_in_model(path).stem().string());
     const std::optional<size_t> file = package_.find(texture);
     if (!file) {
         package_.source().warn("the image " + in_quotes(path) + " is missing");

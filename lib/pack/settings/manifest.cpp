@@ -5,12 +5,11 @@
 
 #include <algorithm>
 
+#include "lib/base/system.h"
 #include "lib/base/text.h"
 
 namespace packer {
 namespace {
-
-namespace fs = std::filesystem;
 
 struct Manifest {
     struct Input {
@@ -117,12 +116,12 @@ private:
 };
 
 bool is_inside(const Path& path, const Path& folder) {
-    const Path relative = fs::weakly_canonical(fs::absolute(path)).lexically_relative(fs::weakly_canonical(folder));
+    const Path relative = resolved_path(path).lexically_relative(resolved_path(folder));
     return !relative.empty() && *relative.begin() != "..";
 }
 
 void require_inside(const Path& path, const Path& manifest, const std::string& place, const InputOptions& options) {
-    if (options.import.allow_outside || is_inside(path, fs::absolute(manifest).parent_path())) return;
+    if (options.import.allow_outside || is_inside(path, manifest.parent_path() / ".")) return;
     throw Error(manifest, place,
                 in_quotes(path.string()) + " is outside the manifest's folder; --allow-outside permits that");
 }

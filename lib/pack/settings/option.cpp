@@ -1,6 +1,7 @@
 #include "lib/pack/settings/option.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

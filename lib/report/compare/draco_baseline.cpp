@@ -1,15 +1,12 @@
-#include "lib/base/error.h"
-#include "lib/report/compare/mesh_baselines.h"
-
-#ifdef PACKER_HAS_DRACO
-
 #include <draco/compression/decode.h>
 #include <draco/compression/encode.h>
 
 #include <cmath>
 
+#include "lib/base/error.h"
 #include "lib/base/timing.h"
 #include "lib/report/compare/byte_codecs.h"
+#include "lib/report/compare/mesh_baselines.h"
 #include "lib/report/compare/vertex_streams.h"
 
 namespace packer {
@@ -119,17 +116,3 @@ CodedMesh draco_mesh(const Primitive& mesh, const BaselinePrecision& precision) 
 bool has_draco() { return true; }
 
 }  // namespace packer
-
-#else
-
-namespace packer {
-
-CodedMesh draco_mesh(const Primitive& /*mesh*/, const BaselinePrecision& /*precision*/) {
-    throw Error("this packer was built without Draco");
-}
-
-bool has_draco() { return false; }
-
-}  // namespace packer
-
-#endif

@@ -92,7 +92,7 @@ std::vector<QuantisedStream> quantise_streams(const Primitive& mesh, const Basel
         QuantisedStream quantised{stream.semantic, is_normal ? octahedral : grid_of(stream, precision)};
         for (size_t at = 0; at < stream.values.size(); at++) {
             const double offset = stream.values[at] - quantised.grid.origin[at % stream.width];
-            quantised.values.push_back(uint32_t(std::lround(offset / quantised.grid.step)));
+            quantised.values.push_back(uint32_t(std::llround(offset / quantised.grid.step)));
         }
         streams.push_back(std::move(quantised));
     }

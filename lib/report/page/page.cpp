@@ -1,6 +1,7 @@
 #include "lib/report/page/page.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
