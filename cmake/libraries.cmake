@@ -8,7 +8,7 @@ find_package(LibLZMA REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nanoflann REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(Poco REQUIRED COMPONENTS Foundation)
+find_package(Poco REQUIRED COMPONENTS Foundation Net)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)  # a static TBB needs it, and does not look for it
 find_package(TBB REQUIRED)
@@ -35,6 +35,7 @@ target_link_libraries(packer_required INTERFACE
     nanoflann::nanoflann
     nlohmann_json::nlohmann_json
     Poco::Foundation
+    Poco::Net
     pugixml::pugixml
     TBB::tbb
     tomlplusplus::tomlplusplus

@@ -140,8 +140,7 @@ Handle start_child(Handle input, Handle output) {
                             .dwFlags = STARTF_USESTDHANDLES,
                             .hStdInput = ends[0].get(),
                             .hStdOutput = ends[1].get()};
-    const std::wstring program =
-        path_from([](wchar_t* text, DWORD size) { return GetModuleFileNameW(nullptr, text, size); });
+    const Path program = program_path();
     std::wstring command = L"packer " + std::wstring(child_flag.begin(), child_flag.end());
     PROCESS_INFORMATION child = {};
     if (!CreateProcessW(program.c_str(), command.data(), nullptr, nullptr, TRUE, DETACHED_PROCESS, nullptr, nullptr,
@@ -184,6 +183,10 @@ bool standard_error_is_terminal() {
     const HANDLE stream = GetStdHandle(STD_ERROR_HANDLE);
     DWORD mode = 0;
     return GetConsoleMode(stream, &mode) && SetConsoleMode(stream, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+Path program_path() {
+    return resolved_path(path_from([](wchar_t* text, DWORD size) { return GetModuleFileNameW(nullptr, text, size); }));
 }
 
 bool is_device(const Path& path) { return full_path(path).starts_with(LR"(\\.\)"); }
