@@ -65,10 +65,10 @@ Report run_unpack(Invocation& invocation) {
                    {"meshes", scene.meshes.size()},
                    {"triangles", triangle_count(scene)},
                    {"nodes", scene.nodes.size()},
-                   {"clips", scene.clips.size()}};
+                   {"clips", exported.clip_count}};
     report.lines = {fmt::format("{}: {} -> {} bytes, {}, {}, {}", output.string(), with_commas(file.bytes().size()),
                                 with_commas(bytes), counted(triangle_count(scene), "triangle"),
-                                counted(scene.nodes.size(), "node"), counted(scene.clips.size(), "clip"))};
+                                counted(scene.nodes.size(), "node"), counted(exported.clip_count, "clip"))};
     if (compresses) report_added_errors(added, report);
     report.add_warnings(exported.warnings);
     report.add_not_stored(exported.not_stored);

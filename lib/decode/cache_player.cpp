@@ -20,13 +20,6 @@ CachePlayer::CachePlayer(const LoadedFile& file, uint32_t index)
         throw Error(fmt::format("its geometry cache {} is damaged", index));
 }
 
-CachePlayer::Vertices CachePlayer::read_frame(uint32_t frame) const {
-    Vertices vertices = {std::vector<glm::vec3>(player_->vertex_count), std::vector<glm::vec3>(player_->vertex_count)};
-    pk_read_frame(player_, frame, reinterpret_cast<float*>(vertices.positions.data()),
-                  reinterpret_cast<float*>(vertices.normals.data()));
-    return vertices;
-}
-
 uint32_t cache_count(const LoadedFile& file) { return pk_cache_count(&file.file(), &file.scene()); }
 
 std::string ListedCache::coding() const {

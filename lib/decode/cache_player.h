@@ -16,11 +16,6 @@ public:
     std::span<const pk_take> takes() const { return {player_->takes, player_->take_count}; }
     size_t kept_bytes() const { return need_.kept; }
 
-    struct Vertices {
-        std::vector<glm::vec3> positions, normals;
-    };
-    Vertices read_frame(uint32_t frame) const;
-
 private:
     pk_need need_;
     LoadedFile::Memory memory_;

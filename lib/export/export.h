@@ -11,6 +11,7 @@ struct Exported {
     std::vector<OutputFile> files;        // `path` last, after those that it refers to
     std::vector<std::string> not_stored;  // what the format has no place for, as short phrases
     std::vector<std::string> warnings;
+    size_t clip_count = 0;  // the scene's, and those that the motion of recipes became
 };
 
 // The scene as .glb, .gltf, .obj or .ply, by the extension of `path`. It writes nothing itself.

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import unittest
 
-from tests.support.programs import CASES, PACKER, FolderTest, run
+from tests.support.programs import CASES, PACKER, RECIPES, FolderTest, run
 
 SUBCOMMANDS = ["mesh", "anim", "pack", "unpack", "inspect", "compare", "view", "embed"]
 QUADS = CASES / "quads_ngons_groups.obj"
@@ -39,6 +39,11 @@ class Usage(FolderTest):
 
 
 class Reports(FolderTest):
+    def test_unpack_counts_the_clips_that_it_makes_of_recipes(self):
+        run(PACKER, "pack", RECIPES / "butterfly.pkr", "-o", self.folder / "a.pk")
+        report = json.loads(run(PACKER, "unpack", self.folder / "a.pk", "-o", self.folder / "a.gltf", "--json"))
+        self.assertEqual(report["clips"], len(json.loads((self.folder / "a.gltf").read_text())["animations"]))
+
     def test_the_summary_and_the_json_tell_the_truth(self):
         output = self.folder / "out.pk"
         for name, source, rate in [("mesh", QUADS, "bits per triangle"), ("anim", LOOP, "bits per joint-second"),

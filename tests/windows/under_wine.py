@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 import unittest
+import urllib.request
 from pathlib import Path
 
 from tests.support.make_cloth import make_cloth
@@ -61,6 +62,29 @@ class Program(WineTest):
     def test_an_embedded_header_is_that_of_linux(self) -> None:
         words = ("embed", ROOT / "tests/golden/robot-min.pk", "-o", "-")
         self.assertEqual(self.output_of(WINDOWS, *words), self.output_of(LINUX, *words))
+
+    def test_a_compressed_gltf_holds_on_linux(self) -> None:
+        self.linux("pack", self.robot(), "-o", "a.pk", "--error", "1mm", "--effort", "1")
+        self.windows("unpack", "a.pk", "-o", "a.glb", "--compress")
+        self.linux("pack", "a.glb", "-o", "b.pk", "--error", "0.05mm", "--effort", "1")
+        self.assertTrue(self.report("compare", self.robot(), "--against", "b.pk", "--error", "1.3mm", tool=LINUX)["holds"])
+
+    def test_the_viewer_is_served_from_beside_the_program(self) -> None:
+        self.linux("mesh", self.write(f"{NAME}.obj", TRIANGLE), "-o", f"{NAME}.pk")
+        words = ("view", f"{NAME}.pk", "--against", f"{NAME}.obj", "--port")
+        viewer = subprocess.Popen([*WINDOWS, *words, "0"], cwd=self.folder, stdout=subprocess.PIPE, text=True)
+        self.addCleanup(viewer.communicate)
+        self.addCleanup(viewer.kill)
+        address, port = re.search(r"(http://127\.0\.0\.1:(\d+))", viewer.stdout.readline()).groups()
+
+        def get(path: str) -> bytes:
+            return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address + path).read()
+
+        self.assertIn(b"<canvas", get("/"))
+        state = json.loads(get("/state"))
+        self.assertEqual(get(state["packed"]["file"]["url"]), self.read(f"{NAME}.pk"))
+        self.assertEqual(get(state["source"]["file"]["url"])[:4], b"glTF")
+        self.assertIn("--port", self.windows(*words, port, status=1))
 
 
 class Packing(WineTest):
