@@ -1,10 +1,10 @@
 // How far one glTF file is from another, as three.js loads and plays them. Vertices are paired by nearness.
-import { AnimationMixer, Box3, LoopOnce, Mesh, Texture, Vector2, Vector3 } from 'three';
+import { AnimationMixer, Box3, LoopOnce, Texture, Vector2, Vector3 } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { glbOf, readGltf } from './gltf_views.mjs';
 
-/** @typedef {import('three').Object3D} Object3D */
+/** @import { Mesh, Object3D } from 'three' */
 /** @typedef {{object: Mesh, index: number, position: Vector3, normal?: Vector3, uv?: Vector2}} Vertex */
 /** @typedef {(target: Vector3) => Vector3} Point where something is in the present pose */
 /** @typedef {{position: number, normal: number, uv: number}} Errors in world units, degrees and UV units */
@@ -12,16 +12,17 @@ import { glbOf, readGltf } from './gltf_views.mjs';
 const mostPosedVertices = 500;
 const shellShare = 0.02;
 
-/** @param {Mesh} object @param {number} index @returns {Point} */
+/** @param {Mesh} object a mesh, lines or points @param {number} index @returns {Point} */
 const pointOf = (object, index) => (target) =>
-  (object.getVertexPosition ?? Mesh.prototype.getVertexPosition)
-    .call(object, index, target)
-    .applyMatrix4(object.matrixWorld);
+  (object.isMesh
+    ? object.getVertexPosition(index, target)
+    : target.fromBufferAttribute(object.geometry.attributes.position, index)
+  ).applyMatrix4(object.matrixWorld);
 
 /** @param {Mesh} object a mesh, lines or points @returns {Vertex[]} those that faces use */
 function verticesOf(object) {
   const { index: indices, attributes } = object.geometry;
-  const { map } = /** @type {import('three').MeshStandardMaterial} */ (object.material);
+  const map = Object.values(object.material).find((value) => value instanceof Texture && value.channel === 0);
   map?.updateMatrix();
   const used = indices ? new Set(indices.array) : Array(attributes.position.count).keys();
   return [...used].map((index) => {

@@ -23,7 +23,9 @@ struct SourceOptions {
     AnimOptions clips;  // which of them
 };
 
-// Any model that can be imported, as a GLB whose clips start at 0. `heard` is told of each file that it refers to.
-Exhibit exhibit_source(const Path& path, const SourceOptions& options, const std::function<void(const Path&)>& heard);
+// Any model that can be imported, as a GLB whose clips start at 0. Its polygons are cut as those of `packed` are.
+// `heard` is told of each file that it depends on.
+Exhibit exhibit_source(const Path& path, const Path& packed, const SourceOptions& options,
+                       const std::function<void(const Path&)>& heard);
 
 }  // namespace packer

@@ -7,6 +7,7 @@
 #include "lib/recipe/compile.h"
 #include "lib/view/cache_frames.h"
 #include "lib/view/exhibit.h"
+#include "lib/view/polygon_starts.h"
 
 namespace packer {
 namespace {
@@ -33,6 +34,15 @@ Imported import_heard(const Path& path, const ImportOptions& options, const std:
     }
 }
 
+// The packed file's own exhibit tells what is wrong with it.
+Scene scene_if_whole(const Path& packed) {
+    try {
+        return unpack(LoadedFile(read_file(packed)));
+    } catch (const Error&) {
+        return {};
+    }
+}
+
 // As the web loader has those of a .pk file.
 void start_at_zero(Clip& clip) {
     const double start = clip.start();
@@ -55,7 +65,8 @@ uintmax_t size_on_disk(const std::vector<Path>& files) {
 
 }  // namespace
 
-Exhibit exhibit_source(const Path& path, const SourceOptions& options, const std::function<void(const Path&)>& heard) {
+Exhibit exhibit_source(const Path& path, const Path& packed, const SourceOptions& options,
+                       const std::function<void(const Path&)>& heard) {
     require_model(path);
     Imported imported = import_heard(path, options.import, heard);
     Scene& scene = imported.scene;
@@ -67,6 +78,10 @@ Exhibit exhibit_source(const Path& path, const SourceOptions& options, const std
         if (!image.data.empty()) continue;
         exhibit.description["missing_images"].push_back(image.uri);
         image.uri.clear();  // or the GLB might refer to a file, which is not served
+    }
+    if (has_larger_polygons(scene)) {
+        heard(packed);
+        start_polygons_alike(scene, scene_if_whole(packed));
     }
     Exported exported = about_file(path, [&] {
         scene.clips = select_clips(scene.clips, options.clips);

@@ -18,8 +18,8 @@ Showroom::Showroom(const Path& packed, const Path& source, const SourceOptions& 
     if (!packed.empty())
         files_.push_back({"packed", packed, [packed](const auto& heard) { return exhibit_packed(packed, heard); }});
     if (!source.empty()) {
-        files_.push_back({"source", source,
-                          [source, options](const auto& heard) { return exhibit_source(source, options, heard); }});
+        files_.push_back(
+            {"source", source, [=](const auto& heard) { return exhibit_source(source, packed, options, heard); }});
     }
     for (Followed& file : files_) {
         read(file);

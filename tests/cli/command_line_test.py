@@ -41,7 +41,7 @@ class Usage(FolderTest):
 class Reports(FolderTest):
     def test_unpack_counts_the_clips_that_it_makes_of_recipes(self):
         run(PACKER, "pack", RECIPES / "butterfly.pkr", "-o", self.folder / "a.pk")
-        report = json.loads(run(PACKER, "unpack", self.folder / "a.pk", "-o", self.folder / "a.gltf", "--json"))
+        report = json.loads(packer("unpack", self.folder / "a.pk", "-o", self.folder / "a.gltf", "--json").stdout)
         self.assertEqual(report["clips"], len(json.loads((self.folder / "a.gltf").read_text())["animations"]))
 
     def test_the_summary_and_the_json_tell_the_truth(self):

@@ -81,8 +81,8 @@ test('three.js plays a skinned model within a quarter more than its error', asyn
 test('the error that the steps tell is never above the one that was asked', () => {
   for (const [error, profile] of /** @type {const} */ ([
     [0.0001, 'min'],
-    [0.002, 'fast'],
-    [0.02, 'raw'],
+    [0.0005, 'fast'],
+    [0.002, 'raw'],
   ])) {
     const { added } = roundTrip(file('robot.gltf'), '--error', `${error}`, '--profile', profile, '--normal-error', '3');
     for (const kind of ['positions', 'joints']) {
@@ -146,13 +146,21 @@ test('positions go back on their grid, and turned copies on a fraction of it', a
 test('a fine part keeps its own error', async () => {
   const copies = [0, 1, 2].flatMap((i) => [
     { x: 3 * i, turn: i },
-    { x: 3 * i + 1.5, turn: i, size: 0.01 },
+    { x: 3 * i + 1.5, turn: i, size: 0.1 },
   ]);
-  const { plain, small, added } = roundTrip(sheets('mixed.obj', copies), '--detail', '1');
-  const [truth, model] = [await Model.load(plain), await Model.load(small)];
-  model.vertices = model.vertices.filter(({ position }) => Math.abs((position.x % 3) - 1.5) < 0.05);
-  assert.equal(model.vertices.length, 3 * 144);
-  assert.ok(new Judge(truth, 0.01).atRest(model).position <= added.positions.error / 4 / 30);
+  const source = sheets('mixed.obj', copies);
+  const { plain, small, added } = roundTrip(source, '--detail', '1');
+  /** @param {string} truth @param {string} result */
+  const ofFineParts = async (truth, result) => {
+    const model = await Model.load(result);
+    model.vertices = model.vertices.filter(({ position }) => Math.abs((position.x % 3) - 1.5) < 0.2);
+    assert.equal(model.vertices.length, 3 * 144);
+    return new Judge(await Model.load(truth), 0.01).atRest(model).position;
+  };
+  const own = await ofFineParts(roundTrip(source, '--bits', '22').plain, plain);
+  assert.ok(own < added.positions.error / 5);
+  const more = await ofFineParts(plain, small);
+  assert.ok(more <= own / 4, `${more} beside ${own}`);
 });
 
 test('shared borders stay closed', async () => {
@@ -167,7 +175,11 @@ test('a node keeps its transform, camera and light', async () => {
     json.cameras = [{ type: 'perspective', perspective: { yfov: 1, znear: 0.1 } }];
     json.extensions = { KHR_lights_punctual: { lights: [{ type: 'point' }] } };
     json.extensionsUsed = ['KHR_lights_punctual'];
-    const lamp = { name: 'lamp', mesh: 0, camera: 0, translation: [2, 0, 0], extras: { watts: 60 } };
+    const { POSITION } = json.meshes[0].primitives[0].attributes;
+    const mesh =
+      json.meshes.push({ primitives: [{ attributes: { POSITION }, indices: json.meshes[0].primitives[0].indices }] }) -
+      1;
+    const lamp = { name: 'lamp', mesh, camera: 0, translation: [2, 0, 0], extras: { watts: 60 } };
     json.scenes[0].nodes.push(json.nodes.push({ ...lamp, extensions: { KHR_lights_punctual: { light: 0 } } }) - 1);
   });
   const { json, plainJson, plain, small } = roundTrip(source, '--error', '1mm');
@@ -203,7 +215,7 @@ test('a kept order stays, and levels of detail share the lattice of their mesh',
 });
 
 test('what a recipe computes stays exact, and a cache plays within its error', async () => {
-  const recipe = roundTrip(path.join(root, 'samples/recipes/gear.pkr'));
+  const recipe = roundTrip(path.join(root, 'samples/recipes/column.pkr'));
   assert.equal((await errorsBetween(recipe.plain, recipe.small)).position, 0);
 
   run('python3', inTests('support/make_cloth.py'), file('cloth.obj'), '8');

@@ -133,7 +133,8 @@ test('the map measures the pose that is shown, and says when it cannot', async (
   await notice('The source stands at rest').waitFor();
 });
 
-test('the largest error is what `compare` finds: remeshed, tiny, huge, far away or instanced', async () => {
+test('the largest error is what `compare` finds: remeshed, tiny, huge, far, instanced or of quads', async () => {
+  run(packer, 'unpack', 'hills.pk', '-o', 'plain.gltf');
   const instances = {
     scenes: [{ nodes: [0, 1] }],
     nodes: [{ mesh: 0 }, { mesh: 0, translation: [2, 0, 0], scale: [-3, 3, 3] }],
@@ -143,7 +144,13 @@ test('the largest error is what `compare` finds: remeshed, tiny, huge, far away 
     ['tiny.obj', hills(6, 1e-5), '--bits', '6'],
     ['huge.obj', hills(6, 1e6), '--bits', '6'],
     ['far.obj', hills(6, 1, 5e6), '--bits', '6'],
-    ['twice.gltf', slider({}, instances), '--grid', '0.3'],
+    [
+      'twice.gltf',
+      JSON.stringify({ ...JSON.parse(readFileSync(file('plain.gltf'), 'utf8')), ...instances }),
+      '--bits',
+      '6',
+    ],
+    ['quads.obj', hills(6).replace(/(f \d+ \d+ \d+)\nf \d+ \d+/g, '$1'), '--bits', '10'],
   ]) {
     const report = await serveAgainst(name, model, ...options);
     const against = ['--against', name.replace(/\w+$/, 'pk'), '--remesh', '--json'];
@@ -183,7 +190,7 @@ test('levels of detail are listed, and each can be shown and measured', async ()
   await serveAgainst('levels.obj', hills(12), '--lods', '2');
   const full = await largestError();
   await row('Level 2').click();
-  const [, triangles, bound] = /(\d+) triangleswithin ([\d.]+)/.exec((await row('Level 2').textContent()) ?? '') ?? [];
+  const [, triangles, bound] = /2(\d+) triangleswithin ([\d.]+)/.exec((await row('Level 2').textContent()) ?? '') ?? [];
   const coarse = await largestError();
   assert.ok(coarse > 5 * full && coarse <= Number(bound) + full, `${full}, ${coarse}, ${bound}`);
   assert.equal(await textOf('#counts'), `${triangles} triangles, from 288`);

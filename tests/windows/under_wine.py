@@ -67,7 +67,8 @@ class Program(WineTest):
         self.linux("pack", self.robot(), "-o", "a.pk", "--error", "1mm", "--effort", "1")
         self.windows("unpack", "a.pk", "-o", "a.glb", "--compress")
         self.linux("pack", "a.glb", "-o", "b.pk", "--error", "0.05mm", "--effort", "1")
-        self.assertTrue(self.report("compare", self.robot(), "--against", "b.pk", "--error", "1.3mm", tool=LINUX)["holds"])
+        verdict = self.report("compare", self.robot(), "--against", "b.pk", "--error", "1.3mm", tool=LINUX)
+        self.assertTrue(verdict["holds"])
 
     def test_the_viewer_is_served_from_beside_the_program(self) -> None:
         self.linux("mesh", self.write(f"{NAME}.obj", TRIANGLE), "-o", f"{NAME}.pk")
@@ -97,7 +98,8 @@ class Packing(WineTest):
             sizes.append(report["bytes_out"])
             self.assertEqual(*(self.output_of(each, "unpack", name, "-o", "-") for each in (tool, other)))
             if source.suffix != ".pkr" and "--cache" not in options:
-                self.assertTrue(self.report("compare", source, "--against", name, "--error", "0.1%", tool=other)["holds"])
+                verdict = self.report("compare", source, "--against", name, "--error", "0.1%", tool=other)
+                self.assertTrue(verdict["holds"])
         self.assertAlmostEqual(sizes[0] / sizes[1], 1, delta=0.02)
         print(f"{source.name} {' '.join(options)}:", *sizes, "bytes,",
               "the same" if self.read("w.pk") == self.read("l.pk") else "not the same", flush=True)
