@@ -22,22 +22,28 @@ struct HeardItem {
     std::vector<std::pair<Vec3, double>> cells;  // of each vertex
 };
 
-// For each point of a batch, its part's step in cells. A copy has that of its original. Empty if it cannot be told.
+double scale_of(const pk::GridTransform& motion) {
+    return motion.turn_bits ? 1 - std::ldexp(motion.shrink, -int(motion.turn_bits)) : 1;
+}
+
+// For each point of a batch, its part's step in cells. A copy has that of its original, and a step shrinks with its
+// component. Empty if it cannot be told.
 std::vector<double> steps_of_points(std::vector<double> steps, const pk::BatchOutcome& batch) {
     if (steps.empty() || batch.is_subdivided) return {};
-    if (batch.placements.count > 0) {
-        std::vector<pk::SurfaceRange> components(pk::list_components(batch.surface, nullptr));
-        pk::list_components(batch.surface, components.data());
-        pk::Placement::Kind kind = pk::Placement::move;
-        for (const pk::Placement& placement : std::span(batch.placements.list, batch.placements.count)) {
-            if (placement.kind != pk::Placement::as_before) kind = placement.kind;
-            if (kind != pk::Placement::copy) continue;
-            if (placement.component >= components.size()) return {};
-            const auto& [first, size] = components[placement.component];
-            if (size_t{first.vertices} + size.vertices > steps.size()) return {};
-            const double step = std::ranges::min(std::span(steps).subspan(first.vertices, std::max(size.vertices, 1u)));
-            steps.insert(steps.end(), size.vertices, step);
+    std::vector<pk::SurfaceRange> components(batch.placements.count ? pk::list_components(batch.surface, nullptr) : 0);
+    if (!components.empty()) pk::list_components(batch.surface, components.data());
+    pk::Placement action = {pk::Placement::move};
+    for (const pk::Placement& placement : std::span(batch.placements.list, batch.placements.count)) {
+        if (placement.kind != pk::Placement::as_before) action = placement;
+        if (placement.component >= components.size()) return {};
+        const auto& [first, size] = components[placement.component];
+        if (size_t{first.vertices} + size.vertices > steps.size()) return {};
+        std::span own = std::span(steps).subspan(first.vertices, size.vertices);
+        if (action.kind == pk::Placement::copy && !own.empty()) {
+            steps.insert(steps.end(), size.vertices, std::ranges::min(own));
+            own = std::span(steps).last(size.vertices);
         }
+        for (double& step : own) step *= std::abs(scale_of(action.motion));
     }
     return steps.size() == batch.surface.vertex_count ? steps : std::vector<double>();
 }

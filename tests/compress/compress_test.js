@@ -157,8 +157,8 @@ test('a fine part keeps its own error', async () => {
     assert.equal(model.vertices.length, 3 * 144);
     return new Judge(await Model.load(truth), 0.01).atRest(model).position;
   };
-  const own = await ofFineParts(roundTrip(source, '--bits', '22').plain, plain);
-  assert.ok(own < added.positions.error / 5);
+  const own = added.positions.error / 10;
+  assert.ok((await ofFineParts(roundTrip(source, '--bits', '22').plain, plain)) <= own);
   const more = await ofFineParts(plain, small);
   assert.ok(more <= own / 4, `${more} beside ${own}`);
 });
