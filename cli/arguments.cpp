@@ -74,6 +74,7 @@ void Invocation::parse(const Options& options) {
     const Options all = options + Options{flag_option("--json", "Print the report as JSON", json),
                                           flag_option("-q,--quiet", "Print only warnings and errors", quiet)};
     CLI::App app(command->summary, std::string("packer ") + command->name);
+    app.allow_windows_style_options(false);  // a path may start with a slash there too
     app.footer(std::string("Example:\n  ") + command->example);
     app.get_formatter()->column_width(28);
     std::multimap<int, CLI::Option*> rivals;

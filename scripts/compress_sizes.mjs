@@ -161,6 +161,7 @@ class Peer {
   async search() {
     const rates = this.judge.takes.length ? [10, 15, 24, 30, 40, 48, 60, 80, 100] : [30];
     const finest = rates.map((af) => ({ af, vp: 16, vn: 16, vt: 16, ar: 16, at: 24, as: 24 }));
+    /** @type {Errors[]} */
     const errors = [];
     for (const setting of finest) errors.push((await this.result(setting, Infinity)).errors);
     let reaches = true;

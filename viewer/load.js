@@ -19,7 +19,18 @@ export async function loadResult(file, bytes) {
   if (picture) model.scene.add(picture);
   const exhibit = new Exhibit(model.scene, model.animations, model.nodes);
   const clipsAreNamed = model.asset.items.some(({ clip, name }) => clip && name);
-  return { file, exhibit, clipsAreNamed, groups: groupsOf(file, model, exhibit) };
+  /** For each of the file's own clips, the inputs that it came from. */
+  const inputsOfClips = model.asset.items.flatMap(({ clip }, item) =>
+    clip ? [file.inputs.filter(({ items }) => items.includes(item)).map(({ name }) => name)] : [],
+  );
+  return {
+    file,
+    exhibit,
+    clipsAreNamed,
+    inputsOfClips,
+    hasCaches: model.asset.caches.length > 0,
+    groups: groupsOf(file, model, exhibit),
+  };
 }
 
 /**

@@ -32,6 +32,10 @@ export class Playback {
     this.#list.addEventListener('change', () => this.choose(this.index));
     this.#slider.addEventListener('input', () => this.#set(false, this.#slider.valueAsNumber));
     this.#button.addEventListener('click', () => this.#set(!this.#running, this.time));
+    // A switch that was clicked must not keep these keys. One that is worked by the keyboard does.
+    addEventListener('click', ({ target, pointerType }) => {
+      if (pointerType && target instanceof HTMLInputElement) target.blur();
+    });
     addEventListener('keydown', (event) => {
       const step = { ArrowLeft: -frameSeconds, ArrowRight: frameSeconds }[event.key];
       const inControl = event.target instanceof Element && event.target.matches('select, input:not(#time)');
@@ -57,12 +61,18 @@ export class Playback {
     return this.#running && Boolean(this.clip?.duration);
   }
 
-  /** @param {AnimationClip[]} clips @param {boolean} isReload which keeps the clip and the time */
-  setClips(clips, isReload) {
+  /**
+   * @param {AnimationClip[]} clips @param {string[][]} inputs of each, which tell apart those of one name
+   * @param {boolean} isReload which keeps the clip and the time
+   */
+  setClips(clips, inputs, isReload) {
     const keys = clipKeys(clips);
     if (!isReload || (!this.#clips.length && !this.#wanted)) [this.#wanted, this.time] = [keys[0] ?? '', 0];
     this.#clips = clips;
-    this.#list.replaceChildren(new Option('Rest pose'), ...clips.map(({ name }) => new Option(name)));
+    const labels = clips.map(({ name }, index) =>
+      inputs[index]?.length && keys.includes(`2 ${name}`) ? `${inputs[index][0]}/${name}` : name,
+    );
+    this.#list.replaceChildren(new Option('Rest pose'), ...labels.map((label) => new Option(label)));
     this.#list.selectedIndex = keys.indexOf(this.#wanted) + 1;
     byId('transport').hidden = !clips.length;
     this.#set(this.#running, this.time);

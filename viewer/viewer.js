@@ -24,6 +24,10 @@ export class Viewer {
   #source;
   /** A key of the result's groups, or empty for all. */
   #only = '';
+  /** Whether the source has nothing of the name of what is shown alone. */
+  #isUnpaired = false;
+  /** The result's input that the source is, if it has several. @type {string | undefined} */
+  #input;
   #level = 0;
   /** Where the model was when the camera last followed it. @type {Vector3 | undefined} */
   #followed;
@@ -59,13 +63,15 @@ export class Viewer {
     if (result !== this.#result) this.#result?.exhibit.dispose();
     if (source !== this.#source) this.#source?.exhibit.dispose();
     [this.#result, this.#source] = [result, source];
+    const stem = source?.file.name.replace(/\.[^.]*$/, '');
+    this.#input = result.file.inputs.find(({ name }) => belongTogether && name.split('/').pop() === stem)?.name;
     if (!isReload) {
-      const stem = source?.file.name.replace(/\.[^.]*$/, '');
-      const input = result.file.inputs.find(({ name }) => belongTogether && name.split('/').pop() === stem);
-      [this.#only, this.#level, this.#followed] = [input ? `input ${input.name}` : '', 0, undefined];
+      [this.#only, this.#level, this.#followed] = [this.#input ? `input ${this.#input}` : '', 0, undefined];
       if (!belongTogether || this.#mode === 'result') modes[Number(belongTogether)].checked = true;
     }
-    this.#playback.setClips(result.exhibit.clips, isReload);
+    this.#playback.setClips(result.exhibit.clips, result.inputsOfClips, isReload);
+    const firstOwn = result.inputsOfClips.findIndex((inputs) => inputs.includes(this.#input ?? ''));
+    if (!isReload && firstOwn > 0) this.#playback.choose(firstOwn);
     showTopics(result.file);
     this.#refresh();
     if (!isReload) this.#fit(true);
@@ -89,16 +95,20 @@ export class Viewer {
   /** The source's clip of the same name; or in the same place, if the names were dropped. */
   #sourceClip() {
     if (!this.#result || !this.#source) return undefined;
-    const [ours, theirs] = [this.#result.exhibit.clips, this.#source.exhibit.clips];
-    const { index } = this.#playback;
-    if (!this.#result.clipsAreNamed && ours.length === theirs.length) return theirs[index];
+    const { exhibit, inputsOfClips, clipsAreNamed } = this.#result;
+    const ours = exhibit.clips.filter((_, clip) => !this.#input || inputsOfClips[clip]?.includes(this.#input));
+    const theirs = this.#source.exhibit.clips;
+    const index = ours.findIndex((clip) => clip === this.#playback.clip);
+    if (!clipsAreNamed && ours.length === theirs.length) return theirs[index];
     return theirs[clipKeys(theirs).indexOf(clipKeys(ours)[index])];
   }
 
   /** Why the two sides are not in one pose, if so. */
   #mismatch() {
     const { clip } = this.#playback;
-    return this.#mode !== 'result' && clip && !this.#sourceClip() ? `the source has no clip "${clip.name}"` : '';
+    if (this.#mode === 'result' || !clip || this.#sourceClip()) return '';
+    const lacksCache = this.#result?.hasCaches && !this.#source?.exhibit.clips.length;
+    return `the source has no clip "${clip.name}"${lacksCache ? '. Give `packer view` its --cache too' : ''}`;
   }
 
   /** Brings the models and the panels in line with what is chosen. */
@@ -108,7 +118,9 @@ export class Viewer {
     const only = result.groups.get(this.#only)?.drawables ?? [];
     const names = new Set(this.#only.startsWith('input') ? [] : only.map((each) => result.exhibit.nameOf(each)));
     result.exhibit.showOnly(only);
-    source?.exhibit.showOnly(source.exhibit.drawablesNamed(names));
+    const twins = source?.exhibit.drawablesNamed(names) ?? [];
+    source?.exhibit.showOnly(twins);
+    this.#isUnpaired = names.size > 0 && !twins.length && result.groups.size > 1;
     for (const exhibit of this.#exhibits) exhibit.looks.apply(look.value, wireframe.checked);
 
     byId('sidebar').hidden = false;
@@ -184,7 +196,10 @@ export class Viewer {
       time: clip && time,
       isPlaying,
       unit: this.#source?.file.unit ?? null,
-      obstacle: this.#mismatch() || (unlike ? 'only one of the two files has meshes' : ''),
+      obstacle:
+        this.#mismatch() ||
+        (unlike ? 'only one of the two files has meshes' : '') ||
+        (this.#isUnpaired ? 'the source has no item of this name. Choose it again to see all' : ''),
     });
     return this.#map.roots;
   }

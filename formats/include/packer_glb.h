@@ -33,6 +33,10 @@ typedef struct pk_glb_options {
     const pk_glb_image* images;
     /* NULL, or a byte for each geometry cache: 1 leaves its frames out, for a program that plays it with pk_play. */
     const uint8_t* played_caches;
+    /* By default a clip has a channel at rest for each property that only other clips of its rig move, as many engines
+     * would leave that where the last clip put it. 1 leaves those out, for an engine that resets what a clip does not
+     * move, or to play clips in layers. */
+    uint32_t sparse_clips;
 } pk_glb_options;
 
 /* What glTF could not hold as the file has it. The name is that of the image, attribute or item. */

@@ -32,7 +32,7 @@ Column fraction_column(Rows rows, double tolerance) {
     return plain_column(times(rows, unit_of(*type)), *type, true);
 }
 
-// All sets of weights side by side, in integers that sum to `unit` for each vertex.
+// In integers that sum to `unit` for each vertex.
 Rows whole_weights(const Rows& weights, double unit) {
     Rows whole = weights;
     for (size_t first = 0; first < whole.values.size(); first += whole.width) {
@@ -65,9 +65,8 @@ public:
             Base& base = bases[source.name];
             Rows rows = order.apply(rows_[index]);
             if (source.target < 0) base.rows = rows;
-            attributes.push_back(
-                {source.name, source.target,
-                 source.target < 0 ? base_column(source, base, order) : offset_column(source, rows, base)});
+            attributes.push_back({source.name, source.target,
+                                  source.target < 0 ? base_column(source, base) : offset_column(source, rows, base)});
         }
         return {std::move(order), false, std::move(attributes)};
     }
@@ -91,12 +90,12 @@ private:
         }
     }
 
-    Column base_column(const Source& source, Base& base, const VertexOrder& order) const {
+    Column base_column(const Source& source, Base& base) const {
         const std::string kind = kind_of(source.name);
         if (kind == "POSITION") return position_column(base.rows, nullptr);
         if (kind == "TEXCOORD") return uv_column(base.rows, set_of(source.name));
         if (kind == "COLOR") return fraction_column(base.rows, job_.share * job_.steps.color / 2);
-        if (kind == "WEIGHTS") return weight_column(base.rows, set_of(source.name), order);
+        if (kind == "WEIGHTS") return weight_column(base.rows);
         if (kind != "NORMAL" && kind != "TANGENT") return exact_column(source, base.rows);
         Directions directions = quantise_directions(base.rows, job_.share * job_.steps.direction_error());
         base.decoded = std::move(directions.decoded);
@@ -139,16 +138,12 @@ private:
     }
 
     // The file's step may be what the bound on posed vertices needs, so weights move by far less than `share` of it.
-    Column weight_column(const Rows& rows, uint32_t set, const VertexOrder& order) const {
+    Column weight_column(const Rows& rows) const {
         constexpr double caution = 0.25;
-        const packer::Attribute& weights = *job_.primitive.find(Semantic::weights);
-        const Rows all = order.apply({weights.width, weights.values});
-        const std::optional<Component> type = fraction_type(all, caution * job_.share * job_.steps.weight);
-        if (!type) return plain_column(rows, Component::float32);
-        const Rows whole = whole_weights(all, unit_of(*type));
-        Rows own = rows;
-        for (size_t i = 0; i < own.values.size(); i++) own.values[i] = whole.row(i / 4)[4 * set + i % 4];
-        return plain_column(own, *type, true);
+        const std::optional<Component> type = fraction_type(rows, caution * job_.share * job_.steps.weight);
+        // three.js scales the first four to a sum of 1 in their own type, and whole numbers would then miss it.
+        if (!type || job_.json.at("attributes").contains("WEIGHTS_1")) return plain_column(rows, Component::float32);
+        return plain_column(whole_weights(rows, unit_of(*type)), *type, true);
     }
 
     const PrimitiveJob& job_;

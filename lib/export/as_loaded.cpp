@@ -91,7 +91,7 @@ pk::glb::Source AsLoaded::source() const {
         for (size_t i = 0; i < channel.values.size(); i++)
             values[i] = float(channel.values[i] - (channel.property == Property::translation ? fine[i % 3] : 0));
     };
-    return {file_, view_.scene, {}, describe_track, read_keys};
+    return {file_, view_.scene, {.sparse_clips = 1}, describe_track, read_keys};
 }
 
 template <class T>

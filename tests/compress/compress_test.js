@@ -131,6 +131,12 @@ test('awkward files stay within a quarter, and keep their names and indices', as
   }
 });
 
+test('with over four weights they stay floats, which three.js can normalise', () => {
+  const { json } = roundTrip(inTests('cases/skin_eight_weights_no_bind_matrices.gltf'));
+  const { WEIGHTS_0, WEIGHTS_1 } = json.meshes[0].primitives[0].attributes;
+  for (const weights of [WEIGHTS_0, WEIGHTS_1]) assert.equal(json.accessors[weights].componentType, 5126);
+});
+
 test('positions go back on their grid, and turned copies on a fraction of it', async () => {
   assert.ok(roundTrip(sheets('one.obj', [{ x: 0 }]), '--bits', '12').added.positions.share < 0.01);
   const source = sheets(

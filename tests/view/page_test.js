@@ -208,6 +208,21 @@ test('of several inputs the source’s is shown, and any item can be seen alone'
   await row(/^hills .*288 triangles/).click();
   await settle();
   assert.equal(await textOf('#counts'), '288 triangles, from 8');
+  await page.getByLabel('Error map').check();
+  await page.getByText('Not measured: the source has no item of this name').waitFor();
+});
+
+test('clips of one name are told apart by their input, and keys work after a click', async () => {
+  write('first.gltf', slider({ go: slides.up }));
+  write('second.gltf', slider({ go: slides.right }, { nodes: [{ name: 'flag', mesh: 0 }] }));
+  pack('first.gltf', 'pair.pk', 'second.gltf');
+  await serve('pair.pk', '--against', 'second.gltf');
+  assert.equal(await page.getByLabel('Clip').inputValue(), 'second/go');
+  await scrub(1);
+  await sideBySide();
+  assert.ok((await largestError()) < 0.002);
+  await page.keyboard.press('ArrowRight');
+  assert.equal(await textOf('#clock'), '1.03 / 2.00 s');
 });
 
 test('hidden nodes come and go on both sides alike', async () => {

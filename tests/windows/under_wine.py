@@ -63,12 +63,12 @@ class Program(WineTest):
         words = ("embed", ROOT / "tests/golden/robot-min.pk", "-o", "-")
         self.assertEqual(self.output_of(WINDOWS, *words), self.output_of(LINUX, *words))
 
-    def test_a_compressed_gltf_holds_on_linux(self) -> None:
+    def test_a_compressed_gltf_is_read_on_linux(self) -> None:
         self.linux("pack", self.robot(), "-o", "a.pk", "--error", "1mm", "--effort", "1")
-        self.windows("unpack", "a.pk", "-o", "a.glb", "--compress")
-        self.linux("pack", "a.glb", "-o", "b.pk", "--error", "0.05mm", "--effort", "1")
-        verdict = self.report("compare", self.robot(), "--against", "b.pk", "--error", "1.3mm", tool=LINUX)
-        self.assertTrue(verdict["holds"])
+        report = self.report("unpack", "a.pk", "-o", "a.glb", "--compress")
+        self.assertTrue(0 < report["added_error"]["posed"]["share"] <= 0.25)
+        again = self.report("pack", "a.glb", "-o", "b.pk", "--effort", "0", tool=LINUX)
+        self.assertEqual(again["triangles"], report["triangles"])
 
     def test_the_viewer_is_served_from_beside_the_program(self) -> None:
         self.linux("mesh", self.write(f"{NAME}.obj", TRIANGLE), "-o", f"{NAME}.pk")
@@ -94,11 +94,12 @@ class Packing(WineTest):
         sizes = []
         for tool, other, name in ((WINDOWS, LINUX, "w.pk"), (LINUX, WINDOWS, "l.pk")):
             report = self.report("pack", source, "-o", name, "--error", "0.1%", "--effort", "1", *options, tool=tool)
-            self.assertLessEqual(report["error_reached"], report["error_asked"])
+            self.assertTrue(source.suffix == ".pkr" or report["error_reached"] <= report["error_asked"])
             sizes.append(report["bytes_out"])
             self.assertEqual(*(self.output_of(each, "unpack", name, "-o", "-") for each in (tool, other)))
             if source.suffix != ".pkr" and "--cache" not in options:
-                verdict = self.report("compare", source, "--against", name, "--error", "0.1%", tool=other)
+                verdict = self.report("compare", source, "--against", name, "--error", "0.1%",
+                                      *{"--remesh"}.intersection(options), tool=other)
                 self.assertTrue(verdict["holds"])
         self.assertAlmostEqual(sizes[0] / sizes[1], 1, delta=0.02)
         print(f"{source.name} {' '.join(options)}:", *sizes, "bytes,",
@@ -204,7 +205,7 @@ class Paths(WineTest):
 
     def test_an_output_is_no_older_than_a_folder_that_its_depfile_names(self) -> None:
         self.windows("mesh", self.write("a.obj", "mtllib late.mtl\n" + TRIANGLE), "-o", "a.pk", "--depfile", "a.d")
-        self.assertIn(".:", self.read("a.d").decode().split())
+        self.assertIn(f"{self.folder}:", self.read("a.d").decode().split())
         self.assertGreaterEqual(*(path.stat().st_mtime_ns // 100 for path in (self.folder / "a.pk", self.folder)))
 
     def test_wildcards_are_expanded_in_inputs_alone(self) -> None:

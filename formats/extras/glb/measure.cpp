@@ -46,6 +46,7 @@ public:
         for (const pk_item& item : items()) {
             if (item.clip) add_clip(*item.clip);
         }
+        if (!source_.options.sparse_clips) add_rest_channels();
         add_materials();
         add_plan();
         return extent_;
@@ -272,6 +273,23 @@ private:
             add_channels(1);
             add_work(product(4 * keys, row));
         }
+    }
+
+    // Their number is limited, or the need would grow with the square of the clips in a scene of many that move apart.
+    void add_rest_channels() {
+        constexpr uint64_t channels_per_track = 16, free_channels = 4096;
+        uint64_t clips = 0, tracks = 0;
+        for (const pk_item& item : items()) {
+            if (item.clip) clips++, tracks += item.clip->track_count;
+        }
+        if (clips < 2) return;
+        // A clip whose tracks are all left out still has a channel.
+        const uint64_t properties = product(extent_.places, property_count), moved = least(tracks + 1, properties);
+        extent_.rest_channels = least(product(clips, moved), channels_per_track * tracks + free_channels);
+        add_channels(extent_.rest_channels);
+        add_keys(clips, clips), add_accessors(moved, 0), add_bytes(16 * moved);
+        for (const pk_node& node : Span(scene_.nodes, scene_.node_count)) add_bytes(uint64_t(4) * node.weight_count);
+        add_table<void*>(properties), add_table<Channel>(moved + extent_.animations);
     }
 
     // Any object in its extensions may refer to any of its textures.

@@ -92,6 +92,7 @@ void write_document(Document& document, const Extent& extent) {
     if (document.status != PK_OK) return;
     link_places(document);
     add_tracks(document);
+    add_rest_channels(document, extent);
     add_images(document);
     plan_materials(document);
     write_json(document);

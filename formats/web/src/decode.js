@@ -25,6 +25,7 @@ import { load } from './load.js';
  * @property {string} [path] The address of the file's folder, with its last slash, for images that are stored apart.
  * @property {(url: string) => Promise<ArrayBuffer | Uint8Array>} [readImage] Fetches such an image, given `path` and
  *   then its own path, escaped as in a URL.
+ * @property {boolean} [sparseClips] Gives clips no channels for what they leave at rest. Default: false.
  * @property {(message: string) => void} [warn] Is told what the GLB lacks. Default: `console.warn`.
  */
 /** @typedef {DecodeOptions & GlbOnlyOptions} GlbOptions */
@@ -61,5 +62,5 @@ export async function decodeForLoader(data, options, choosePlayed) {
   const asset = createAsset(loaded);
   const played = choosePlayed(asset);
   const memory = loaded.methodsNeedMemory ? (loaded.memory?.slice() ?? null) : loaded.memory; // it is given away
-  return { asset, played, ...(await writeGlb({ ...loaded, memory }, options, played)) };
+  return { asset, played, ...(await writeGlb({ ...loaded, memory }, { ...options, sparseClips: true }, played)) };
 }

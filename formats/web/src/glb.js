@@ -42,7 +42,7 @@ async function readApart({ format, data, uri }, { path, readImage = download, wa
 export async function writeGlb({ contents, decoder, limit, memory, file, scene }, options, played) {
   const images = await Promise.all(contents.images.map((image) => readApart(image, options)));
   const playedCaches = Uint8Array.from(contents.caches, (_, index) => Number(played[index] ?? false));
-  const job = { decoder, limit, memory, file, scene, images, playedCaches };
+  const job = { decoder, limit, memory, file, scene, images, playedCaches, sparseClips: options.sparseClips ?? false };
   const { bytes, meshOfItem, notes } = await run('writeGlb', job, options.worker);
   const { warn = console.warn } = options;
   for (const { name, change, amount } of notes) {

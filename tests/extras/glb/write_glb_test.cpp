@@ -68,6 +68,32 @@ TEST(WriteGlb, EveryGoldenFileIsValidWhateverTheMemoryHeld) {
     expect_valid_gltf_in(folder);
 }
 
+TEST(WriteGlb, AClipHoldsAtRestWhatItsRivalsMove) {
+    const auto slide = [](int node) {
+        return Channel{node, Property::translation, Interpolation::linear, {0, 1}, {0, 0, 0, 1, 0, 0}};
+    };
+    Scene scene = sheet_scene(1);
+    scene.nodes = {{.name = "hips", .mesh = 0}, {.name = "arm", .mesh = 0}, {.name = "leg", .mesh = 0}};
+    scene.nodes.push_back({.name = "door", .mesh = 0});
+    scene.nodes[2].rest.translation = {0, -2, 0};
+    scene.clips = {{"wave", {slide(0), slide(1)}}, {"kick", {slide(0), slide(2)}}, {"open", {slide(3)}}};
+    const LoadedFile file = packed(scene, {});
+    const auto moved_nodes = [](const Clip& clip) {
+        std::vector<int> nodes;
+        for (const Channel& channel : clip.channels) nodes.push_back(channel.node);
+        return nodes;
+    };
+    const Scene whole = Written(file).scene(), sparse = Written(file, {.sparse_clips = 1}).scene();
+    EXPECT_THAT(moved_nodes(whole.clips[0]), testing::UnorderedElementsAre(0, 1, 2));
+    EXPECT_THAT(moved_nodes(whole.clips[1]), testing::UnorderedElementsAre(0, 1, 2));
+    EXPECT_THAT(moved_nodes(whole.clips[2]), testing::ElementsAre(3));
+    EXPECT_THAT(moved_nodes(sparse.clips[0]), testing::UnorderedElementsAre(0, 1));
+    for (const Channel& channel : whole.clips[0].channels) {
+        if (channel.node != 2) continue;
+        EXPECT_THAT(channel.values, testing::Pointwise(testing::DoubleNear(1e-3), {0.0, -2.0, 0.0}));
+    }
+}
+
 TEST(WriteGlb, RefusesTooLittleMemoryAndASceneThatIsNotLoaded) {
     const LoadedFile file = golden("robot-fast.pk");
     const pk_need need = pk_glb_need(&file.file(), &file.scene(), nullptr);

@@ -55,6 +55,8 @@ struct Place {
     bool is_switched = false;  // a clip shows and hides it
 };
 
+constexpr uint32_t property_count = PK_VISIBILITY + 1;
+
 // A channel whose keys are in the buffer.
 struct Channel {
     Channel* next;
@@ -89,7 +91,7 @@ struct Fitting {
 // What a scene may need at the most.
 struct Extent {
     uint64_t json, aside, buffer, tables, work;  // bytes
-    uint64_t shapes, places, animations, notes;
+    uint64_t shapes, places, animations, notes, rest_channels;
 };
 Extent measure(const Source& source);
 
@@ -170,6 +172,9 @@ void write_skins(Document& document);
 void make_unit_rotation(float* rotation);
 void add_tracks(Document& document);
 void write_animations(Document& document);
+
+// rest_channels.cpp
+void add_rest_channels(Document& document, const Extent& extent);
 
 // carry.cpp: copies JSON that the scene carries, and gives the indices in it their meaning in the glTF. Nothing is
 // written for an empty value. With a `fitting`, the member is one of that material's extensions.

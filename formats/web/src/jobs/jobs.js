@@ -41,12 +41,12 @@ export function load({ decoder, limit, bytes, zstd, hasAllStages, forGlb }) {
 /**
  * `images` has a file or null for each image, and `playedCaches` a byte for each cache; see pk_glb_options.
  * @param {Machine & {memory: Uint8Array | null, file: number, scene: number, images: (Uint8Array | null)[],
- *   playedCaches: Uint8Array}} job
+ *   playedCaches: Uint8Array, sparseClips: boolean}} job
  */
-export function writeGlb({ decoder, limit, memory, file, scene, images, playedCaches }) {
+export function writeGlb({ decoder, limit, memory, file, scene, images, playedCaches, sparseClips }) {
   const heap = new Heap(new WebAssembly.Instance(decoder, importsWith()), limit, memory);
   const files = Uint32Array.from(images.flatMap((image) => (image ? [heap.store(image), image.length, 0] : [0, 0, 0])));
-  const options = heap.store(Uint32Array.of(heap.store(files), heap.store(playedCaches)));
+  const options = heap.store(Uint32Array.of(heap.store(files), heap.store(playedCaches), Number(sparseClips)));
   const result = heap.allocate(structs.glb.size);
   heap.runtime.pk_glb_need(result, file, scene, options);
   const { kept, scratch } = structs.need.read(heap, result);
