@@ -5,7 +5,6 @@ option(PACKER_TOOL "Build the packer tool, not only the runtime" ${PROJECT_IS_TO
 option(PACKER_TESTS "Build the tests and benchmarks" OFF)
 option(PACKER_WERROR "Treat compiler warnings as errors" OFF)
 option(PACKER_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
-set(PACKER_WITHOUT "" CACHE STRING "Optional libraries to leave out, of assimp;avif;draco;jpeg;png;stb;webp")
 
 if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -45,6 +45,7 @@ target_link_libraries(packer_required INTERFACE
 )
 
 set(packer_optional_libraries assimp avif draco jpeg png stb webp)
+set(PACKER_WITHOUT "" CACHE STRING "Optional libraries to leave out, of ${packer_optional_libraries}")
 foreach(name IN LISTS PACKER_WITHOUT)
     if(NOT name IN_LIST packer_optional_libraries)
         message(FATAL_ERROR "PACKER_WITHOUT: ${name} is not one of ${packer_optional_libraries}")

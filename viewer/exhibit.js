@@ -41,6 +41,8 @@ function drawablesIn(root) {
 }
 
 export class Exhibit {
+  /** @type {Set<string> | undefined} */
+  #names;
   #mixer;
   #nodes;
   #drawables;
@@ -93,6 +95,11 @@ export class Exhibit {
   nameOf(drawable) {
     const { userData, name } = this.nodeOf(drawable);
     return userData.name ?? name;
+  }
+
+  /** @param {string} name */
+  hasNodeNamed(name) {
+    return (this.#names ??= new Set(this.#drawables.map((each) => this.nameOf(each)))).has(name);
   }
 
   /** @param {Set<string>} names of nodes */

@@ -111,11 +111,20 @@ export class Viewer {
     return `the source has no clip "${clip.name}"${lacksCache ? '. Give `packer view` its --cache too' : ''}`;
   }
 
+  /** Inputs may share a mesh, so of the source's own input it is the nodes that the source has too. @param {Result} result */
+  #chosenDrawables({ groups, exhibit }) {
+    const all = groups.get(this.#only)?.drawables ?? [];
+    if (this.#only !== `input ${this.#input}`) return all;
+    const own = all.filter((each) => this.#source?.exhibit.hasNodeNamed(exhibit.nameOf(each)));
+    const itemsOf = (/** @type {typeof all} */ drawables) => new Set(drawables.map(({ geometry }) => geometry)).size;
+    return itemsOf(own) === itemsOf(all) ? own : all;
+  }
+
   /** Brings the models and the panels in line with what is chosen. */
   #refresh() {
     const [result, source, mode] = [this.#result, this.#source, this.#mode];
     if (!result) return;
-    const only = result.groups.get(this.#only)?.drawables ?? [];
+    const only = this.#chosenDrawables(result);
     const names = new Set(this.#only.startsWith('input') ? [] : only.map((each) => result.exhibit.nameOf(each)));
     result.exhibit.showOnly(only);
     const twins = source?.exhibit.drawablesNamed(names) ?? [];

@@ -35,7 +35,7 @@ def compare_takes(cache: Cache, clips: list[int], glb: Glb) -> None:
         clip = glb["animations"][clips.index(take.clip)]
         samplers = {node_and_path(each["target"]): clip["samplers"][each["sampler"]] for each in clip["channels"]}
         for sampler in (samplers[node, "weights"] for node in cache.nodes):
-            same("interpolation", "LINEAR" if take.blends else "STEP", sampler["interpolation"])
+            same("interpolation", "LINEAR" if take.blends else "STEP", sampler.get("interpolation", "LINEAR"))
             same("times", take.times, glb.numbers(sampler["input"]))
             weights = glb.numbers(sampler["output"])
             width = len(weights) // len(take.times)

@@ -199,13 +199,21 @@ class Comparison:
                 close_rows(f"{name} (target {target}) of vertex", values, rows, precision)
         same("attributes left over", list(ours), [])
 
+    def rest_channel(self, node: Json, path: str, sampler: Json) -> None:
+        same(f"keys of a {path} that has no track", 1, len(self.glb.numbers(sampler["input"])))
+        rest = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
+        if path in rest:
+            held = self.glb.rows(sampler["output"])
+            close_rows(f"{path} at rest", [node.get(path, rest[path])], held, FLOAT_PRECISION)
+
     def clip(self, clip: Clip, theirs: Json) -> None:
         samplers = {node_and_path(channel["target"]): theirs["samplers"][channel["sampler"]]
                     for channel in theirs["channels"]}
         if clip.tracks:  # A clip without any gets a placeholder, since glTF needs one.
-            same("tracks", {(track.node, PATHS[track.property]) for track in clip.tracks}, set(samplers))
+            for node, path in set(samplers) - {(track.node, PATHS[track.property]) for track in clip.tracks}:
+                self.rest_channel(self.glb["nodes"][node], path, samplers[node, path])
         for track in clip.tracks:
             sampler = samplers[track.node, PATHS[track.property]]
             what = f"{PATHS[track.property]} of node {track.node}"
-            same(what, "LINEAR" if track.timeline.linear else "STEP", sampler["interpolation"])
+            same(what, "LINEAR" if track.timeline.linear else "STEP", sampler.get("interpolation", "LINEAR"))
             compare_keys(what, track, self.glb.numbers(sampler["input"]), self.glb.numbers(sampler["output"]))

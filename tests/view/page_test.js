@@ -213,14 +213,15 @@ test('of several inputs the source’s is shown, and any item can be seen alone'
 });
 
 test('clips of one name are told apart by their input, and keys work after a click', async () => {
-  write('first.gltf', slider({ go: slides.up }));
-  write('second.gltf', slider({ go: slides.right }, { nodes: [{ name: 'flag', mesh: 0 }] }));
+  write('first.gltf', slider({ go: slides.up, back: slides.right }));
+  write('second.gltf', slider({ go: slides.right, back: slides.up }, { nodes: [{ name: 'flag', mesh: 0 }] }));
   pack('first.gltf', 'pair.pk', 'second.gltf');
   await serve('pair.pk', '--against', 'second.gltf');
   assert.equal(await page.getByLabel('Clip').inputValue(), 'second/go');
   await scrub(1);
   await sideBySide();
-  assert.ok((await largestError()) < 0.002);
+  const largest = await largestError();
+  assert.ok(largest < 0.002, String(largest));
   await page.keyboard.press('ArrowRight');
   assert.equal(await textOf('#clock'), '1.03 / 2.00 s');
 });
