@@ -38,7 +38,7 @@ private:
 
     std::map<ViewKey, std::vector<Entry>> entries_;
     std::map<std::string, size_t> known_;  // accessors, by all that they hold
-    Json accessors_, views_;
+    Json accessors_ = Json::array(), views_ = Json::array();
     std::vector<ByteView> files_;  // they are the first views
     Bytes binary_;
     size_t decoded_size_ = 0;

@@ -131,7 +131,7 @@ CompressedGlb compress_glb(ByteView glb, ByteView packed) {
         const AddedErrors& errors = result.errors;
         bool holds = true;
         const auto tighten = [&](double& aim, std::initializer_list<AddedError> affected) {
-            const double share = std::ranges::max(affected, {}, &AddedError::share).share;
+            const double share = std::ranges::max_element(affected, {}, &AddedError::share)->share;
             if (share <= most_added_share) return;
             aim *= attempt == 0 ? 0.9 * most_added_share / share : 0.25;
             holds = false;

@@ -51,8 +51,8 @@ void append_lane(Bytes& coded, ByteView lane, size_t stride, size_t first, size_
     for (size_t index = 0, element = first; index < groups; index++) {
         Group group{};
         for (size_t i = 0; i < group_size && element < end; i++, element++) {
-            const int difference = int8_t(lane[element * stride] - lane[(element ? element - 1 : 0) * stride]);
-            group[i] = uint8_t(difference < 0 ? -2 * difference - 1 : 2 * difference);
+            const int difference = uint8_t(lane[element * stride] - lane[(element ? element - 1 : 0) * stride]);
+            group[i] = uint8_t(difference < 128 ? 2 * difference : 2 * (256 - difference) - 1);
         }
         const int mode = append_group(coded, group, packing);
         coded[header + index / 4] |= uint8_t(mode << index % 4 * 2);

@@ -58,7 +58,7 @@ void start_polygons_alike(Scene& source, const Scene& result) {
         const auto start = std::ranges::min_element(
             places, {}, [&](const Vec3& place) { return glm::distance(place, starts[twin.index]); });
         if (2 * twin.distance < glm::distance(*start, centre))
-            std::ranges::rotate(corners, corners.begin() + (start - places.begin()));
+            std::rotate(corners.begin(), corners.begin() + (start - places.begin()), corners.end());
     };
     std::set<int> turned;
     for (const Instance& instance : instances_of(source)) {
