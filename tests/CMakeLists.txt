@@ -43,6 +43,8 @@ endif()
 find_package(Python3 REQUIRED)
 find_program(node_program node REQUIRED)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.py */*_test.js)
+set(environment PACKER_BUILD=${PROJECT_BINARY_DIR} PACKER_WEB_DIST=${PROJECT_BINARY_DIR}/web/package/dist
+                PYTHONPATH=${PROJECT_SOURCE_DIR})
 foreach(script IN LISTS scripts)
     cmake_path(GET script PARENT_PATH folder)
     cmake_path(GET script STEM name)
@@ -53,7 +55,7 @@ foreach(script IN LISTS scripts)
     add_test(NAME ${folder}.${name} COMMAND ${interpreter} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
     set_tests_properties(${folder}.${name} PROPERTIES LABELS "${folder};outside" TIMEOUT 900
         COST 10  # the long tests start first, so that all jobs end together
-        ENVIRONMENT "PACKER_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}")
+        ENVIRONMENT "${environment}")
 endforeach()
 
 # The tool's own objects once more, with none of the optional libraries.
