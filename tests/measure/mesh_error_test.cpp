@@ -6,6 +6,7 @@
 #include <random>
 
 #include "lib/measure/nearest_facets.h"
+#include "lib/scene/triangulate.h"
 #include "tests/support/sheets.h"
 
 namespace packer {
@@ -117,6 +118,15 @@ TEST(MeshError, OrderOfFacesAndCornersDoesNotMatter) {
     std::rotate(indices.begin(), indices.begin() + 8, indices.end());
     EXPECT_EQ(measure_vertices(source, decoded).position.worst, 0);
     EXPECT_LT(measure_surface(source, decoded).worst, 1e-15);
+}
+
+TEST(MeshError, ABentQuadIsNoFartherFromTheTrianglesThatItIsDrawnAs) {
+    Scene quad = sheet_scene(1);
+    sheet_of(quad).positions[0].z += 0.5;
+    Scene drawn = quad;
+    sheet_of(drawn).indices = triangulate(sheet_of(quad));
+    sheet_of(drawn).face_sizes = {3, 3};
+    EXPECT_LT(measure_surface(quad, drawn).worst, 1e-12);
 }
 
 TEST(MeshError, SurfaceSeesAHoleFromEitherSide) {
