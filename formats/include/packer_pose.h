@@ -85,6 +85,15 @@ void pk_dual_quaternions(const float* palette, uint32_t joint_count, pk_dual_qua
 void pk_skin_vertices_dual(const pk_primitive* primitive, const pk_dual_quaternion* dual_palette, uint32_t joint_count,
                            const pk_vertices* input, const pk_vertices* output);
 
+/* ---- Normals ----------------------------------------------------------------------------------------------------- */
+
+/* Smooth normals in the least code, for any polygons: 3 floats for each vertex, the sum of its faces' cross products.
+ * `positions` are the primitive's own (`attributes[0].values`), or skinned or otherwise moved ones.
+ *
+ * The sums are not of unit length: normalise them in the shader. One is zero where no face has an area, and vertices
+ * that are split at a seam each get their own. pk_make_buffers makes unit normals that are smooth across seams. */
+void pk_vertex_normals(const pk_primitive* primitive, const float* positions, float* normals);
+
 /* ---- Root motion ------------------------------------------------------------------------------------------------- */
 
 /* A clip that walks away from the origin is split into a pose that stays there and steps that move the character:

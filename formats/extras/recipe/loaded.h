@@ -1,6 +1,7 @@
 // What stands behind a pk_recipe.
 #pragma once
 
+#include "formats/extras/face_normals.h"
 #include "formats/extras/recipe/shape.h"
 #include "packer_recipe.h"
 
@@ -35,20 +36,7 @@ inline void rebuild_normals(const Loaded& loaded, const float* positions, float*
     const uint32_t* leaders = loaded.vertices.leaders;
     for (uint32_t index = 0; index < loaded.mesh->primitive_count; index++) {
         const pk_primitive& primitive = loaded.mesh->primitives[index];
-        const uint32_t* corners = primitive.indices;
-        for (uint32_t face = 0; face < primitive.face_count; face++) {
-            const uint32_t size = primitive.face_size ? primitive.face_size : primitive.face_sizes[face];
-            const auto spoke = [&](uint32_t i) {
-                return vector_at(positions + 3 * corners[i]) - vector_at(positions + 3 * corners[0]);
-            };
-            Vector normal = {};
-            for (uint32_t i = 2; i < size; i++) normal = normal + cross(spoke(i - 1), spoke(i));
-            for (uint32_t i = 0; i < size; i++) {
-                float* sum = normals + 3 * leaders[corners[i]];
-                store(vector_at(sum) + normal, sum);
-            }
-            corners += size;
-        }
+        float3::add_face_normals(primitive, positions, [&](uint32_t vertex) { return normals + 3 * leaders[vertex]; });
         positions += 3 * primitive.vertex_count;
         leaders += primitive.vertex_count;
     }
