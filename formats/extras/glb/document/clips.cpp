@@ -129,9 +129,10 @@ void write_target(JsonWriter& json, const Channel& channel) {
     static constexpr char paths[][12] = {"translation", "rotation", "scale", "weights", "pointer"};
     json.string("path", paths[channel.property]);
     if (channel.property != PK_VISIBILITY) return json.whole("node", channel.node);
-    json.raw("extensions", R"({"KHR_animation_pointer":{"pointer":"/nodes/)");
+    // No raw strings with an odd number of quotes: C must read past this in an embedded header.
+    json.raw("extensions", "{\"KHR_animation_pointer\":{\"pointer\":\"/nodes/");
     json.put_digits(channel.node);
-    json.put(R"(/extensions/KHR_node_visibility/visible"}})");
+    json.put("/extensions/KHR_node_visibility/visible\"}}");
 }
 
 void write_animation(Document& document, const Animation& animation) {
