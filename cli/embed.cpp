@@ -6,8 +6,8 @@
 #include "lib/base/error.h"
 #include "lib/base/wording.h"
 #include "lib/decode/stage_list.h"
-#include "lib/embed/decoder_size.h"
 #include "lib/embed/identifiers.h"
+#include "lib/embed/specialise.h"
 
 namespace packer {
 
@@ -19,7 +19,7 @@ Report run_embed(Invocation& invocation) {
         output_option("The header to write; - for standard output", output),
         {"--name", "NAME", "What the identifiers start with; default: the header's name",
          [&](const std::string& name) { options.name = name; }},
-        flag_option("--trusted", "Leave the checks on input out of the decoder", options.trusted),
+        flag_option("--trusted", "Make a decoder for this data alone, without checks on input", options.trusted),
     });
     if (options.name.empty()) options.name = (invocation.file_on_stdout ? input : output).stem().string();
 
@@ -29,17 +29,26 @@ Report run_embed(Invocation& invocation) {
 
     const pk::Stages stages = stages_of(file.file());
     const std::string name = identifier_prefix(options.name);
-    const size_t decoder_bytes = estimate_decoder_bytes(Profile(file.file().profile), stages);
+    const TotalSize size = estimate_embedded_size(file);
+    const bool specialised = options.trusted && can_specialise(file.file());
     const std::vector<std::string> used = stage_names(stages);
     const bool needs_zstd = pk_needs_zstd(&file.file());
 
     Report report;
-    report.json = {{"input", input.string()},           {"output", output.string()},      {"name", name},
-                   {"data_bytes", file.bytes().size()}, {"decoder_bytes", decoder_bytes}, {"stages", used},
-                   {"trusted", options.trusted},        {"needs_zstd", needs_zstd}};
-    report.lines = {fmt::format("{}: {} bytes in {}_data, and a decoder with {} (about {} bytes after xz{})",
-                                output.string(), with_commas(file.bytes().size()), name, counted(used.size(), "stage"),
-                                with_commas(decoder_bytes), options.trusted ? "" : ", plus its checks")};
+    report.json = {{"input", input.string()},
+                   {"output", output.string()},
+                   {"name", name},
+                   {"data_bytes", file.bytes().size()},
+                   {"decoder_bytes", size.decoder},
+                   {"total_bytes", size.sum()},
+                   {"stages", used},
+                   {"trusted", options.trusted},
+                   {"specialised", specialised},
+                   {"needs_zstd", needs_zstd}};
+    report.lines = {fmt::format("{}: {} bytes in {}_data, and a {}decoder with {} (about {} bytes after xz{})",
+                                output.string(), with_commas(file.bytes().size()), name,
+                                specialised ? "specialised " : "", counted(used.size(), "stage"),
+                                with_commas(size.decoder), options.trusted ? "" : ", plus its checks")};
     if (needs_zstd) report.warnings = {"this file also needs zstd: pass ZSTD_decompress to pk_open"};
     return report;
 }

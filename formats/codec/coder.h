@@ -98,7 +98,7 @@ struct BlockState {
     // Whether the file uses a stage. What this guards vanishes from a build without the stage.
     template <auto stage>
     bool uses() const {
-        if constexpr (!built<stage>) return false;
+        if constexpr (specialised || !built<stage>) return built<stage>;
         return stages.has(stage);
     }
 

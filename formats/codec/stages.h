@@ -34,6 +34,9 @@
 #ifndef PK_TRUSTED  // 1 leaves out every check on the input
 #define PK_TRUSTED 0
 #endif
+#ifndef PK_SPECIALISED  // 1 in a header of `packer embed --trusted` whose decoder is for its one file
+#define PK_SPECIALISED 0
+#endif
 #ifndef PK_METERED  // 1 lets the tool see where a file's bytes and a load's memory go
 #define PK_METERED 0
 #endif
@@ -41,6 +44,7 @@
 namespace pk {
 
 constexpr bool trusted = PK_TRUSTED;
+constexpr bool specialised = PK_SPECIALISED;  // the file uses every stage that is built
 constexpr bool first_model_built = PK_FIRST_MODEL;
 constexpr bool metered = PK_METERED;
 constexpr uint32_t family_count = 4;

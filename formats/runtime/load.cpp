@@ -2,9 +2,9 @@
 #include "formats/runtime/load.h"
 
 #include "formats/codec/fast/packed_streams.h"
-#include "formats/codec/scene/scene.h"
 #include "formats/runtime/block.h"
 #include "formats/runtime/items.h"
+#include "formats/runtime/read_scene.h"
 
 namespace pk {
 namespace {
@@ -16,49 +16,6 @@ constexpr bool limits_work = !trusted && built<RecipeStage::recipes>;
 size_t work_allowed(const pk_need& need) {
     constexpr size_t free_work = (1 << 30) / Work::steps_per_unit;
     return free_work + need.kept + need.scratch;
-}
-
-template <class Coder>
-void place_items(Coder& coder, const pk_file& file, const pk_scene& scene) {
-    const uint8_t* block = file.blocks;
-    for (uint32_t index = 0; index < scene.item_count; index++) {
-        if (code_starts_block(coder, false)) {
-            const Block header = block_at(file, block);
-            if (coder.require(header.more)) block = header.payload.end;
-        }
-        const_cast<pk_item&>(scene.items[index]).block = block;
-    }
-}
-
-void place_images(Reader& reader, const pk_file& file, const pk_scene& scene) {
-    ByteSpan bytes = {file.images, file.end};
-    for (uint32_t index = 0; index < scene.image_count; index++) {
-        pk_image& image = const_cast<pk_image&>(scene.images[index]);
-        image.data = bytes.next;
-        if (reader.require(image.size <= bytes.left())) bytes.next += image.size;
-    }
-}
-
-void note_joint_counts(const pk_scene& scene) {
-    for (uint32_t index = 0; index < scene.node_count; index++) {
-        const pk_node& node = scene.nodes[index];
-        if (node.item < 0 || node.skin < 0) continue;
-        uint32_t& fewest = const_cast<pk_item&>(scene.items[node.item]).joint_count;
-        const uint32_t joints = scene.skins[node.skin].joint_count;
-        if (fewest == 0 || joints < fewest) fewest = joints;
-    }
-}
-
-template <class Coder>
-const pk_scene* read_scene(Coder& coder, const pk_file& file) {
-    pk_scene* scene = coder.template keep<pk_scene>(1);
-    if (coder.failed()) return nullptr;
-    code_scene(coder, *scene, {});
-    if (coder.failed()) return nullptr;
-    place_items(coder, file, *scene);
-    if constexpr (built<SceneStage::images>) place_images(coder, file, *scene);
-    if constexpr (built<SceneStage::skins>) note_joint_counts(*scene);
-    return scene;
 }
 
 bool joints_are_in_range(const pk_item& item) {

@@ -21,6 +21,8 @@ struct PackedCurve {
 };
 
 struct PackedBatch {
+    static constexpr uint32_t overhang = 4;  // after the rows: a reader takes four bytes wherever a curve starts
+
     const float* times;  // null for every tick of the grid
     const uint32_t* nodes;
     const PackedCurve* curves;
@@ -44,6 +46,12 @@ struct LoadedClip {
     float key_time(const PackedBatch& batch, uint32_t key) const {
         return built<ClipStage::key_times> && batch.times ? batch.times[key] : grid.time(key);
     }
+
+    // Of a batch that has tracks.
+    uint32_t curves_per_track(const PackedBatch& batch) const {
+        if (built<ClipStage::visibility> && batch.property == PK_VISIBILITY) return 1;
+        return batch.property == PK_MORPH_WEIGHTS ? scene->nodes[batch.nodes[0]].weight_count : 3;
+    }
 };
 
 template <class Coder>
@@ -65,7 +73,6 @@ PackedCurve pack_range(Coder& coder, const Curve& curve, uint32_t dropped_bits) 
 
 template <class Coder>
 void pack_batch(Coder& coder, const Batch& batch, uint32_t dropped_bits, PackedBatch& packed) {
-    constexpr uint32_t overhang = 4;  // a reader takes four bytes wherever a curve starts
     const uint32_t curve_count = batch.track_count * batch.width, key_count = batch.timeline.key_count;
     PackedCurve* curves = coder.template keep<PackedCurve>(curve_count);
     uint32_t row_bits = 0;
@@ -75,7 +82,7 @@ void pack_batch(Coder& coder, const Batch& batch, uint32_t dropped_bits, PackedB
     }
     const uint32_t row_size = (row_bits + 7) / 8;
     coder.require(curve_count < 1 << 26 && row_size < 0x7fffffff / key_count);
-    uint8_t* rows = coder.template keep<uint8_t>(row_size * key_count + overhang);
+    uint8_t* rows = coder.template keep<uint8_t>(row_size * key_count + PackedBatch::overhang);
     if (coder.failed()) return;
 
     for (uint32_t i = 0, bit = 0; i < curve_count; bit += curves[i++].width()) {

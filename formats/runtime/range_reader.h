@@ -10,8 +10,13 @@ class RangeReader : public Reader, public GeneralModel<RangeReader> {
 public:
     static constexpr bool modelled = true;
 
-    RangeReader(const pk_file& file, const Arenas& arenas, const uint8_t* data, size_t size)
-        : Reader(file, arenas), data_(data), size_(size) {
+    RangeReader(const pk_file& file, const Arenas& arenas, const uint8_t* data, size_t size) : Reader(file, arenas) {
+        start(data, size);
+    }
+    RangeReader() = default;
+
+    void start(const uint8_t* data, size_t size) {
+        data_ = data, size_ = size;
         start_model();
     }
 

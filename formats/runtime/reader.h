@@ -6,6 +6,13 @@
 
 #include "formats/codec/coder.h"
 
+// One copy of a function for all its callers, where the compiler would think several smaller.
+#if defined(__GNUC__) && defined(__OPTIMIZE_SIZE__)
+#define PK_SHARED __attribute__((noinline))
+#else
+#define PK_SHARED
+#endif
+
 namespace pk {
 struct Placements;
 struct Surface;
@@ -39,6 +46,9 @@ struct pk_meter {
     // If set, these hear how finely each part, attribute and curve was rounded; see Reader::note_step.
     void (*note_step)(pk_meter* meter, pk::Topic topic, uint32_t index, double step);
     void (*note_batch)(pk_meter* meter, const pk::BatchOutcome& batch);
+
+    // If set, this hears of each stream as it is first read: where it lies, with its length before it.
+    void (*note_stream)(pk_meter* meter, pk::Stream stream, const uint8_t* first, const uint8_t* end);
 };
 
 namespace pk {
@@ -74,6 +84,12 @@ public:
         }
     }
 
+    // A specialised decoder starts its reader as zeros, which takes the least code, and then gives it memory.
+    Reader() = default;
+    void take_memory(uint8_t* kept, uint8_t* scratch, size_t scratch_size) {
+        arenas_.kept = kept, arenas_.stack = scratch, arenas_.history = scratch + scratch_size;
+    }
+
     bool failed() const { return !trusted && failed_; }
     bool require(bool condition) {
         if (!trusted && !condition) failed_ = true;
@@ -82,6 +98,7 @@ public:
 
     template <class T>
     T* keep(size_t count) {
+        if constexpr (specialised) return static_cast<T*>(take_zeroed(arenas_.kept, count * sizeof(T)));
         return static_cast<T*>(take(Arena::kept, count, sizeof(T)));
     }
     template <class T>
@@ -90,6 +107,7 @@ public:
     }
     template <class T>
     T* scratch(size_t count) {
+        if constexpr (specialised) return static_cast<T*>(take_zeroed(arenas_.stack, count * sizeof(T)));
         return static_cast<T*>(take(Arena::stack, count, sizeof(T)));
     }
     template <class T>
@@ -134,9 +152,20 @@ protected:
     void report(Topic topic, uint32_t index, size_t bytes, uint32_t range) {
         meter_->account(meter_, topic, index, bytes, range);
     }
+    void note_stream(Stream stream, const uint8_t* first, const uint8_t* end) {
+        if (metered && meter_ && meter_->note_stream && !failed()) meter_->note_stream(meter_, stream, first, end);
+    }
 
 private:
     enum class Arena { kept, stack, history };
+
+    // All that is left of `take` where the memory is known to suffice.
+    PK_SHARED static void* take_zeroed(uint8_t*& next, size_t bytes) {
+        uint8_t* const memory = next;
+        size_t left = (bytes + 7) / 8 * 8;
+        for (next += left; left > 0;) memory[--left] = 0;
+        return memory;
+    }
 
     void* take(Arena arena, size_t count, size_t size) {
         uint8_t* memory = reserve(arena, count, size);

@@ -14,7 +14,7 @@ struct ByteSpan {
 };
 
 // Seven bits a byte, low bits first. At the end of the span it sets `cut`.
-inline uint32_t read_varint(ByteSpan& span, bool& cut) {
+PK_SHARED inline uint32_t read_varint(ByteSpan& span, bool& cut) {
     uint32_t value = 0;
     for (uint32_t shift = 0;; shift += 7) {
         if (!trusted && (span.next == span.end || shift > 28)) {
@@ -32,9 +32,16 @@ public:
     static constexpr bool modelled = false;
 
     StreamReader(const pk_file& file, const Arenas& arenas) : Reader(file, arenas) {
+#if !PK_SPECIALISED
         streams_ = history<ByteSpan>(stream_count);
+#endif
     }
-    void start(const uint8_t* data, size_t size) { unopened_ = {data, data + size}, first_ = data; }
+    StreamReader() = default;
+
+    void start(const uint8_t* data, size_t size) {
+        unopened_.next = data;
+        if constexpr (!trusted) unopened_.end = data + size, first_ = data;
+    }
 
     uint32_t number(Stream stream, uint32_t /*value*/, uint32_t /*field*/ = 0, uint32_t /*hint*/ = 0) {
         return varint(open(stream));
@@ -76,18 +83,24 @@ private:
     ByteSpan& open(Stream stream) {
         ByteSpan& span = streams_[stream];
         if (!span.next) {
+            const uint8_t* const first = unopened_.next;
             const uint32_t size = varint(unopened_);
             span.next = unopened_.next;
             if (require(size <= unopened_.left())) unopened_.next += size;
-            span.end = unopened_.next;
+            if constexpr (!trusted) span.end = unopened_.next;
+            note_stream(stream, first, unopened_.next);
         }
         return span;
     }
 
-    ByteSpan* streams_;
     ByteSpan unopened_ = {};
     const uint8_t* first_ = nullptr;
     size_t unread_ = 0;
+#if PK_SPECIALISED
+    ByteSpan streams_[stream_count];
+#else
+    ByteSpan* streams_;
+#endif
 };
 
 }  // namespace pk

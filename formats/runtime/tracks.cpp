@@ -13,8 +13,7 @@ inline TrackPlace find_track(const LoadedClip& clip, uint32_t index) {
     const PackedBatch* batch = clip.batches;
     while (index >= batch->track_count) index -= batch++->track_count;
     const uint32_t node = batch->nodes[index];
-    uint32_t curve_count = batch->property == PK_MORPH_WEIGHTS ? clip.scene->nodes[node].weight_count : 3;
-    if (built<ClipStage::visibility> && batch->property == PK_VISIBILITY) curve_count = 1;
+    const uint32_t curve_count = clip.curves_per_track(*batch);
     bool moves = false;
     for (uint32_t i = 0; i < curve_count; i++) moves |= batch->curves[index * curve_count + i].width() != 0;
     return {batch,

@@ -11,6 +11,10 @@ namespace {
 
 constexpr std::string_view public_folder = "formats/include/";
 
+// What formats/embed/specialised.h takes the place of.
+constexpr std::string_view container_files[] = {"formats/runtime/load.cpp", "formats/runtime/needs_zstd.cpp",
+                                                "formats/runtime/open.cpp", "formats/runtime/tasks.cpp"};
+
 // Public headers are included by their names alone.
 const SourceFile& find_runtime_source(std::string_view name) {
     const std::string public_path = std::string(public_folder) + std::string(name);
@@ -55,8 +59,13 @@ Amalgam amalgamate_runtime() {
     }
     amalgam.implementation = paster.paste(find_runtime_source("formats/embed/one_unit.h"));
     for (const SourceFile& file : runtime_sources()) {
-        if (file.path.ends_with(".cpp")) amalgam.implementation += "\n" + paster.paste(file);
+        if (file.path.ends_with(".cpp") && std::ranges::count(container_files, file.path) == 0)
+            amalgam.implementation += "\n" + paster.paste(file);
     }
+    amalgam.implementation += paster.paste(find_runtime_source("formats/runtime/read_scene.h"));
+    amalgam.specialised_container = Paster(paster).paste(find_runtime_source("formats/embed/specialised.h"));
+    for (const std::string_view path : container_files)
+        amalgam.general_container += "\n" + paster.paste(find_runtime_source(path));
     return amalgam;
 }
 

@@ -1,5 +1,10 @@
 #include "lib/embed/decoder_size.h"
 
+#include <lzma.h>
+
+#include <algorithm>
+
+#include "lib/base/error.h"
 #include "lib/decode/stage_list.h"
 #include "lib/embed/stage_sizes.h"
 
@@ -9,19 +14,47 @@ namespace {
 // For a stage that is newer than the table.
 constexpr size_t typical_stage_bytes = 300;
 
-size_t stage_bytes(Profile profile, std::string_view name) {
+size_t stage_bytes(Profile profile, std::string_view name, bool is_replaced) {
     for (const StageSize& size : stage_sizes) {
-        if (size.name == name) return profile == Profile::min ? size.min : size.raw;
+        if (size.name == name) return profile == Profile::min ? size.min : is_replaced ? size.replaced : size.raw;
     }
     return typical_stage_bytes;
 }
 
+size_t lzma_size(ByteView bytes, uint32_t context_bits) {
+    lzma_options_lzma options;
+    lzma_lzma_preset(&options, 9 | LZMA_PRESET_EXTREME);
+    options.dict_size = uint32_t(std::clamp<size_t>(bytes.size(), LZMA_DICT_SIZE_MIN, options.dict_size));
+    options.lc = context_bits;
+    options.lp = options.pb = 0;
+    const lzma_filter filters[] = {{LZMA_FILTER_LZMA2, &options}, {LZMA_VLI_UNKNOWN, nullptr}};
+    Bytes compressed(lzma_stream_buffer_bound(bytes.size()));
+    size_t size = 0;
+    if (lzma_raw_buffer_encode(filters, nullptr, bytes.data(), bytes.size(), compressed.data(), &size,
+                               compressed.size()) != LZMA_OK)
+        throw Error("xz failed");
+    return size;
+}
+
 }  // namespace
 
-size_t estimate_decoder_bytes(Profile profile, const pk::Stages& stages) {
-    size_t bytes = stage_bytes(profile, "container");
-    for (const NamedStage& stage : list_stages(stages)) bytes += stage_bytes(profile, stage.name);
+size_t estimate_decoder_bytes(Profile profile, const pk::Stages& stages, const Replaced& replaced) {
+    const bool is_replaced[pk::family_count] = {replaced.scene, false, replaced.clips, false};
+    size_t bytes = stage_bytes(profile, "container", replaced.scene);
+    if (profile == Profile::fast && !stages.has(pk::SceneStage::blocks))
+        bytes += stage_bytes(profile, "blocks", false);  // which stands for the general container
+    for (const NamedStage& stage : list_stages(stages))
+        bytes += stage_bytes(profile, stage.name, is_replaced[stage.family]);
     return bytes;
+}
+
+// With the best number of context bits, which matters only where there are few bytes.
+size_t size_after_xz(ByteView bytes) {
+    constexpr size_t few_bytes = 1 << 18;
+    size_t least = lzma_size(bytes, 0);
+    for (uint32_t bits = 1; bits <= LZMA_LCLP_MAX && bytes.size() <= few_bytes; bits++)
+        least = std::min(least, lzma_size(bytes, bits));
+    return least;
 }
 
 }  // namespace packer

@@ -1,5 +1,6 @@
 // An embedded header has three parts: the C API; the asset, which defines a PK_USES_ macro for each thing that it needs
-// of a decoder; and the decoder, which is configured by the macros of all the headers included before it.
+// of a decoder; and the decoder, which is configured by the macros of all the headers included before it. A trusted
+// header that finds no macros but its own specialises the decoder to its file.
 #include "lib/embed/embed.h"
 
 #include <fmt/format.h>
@@ -8,7 +9,9 @@
 #include "lib/decode/cache_player.h"
 #include "lib/decode/stage_list.h"
 #include "lib/embed/amalgamate.h"
+#include "lib/embed/constants.h"
 #include "lib/embed/identifiers.h"
+#include "lib/embed/specialise.h"
 
 namespace packer {
 namespace {
@@ -46,9 +49,13 @@ __attribute__((unused))
 static const uint8_t {name}_data[{size}] = {{{bytes}
 }};
 
-#if defined(PK_DECODER_DEFINED) && !({all_used})
+#if defined(PK_DECODER_DEFINED) && (PK_SPECIALISED || !({all_used}))
 #error "{name} needs more than the decoder above has: include every embedded header, then define PK_IMPLEMENTATION and include one again"
 #endif
+#ifdef PK_HAS_ASSET
+#define PK_USES_OTHER_FILES 1
+#endif
+#define PK_HAS_ASSET
 {uses}
 #endif
 
@@ -60,7 +67,10 @@ constexpr std::string_view embedded_decoder = R"text(#if defined(PK_IMPLEMENTATI
 #error "define PK_IMPLEMENTATION in a C++20 file"
 #endif
 
-{configuration}
+{configuration}#if {specialised}
+#define PK_SPECIALISED 1
+#endif
+
 #ifdef __GNUC__
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
@@ -77,6 +87,11 @@ constexpr std::string_view embedded_decoder = R"text(#if defined(PK_IMPLEMENTATI
 #endif
 
 {implementation}
+#if PK_SPECIALISED
+{specialised_container}
+#else
+{general_container}
+#endif
 #if defined(__cpp_exceptions) && defined(__clang__)
 #pragma clang attribute pop
 #elif defined(__cpp_exceptions) && defined(__GNUC__)
@@ -123,6 +138,14 @@ std::string decoder_configuration() {
                       checks, first_model, profiles, masks[0], masks[1], masks[2], masks[3]);
 }
 
+// The condition under which the decoder has been asked for nothing but this file.
+std::string serves_only(const pk_file& file) {
+    return fmt::format(
+        "PK_TRUSTED && !defined(PK_USES_OTHER_FILES) && PK_PROFILES == {} && PK_SCENE_STAGES == {}u && \\\n"
+        "    PK_MESH_STAGES == {}u && PK_CLIP_STAGES == {}u && PK_RECIPE_STAGES == {}u",
+        1 << file.profile, file.stages[0], file.stages[1], file.stages[2], file.stages[3]);
+}
+
 // Indices into one of a scene's arrays. `kind_of` gives the word between the prefix and an entry's name.
 template <class Entry, class Kind>
 std::string index_constants(std::span<const Entry> entries, std::string_view array, const std::string& prefix,
@@ -145,16 +168,6 @@ std::string scene_constants(const pk_scene& scene, const std::string& prefix) {
                            [](const pk_node&) { return "NODE"; }) +
            index_constants(std::span(scene.materials, scene.material_count), "materials", prefix,
                            [](const pk_material&) { return "MATERIAL"; });
-}
-
-std::string byte_list(ByteView bytes) {
-    constexpr size_t bytes_per_line = 28;
-    std::string text;
-    for (size_t i = 0; i < bytes.size(); i++) {
-        if (i % bytes_per_line == 0) text += "\n    ";
-        text += std::to_string(bytes[i]) + ",";
-    }
-    return text;
 }
 
 // FNV-1a. With it in the include guard, two assets of one name clash loudly, rather than one hiding the other.
@@ -190,6 +203,7 @@ std::string embed(const LoadedFile& file, const EmbedOptions& options) {
     const pk_need need = file.file().need;
     const bool needs_zstd = pk_needs_zstd(&file.file());
     const Amalgam runtime = amalgamate_runtime();
+    const bool specialises = options.trusted && can_specialise(file.file());
 
     const std::vector<std::string> switches = used_switches(file.file(), options.trusted);
     std::string uses;
@@ -206,7 +220,10 @@ std::string embed(const LoadedFile& file, const EmbedOptions& options) {
                        "size"_a = file.bytes().size(), "bytes"_a = byte_list(file.bytes()),
                        "all_used"_a = fmt::join(switches, " && "), "uses"_a = uses) +
            fmt::format(embedded_decoder, "configuration"_a = decoder_configuration(),
-                       "implementation"_a = runtime.implementation);
+                       "specialised"_a = specialises ? serves_only(file.file()) : "0",
+                       "implementation"_a = runtime.implementation, "general_container"_a = runtime.general_container,
+                       "specialised_container"_a =
+                           specialises ? describe_known_file(file) + runtime.specialised_container : "");
 }
 
 }  // namespace packer

@@ -4,16 +4,11 @@
 #include <functional>
 
 #include "lib/container/item.h"
+#include "lib/embed/decoder_size.h"
 
 namespace packer {
 
-struct TotalSize {
-    size_t data = 0;     // a `raw` file counts as xz leaves it
-    size_t decoder = 0;  // with the stages that the file uses, and no checks
-
-    size_t sum() const { return data + decoder; }
-};
-
+// Of a file or a draft, as `packer embed --trusted` would have it.
 TotalSize total_size(ByteView file);
 
 // Tries `min` and `raw`, and each without each stage that it uses, heaviest first.

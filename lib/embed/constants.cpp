@@ -1,0 +1,116 @@
+#include "lib/embed/constants.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace packer {
+namespace {
+
+constexpr size_t pointer_size = 8;
+constexpr uint64_t first_address = 0x401000;  // about where a linker puts constants
+
+Bytes little_endian(uint64_t value, size_t size) {
+    Bytes bytes;
+    for (size_t i = 0; i < size; i++) bytes.push_back(uint8_t(value >> 8 * i));
+    return bytes;
+}
+
+void pad(Bytes& bytes, size_t alignment) { bytes.resize((bytes.size() + alignment - 1) / alignment * alignment); }
+
+// Hexadecimal, which no compiler rounds.
+std::string float_literal(float value) {
+    if (std::isfinite(value)) return fmt::format("{:a}f", double(value));
+    return fmt::format("PK_BIT_CAST(float, {:#x}u)", std::bit_cast<uint32_t>(value));
+}
+
+// A question mark could start a trigraph.
+std::string string_literal(std::string_view text) {
+    constexpr size_t longest_piece = 4000;  // MSVC takes no literal of over 16,380 bytes, but joins shorter ones
+    std::string literal = "\"";
+    for (size_t count = 0; const char letter : text) {
+        const bool is_plain = letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\' && letter != '?';
+        literal += is_plain ? std::string(1, letter) : fmt::format("\\{:03o}", uint8_t(letter));
+        if (++count % longest_piece == 0) literal += "\"\n\"";
+    }
+    return literal + "\"";
+}
+
+}  // namespace
+
+Constant::Constant(std::string its_text, Bytes its_bytes, size_t its_alignment)
+    : text(std::move(its_text)), bytes(std::move(its_bytes)), alignment(its_alignment) {}
+Constant::Constant(uint8_t value) : Constant(std::to_string(value), {value}, 1) {}
+Constant::Constant(uint16_t value) : Constant(std::to_string(value), little_endian(value, 2), 2) {}
+Constant::Constant(uint32_t value) : Constant(std::to_string(value), little_endian(value, 4), 4) {}
+Constant::Constant(int32_t value) : Constant(std::to_string(value), little_endian(uint32_t(value), 4), 4) {}
+Constant::Constant(float value) : Constant(float_literal(value), little_endian(std::bit_cast<uint32_t>(value), 4), 4) {}
+Constant::Constant(std::nullptr_t) : Constant("nullptr", Bytes(pointer_size), pointer_size) {}
+
+Constant enumerator(std::string_view type, uint32_t value) {
+    return {fmt::format("{}({})", type, value), little_endian(value, 4), 4};
+}
+
+Constant braces(const std::vector<Constant>& members) {
+    Constant whole = {"{", {}, 1};
+    for (const Constant& member : members) {
+        whole.text += (&member == members.data() ? "" : ", ") + member.text;
+        whole.alignment = std::max(whole.alignment, member.alignment);
+        pad(whole.bytes, member.alignment);
+        append(whole.bytes, member.bytes);
+    }
+    whole.text += "}";
+    pad(whole.bytes, whole.alignment);
+    return whole;
+}
+
+std::string byte_list(ByteView bytes) {
+    constexpr size_t bytes_per_line = 28;
+    std::string text;
+    for (size_t i = 0; i < bytes.size(); i++) {
+        if (i % bytes_per_line == 0) text += "\n    ";
+        text += std::to_string(bytes[i]) + ",";
+    }
+    return text;
+}
+
+Constant ConstantPool::object(std::string_view type, const std::string& name, const Constant& value) {
+    text_ += fmt::format("const {} {} = {};\n", type, name, value.text);
+    return add("&" + name, value);
+}
+
+Constant ConstantPool::array(std::string_view type, std::string_view stem, const std::vector<Constant>& elements) {
+    constexpr size_t line_length = 120;
+    if (elements.empty()) return nullptr;
+    const std::string name = fmt::format("{}_{}", stem, array_count_++);
+    text_ += fmt::format("const {} {}[] = {{", type, name);
+    for (size_t column = line_length; const Constant& element : elements) {
+        if (column + element.text.size() + 2 > line_length) text_ += "\n   ", column = 3;
+        text_ += " " + element.text + ",";
+        column += element.text.size() + 2;
+    }
+    text_ += "\n};\n";
+    return add(name, braces(elements));
+}
+
+Constant ConstantPool::string(const char* text) {
+    if (const auto known = strings_.find(text); known != strings_.end()) return known->second;
+    const std::string_view letters = text;
+    const Constant stored = {{}, Bytes(text, text + letters.size() + 1), 1};
+    return strings_.emplace(letters, add(string_literal(letters), stored)).first->second;
+}
+
+Constant ConstantPool::pointer(std::string expression) const {
+    return {std::move(expression), little_endian(first_address + bytes_.size(), pointer_size), pointer_size};
+}
+
+Constant ConstantPool::add(std::string expression, const Constant& value) {
+    pad(bytes_, value.alignment);
+    Constant address = pointer(std::move(expression));
+    append(bytes_, value.bytes);
+    return address;
+}
+
+}  // namespace packer

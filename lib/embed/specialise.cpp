@@ -1,0 +1,148 @@
+// In `raw`, each family of stages has streams of its own. So a part of the file whose result weighs less than its
+// streams and its reader together can become constants, and the decoder gets a copy of the other streams.
+#include "lib/embed/specialise.h"
+
+#include <fmt/format.h>
+
+#include "formats/codec/container.h"
+#include "formats/runtime/reader.h"
+#include "lib/decode/layout.h"
+#include "lib/decode/stage_list.h"
+#include "lib/embed/scene_constants.h"
+
+namespace packer {
+namespace {
+
+constexpr std::string_view known_file = R"(namespace pk::known {{
+
+constexpr size_t size = {size}, payload_size = {payload_size}, tail_size = {tail_size};
+constexpr int checksum = {checksum};
+constexpr pk_profile profile = pk_profile({profile});
+constexpr pk_need need = {{{kept}u, {scratch}u}};
+constexpr uint32_t item_count = {item_count}, kinds = {kinds}, kinds_to_read = {kinds_to_read};
+constexpr bool has_scene = {has_scene};
+
+struct Directory {{
+    pk_scene scene;
+    pk_item items[item_count + !item_count];
+}};
+
+{definitions}
+}}  // namespace pk::known
+)";
+
+constexpr std::string_view payload_in_place =
+    R"(inline const uint8_t* payload_in(const uint8_t* bytes) {{ return bytes + {}; }}
+const Directory directory = {{}};
+)";
+
+// The array has a spare byte, so that it is never empty.
+constexpr std::string_view payload_as_copy = R"(const uint8_t payload[payload_size + tail_size + 1] = {{{}
+}};
+inline const uint8_t* payload_in(const uint8_t*) {{ return payload; }}
+
+extern const Directory directory;
+{})";
+
+// A program that opens the file from another source file has both it and the copy, so only small files are copied.
+constexpr size_t largest_copied_file = 1 << 18;
+
+// A stream of a block, with its length before it.
+struct StoredStream {
+    pk::Stream stream;
+    Bytes bytes;
+};
+
+std::vector<StoredStream> stored_streams(const LoadedFile& file) {
+    struct Listener : pk_meter {
+        std::vector<StoredStream> streams;
+    } listener = {};
+    listener.note_stream = [](pk_meter* meter, pk::Stream stream, const uint8_t* first, const uint8_t* end) {
+        static_cast<Listener*>(meter)->streams.push_back({stream, Bytes(first, end)});
+    };
+    const LoadedFile again(Bytes(file.bytes().begin(), file.bytes().end()), &listener);
+    return std::move(listener.streams);
+}
+
+bool is_replaced(pk::Stream stream, const Replaced& replaced) {
+    if (stream < pk::first_mesh_stream) return replaced.scene;
+    return stream >= pk::first_clip_stream && stream < pk::first_recipe_stream && replaced.clips;
+}
+
+// One way to embed a file.
+struct Form {
+    Replaced replaced;
+    Bytes payload;  // only if anything is replaced
+    ConstantPool constants;
+    TotalSize size;
+};
+
+ByteView tail_of(const LoadedFile& file) { return {file.file().images, file.file().end}; }
+
+size_t decoder_bytes_of(const LoadedFile& file, const Replaced& replaced) {
+    return estimate_decoder_bytes(Profile(file.file().profile), stages_of(file.file()), replaced);
+}
+
+Form form_with(const LoadedFile& file, const std::vector<StoredStream>& streams, const Replaced& replaced) {
+    Form form = {replaced};
+    for (const StoredStream& stored : streams) {
+        if (!is_replaced(stored.stream, replaced)) append(form.payload, stored.bytes);
+    }
+    form.constants = scene_as_constants(file, replaced.clips, form.payload.size());
+    append(form.payload, tail_of(file));
+    Bytes data = form.constants.bytes();
+    append(data, form.payload);
+    form.size = {size_after_xz(data), decoder_bytes_of(file, replaced)};
+    return form;
+}
+
+// More than this load to many times what their reader weighs, so they are not worth weighing.
+bool clips_are_few(const std::vector<StoredStream>& streams) {
+    constexpr size_t most_bytes = 4096;
+    size_t bytes = 0;
+    for (const StoredStream& stored : streams)
+        bytes += is_replaced(stored.stream, {.clips = true}) * stored.bytes.size();
+    return bytes > 0 && bytes <= most_bytes;
+}
+
+Form lightest_form(const LoadedFile& file) {
+    Form best = {.size = {size_after_xz(file.bytes()), decoder_bytes_of(file, {})}};
+    if (!can_specialise(file.file()) || file.file().profile != PK_RAW || file.bytes().size() > largest_copied_file ||
+        !scene_can_be_constant(file))
+        return best;
+    const std::vector<StoredStream> streams = stored_streams(file);
+    for (const bool clips : {false, true}) {
+        if (clips && !clips_are_few(streams)) continue;
+        Form tried = form_with(file, streams, {.scene = true, .clips = clips});
+        if (tried.size.sum() < best.size.sum()) best = std::move(tried);
+    }
+    return best;
+}
+
+}  // namespace
+
+bool can_specialise(const pk_file& file) {
+    return file.profile != PK_FAST && !stages_of(file).has(pk::SceneStage::blocks);
+}
+
+std::string describe_known_file(const LoadedFile& file) {
+    using namespace fmt::literals;
+    const Form form = lightest_form(file);
+    const ByteView bytes = file.bytes(), payload = blocks_of(file.file())[0].payload;
+    const bool copies = form.replaced.scene;
+    uint32_t kinds = 0;
+    for (const pk_item& item : std::span(file.scene().items, file.scene().item_count)) kinds |= 1u << item.kind;
+    return fmt::format(
+        known_file, "size"_a = bytes.size(), "tail_size"_a = tail_of(file).size(),
+        "payload_size"_a = copies ? form.payload.size() - tail_of(file).size() : payload.size(),
+        "checksum"_a = bytes[pk::checksum_offset] | bytes[pk::checksum_offset + 1] << 8,
+        "profile"_a = int(file.file().profile), "kept"_a = file.file().need.kept,
+        "scratch"_a = file.file().need.scratch, "item_count"_a = file.scene().item_count, "kinds"_a = kinds,
+        "kinds_to_read"_a = kinds & ~(uint32_t(form.replaced.clips) << PK_CLIP), "has_scene"_a = form.replaced.scene,
+        "definitions"_a = copies ? fmt::format(payload_as_copy, byte_list(form.payload), form.constants.text())
+                                 : fmt::format(payload_in_place, payload.data() - bytes.data()));
+}
+
+TotalSize estimate_embedded_size(const LoadedFile& file) { return lightest_form(file).size; }
+
+}  // namespace packer

@@ -1,0 +1,20 @@
+// What `embed --trusted` knows of its one file: the description that formats/embed/specialised.h is compiled with.
+#pragma once
+
+#include <string>
+
+#include "lib/decode/loaded_file.h"
+#include "lib/embed/decoder_size.h"
+
+namespace packer {
+
+// It must be `min` or `raw`, in one block.
+bool can_specialise(const pk_file& file);
+
+// Namespace `pk::known`, as C++.
+std::string describe_known_file(const LoadedFile& file);
+
+// What the header of `embed --trusted` adds to a compressed executable.
+TotalSize estimate_embedded_size(const LoadedFile& file);
+
+}  // namespace packer
