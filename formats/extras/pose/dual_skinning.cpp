@@ -8,6 +8,7 @@ struct DualQuaternionBlend {
     const pk_dual_quaternion* palette;
     Quaternion real = {}, dual = {};
     float scale = 0;
+    float blended[16];
 
     void add(uint32_t joint, float weight) {
         const pk_dual_quaternion& other = palette[joint];
@@ -17,11 +18,12 @@ struct DualQuaternionBlend {
         scale += other.scale * weight;
     }
 
-    Affine map() const {
+    const float* matrix() {
         pk_transform transform = {{}, {}, {scale, scale, scale}};
         store(unit(real), transform.rotation);
         store((dual * conjugate(real)).v * (2 / dot(real, real)), transform.translation);
-        return affine_of(transform);
+        store_matrix(transform, blended);
+        return blended;
     }
 };
 

@@ -10,7 +10,7 @@ struct MatrixBlend {
     void add(uint32_t joint, float weight) {
         for (uint32_t i = 0; i < 16; i++) sum[i] += palette[16 * size_t(joint) + i] * weight;
     }
-    Affine map() const { return affine_at(sum); }
+    const float* matrix() const { return sum; }
 };
 
 }  // namespace
@@ -20,8 +20,8 @@ struct MatrixBlend {
 extern "C" void pk_skinning_matrices(const pk_skin* skin, const float* world, float* palette) {
     using namespace pk::posing;
     for (size_t joint = 0; joint < skin->joint_count; joint++) {
-        const Affine posed = affine_at(world + 16 * size_t(skin->joints[joint]));
-        store(posed * affine_at(skin->inverse_binds + 16 * joint), palette + 16 * joint);
+        multiply_matrices(world + 16 * size_t(skin->joints[joint]), skin->inverse_binds + 16 * joint,
+                          palette + 16 * joint);
     }
 }
 

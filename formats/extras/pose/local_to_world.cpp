@@ -1,4 +1,5 @@
-#include "formats/extras/pose/hierarchy.h"
+#include "formats/codec/stages.h"
+#include "formats/extras/pose/matrix.h"
 
 namespace pk::posing {
 namespace {
@@ -29,13 +30,18 @@ extern "C" void pk_rest_pose(const pk_scene* scene, pk_transform* pose, float* w
 extern "C" void pk_local_to_world(const pk_scene* scene, const pk_transform* pose, float* world) {
     using namespace pk::posing;
     for (uint32_t index = 0; index < scene->node_count; index++) {
-        const int32_t parent = scene->nodes[index].parent;
-        const Affine local = local_map(*scene, pose, index);
-        store(parent < 0 ? local : affine_at(world + 16 * size_t(parent)) * local, world + 16 * size_t(index));
+        const pk_node& node = scene->nodes[index];
+        float* const matrix = world + 16 * size_t(index);
+        if ((!pk::specialised || pk::built<pk::SceneStage::matrices>)&&node.matrix) {
+            copy_matrix(node.matrix, matrix);
+        } else {
+            store_matrix(pose ? pose[index] : node.rest, matrix);
+        }
+        if (node.parent >= 0) multiply_matrices(world + 16 * size_t(node.parent), matrix, matrix);
     }
 }
 
 extern "C" void pk_transform_matrix(const pk_transform* transform, float* matrix) {
     using namespace pk::posing;
-    store(affine_of(*transform), matrix);
+    store_matrix(*transform, matrix);
 }
