@@ -10,6 +10,7 @@
 //     item_count, kinds           the second has a bit for each pk_kind among the items
 //     kinds_to_read               those that did not become constants
 //     has_scene, directory        the scene and its items as constants, without what is yet to be read
+//     derived_skin_count          0, or all its skins, whose inverse bind matrices follow from their `bind_shapes`
 #pragma once
 
 #include "formats/runtime/items.h"
@@ -24,10 +25,29 @@
 
 namespace pk::known {
 
+inline void derive_skins(Reader& reader, pk_scene& scene) {
+    const pk_scene& constant = directory.scene;
+    const auto mark = reader.mark();
+    float* const inverses = reader.scratch<float>(16 * size_t(constant.node_count));
+    invert_rest_pose(constant, inverses);
+    pk_skin* const skins = reader.keep<pk_skin>(derived_skin_count);
+    scene.skins = skins;
+    for (uint32_t index = 0; index != derived_skin_count; index++) {
+        const pk_skin& skin = constant.skins[index];
+        float* const binds = reader.keep<float>(16 * size_t(skin.joint_count));
+        skins[index] = skin;
+        skins[index].inverse_binds = binds;
+        for (size_t i = 0; i < skin.joint_count; i++)
+            derive_bind(inverses + 16 * size_t(skin.joints[i]), bind_shapes + 16 * index, binds + 16 * i);
+    }
+    reader.release(mark);
+}
+
 // The items go into the caller's memory, as their meshes do, so that one load leaves another as it is.
 inline const pk_scene* copy_scene(Reader& reader) {
     Directory& copy = *reader.keep<Directory>(1) = directory;
     copy.scene.items = copy.items;
+    if constexpr (derived_skin_count > 0) derive_skins(reader, copy.scene);
     return &copy.scene;
 }
 

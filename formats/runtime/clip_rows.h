@@ -12,37 +12,39 @@ struct Moment {
     float share;
 };
 
-// A curve's values at a moment's two keys.
-struct ValuePair {
-    float from, to;
-
-    float at(float share) const { return from + (to - from) * share; }
-};
-
 // Reads a batch's curves in turn.
 class RowReader {
 public:
     RowReader(const PackedBatch& batch, const Moment& moment)
         : curve_(batch.curves),
-          from_(batch.rows + moment.key * batch.row_size),
-          to_(batch.rows + moment.next_key * batch.row_size) {}
+          rows_{batch.rows + moment.key * batch.row_size, batch.rows + moment.next_key * batch.row_size} {}
 
-    ValuePair next() {
-        const PackedCurve& curve = *curve_;
+    // The next curve's values at the moment's two keys.
+    void next(float& from, float& to) {
+        const PackedCurve curve = *curve_;
         const uint32_t byte = bit_ / 8, shift = bit_ % 8, mask = (1u << curve.width()) - 1;
-        const auto value_in = [&](const uint8_t* bytes) {
-            const uint32_t word = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | uint32_t(bytes[3]) << 24;
-            return float(wrapping_sum(curve.low(), int32_t(word >> shift & mask))) * curve.unit();
-        };
         skip();
-        return {value_in(from_ + byte), value_in(to_ + byte)};
+        float* const values[] = {&from, &to};
+        PK_UNROLLED for (uint32_t end = 0; end < 2; end++) {
+            const uint8_t* bytes = rows_[end] + byte;
+            const uint32_t word = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | uint32_t(bytes[3]) << 24;
+            *values[end] = float(wrapping_sum(curve.low(), int32_t(word >> shift & mask))) * curve.unit();
+        }
     }
+
+    // Its value at a share of the way from one to the other.
+    float next_at(float share) {
+        float from, to;
+        next(from, to);
+        return from + (to - from) * share;
+    }
+
     void skip() { bit_ += curve_++->width(); }
-    void advance(uint32_t row_bytes) { from_ += row_bytes, to_ += row_bytes; }
+    void advance(uint32_t row_bytes) { rows_[0] += row_bytes, rows_[1] += row_bytes; }
 
 private:
     const PackedCurve* curve_;
-    const uint8_t *from_, *to_;
+    const uint8_t* rows_[2];
     uint32_t bit_ = 0;
 };
 

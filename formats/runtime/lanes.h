@@ -11,6 +11,8 @@
 #elif PK_SIMD && (defined(__aarch64__) || defined(_M_ARM64))
 #define PK_NEON
 #include <arm_neon.h>
+#else
+#define PK_ONE_LANE
 #endif
 
 namespace pk::clips {
@@ -79,18 +81,21 @@ inline Lanes load_lanes(const float* from) { return *from; }
 inline void store_lanes(Lanes lanes, float* to) { *to = lanes; }
 inline bool any_above(Lanes lanes, float limit) { return lanes > limit; }
 inline Lanes negate_where_negative(Lanes lanes, Lanes test) { return test < 0 ? -lanes : lanes; }
-inline void transpose(Lanes (&/*rows*/)[4]) {}
 
 #endif
 
+#ifndef PK_ONE_LANE
+
 // Between a quaternion for each lane, and its four components as lanes.
 inline void load_quaternions(const float* const (&from)[lane_count], Lanes (&components)[4]) {
-    PK_UNROLLED for (uint32_t i = 0; i < 4; i++) components[i] = load_lanes(from[i % lane_count] + i / lane_count);
+    PK_UNROLLED for (uint32_t i = 0; i < 4; i++) components[i] = load_lanes(from[i]);
     transpose(components);
 }
 inline void store_quaternions(Lanes (&components)[4], float* const (&to)[lane_count]) {
     transpose(components);
-    PK_UNROLLED for (uint32_t i = 0; i < 4; i++) store_lanes(components[i], to[i % lane_count] + i / lane_count);
+    PK_UNROLLED for (uint32_t i = 0; i < 4; i++) store_lanes(components[i], to[i]);
 }
+
+#endif
 
 }  // namespace pk::clips

@@ -49,6 +49,9 @@ struct pk_meter {
 
     // If set, this hears of each stream as it is first read: where it lies, with its length before it.
     void (*note_stream)(pk_meter* meter, pk::Stream stream, const uint8_t* first, const uint8_t* end);
+
+    // If set, this hears of each skin's bind shape: 16 floats, or null if its inverse bind matrices are stored.
+    void (*note_bind_shape)(pk_meter* meter, const float* matrix);
 };
 
 namespace pk {
@@ -145,6 +148,9 @@ public:
     }
     void note_batch(const BatchOutcome& batch) {
         if (metered && meter_ && meter_->note_batch && !failed()) meter_->note_batch(meter_, batch);
+    }
+    void note_bind_shape(const float* matrix) {
+        if (metered && meter_ && meter_->note_bind_shape && !failed()) meter_->note_bind_shape(meter_, matrix);
     }
 
 protected:

@@ -4,7 +4,17 @@
 #include "formats/codec/real_math.h"
 #include "formats/runtime/clip_rows.h"
 
+#ifndef PK_ANIMATED_PROPERTIES  // a bit for each pk_property that a clip may have; a specialised decoder knows them
+#define PK_ANIMATED_PROPERTIES 31
+#endif
+
 namespace pk::clips {
+
+template <pk_property property>
+bool animates(const PackedBatch& batch) {
+    constexpr uint32_t possible = PK_ANIMATED_PROPERTIES;
+    return possible >> property & 1 && (possible == 1 << property || batch.property == property);
+}
 
 inline float looped(const Grid& grid, float time) {
     const float duration = grid.end - grid.start;
@@ -51,12 +61,28 @@ inline void slerp(Lanes (&ends)[2][4], float share) {
     PK_UNROLLED for (uint32_t i = 0; i < 4; i++) ends[0][i] = ends[0][i] * from_weight + ends[1][i] * to_weight;
 }
 
-// Reading the rows well ahead of the arithmetic keeps a processor from waiting on either.
-constexpr uint32_t rotations_read_ahead = lane_count > 1 ? 64 : 1;
+#ifdef PK_ONE_LANE
 
 template <class Target>
-void sample_rotations(const pk_node* nodes, const PackedBatch& batch, const Moment& moment, const Target& target) {
-    RowReader reader(batch, moment);
+void sample_rotations(const pk_node* nodes, const PackedBatch& batch, RowReader& reader, float share,
+                      const Target& target) {
+    for (uint32_t track = 0; track < batch.track_count; track++) {
+        float ends[2][4];
+        for (uint32_t i = 0; i < 3; i++) reader.next(ends[0][i], ends[1][i]);
+        for (float(&end)[4] : ends) unproject(end);
+        slerp(ends, share);
+        const uint32_t node = batch.nodes[track];
+        if (target.has(node)) multiply(nodes[node].rest.rotation, ends[0], target.transform(node).rotation);
+    }
+}
+
+#else
+
+template <class Target>
+void sample_rotations(const pk_node* nodes, const PackedBatch& batch, RowReader reader, float share,
+                      const Target& target) {
+    // Reading the rows well ahead of the arithmetic keeps a processor from waiting on either.
+    constexpr uint32_t rotations_read_ahead = 64;
     float values[2][3][rotations_read_ahead], unwanted[4];
     for (uint32_t first = 0; first < batch.track_count; first += lane_count) {
         const uint32_t left = batch.track_count - first, place = first % rotations_read_ahead;
@@ -65,8 +91,9 @@ void sample_rotations(const pk_node* nodes, const PackedBatch& batch, const Mome
             const uint32_t count = in_whole_lanes < rotations_read_ahead ? in_whole_lanes : rotations_read_ahead;
             for (uint32_t track = 0; track < count; track++) {
                 PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
-                    const ValuePair pair = track < left ? reader.next() : ValuePair{0, 0};
-                    values[0][i][track] = pair.from, values[1][i][track] = pair.to;
+                    float from = 0, to = 0;
+                    if (track < left) reader.next(from, to);
+                    values[0][i][track] = from, values[1][i][track] = to;
                 }
             }
         }
@@ -82,23 +109,24 @@ void sample_rotations(const pk_node* nodes, const PackedBatch& batch, const Mome
             PK_UNROLLED for (uint32_t i = 0; i < 3; i++) ends[end][i] = load_lanes(&values[end][i][place]);
             unproject(ends[end]);
         }
-        slerp(ends, moment.share);
+        slerp(ends, share);
         load_quaternions(rests, rest);
         multiply(rest, ends[0], rotation);
         store_quaternions(rotation, results);
     }
 }
 
+#endif
+
 // The pose is at rest so far.
 template <class Target>
-void sample_vectors(const PackedBatch& batch, const Moment& moment, const Target& target) {
-    RowReader reader(batch, moment);
+void sample_vectors(const PackedBatch& batch, RowReader& reader, float share, const Target& target) {
     for (uint32_t track = 0; track < batch.track_count; track++) {
         const uint32_t node = batch.nodes[track];
         PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
-            const float value = reader.next().at(moment.share);
+            const float value = reader.next_at(share);
             if (!target.has(node)) continue;
-            if (batch.property == PK_SCALE) {
+            if (animates<PK_SCALE>(batch)) {
                 target.transform(node).scale[i] = value;
             } else {
                 target.transform(node).translation[i] += value;
@@ -108,13 +136,13 @@ void sample_vectors(const PackedBatch& batch, const Moment& moment, const Target
 }
 
 template <class Target>
-void sample_weights(const pk_node* nodes, const PackedBatch& batch, const Moment& moment, const Target& target) {
-    RowReader reader(batch, moment);
+void sample_weights(const pk_node* nodes, const PackedBatch& batch, RowReader& reader, float share,
+                    const Target& target) {
     for (uint32_t track = 0, node = 0, first = 0; track < batch.track_count; track++) {
         for (; node < batch.nodes[track]; node++) first += nodes[node].weight_count;
         float* weights = target.weights(node, first);
         for (uint32_t i = 0; i < nodes[node].weight_count; i++) {
-            const float value = reader.next().at(moment.share);
+            const float value = reader.next_at(share);
             if (weights) weights[i] = value;
         }
     }
@@ -148,13 +176,16 @@ void sample(const LoadedClip& clip, float time, pk_playback playback, const Targ
     Moment moment = {};
     for (uint32_t index = 0; index < clip.batch_count; index++) {
         const PackedBatch& batch = clip.batches[index];
-        if (index == 0 || batch.times != clip.batches[index - 1].times) moment = locate(clip, batch, time);
-        if (batch.property == PK_ROTATION) {
-            sample_rotations(clip.scene->nodes, batch, moment, target);
-        } else if (built<ClipStage::morph_weights> && batch.property == PK_MORPH_WEIGHTS) {
-            sample_weights(clip.scene->nodes, batch, moment, target);
-        } else if (!built<ClipStage::visibility> || batch.property != PK_VISIBILITY) {
-            sample_vectors(batch, moment, target);
+        // A build for size spends the time to find the same moment again.
+        if (lane_count == 1 || index == 0 || batch.times != clip.batches[index - 1].times)
+            moment = locate(clip, batch, time);
+        RowReader reader(batch, moment);
+        if (animates<PK_ROTATION>(batch)) {
+            sample_rotations(clip.scene->nodes, batch, reader, moment.share, target);
+        } else if (animates<PK_TRANSLATION>(batch) || animates<PK_SCALE>(batch)) {
+            sample_vectors(batch, reader, moment.share, target);
+        } else if (built<ClipStage::morph_weights> && animates<PK_MORPH_WEIGHTS>(batch)) {
+            sample_weights(clip.scene->nodes, batch, reader, moment.share, target);
         }
     }
 }

@@ -10,7 +10,7 @@ inline void sample_visibility(const LoadedClip& clip, float time, pk_playback pl
         if (batch.property != PK_VISIBILITY) continue;
         RowReader reader(batch, locate(clip, batch, time));
         for (uint32_t track = 0; track < batch.track_count; track++)
-            visible[batch.nodes[track]] = reader.next().from != 0;
+            visible[batch.nodes[track]] = reader.next_at(0) != 0;
     }
 }
 

@@ -51,7 +51,7 @@ extern "C" void pk_read_keys(const pk_clip* clip, uint32_t index, float* times, 
         times[key] = loaded.key_time(*place.batch, key);
         RowReader reader = first_row;
         reader.advance(key * place.batch->row_size);
-        for (uint32_t i = 0; i < place.curve_count; i++) values[i] = reader.next().from;
+        for (uint32_t i = 0; i < place.curve_count; i++) reader.next(values[i], values[i]);
         add_rest(loaded.scene->nodes[place.track.node].rest, place.track.property, values);
     }
 }

@@ -95,6 +95,10 @@ Constant ConstantPool::array(std::string_view type, std::string_view stem, const
     return add(name, braces(elements));
 }
 
+void ConstantPool::alias(std::string_view type, std::string_view name, const Constant& pointer) {
+    text_ += fmt::format("const {}* const {} = {};\n", type, name, pointer.text);
+}
+
 Constant ConstantPool::string(const char* text) {
     if (const auto known = strings_.find(text); known != strings_.end()) return known->second;
     const std::string_view letters = text;

@@ -38,13 +38,16 @@ std::vector<Constant> each_of(const T* values, size_t count) {
 // Numbers with commas, in lines, for the inside of braces.
 std::string byte_list(ByteView bytes);
 
-// Definitions of constants, in the order in which they are added. Each call returns a pointer to what it has added.
+// Definitions of constants, in the order in which they are added. Each is returned as a pointer to it.
 class ConstantPool {
 public:
     Constant object(std::string_view type, const std::string& name, const Constant& value);
 
     // Null if it is empty.
     Constant array(std::string_view type, std::string_view stem, const std::vector<Constant>& elements);
+
+    // Gives a pointer a name, which takes no bytes.
+    void alias(std::string_view type, std::string_view name, const Constant& pointer);
 
     Constant string(const char* text);
 

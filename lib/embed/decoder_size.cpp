@@ -14,9 +14,9 @@ namespace {
 // For a stage that is newer than the table.
 constexpr size_t typical_stage_bytes = 300;
 
-size_t stage_bytes(Profile profile, std::string_view name, bool is_replaced) {
+size_t stage_bytes(Profile profile, std::string_view name, bool is_constant) {
     for (const StageSize& size : stage_sizes) {
-        if (size.name == name) return profile == Profile::min ? size.min : is_replaced ? size.replaced : size.raw;
+        if (size.name == name) return profile == Profile::min ? size.min : is_constant ? size.constant : size.raw;
     }
     return typical_stage_bytes;
 }
@@ -38,13 +38,16 @@ size_t lzma_size(ByteView bytes, uint32_t context_bits) {
 
 }  // namespace
 
-size_t estimate_decoder_bytes(Profile profile, const pk::Stages& stages, const Replaced& replaced) {
-    const bool is_replaced[pk::family_count] = {replaced.scene, false, replaced.clips, false};
-    size_t bytes = stage_bytes(profile, "container", replaced.scene);
+size_t estimate_decoder_bytes(Profile profile, const pk::Stages& stages, const Folded& folded) {
+    const bool is_constant[pk::family_count] = {folded.scene, false, folded.clips, false};
+    size_t bytes = stage_bytes(profile, "container", folded.scene);
+    for (const NamedStage& stage : list_stages(stages)) {
+        if (!folded.binds || stage.name != "derived-binds")
+            bytes += stage_bytes(profile, stage.name, is_constant[stage.family]);
+    }
     if (profile == Profile::fast && !stages.has(pk::SceneStage::blocks))
         bytes += stage_bytes(profile, "blocks", false);  // which stands for the general container
-    for (const NamedStage& stage : list_stages(stages))
-        bytes += stage_bytes(profile, stage.name, is_replaced[stage.family]);
+    if (stages.has(pk::ClipStage::clips) && !folded.vectors) bytes += stage_bytes(profile, "vectors", folded.clips);
     return bytes;
 }
 

@@ -14,14 +14,16 @@ struct TotalSize {
     size_t sum() const { return data + decoder; }
 };
 
-// The parts of a file that a specialised decoder has as constants, and so does not read.
-struct Replaced {
-    bool scene = false;
-    bool clips = false;  // only with the scene
+// What a specialised decoder leaves out, beyond the stages that its file lacks.
+struct Folded {
+    bool scene = false;    // it is constants, and is not read
+    bool binds = false;    // with the scene: so are the inverse bind matrices that it could derive
+    bool clips = false;    // with the scene: so are the clips
+    bool vectors = false;  // no clip has translations or scales
 };
 
 // About how many bytes the decoder of `packer embed --trusted` adds. For `fast`, zstd's own decoder comes on top.
-size_t estimate_decoder_bytes(Profile profile, const pk::Stages& stages, const Replaced& replaced = {});
+size_t estimate_decoder_bytes(Profile profile, const pk::Stages& stages, const Folded& folded = {});
 
 // As LZMA2 leaves them, without the header of xz, which an executable has anyway.
 size_t size_after_xz(ByteView bytes);

@@ -69,6 +69,7 @@ constexpr std::string_view embedded_decoder = R"text(#if defined(PK_IMPLEMENTATI
 
 {configuration}#if {specialised}
 #define PK_SPECIALISED 1
+#define PK_ANIMATED_PROPERTIES {properties}
 #endif
 
 #ifdef __GNUC__
@@ -220,6 +221,7 @@ std::string embed(const LoadedFile& file, const EmbedOptions& options) {
                        "size"_a = file.bytes().size(), "bytes"_a = byte_list(file.bytes()),
                        "all_used"_a = fmt::join(switches, " && "), "uses"_a = uses) +
            fmt::format(embedded_decoder, "configuration"_a = decoder_configuration(),
+                       "properties"_a = animated_properties(file.scene()),
                        "specialised"_a = specialises ? serves_only(file.file()) : "0",
                        "implementation"_a = runtime.implementation, "general_container"_a = runtime.general_container,
                        "specialised_container"_a =

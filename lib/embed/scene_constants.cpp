@@ -122,7 +122,8 @@ bool scene_can_be_constant(const LoadedFile& file) {
            !stages.has(pk::MeshStage::groups);
 }
 
-ConstantPool scene_as_constants(const LoadedFile& file, bool with_clips, size_t first_image) {
+ConstantPool scene_as_constants(const LoadedFile& file, bool with_clips, const std::vector<float>& bind_shapes,
+                                size_t first_image) {
     const pk_scene& scene = file.scene();
     ConstantPool pool;
     const Constant block = pool.pointer("payload");
@@ -134,10 +135,13 @@ ConstantPool scene_as_constants(const LoadedFile& file, bool with_clips, size_t 
                     array_of(pool, "pk_morph_target", "targets", item.targets, item.target_count, target_constant),
                     block, item.target_count, item.joint_count, enumerator("pk_kind", item.kind)}));
     }
+    std::vector<pk_skin> skins(scene.skins, scene.skins + scene.skin_count);
+    for (pk_skin& skin : skins) skin.inverse_binds = bind_shapes.empty() ? skin.inverse_binds : nullptr;
+    pool.alias("float", "bind_shapes", pool.array("float", "shapes", each_of(bind_shapes.data(), bind_shapes.size())));
     const Constant whole = braces(
         {pool.string(scene.name), pool.string(scene.extras), pool.string(scene.gltf), pool.pointer("directory.items"),
          array_of(pool, "pk_node", "nodes", scene.nodes, scene.node_count, node_constant),
-         array_of(pool, "pk_skin", "skins", scene.skins, scene.skin_count, skin_constant),
+         array_of(pool, "pk_skin", "skins", skins.data(), skins.size(), skin_constant),
          array_of(pool, "pk_material", "materials", scene.materials, scene.material_count, material_constant),
          images_constant(pool, file, first_image), scene.item_count, scene.node_count, scene.skin_count,
          scene.material_count, scene.image_count, scene.input_count});

@@ -21,6 +21,7 @@ constexpr pk_profile profile = pk_profile({profile});
 constexpr pk_need need = {{{kept}u, {scratch}u}};
 constexpr uint32_t item_count = {item_count}, kinds = {kinds}, kinds_to_read = {kinds_to_read};
 constexpr bool has_scene = {has_scene};
+constexpr uint32_t derived_skin_count = {derived_skin_count};
 
 struct Directory {{
     pk_scene scene;
@@ -34,6 +35,7 @@ struct Directory {{
 constexpr std::string_view payload_in_place =
     R"(inline const uint8_t* payload_in(const uint8_t* bytes) {{ return bytes + {}; }}
 const Directory directory = {{}};
+const float* const bind_shapes = nullptr;
 )";
 
 // The array has a spare byte, so that it is never empty.
@@ -53,68 +55,86 @@ struct StoredStream {
     Bytes bytes;
 };
 
-std::vector<StoredStream> stored_streams(const LoadedFile& file) {
-    struct Listener : pk_meter {
-        std::vector<StoredStream> streams;
-    } listener = {};
-    listener.note_stream = [](pk_meter* meter, pk::Stream stream, const uint8_t* first, const uint8_t* end) {
-        static_cast<Listener*>(meter)->streams.push_back({stream, Bytes(first, end)});
+// What a load tells of a file beyond its result.
+struct Overheard : pk_meter {
+    std::vector<StoredStream> streams;
+    std::vector<float> bind_shapes;  // 16 for each skin that has one
+};
+
+Overheard overhear_load(const LoadedFile& file) {
+    Overheard heard = {};
+    heard.note_stream = [](pk_meter* meter, pk::Stream stream, const uint8_t* first, const uint8_t* end) {
+        static_cast<Overheard*>(meter)->streams.push_back({stream, Bytes(first, end)});
     };
-    const LoadedFile again(Bytes(file.bytes().begin(), file.bytes().end()), &listener);
-    return std::move(listener.streams);
+    heard.note_bind_shape = [](pk_meter* meter, const float* matrix) {
+        std::vector<float>& shapes = static_cast<Overheard*>(meter)->bind_shapes;
+        if (matrix) shapes.insert(shapes.end(), matrix, matrix + 16);
+    };
+    const LoadedFile again(Bytes(file.bytes().begin(), file.bytes().end()), &heard);
+    return heard;
 }
 
-bool is_replaced(pk::Stream stream, const Replaced& replaced) {
-    if (stream < pk::first_mesh_stream) return replaced.scene;
-    return stream >= pk::first_clip_stream && stream < pk::first_recipe_stream && replaced.clips;
+bool is_of_scene(const StoredStream& stored) { return stored.stream < pk::first_mesh_stream; }
+bool is_of_clips(const StoredStream& stored) {
+    return stored.stream >= pk::first_clip_stream && stored.stream < pk::first_recipe_stream;
 }
 
 // One way to embed a file.
 struct Form {
-    Replaced replaced;
-    Bytes payload;  // only if anything is replaced
+    Folded folded;
+    Bytes payload;  // only if the scene is folded
     ConstantPool constants;
     TotalSize size;
 };
 
 ByteView tail_of(const LoadedFile& file) { return {file.file().images, file.file().end}; }
 
-size_t decoder_bytes_of(const LoadedFile& file, const Replaced& replaced) {
-    return estimate_decoder_bytes(Profile(file.file().profile), stages_of(file.file()), replaced);
+size_t decoder_bytes_of(const LoadedFile& file, const Folded& folded) {
+    return estimate_decoder_bytes(Profile(file.file().profile), stages_of(file.file()), folded);
 }
 
-Form form_with(const LoadedFile& file, const std::vector<StoredStream>& streams, const Replaced& replaced) {
-    Form form = {replaced};
-    for (const StoredStream& stored : streams) {
-        if (!is_replaced(stored.stream, replaced)) append(form.payload, stored.bytes);
+Form form_with_constants(const LoadedFile& file, const Overheard& heard, const Folded& folded) {
+    Form form = {folded};
+    for (const StoredStream& stored : heard.streams) {
+        if (!is_of_scene(stored) && !(folded.clips && is_of_clips(stored))) append(form.payload, stored.bytes);
     }
-    form.constants = scene_as_constants(file, replaced.clips, form.payload.size());
+    form.constants = scene_as_constants(file, folded.clips, folded.binds ? std::vector<float>() : heard.bind_shapes,
+                                        form.payload.size());
     append(form.payload, tail_of(file));
     Bytes data = form.constants.bytes();
     append(data, form.payload);
-    form.size = {size_after_xz(data), decoder_bytes_of(file, replaced)};
+    form.size = {size_after_xz(data), decoder_bytes_of(file, folded)};
     return form;
 }
 
 // More than this load to many times what their reader weighs, so they are not worth weighing.
-bool clips_are_few(const std::vector<StoredStream>& streams) {
+bool clips_are_few(const Overheard& heard) {
     constexpr size_t most_bytes = 4096;
     size_t bytes = 0;
-    for (const StoredStream& stored : streams)
-        bytes += is_replaced(stored.stream, {.clips = true}) * stored.bytes.size();
+    for (const StoredStream& stored : heard.streams) bytes += is_of_clips(stored) ? stored.bytes.size() : 0;
     return bytes > 0 && bytes <= most_bytes;
 }
 
 Form lightest_form(const LoadedFile& file) {
-    Form best = {.size = {size_after_xz(file.bytes()), decoder_bytes_of(file, {})}};
+    constexpr uint32_t vector_properties = 1 << PK_TRANSLATION | 1 << PK_SCALE;
+    Folded folded = {.vectors =
+                         can_specialise(file.file()) && !(animated_properties(file.scene()) & vector_properties)};
+    Form best = {.folded = folded, .size = {size_after_xz(file.bytes()), decoder_bytes_of(file, folded)}};
     if (!can_specialise(file.file()) || file.file().profile != PK_RAW || file.bytes().size() > largest_copied_file ||
         !scene_can_be_constant(file))
         return best;
-    const std::vector<StoredStream> streams = stored_streams(file);
-    for (const bool clips : {false, true}) {
-        if (clips && !clips_are_few(streams)) continue;
-        Form tried = form_with(file, streams, {.scene = true, .clips = clips});
-        if (tried.size.sum() < best.size.sum()) best = std::move(tried);
+
+    const Overheard heard = overhear_load(file);
+    const size_t shape_count = heard.bind_shapes.size() / 16;
+    folded.scene = true;
+    for (const bool binds : {true, false}) {
+        for (const bool clips : {false, true}) {
+            if (!binds && (shape_count == 0 || shape_count != file.scene().skin_count)) continue;
+            if (clips && !clips_are_few(heard)) continue;
+            folded.binds = binds, folded.clips = clips;
+            Form tried = form_with_constants(file, heard, folded);
+            if (tried.size.sum() < best.size.sum()) best = std::move(tried);
+        }
     }
     return best;
 }
@@ -129,7 +149,7 @@ std::string describe_known_file(const LoadedFile& file) {
     using namespace fmt::literals;
     const Form form = lightest_form(file);
     const ByteView bytes = file.bytes(), payload = blocks_of(file.file())[0].payload;
-    const bool copies = form.replaced.scene;
+    const bool copies = form.folded.scene;
     uint32_t kinds = 0;
     for (const pk_item& item : std::span(file.scene().items, file.scene().item_count)) kinds |= 1u << item.kind;
     return fmt::format(
@@ -138,9 +158,20 @@ std::string describe_known_file(const LoadedFile& file) {
         "checksum"_a = bytes[pk::checksum_offset] | bytes[pk::checksum_offset + 1] << 8,
         "profile"_a = int(file.file().profile), "kept"_a = file.file().need.kept,
         "scratch"_a = file.file().need.scratch, "item_count"_a = file.scene().item_count, "kinds"_a = kinds,
-        "kinds_to_read"_a = kinds & ~(uint32_t(form.replaced.clips) << PK_CLIP), "has_scene"_a = form.replaced.scene,
+        "kinds_to_read"_a = kinds & ~(uint32_t(form.folded.clips) << PK_CLIP),
+        "derived_skin_count"_a = copies && !form.folded.binds ? file.scene().skin_count : 0,
+        "has_scene"_a = form.folded.scene,
         "definitions"_a = copies ? fmt::format(payload_as_copy, byte_list(form.payload), form.constants.text())
                                  : fmt::format(payload_in_place, payload.data() - bytes.data()));
+}
+
+uint32_t animated_properties(const pk_scene& scene) {
+    uint32_t properties = 0;
+    for (const pk_item& item : std::span(scene.items, scene.item_count)) {
+        for (uint32_t track = 0; item.clip && track < item.clip->track_count; track++)
+            properties |= 1u << pk_clip_track(item.clip, track).property;
+    }
+    return properties;
 }
 
 TotalSize estimate_embedded_size(const LoadedFile& file) { return lightest_form(file).size; }

@@ -14,6 +14,9 @@ bool can_specialise(const pk_file& file);
 // Namespace `pk::known`, as C++.
 std::string describe_known_file(const LoadedFile& file);
 
+// A bit for each pk_property that some clip has a track of.
+uint32_t animated_properties(const pk_scene& scene);
+
 // What the header of `embed --trusted` adds to a compressed executable.
 TotalSize estimate_embedded_size(const LoadedFile& file);
 

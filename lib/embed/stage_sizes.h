@@ -1,5 +1,6 @@
 // What each stage adds to a trusted decoder that has the earlier stages of its family: bytes of x86-64 code and tables
 // at -Os, after LZMA2. `scripts/decoder_size --update` measures them and rewrites the table.
+// Beside the stages, `container` is what every decoder has, and `vectors` samples translations and scales.
 #pragma once
 
 #include <cstddef>
@@ -10,30 +11,31 @@ namespace packer {
 struct StageSize {
     std::string_view name;
     size_t min, raw;
-    size_t replaced;  // in `raw`, where its part of the file has become constants
+    size_t constant;  // in `raw`, where its part of the file has become constants
 };
 
 // clang-format off
 constexpr StageSize stage_sizes[] = {
     {"container", 1425, 321, 109},
+    {"vectors", 115, 117, 127},
     {"names", 486, 244, 0},
     {"nodes", 807, 529, 0},
     {"common-words", 872, 0, 0},
     {"materials", 424, 395, 0},
     {"images", 111, 116, 0},
-    {"blocks", 870, 922, 0},
+    {"blocks", 860, 928, 0},
     {"skins", 304, 261, 0},
-    {"derived-binds", 396, 427, 0},
+    {"derived-binds", 396, 427, 529},
     {"extras", 25, 32, 0},
     {"morph-names", 156, 161, 0},
     {"matrices", 27, 25, 0},
     {"far-nodes", 11, 7, 0},
     {"inputs", 85, 108, 0},
     {"hidden-nodes", 22, 12, 0},
-    {"image-facts", 232, 254, 191},
-    {"texels", 620, 653, 712},
-    {"levels", 132, 118, 60},
-    {"caches", 10512, 10581, 10840},
+    {"image-facts", 230, 254, 176},
+    {"texels", 621, 653, 685},
+    {"levels", 133, 118, 58},
+    {"caches", 10252, 10314, 10493},
     {"meshes", 7292, 1360, 0},
     {"quads", 452, 276, 0},
     {"dictionaries", 2280, 0, 0},
@@ -61,18 +63,18 @@ constexpr StageSize stage_sizes[] = {
     {"subdivision", 2412, 2652, 0},
     {"lean-meshes", 0, 0, 0},
     {"fast-meshes", 0, 0, 0},
-    {"clips", 3034, 2518, 1298},
-    {"curve-keys", 920, 558, 0},
-    {"wavelet", 679, 393, 0},
-    {"corrections", 147, 130, 0},
-    {"holds", 215, 143, 0},
-    {"curve-links", 325, 258, 0},
-    {"linear-prediction", 105, 92, 0},
-    {"clip-links", 268, 385, 0},
-    {"key-times", 269, 241, 25},
-    {"morph-weights", 298, 325, 278},
-    {"visibility", 21, 20, 15},
-    {"lean-clips", 62, 0, 0},
+    {"clips", 2752, 2237, 987},
+    {"curve-keys", 925, 556, 0},
+    {"wavelet", 680, 400, 0},
+    {"corrections", 154, 126, 0},
+    {"holds", 203, 146, 0},
+    {"curve-links", 326, 259, 0},
+    {"linear-prediction", 108, 87, 0},
+    {"clip-links", 264, 392, 0},
+    {"key-times", 281, 245, 29},
+    {"morph-weights", 325, 342, 305},
+    {"visibility", 7, 24, 12},
+    {"lean-clips", 67, 0, 0},
     {"recipes", 748, 672, 0},
     {"shapes", 2020, 2020, 0},
     {"recipe-normals", 224, 224, 0},

@@ -1,5 +1,9 @@
 """The decoder of a lone trusted header is for that file alone, and gives just what the checked runtime gives."""
+import base64
+import json
+import math
 import os
+import struct
 import unittest
 from pathlib import Path
 
@@ -9,9 +13,36 @@ from tests.support.programs import BUILD, PACKER, ROOT, FolderTest, run
 GOLDEN = ROOT / "tests/golden"
 
 # Each with whether its scene and its clips become constants. PACKER_ALL_GOLDEN=1 tries the other files too.
-SPREAD = {"showroom-raw": (True, True), "morphs-raw": (True, True), "shards-raw": (True, True),
-          "texels-raw": (True, False), "loop-raw": (True, False), "inputs-raw": (False, False),
-          "skin-min": (False, False)}
+SPREAD = {"showroom-raw": (True, True), "morphs-raw": (True, True), "texels-raw": (True, False),
+          "inputs-raw": (False, False), "skin-min": (False, False)}
+
+
+def curled_tail(joints: int) -> str:
+    """A glTF of a triangle on a chain of joints. Each turns about z, and is bound as it rests; the first one sways."""
+    angles = [0.1 + 0.013 * joint for joint in range(joints)]
+    binds, x, y, turn = [], 0.0, 0.0, 0.0
+    for angle in angles:
+        x, y, turn = x + math.cos(turn), y + math.sin(turn), turn + angle
+        cos, sin = math.cos(turn), math.sin(turn)
+        binds += [cos, -sin, 0, 0, sin, cos, 0, 0, 0, 0, 1, 0, -cos * x - sin * y, sin * x - cos * y, 0, 1]
+    arrays = [("VEC3", "f", [0, 0, 0, 1, 0, 0, 0, 1, 0]), ("VEC4", "H", [0, 1, 2, joints - 1] * 3),
+              ("VEC4", "f", [0.25] * 12), ("MAT4", "f", binds), ("SCALAR", "f", [0, 1]),
+              ("VEC4", "f", [0, 0, 0, 1, 0.6, 0, 0, 0.8])]
+    blobs = [struct.pack(f"<{len(values)}{code}", *values) for _, code, values in arrays]
+    widths = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+    nodes = [{"translation": [1, 0, 0], "rotation": [0, 0, math.sin(angle / 2), math.cos(angle / 2)],
+              **({"children": [joint + 1]} if joint + 1 < joints else {})} for joint, angle in enumerate(angles)]
+    return json.dumps({
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0, joints]}], "nodes": [*nodes, {"mesh": 0, "skin": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}}]}],
+        "skins": [{"joints": list(range(joints)), "inverseBindMatrices": 3}],
+        "animations": [{"samplers": [{"input": 4, "output": 5}],
+                        "channels": [{"sampler": 0, "target": {"node": 0, "path": "rotation"}}]}],
+        "buffers": [{"byteLength": len(blob), "uri": "data:;base64," + base64.b64encode(blob).decode()}
+                    for blob in blobs],
+        "bufferViews": [{"buffer": index, "byteLength": len(blob)} for index, blob in enumerate(blobs)],
+        "accessors": [{"bufferView": index, "type": kind, "componentType": 5126 if code == "f" else 5123,
+                       "count": len(values) // widths[kind]} for index, (kind, code, values) in enumerate(arrays)]})
 
 
 class Specialised(FolderTest):
@@ -21,34 +52,40 @@ class Specialised(FolderTest):
         run("gcc", "-std=c99", "-c", f"-I{ROOT}/formats/include", *sources, folder=self.folder)
         self.objects = [self.folder / f"{source.stem}.o" for source in sources]
 
-    def embed(self, name: str) -> Path:
-        run(PACKER, "embed", GOLDEN / f"{name}.pk", "-o", self.folder / f"{name}.h", "--trusted")
-        return self.folder / f"{name}.h"
+    def embed(self, packed: Path) -> Path:
+        run(PACKER, "embed", packed, "-o", header := self.folder / f"{packed.stem}.h", "--trusted")
+        return header
 
     def link(self, name: str, decoder: Path) -> Path:
         run("gcc", *self.objects, decoder, "-o", self.folder / name)
         return self.folder / name
 
-    def test_gives_what_the_checked_runtime_gives_and_refuses_other_data(self) -> None:
+    def expect_the_same_as_checked(self, packed: Path, header: Path, *options: str) -> None:
+        run("g++", *options, *FREESTANDING, header, "-o", decoder := self.folder / "decoder.o")
+        self.assertEqual(run("nm", "--undefined-only", decoder), "")
+        program = self.link("specialised", decoder)
         checked = self.link("checked", BUILD / "formats/libpacker_runtime.a")
+        self.assertEqual(run(program, packed), run(checked, packed))
+        self.assertIn("argument", run(program, GOLDEN / "quads-fast.pk", status=3))
+
+    def test_gives_what_the_checked_runtime_gives_and_refuses_other_data(self) -> None:
         others = [file.stem for file in GOLDEN.glob("*.pk")] if os.environ.get("PACKER_ALL_GOLDEN") else []
         for name in dict.fromkeys([*SPREAD, *sorted(others)]):
             with self.subTest(name):
-                text = self.embed(name).read_text()
+                text = (header := self.embed(GOLDEN / f"{name}.pk")).read_text()
                 if name in SPREAD:
                     self.assertEqual(("has_scene = true" in text, "clips::LoadedClip clip" in text), SPREAD[name])
-                elif "namespace pk::known" not in text:
-                    continue
-                run("g++", *FREESTANDING, self.folder / f"{name}.h", "-o", decoder := self.folder / "decoder.o")
-                self.assertEqual(run("nm", "--undefined-only", decoder), "")
-                program = self.link("specialised", decoder)
-                self.assertEqual(run(program, GOLDEN / f"{name}.pk"), run(checked, GOLDEN / f"{name}.pk"))
-                other = "quads-raw.pk" if name != "quads-raw" else "tangle-raw.pk"
-                self.assertIn("argument", run(program, GOLDEN / other, status=3))
+                if "namespace pk::known" in text:
+                    self.expect_the_same_as_checked(GOLDEN / f"{name}.pk", header)
+
+    def test_derives_the_binds_of_a_constant_scene_when_built_for_size(self) -> None:
+        packed = self.pack("pack", self.write("tail.gltf", curled_tail(48)), "tail.pk", "--profile", "raw")
+        self.assertIn("derived_skin_count = 1", (header := self.embed(packed)).read_text())
+        self.expect_the_same_as_checked(packed, header, "-Os")
 
     def test_the_decoder_is_general_once_it_is_asked_for_more(self) -> None:
-        self.embed("tangle-raw")
-        self.embed("tangle-min")
+        self.embed(GOLDEN / "tangle-raw.pk")
+        self.embed(GOLDEN / "tangle-min.pk")
         run(PACKER, "embed", GOLDEN / "tangle-raw.pk", "-o", self.folder / "twin.h", "--trusted")
         first, decoder = '#include "tangle-raw.h"\n', '#define PK_IMPLEMENTATION\n#include "tangle-raw.h"\n'
 

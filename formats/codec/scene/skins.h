@@ -38,6 +38,13 @@ inline void invert_rest_pose(const pk_scene& scene, float* inverses) {
     }
 }
 
+// Into zeroed memory.
+inline void derive_bind(const float* inverse, const float* shape, float* bind) {
+    for (uint32_t entry = 0; entry < 16; entry++) {
+        for (uint32_t k = 0; k < 4; k++) bind[entry] += inverse[4 * k + (entry & 3)] * shape[(entry & 12) + k];
+    }
+}
+
 template <class Coder>
 void code_skin(Coder& coder, const pk_scene& scene, pk_skin& skin, BindShape shape, const float* inverses) {
     using Matrix = float[16];
@@ -50,6 +57,7 @@ void code_skin(Coder& coder, const pk_scene& scene, pk_skin& skin, BindShape sha
     const bool derived =
         coder.template uses<SceneStage::derived_binds>() && code_field(coder, SceneField::derived, shape.derived);
     if (derived) code_affine(coder, shape.matrix);
+    if constexpr (metered && Coder::reads) coder.note_bind_shape(derived ? shape.matrix : nullptr);
 
     for (size_t i = 0; i < skin.joint_count; i++) {
         const int32_t joint = code_reference(coder, SceneField::joint, int32_t(joints[i]), scene.node_count, previous);
@@ -59,11 +67,7 @@ void code_skin(Coder& coder, const pk_scene& scene, pk_skin& skin, BindShape sha
         if (!derived) {
             code_affine(coder, bind);
         } else if constexpr (Coder::reads) {
-            const float* inverse = inverses + 16 * size_t(joint);
-            for (uint32_t entry = 0; entry < 16; entry++) {
-                for (uint32_t k = 0; k < 4; k++)
-                    bind[entry] += inverse[4 * k + (entry & 3)] * shape.matrix[(entry & 12) + k];
-            }
+            derive_bind(inverses + 16 * size_t(joint), shape.matrix, bind);
         }
     }
 }
