@@ -5,6 +5,7 @@
 #include <GL/glx.h>
 #include <packer_pose.h>
 #include <packer_recipe.h>
+#include <unistd.h>
 
 #include <cmath>
 #include <cstdlib>
@@ -16,6 +17,22 @@ namespace {
 
 constexpr int window_width = 960, window_height = 540;
 constexpr float least_clip_seconds = 2;
+
+// What the file has, if its header came first.
+struct Contents {
+    bool nodes = true, meshes = true, lists = true, normals = true, morphs = true, clips = true, cloth = true;
+};
+#ifdef PK_DECODER_DEFINED
+constexpr Contents has = {PK_USES_NODES,
+                          PK_USES_MESHES || PK_USES_SHAPES,
+                          PK_USES_LISTS,
+                          PK_USES_NORMALS || PK_USES_SHAPES,
+                          PK_USES_MORPH_NAMES,
+                          PK_USES_CLIPS,
+                          PK_USES_CLOTH || PK_USES_HAIR};
+#else
+constexpr Contents has = {};
+#endif
 
 template <class T>
 T* allocate(size_t count) {
@@ -29,7 +46,7 @@ const float* floats_of(const pk_primitive& primitive, pk_semantic semantic) {
 
 const pk_scene* scene;
 pk_transform* pose;
-float *weights, *world, *palette;
+float *weights, *world;
 float now, elapsed;
 
 // ---- The camera -----------------------------------------------------------------------------------------------------
@@ -52,35 +69,25 @@ void cross(const float* a, const float* b, float* result) {
     for (int i = 0; i < 3; i++) result[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
 }
 
-// Follows the middle of the bounds, from a distance that only grows.
-pk_camera orbit(float& distance) {
-    static float focus[3];
-    const float angle = 0.4f * now, share = distance == 0 ? 1 : elapsed / (elapsed + 0.3f);
-    pk_camera camera = {{}, {-std::sin(angle), 0, -std::cos(angle)}, {0, 1, 0}, 0.7f};
+// Follows the middle of the bounds, from a distance that only grows. Returns that.
+float orbit() {
+    static float focus[3], distance;
+    const float share = distance == 0 ? 1 : elapsed / (elapsed + 0.3f);
     for (int axis = 0; axis < 3; axis++) {
         const float size = bounds.high[axis] - bounds.low[axis];
         if (distance < 1.9f * size) distance = 1.9f * size;
         focus[axis] += (bounds.low[axis] + size / 2 - focus[axis]) * share;
     }
-    constexpr float level = 0.96f, dip = 0.28f;  // the cosine and sine of the angle that it looks down by
-    for (int axis = 0; axis < 3; axis++) {
-        const float ahead = camera.forward[axis], up = camera.up[axis];
-        camera.forward[axis] = ahead * level - up * dip;
-        camera.up[axis] = ahead * dip + up * level;
-        camera.position[axis] = focus[axis] - camera.forward[axis] * distance;
-    }
-    return camera;
+    glLoadIdentity();
+    glTranslatef(0, 0, -distance);
+    glRotatef(16, 1, 0, 0);
+    glRotatef(-23 * now, 0, 1, 0);
+    glTranslatef(-focus[0], -focus[1], -focus[2]);
+    return distance;
 }
 
-void set_camera() {
-    static float distance;
-    pk_camera camera = orbit(distance);
-#if PK_USES_CAMERAS
-    for (uint32_t item = 0; item < scene->item_count; item++) {
-        const pk_recipe* path = scene->items[item].recipe;
-        if (path) pk_sample_camera(path, path->duration > 0 ? std::fmod(now, path->duration) : 0, &camera);
-    }
-#endif
+// Returns the tangent of half its field of view.
+[[maybe_unused]] float look_through(const pk_camera& camera) {
     float right[3], view[16] = {};
     cross(camera.forward, camera.up, right);
     for (int axis = 0; axis < 3; axis++) {
@@ -89,31 +96,55 @@ void set_camera() {
         view[4 * axis + 2] = -camera.forward[axis];
     }
     view[15] = 1;
-    const float nearest = distance / 50, top = nearest * std::tan(camera.field_of_view / 2);
-    const float side = top * window_width / window_height;
+    glLoadMatrixf(view);
+    glTranslatef(-camera.position[0], -camera.position[1], -camera.position[2]);
+    return std::tan(camera.field_of_view / 2);
+}
+
+void set_camera() {
+    const float distance = orbit();
+    float slope = 0.365f;
+#if PK_USES_CAMERAS
+    for (uint32_t item = 0; item < scene->item_count; item++) {
+        const pk_recipe* path = scene->items[item].recipe;
+        pk_camera camera;
+        if (path && pk_sample_camera(path, path->duration > 0 ? std::fmod(now, path->duration) : 0, &camera) == PK_OK)
+            slope = look_through(camera);
+    }
+#endif
+    const float nearest = distance / 50, top = nearest * slope, side = top * window_width / window_height;
     glMatrixMode(GL_PROJECTION);
     glLoadIdentity();
     glFrustum(-side, side, -top, top, nearest, 50 * distance);
     glMatrixMode(GL_MODELVIEW);
-    glLoadMatrixf(view);
-    glTranslatef(-camera.position[0], -camera.position[1], -camera.position[2]);
 }
 
 // ---- Drawing --------------------------------------------------------------------------------------------------------
 
 constexpr float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 
-// Texture n + 1 is that of item n. Images stored as PNG or JPEG are not shown, as their decoders would cost kilobytes.
-void make_textures() {
+#define HAS_TEXTURES (PK_USES_TEXTURES || PK_USES_TEXELS)
+
+// Texture n + 1 is image n, of texels or from a recipe. Other formats are not shown: their decoders cost kilobytes.
+void make_textures([[maybe_unused]] const pk_file& file) {
+#if HAS_TEXTURES
+    for (uint32_t index = 0; index < scene->image_count; index++) {
+        const pk_image& image = scene->images[index];
+        pk_image_info info = pk_describe_image(&file, scene, index);
+        if (PK_USES_TEXTURES && image.item >= 0) info.width = info.height = 256;
+        uint8_t* pixels = allocate<uint8_t>(4 * info.width * info.height);
+        pk_status status = PK_BAD_ARGUMENT;
 #if PK_USES_TEXTURES
-    for (uint32_t item = 0; item < scene->item_count; item++) {
-        constexpr int size = 256;
-        static uint8_t pixels[size * size * 4];
-        const pk_recipe* recipe = scene->items[item].recipe;
-        if (!recipe || pk_draw_texture(recipe, size, size, pixels) != PK_OK) continue;
-        glBindTexture(GL_TEXTURE_2D, item + 1);
+        if (image.item >= 0) status = pk_draw_texture(scene->items[image.item].recipe, info.width, info.height, pixels);
+#endif
+#if PK_USES_TEXELS
+        if (info.format == PK_TEXELS)
+            status = pk_decode_texels(image.data, image.size, info.width, info.height, pixels);
+#endif
+        if (status != PK_OK) continue;
+        glBindTexture(GL_TEXTURE_2D, index + 1);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB_ALPHA, size, size, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB_ALPHA, info.width, info.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     }
     glEnable(GL_TEXTURE_2D);
     glEnable(GL_ALPHA_TEST);
@@ -125,13 +156,12 @@ void make_textures() {
 const float* use_material(const pk_primitive& primitive) {
     static constexpr float grey[] = {0.7f, 0.7f, 0.7f};
     const pk_material* material = primitive.material < 0 ? nullptr : &scene->materials[primitive.material];
-#if PK_USES_TEXTURES
+#if HAS_TEXTURES
     glBindTexture(GL_TEXTURE_2D, 0);
     if (material) {
         for (uint32_t index = 0; index < material->texture_count; index++) {
             const pk_texture& use = material->textures[index];
-            if (use.slot == PK_BASE_COLOR_MAP && use.image >= 0)
-                glBindTexture(GL_TEXTURE_2D, scene->images[use.image].item + 1);
+            if (use.slot == PK_BASE_COLOR_MAP) glBindTexture(GL_TEXTURE_2D, use.image + 1);
         }
     }
 #endif
@@ -154,14 +184,15 @@ void draw_primitive(const pk_primitive& primitive, const float* matrix, const fl
     glMultMatrixf(matrix);
     for (uint32_t face = 0; face < primitive.face_count; face++) {
         const uint32_t size = primitive.face_size ? primitive.face_size : primitive.face_sizes[face];
-        glBegin(size == 1 ? GL_POINTS : size == 2 ? GL_LINES : GL_POLYGON);
-        if (size > 2) set_face_normal(positions, corner);
+        const bool has_area = !has.lists || size > 2;
+        glBegin(has_area ? GL_POLYGON : size == 1 ? GL_POINTS : GL_LINES);
+        if (has_area) set_face_normal(positions, corner);
         for (const uint32_t* end = corner + size; corner < end; corner++) {
             const float* tint = tints ? static_cast<const float*>(tints->values) + *corner * tints->width : nullptr;
             float color[3];
             for (int i = 0; i < 3; i++) color[i] = tint ? base[i] * tint[i] : base[i];
             glColor3fv(color);
-            if (normals && size > 2) glNormal3fv(normals + 3 * *corner);
+            if (normals && has_area) glNormal3fv(normals + 3 * *corner);
             if (uvs) glTexCoord2fv(uvs + 2 * *corner);
             glVertex3fv(positions + 3 * *corner);
             include_point(matrix, positions + 3 * *corner);
@@ -177,6 +208,7 @@ struct Actor {
     const pk_skin* skin;
     const float *matrix, *weights;
     float *positions, *normals;  // of all its primitives
+    float* palette;
     void* cloth;
 };
 
@@ -185,7 +217,7 @@ bool run_recipe([[maybe_unused]] Actor& actor) {
     [[maybe_unused]] const pk_recipe* recipe = actor.item->recipe;
 #if PK_USES_CLOTH || PK_USES_HAIR
     if (recipe && recipe->kind == PK_CLOTH) {
-        const float* matrices = actor.skin ? palette : actor.matrix;
+        const float* matrices = actor.skin ? actor.palette : actor.matrix;
         if (!actor.cloth) pk_cloth_reset(recipe, actor.cloth = allocate<char>(recipe->cloth_size), matrices);
         pk_cloth_step(recipe, actor.cloth, matrices, elapsed, nullptr);
         return pk_cloth_vertices(recipe, actor.cloth, actor.positions, actor.normals) == PK_OK;
@@ -197,20 +229,30 @@ bool run_recipe([[maybe_unused]] Actor& actor) {
     return false;
 }
 
+// As they are before any skin.
+void start_vertices(const Actor& actor, const pk_primitive& primitive, const pk_vertices& vertices) {
+    if (has.morphs || has.normals) {
+        pk_morph_vertices(&primitive, actor.weights, actor.weights ? actor.item->target_count : 0, &vertices);
+    } else {
+        const float* positions = static_cast<const float*>(primitive.attributes->values);
+        for (uint32_t i = 0; i < 3 * primitive.vertex_count; i++) vertices.positions[i] = positions[i];
+    }
+}
+
 void draw_actor(Actor& actor) {
-    if (actor.skin) pk_skinning_matrices(actor.skin, world, palette);
+    if (actor.skin) pk_skinning_matrices(actor.skin, world, actor.palette);
     const bool computed = run_recipe(actor);
     pk_vertices vertices = {actor.positions, actor.normals, nullptr};
     for (uint32_t index = 0; index < actor.item->mesh->primitive_count; index++) {
         const pk_primitive& primitive = actor.item->mesh->primitives[index];
-        if (!computed)
-            pk_morph_vertices(&primitive, actor.weights, actor.weights ? actor.item->target_count : 0, &vertices);
-        if (actor.skin && !actor.cloth)
-            pk_skin_vertices(&primitive, palette, actor.skin->joint_count, &vertices, &vertices);
-        draw_primitive(primitive, actor.skin || actor.cloth ? identity : actor.matrix, vertices.positions,
-                       floats_of(primitive, PK_NORMAL) ? vertices.normals : nullptr);
+        if (!computed) start_vertices(actor, primitive, vertices);
+        const bool is_cloth = has.cloth && actor.cloth;
+        if (actor.skin && !is_cloth)
+            pk_skin_vertices(&primitive, actor.palette, actor.skin->joint_count, &vertices, &vertices);
+        draw_primitive(primitive, actor.skin || is_cloth ? identity : actor.matrix, vertices.positions,
+                       has.normals && floats_of(primitive, PK_NORMAL) ? vertices.normals : nullptr);
         vertices.positions += 3 * primitive.vertex_count;
-        vertices.normals += 3 * primitive.vertex_count;
+        if (has.normals) vertices.normals += 3 * primitive.vertex_count;
     }
 }
 
@@ -232,29 +274,27 @@ void draw_bones() {
 Actor *actors, *actors_end;
 
 void cast_actors() {
-    const uint32_t count = scene->node_count ? scene->node_count : scene->item_count;
-    uint32_t most_joints = 0;
+    const uint32_t count = has.nodes ? scene->node_count : scene->item_count;
     pose = allocate<pk_transform>(count);
     world = allocate<float>(16 * count);
-    weights = allocate<float>(pk_first_weight(scene, scene->node_count));
-    pk_rest_pose(scene, pose, weights);
+    if (has.morphs) weights = allocate<float>(pk_first_weight(scene, scene->node_count));
+    if (!has.clips) pk_rest_pose(scene, pose, weights);
     actors = actors_end = allocate<Actor>(count);
     for (uint32_t index = 0; index < count; index++) {
-        const pk_node* node = scene->node_count ? &scene->nodes[index] : nullptr;
+        const pk_node* node = has.nodes ? &scene->nodes[index] : nullptr;
         if (node && node->item < 0) continue;
-        Actor actor = {&scene->items[node ? node->item : index],
-                       node && node->skin >= 0 ? &scene->skins[node->skin] : nullptr,
-                       node ? world + 16 * index : identity, node ? weights + pk_first_weight(scene, index) : nullptr};
+        Actor actor = {
+            &scene->items[node ? node->item : index], node && node->skin >= 0 ? &scene->skins[node->skin] : nullptr,
+            node ? world + 16 * index : identity, node && weights ? weights + pk_first_weight(scene, index) : nullptr};
         if (!actor.item->mesh) continue;
-        if (actor.skin && actor.skin->joint_count > most_joints) most_joints = actor.skin->joint_count;
         size_t floats = 0;
         for (uint32_t i = 0; i < actor.item->mesh->primitive_count; i++)
             floats += 3 * actor.item->mesh->primitives[i].vertex_count;
         actor.positions = allocate<float>(floats);
-        actor.normals = allocate<float>(floats);
+        if (has.normals) actor.normals = allocate<float>(floats);
+        if (actor.skin) actor.palette = allocate<float>(16 * actor.skin->joint_count);
         *actors_end++ = actor;
     }
-    palette = allocate<float>(16 * most_joints);
 }
 
 void play_clips() {
@@ -278,13 +318,13 @@ void draw_frame() {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     bounds = {{1e30f, 1e30f, 1e30f}, {-1e30f, -1e30f, -1e30f}};
     for (Actor* actor = actors; actor < actors_end; actor++) draw_actor(*actor);
-    if (actors == actors_end) draw_bones();
+    if (!has.meshes) draw_bones();
 }
 
-void open_window(Display* display) {
+Window open_window(Display* display) {
     int wanted[] = {GLX_RGBA, GLX_DOUBLEBUFFER, GLX_DEPTH_SIZE, 24, None};
     XVisualInfo* visual = glXChooseVisual(display, DefaultScreen(display), wanted);
-    if (!visual) exit(1);
+    if (!visual) _exit(1);
     XSetWindowAttributes attributes = {.event_mask = KeyPressMask};
     attributes.colormap = XCreateColormap(display, DefaultRootWindow(display), visual->visual, AllocNone);
     const Window window =
@@ -300,19 +340,22 @@ void open_window(Display* display) {
     glLightfv(GL_LIGHT0, GL_POSITION, light_direction);
     glLightModeli(GL_LIGHT_MODEL_TWO_SIDE, true);
     glClearColor(0.01f, 0.015f, 0.03f, 1);
+    return window;
 }
 
-float clock_seconds() {
-    static timespec start;
+// Advances `now` and `elapsed`.
+void read_clock() {
+    static timespec last;
     timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
-    if (!start.tv_sec) start = time;
-    return float(time.tv_sec - start.tv_sec) + float(time.tv_nsec - start.tv_nsec) * 1e-9f;
+    elapsed = last.tv_sec ? float(time.tv_sec - last.tv_sec) + float(time.tv_nsec - last.tv_nsec) * 1e-9f : 0;
+    now += elapsed;
+    last = time;
 }
 
 }  // namespace
 
-inline int play(const uint8_t* data, size_t size, size_t memory_size) {
+[[noreturn]] inline void play(const uint8_t* data, size_t size, size_t memory_size) {
     pk_file file;
     const pk_memory memory = {allocate<char>(memory_size), memory_size, nullptr, 0};
     pk_open(&file, data, size, nullptr);
@@ -320,18 +363,17 @@ inline int play(const uint8_t* data, size_t size, size_t memory_size) {
     cast_actors();
 
     Display* display = XOpenDisplay(nullptr);
-    if (!display) return 1;
-    open_window(display);
-    make_textures();
+    if (!display) _exit(1);
+    const Window window = open_window(display);
+    make_textures(file);
     draw_frame();  // unseen, to find the bounds
     for (XEvent event; !XCheckMaskEvent(display, KeyPressMask, &event);) {
-        elapsed = clock_seconds() - now;
-        now += elapsed;
+        read_clock();
         set_camera();
         draw_frame();
-        glXSwapBuffers(display, glXGetCurrentDrawable());
+        glXSwapBuffers(display, window);
     }
-    return 0;
+    _exit(0);
 }
 
 }  // namespace intro

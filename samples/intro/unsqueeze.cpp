@@ -29,23 +29,38 @@ static long system_call(long number, long first, long second, long third, long f
     return number;
 }
 
+// It starts as zeros: an interval in which four bytes are settled.
+struct Decoder {
+    squeeze::Interval interval;
+    uint32_t window, bytes_read;
+
+    uint32_t code(uint32_t chance) {
+        for (; interval.is_settled(); interval.shift()) window = window << 8 | program_code[bytes_read++];
+        const uint32_t split = interval.split(chance), bit = window <= split;
+        interval.narrow(bit, split);
+        return bit;
+    }
+};
+
+struct State {
+    Decoder decoder;
+    squeeze::Model model;
+};
+
+// Not inlined, as a pointer to the state makes shorter instructions than its address does.
+[[gnu::noinline]] static void decode(State& state, uint8_t* program) {
+    for (uint32_t place = 0; place < program_size; place++) {
+        const bool ends_address = state.model.instructions.address_bytes == 1;
+        program[place] = state.model.code_byte(state.decoder);
+        if (ends_address) squeeze::shift_address(program + place - 3, 3 - place);
+    }
+}
+
 // The stack holds the count of arguments, the arguments, a null and the environment.
 extern "C" void unsqueeze(const long* stack) {
-    static squeeze::Model model;
+    static State state;
     static uint8_t program[1 << 26];
-    const uint8_t* next = program_code;
-    uint32_t code = 0;
-    const auto shift = [&](uint8_t /*settled*/) { code = code << 8 | *next++; };
-    for (int byte = 0; byte < 4; byte++) shift(0);
-
-    squeeze::Interval interval;
-    for (uint32_t place = 0; place < program_size; place++) {
-        program[place] = model.code_byte([&](uint32_t chance) {
-            const uint32_t bit = code <= interval.split(chance);
-            interval.narrow(bit, chance, shift);
-            return bit;
-        });
-    }
+    decode(state, program);
     const long file = system_call(SYS_memfd_create, long("intro"), 0, 0, 0);
     system_call(SYS_write, file, long(program), program_size, 0);
     system_call(SYS_execveat, file, long(""), long(stack + 1), long(stack + stack[0] + 2));
