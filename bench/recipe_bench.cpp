@@ -24,7 +24,7 @@ using packer::best_seconds;
 constexpr uint32_t ray_count = 64;
 
 Shape subdivided(Memory& memory, Shape shape, int levels, bool flat) {
-    for (int level = 0; level < levels; level++) shape = subdivide(memory, shape, flat);
+    for (int level = 0; level < levels; level++) subdivide(memory, shape, flat);
     return shape;
 }
 
@@ -41,7 +41,7 @@ Shape torus(Workbench& bench, const Layout& layout) {
 
 void time_subdivision(Workbench& bench) {
     constexpr int levels = 6;
-    const Shape seed = torus(bench, {3, 3, false});
+    const Shape seed = torus(bench, {false, 0, false});
     const double ours = best_seconds([&] {
         const Temporary temporary(bench.memory);
         connect(bench.memory, seed);
@@ -55,7 +55,7 @@ void time_subdivision(Workbench& bench) {
 RTCScene embree_scene(RTCDevice device, const Shape& shape) {
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_QUAD);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, shape.rows, 0,
-                               shape.layout.width * sizeof(float), shape.vertex_count);
+                               shape.layout.width() * sizeof(float), shape.vertex_count);
     auto* indices = static_cast<uint32_t*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT4,
                                                                    4 * sizeof(uint32_t), shape.face_count));
     for (uint32_t corner = 0; corner < shape.corner_count; corner++) indices[corner] = shape.from(corner);
@@ -82,7 +82,8 @@ double occlude_with_embree(RTCDevice device, Memory& memory, const Shape& shape)
     const float lift = diagonal_of(shape) / 8192;
     double open = 0;
     for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
-        const Vector z = places.normal(vertex), x = perpendicular(z), from = shape.position(vertex) + z * lift;
+        const Vector z = vector_of(places.normal(vertex)), x = perpendicular(z);
+        const Vector from = vector_at(shape.row(vertex)) + z * lift;
         const Affine frame = {x, cross(z, x), z, from};
         for (const Vector& local : pattern) {
             const Vector to = map_direction(frame, local);
@@ -113,11 +114,11 @@ void time_occlusion(Workbench& bench, const char* name, const Shape& shape) {
 }
 
 void time_occlusions(Workbench& bench) {
-    constexpr Layout colored = {6, 6, false};
+    constexpr Layout colored = {true, 0, false};
     const Shape quad = bench.shape({{-1, 0, -1}, {-1, 0, 1}, {1, 0, 1}, {1, 0, -1}}, {{0, 1, 2, 3}}, colored);
     const Shape terrain = subdivided(bench.memory, quad, 8, true);
     for (uint32_t vertex = 0; vertex < terrain.vertex_count; vertex++) {
-        terrain.row(vertex)[1] = 0.3f * fbm_at(terrain.position(vertex) * 2, 6).value;
+        terrain.row(vertex)[1] = 0.3f * fbm_at(terrain.position(vertex) * 2, 6);
     }
     time_occlusion(bench, "terrain", terrain);
     time_occlusion(bench, "torus", subdivided(bench.memory, torus(bench, colored), 3, false));

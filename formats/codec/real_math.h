@@ -7,6 +7,13 @@
 #include "formats/codec/builtins.h"
 #include "formats/codec/simd.h"
 
+// Recipes that became code call these from so many places that one copy is smaller, though the compiler thinks not.
+#if defined(__GNUC__) && defined(__OPTIMIZE_SIZE__) && defined(PK_RECIPES_AS_CODE)
+#define PK_MUCH_CALLED __attribute__((noinline))
+#else
+#define PK_MUCH_CALLED
+#endif
+
 namespace pk {
 
 // 1 / sqrt(x) for x > 0, to within an ulp or two.
@@ -33,7 +40,7 @@ inline float power_of_two(int32_t exponent) { return PK_BIT_CAST(float, (uint32_
 inline float square_root(float x) { return x > 0 ? x * inverse_sqrt(x) : 0; }
 
 // The largest whole number that is not above x. Floats from 2^23 on are whole already.
-inline float round_down(float x) {
+PK_MUCH_CALLED inline float round_down(float x) {
     if (!(x > -8388608.0f && x < 8388608.0f)) return x;
     const float whole = float(int32_t(x));
     return whole > x ? whole - 1 : whole;
@@ -45,7 +52,7 @@ constexpr float pi = 3.14159265f;
 inline float sine_of_turns(float turns) {
     float folded = turns - round_down(turns + 0.25f);
     if (folded > 0.25f) folded = 0.5f - folded;
-    if (folded == 0.25f || folded == -0.25f) return 4 * folded;
+    if (folded * folded == 0.0625f) return 4 * folded;
     const float x = folded * (2 * pi);
     float series = 1;  // Taylor's, by Horner's rule
     for (int n = 12; n > 0; n -= 2) series = 1 - series * x * x / float(n * (n + 1));

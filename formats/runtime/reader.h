@@ -17,6 +17,9 @@ namespace pk {
 struct Placements;
 struct Surface;
 struct Vertices;
+namespace recipe {
+struct Outcome;
+}
 
 // What became of the parts of a mesh's batch. Their points are the first of `surface`, unless it is subdivided.
 struct BatchOutcome {
@@ -52,6 +55,10 @@ struct pk_meter {
 
     // If set, this hears of each skin's bind shape: 16 floats, or null if its inverse bind matrices are stored.
     void (*note_bind_shape)(pk_meter* meter, const float* matrix);
+
+    // If set, this hears of each recipe once it has run.
+    void (*note_recipe)(pk_meter* meter, const pk::recipe::Outcome& recipe);
+    uint32_t recipe_cases;  // a bit for each pk::recipe::Case that an operator has noted
 };
 
 namespace pk {
@@ -151,6 +158,12 @@ public:
     }
     void note_bind_shape(const float* matrix) {
         if (metered && meter_ && meter_->note_bind_shape && !failed()) meter_->note_bind_shape(meter_, matrix);
+    }
+    void note_recipe_case(uint32_t bit) {
+        if (metered && meter_) meter_->recipe_cases |= 1u << bit;
+    }
+    void note_recipe(const recipe::Outcome& outcome) {
+        if (metered && meter_ && meter_->note_recipe) meter_->note_recipe(meter_, outcome);
     }
 
 protected:

@@ -9,7 +9,7 @@
 namespace packer {
 namespace {
 
-constexpr std::string_view public_folder = "formats/include/";
+constexpr std::string_view public_folder = "formats/include/", glb_folder = "formats/extras/glb/";
 
 // What formats/embed/specialised.h takes the place of.
 constexpr std::string_view container_files[] = {"formats/runtime/load.cpp", "formats/runtime/needs_zstd.cpp",
@@ -59,10 +59,13 @@ Amalgam amalgamate_runtime() {
     }
     amalgam.implementation = paster.paste(find_runtime_source("formats/embed/one_unit.h"));
     for (const SourceFile& file : runtime_sources()) {
-        if (file.path.ends_with(".cpp") && std::ranges::count(container_files, file.path) == 0)
-            amalgam.implementation += "\n" + paster.paste(file);
+        if (!file.path.ends_with(".cpp") || file.path.starts_with(glb_folder)) continue;
+        if (std::ranges::count(container_files, file.path) == 0) amalgam.implementation += "\n" + paster.paste(file);
     }
     amalgam.implementation += paster.paste(find_runtime_source("formats/runtime/read_scene.h"));
+    for (Paster glb_paster = paster; const SourceFile& file : runtime_sources()) {
+        if (file.path.starts_with(glb_folder)) amalgam.glb_writer += "\n" + glb_paster.paste(file);
+    }
     amalgam.specialised_container = Paster(paster).paste(find_runtime_source("formats/embed/specialised.h"));
     for (const std::string_view path : container_files)
         amalgam.general_container += "\n" + paster.paste(find_runtime_source(path));

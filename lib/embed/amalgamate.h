@@ -7,7 +7,8 @@ namespace packer {
 // The runtime's files pasted together, each once and after those that it includes.
 struct Amalgam {
     std::string interface;       // the C headers
-    std::string implementation;  // one C++ translation unit, to follow them, but for its container
+    std::string implementation;  // one C++ translation unit, to follow them, but for the rest
+    std::string glb_writer;      // may follow it
 
     // One of these ends it.
     std::string general_container, specialised_container;

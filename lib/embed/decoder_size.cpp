@@ -21,6 +21,13 @@ size_t stage_bytes(Profile profile, std::string_view name, bool is_constant) {
     return typical_stage_bytes;
 }
 
+// The stages that bring the program's reader, the stack machine and the general mesh maker all but vanish beside
+// recipes that are code, and an operator loses only its dispatch. Fitted to the samples, to about a kilobyte.
+size_t operator_bytes_as_code(pk::RecipeStage stage, size_t interpreted_bytes) {
+    using enum pk::RecipeStage;
+    return stage == recipes || stage == shapes || stage == transform ? 50 : interpreted_bytes * 19 / 20;
+}
+
 size_t lzma_size(ByteView bytes, uint32_t context_bits) {
     lzma_options_lzma options;
     lzma_lzma_preset(&options, 9 | LZMA_PRESET_EXTREME);
@@ -42,8 +49,10 @@ size_t estimate_decoder_bytes(Profile profile, const pk::Stages& stages, const F
     const bool is_constant[pk::family_count] = {folded.scene, false, folded.clips, false};
     size_t bytes = stage_bytes(profile, "container", folded.scene);
     for (const NamedStage& stage : list_stages(stages)) {
-        if (!folded.binds || stage.name != "derived-binds")
-            bytes += stage_bytes(profile, stage.name, is_constant[stage.family]);
+        if (folded.binds && stage.name == "derived-binds") continue;
+        const size_t whole = stage_bytes(profile, stage.name, is_constant[stage.family]);
+        const bool is_code = folded.recipes && stage.family == family_of(pk::RecipeStage::recipes);
+        bytes += is_code ? operator_bytes_as_code(pk::RecipeStage(stage.bit), whole) : whole;
     }
     if (profile == Profile::fast && !stages.has(pk::SceneStage::blocks))
         bytes += stage_bytes(profile, "blocks", false);  // which stands for the general container

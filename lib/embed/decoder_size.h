@@ -20,6 +20,7 @@ struct Folded {
     bool binds = false;    // with the scene: so are the inverse bind matrices that it could derive
     bool clips = false;    // with the scene: so are the clips
     bool vectors = false;  // no clip has translations or scales
+    bool recipes = false;  // they are code, and are neither read nor interpreted
 };
 
 // About how many bytes the decoder of `packer embed --trusted` adds. For `fast`, zstd's own decoder comes on top.

@@ -70,7 +70,7 @@ constexpr std::string_view embedded_decoder = R"text(#if defined(PK_IMPLEMENTATI
 {configuration}#if {specialised}
 #define PK_SPECIALISED 1
 #define PK_ANIMATED_PROPERTIES {properties}
-#endif
+{known_configuration}#endif
 
 #ifdef __GNUC__
 #pragma GCC diagnostic push
@@ -86,12 +86,24 @@ constexpr std::string_view embedded_decoder = R"text(#if defined(PK_IMPLEMENTATI
 #pragma GCC push_options
 #pragma GCC optimize("no-exceptions")
 #endif
+// GCC moves instructions about even in a build for size, and recipes compress 4% better without that.
+#if defined(PK_RECIPES_AS_CODE) && defined(__OPTIMIZE_SIZE__) && !defined(__clang__) && __GNUC__ >= 12
+#define PK_KEEPS_ORDER
+#pragma GCC push_options
+#pragma GCC optimize("no-schedule-insns2", "no-move-loop-invariants", "no-tree-loop-im", "no-gcse")
+#endif
 
 {implementation}
+#if !PK_SPECIALISED || defined(PK_USES_GLB)  // the linker would keep its numbers, even where it drops its code
+{glb_writer}
+#endif
 #if PK_SPECIALISED
 {specialised_container}
 #else
 {general_container}
+#endif
+#ifdef PK_KEEPS_ORDER
+#pragma GCC pop_options
 #endif
 #if defined(__cpp_exceptions) && defined(__clang__)
 #pragma clang attribute pop
@@ -205,6 +217,7 @@ std::string embed(const LoadedFile& file, const EmbedOptions& options) {
     const bool needs_zstd = pk_needs_zstd(&file.file());
     const Amalgam runtime = amalgamate_runtime();
     const bool specialises = options.trusted && can_specialise(file.file());
+    const KnownFile known = specialises ? describe_known_file(file) : KnownFile{};
 
     const std::vector<std::string> switches = used_switches(file.file(), options.trusted);
     std::string uses;
@@ -220,12 +233,13 @@ std::string embed(const LoadedFile& file, const EmbedOptions& options) {
                        "constants"_a = player_constants(file, capitals) + scene_constants(file.scene(), capitals),
                        "size"_a = file.bytes().size(), "bytes"_a = byte_list(file.bytes()),
                        "all_used"_a = fmt::join(switches, " && "), "uses"_a = uses) +
-           fmt::format(embedded_decoder, "configuration"_a = decoder_configuration(),
-                       "properties"_a = animated_properties(file.scene()),
-                       "specialised"_a = specialises ? serves_only(file.file()) : "0",
-                       "implementation"_a = runtime.implementation, "general_container"_a = runtime.general_container,
-                       "specialised_container"_a =
-                           specialises ? describe_known_file(file) + runtime.specialised_container : "");
+           fmt::format(
+               embedded_decoder, "configuration"_a = decoder_configuration(),
+               "known_configuration"_a = known.configuration, "glb_writer"_a = runtime.glb_writer,
+               "properties"_a = animated_properties(file.scene()),
+               "specialised"_a = specialises ? serves_only(file.file()) : "0",
+               "implementation"_a = runtime.implementation, "general_container"_a = runtime.general_container,
+               "specialised_container"_a = specialises ? known.definitions + runtime.specialised_container : "");
 }
 
 }  // namespace packer

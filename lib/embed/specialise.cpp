@@ -8,6 +8,7 @@
 #include "formats/runtime/reader.h"
 #include "lib/decode/layout.h"
 #include "lib/decode/stage_list.h"
+#include "lib/embed/recipes/recipe_code.h"
 #include "lib/embed/scene_constants.h"
 
 namespace packer {
@@ -33,7 +34,7 @@ struct Directory {{
 )";
 
 constexpr std::string_view payload_in_place =
-    R"(inline const uint8_t* payload_in(const uint8_t* bytes) {{ return bytes + {}; }}
+    R"(PK_RESOLVED const uint8_t* payload_in(const uint8_t* bytes) {{ return bytes + {}; }}
 const Directory directory = {{}};
 const float* const bind_shapes = nullptr;
 )";
@@ -41,7 +42,7 @@ const float* const bind_shapes = nullptr;
 // The array has a spare byte, so that it is never empty.
 constexpr std::string_view payload_as_copy = R"(const uint8_t payload[payload_size + tail_size + 1] = {{{}
 }};
-inline const uint8_t* payload_in(const uint8_t*) {{ return payload; }}
+PK_RESOLVED const uint8_t* payload_in(const uint8_t*) {{ return payload; }}
 
 extern const Directory directory;
 {})";
@@ -59,6 +60,7 @@ struct StoredStream {
 struct Overheard : pk_meter {
     std::vector<StoredStream> streams;
     std::vector<float> bind_shapes;  // 16 for each skin that has one
+    RecipeCode recipes;
 };
 
 Overheard overhear_load(const LoadedFile& file) {
@@ -70,11 +72,15 @@ Overheard overhear_load(const LoadedFile& file) {
         std::vector<float>& shapes = static_cast<Overheard*>(meter)->bind_shapes;
         if (matrix) shapes.insert(shapes.end(), matrix, matrix + 16);
     };
+    heard.note_recipe = [](pk_meter* meter, const pk::recipe::Outcome& outcome) {
+        static_cast<Overheard*>(meter)->recipes.add(outcome, meter->recipe_cases);
+    };
     const LoadedFile again(Bytes(file.bytes().begin(), file.bytes().end()), &heard);
     return heard;
 }
 
 bool is_of_scene(const StoredStream& stored) { return stored.stream < pk::first_mesh_stream; }
+bool is_of_recipes(const StoredStream& stored) { return stored.stream >= pk::first_recipe_stream; }
 bool is_of_clips(const StoredStream& stored) {
     return stored.stream >= pk::first_clip_stream && stored.stream < pk::first_recipe_stream;
 }
@@ -85,6 +91,7 @@ struct Form {
     Bytes payload;  // only if the scene is folded
     ConstantPool constants;
     TotalSize size;
+    RecipeCode recipes;  // only if they are folded
 };
 
 ByteView tail_of(const LoadedFile& file) { return {file.file().images, file.file().end}; }
@@ -93,10 +100,24 @@ size_t decoder_bytes_of(const LoadedFile& file, const Folded& folded) {
     return estimate_decoder_bytes(Profile(file.file().profile), stages_of(file.file()), folded);
 }
 
+Form form_in_place(const LoadedFile& file, const Folded& folded) {
+    return {.folded = folded, .size = {size_after_xz(file.bytes()), decoder_bytes_of(file, folded)}};
+}
+
+// Compressed, a recipe's source and its machine code weigh about the same, but for the addresses in each command.
+void add_recipe_code(Form& form, const RecipeCode& recipes, const pk_scene& scene) {
+    constexpr size_t bytes_per_command = 8, program_reader_bytes = 700;
+    form.recipes = recipes;
+    form.size.decoder += size_after_xz(bytes_of(recipes.constants())) + bytes_per_command * recipes.command_count();
+    if (recipes.reads_programs(scene, !form.folded.scene)) form.size.decoder += program_reader_bytes;
+}
+
 Form form_with_constants(const LoadedFile& file, const Overheard& heard, const Folded& folded) {
     Form form = {folded};
     for (const StoredStream& stored : heard.streams) {
-        if (!is_of_scene(stored) && !(folded.clips && is_of_clips(stored))) append(form.payload, stored.bytes);
+        const bool is_folded =
+            is_of_scene(stored) || (folded.clips && is_of_clips(stored)) || (folded.recipes && is_of_recipes(stored));
+        if (!is_folded) append(form.payload, stored.bytes);
     }
     form.constants = scene_as_constants(file, folded.clips, folded.binds ? std::vector<float>() : heard.bind_shapes,
                                         form.payload.size());
@@ -119,12 +140,25 @@ Form lightest_form(const LoadedFile& file) {
     constexpr uint32_t vector_properties = 1 << PK_TRANSLATION | 1 << PK_SCALE;
     Folded folded = {.vectors =
                          can_specialise(file.file()) && !(animated_properties(file.scene()) & vector_properties)};
-    Form best = {.folded = folded, .size = {size_after_xz(file.bytes()), decoder_bytes_of(file, folded)}};
-    if (!can_specialise(file.file()) || file.file().profile != PK_RAW || file.bytes().size() > largest_copied_file ||
-        !scene_can_be_constant(file))
-        return best;
+    Form best = form_in_place(file, folded);
+    const bool may_copy =
+        file.file().profile == PK_RAW && file.bytes().size() <= largest_copied_file && scene_can_be_constant(file);
+    const bool has_recipes = stages_of(file.file()).has(pk::RecipeStage::recipes);
+    if (!can_specialise(file.file()) || !(may_copy || has_recipes)) return best;
 
     const Overheard heard = overhear_load(file);
+    const auto consider = [&](Folded tried) {
+        for (const bool recipes : {false, true}) {
+            if (recipes && !has_recipes) continue;
+            tried.recipes = recipes;
+            Form form = tried.scene ? form_with_constants(file, heard, tried) : form_in_place(file, tried);
+            if (recipes) add_recipe_code(form, heard.recipes, file.scene());
+            if (form.size.sum() < best.size.sum()) best = std::move(form);
+        }
+    };
+    if (has_recipes) consider(folded);
+    if (!may_copy) return best;
+
     const size_t shape_count = heard.bind_shapes.size() / 16;
     folded.scene = true;
     for (const bool binds : {true, false}) {
@@ -132,8 +166,7 @@ Form lightest_form(const LoadedFile& file) {
             if (!binds && (shape_count == 0 || shape_count != file.scene().skin_count)) continue;
             if (clips && !clips_are_few(heard)) continue;
             folded.binds = binds, folded.clips = clips;
-            Form tried = form_with_constants(file, heard, folded);
-            if (tried.size.sum() < best.size.sum()) best = std::move(tried);
+            consider(folded);
         }
     }
     return best;
@@ -145,14 +178,14 @@ bool can_specialise(const pk_file& file) {
     return file.profile != PK_FAST && !stages_of(file).has(pk::SceneStage::blocks);
 }
 
-std::string describe_known_file(const LoadedFile& file) {
+KnownFile describe_known_file(const LoadedFile& file) {
     using namespace fmt::literals;
     const Form form = lightest_form(file);
     const ByteView bytes = file.bytes(), payload = blocks_of(file.file())[0].payload;
     const bool copies = form.folded.scene;
     uint32_t kinds = 0;
     for (const pk_item& item : std::span(file.scene().items, file.scene().item_count)) kinds |= 1u << item.kind;
-    return fmt::format(
+    const std::string text = fmt::format(
         known_file, "size"_a = bytes.size(), "tail_size"_a = tail_of(file).size(),
         "payload_size"_a = copies ? form.payload.size() - tail_of(file).size() : payload.size(),
         "checksum"_a = bytes[pk::checksum_offset] | bytes[pk::checksum_offset + 1] << 8,
@@ -163,6 +196,8 @@ std::string describe_known_file(const LoadedFile& file) {
         "has_scene"_a = form.folded.scene,
         "definitions"_a = copies ? fmt::format(payload_as_copy, byte_list(form.payload), form.constants.text())
                                  : fmt::format(payload_in_place, payload.data() - bytes.data()));
+    if (!form.folded.recipes) return {.definitions = text};
+    return {form.recipes.configuration(), form.recipes.definitions(file.scene(), !copies) + text};
 }
 
 uint32_t animated_properties(const pk_scene& scene) {

@@ -11,8 +11,12 @@ namespace packer {
 // It must be `min` or `raw`, in one block.
 bool can_specialise(const pk_file& file);
 
-// Namespace `pk::known`, as C++.
-std::string describe_known_file(const LoadedFile& file);
+struct KnownFile {
+    std::string configuration;  // macros, to come before the runtime
+    std::string definitions;    // C++, to follow it: any recipes that became code, and namespace `pk::known`
+};
+
+KnownFile describe_known_file(const LoadedFile& file);
 
 // A bit for each pk_property that some clip has a track of.
 uint32_t animated_properties(const pk_scene& scene);

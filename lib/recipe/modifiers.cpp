@@ -26,7 +26,8 @@ void add_deformation(PieceBuilder& builder, const Arguments& arguments, Verb ver
 Bytecode turning_axis(PieceBuilder& builder, const Arguments& arguments, InputSet inputs) {
     const Term axis = arguments.has("around") ? arguments.formula("around", vec3_only, inputs)
                                               : builder.terms().constant(Value{{0, 1, 0}, 3});
-    if (!axis->inputs && dot(axis->value, axis->value) == 0) arguments.refuse("around", "an axis cannot be zero");
+    if (!axis->inputs && dot_of(whole_of(axis->value), whole_of(axis->value)) == 0)
+        arguments.refuse("around", "an axis cannot be zero");
     return builder.compile(axis, arguments.place("around"));
 }
 

@@ -40,15 +40,14 @@ private:
 
 Parser::Parser(std::string_view text, const Path& file)
     : tokens_(split_into_tokens(text, file)), tokens_left_(tokens_.size() + most_tokens_in_calls) {
-    using pk::geometry::Vector;
     for (uint32_t input = 0; input < uint32_t(Input::count); input++) {
         define(input_names[input].name, terms_.input(Input(input)));
     }
     define("pi", terms_.constant(std::numbers::pi_v<float>));
     define("tau", terms_.constant(2 * std::numbers::pi_v<float>));
-    define("x", terms_.constant(pk::recipe::value_of(Vector{1, 0, 0})));
-    define("y", terms_.constant(pk::recipe::value_of(Vector{0, 1, 0})));
-    define("z", terms_.constant(pk::recipe::value_of(Vector{0, 0, 1})));
+    define("x", terms_.constant(Value{{1, 0, 0}, 3}));
+    define("y", terms_.constant(Value{{0, 1, 0}, 3}));
+    define("z", terms_.constant(Value{{0, 0, 1}, 3}));
 }
 
 const Token& Parser::take() {

@@ -53,7 +53,7 @@ std::vector<Vec3> positions_of(const Shape& shape) {
 std::vector<float> weights_of(const Shape& shape) {
     std::vector<float> weights;
     for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
-        weights.insert(weights.end(), shape.row(vertex) + shape.layout.first_weight, shape.row(vertex + 1));
+        weights.insert(weights.end(), shape.row(vertex) + shape.layout.first_weight(), shape.row(vertex + 1));
     }
     return weights;
 }
@@ -121,13 +121,14 @@ public:
             Step& step = linked_.steps[index];
             prepare(step, machine);
             const pk_mesh* seed = commands[index].seed;
-            (commands[index] = view_of(step)).seed = seed;
-            if (!only_shades(index)) machine.run(commands[index]);
+            commands[index] = view_of(step);
+            if (!only_shades(index)) machine.run(commands[index], seed);
             if (!memory_.failed()) review(step, machine);
         }
-        const pk::recipe::Loaded* loaded = machine.finish();
-        if (!loaded) return std::nullopt;
-        if (loaded->mesh) result_.mesh = unpack_mesh({.name = "", .extras = "", .mesh = loaded->mesh});
+        pk_item item = {.name = "", .extras = ""};
+        machine.finish(item);
+        if (!item.recipe) return std::nullopt;
+        if (item.mesh) result_.mesh = unpack_mesh(item);
         return std::move(result_);
     }
 

@@ -150,7 +150,7 @@ public:
         inputs.index = joint.side;
         for (size_t key = 0; key < keys.size(); key++) {
             inputs.time = float(times_[key]);
-            const Value value = evaluate(view_of(amount), inputs);
+            const pk::float3::Float3 value = evaluate(view_of(amount), inputs).vector;
             keys[key].translation += Vec3(value[0], value[1], value[2]);
             keys[key].scale *= Vec3(value[0], value[1], value[2]);
             keys[key].rotation = glm::angleAxis(glm::radians(double(value[0])), axis) * keys[key].rotation;

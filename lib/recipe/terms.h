@@ -65,7 +65,7 @@ private:
 // A term that is used twice is computed once. Fails at `place` if the result is too long for the runtime.
 Bytecode emit(Term term, const Place& place);
 
-inline pk::recipe::Formula view_of(Bytecode& code) { return {code.data(), uint32_t(code.size())}; }
+inline pk::recipe::Formula view_of(Bytecode& code) { return {{code.data()}, uint32_t(code.size())}; }
 
 // Numbers in the fewest decimals that leave each within `tolerance`, or within what a float can tell apart.
 struct Decimals {

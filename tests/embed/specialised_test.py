@@ -61,7 +61,7 @@ class Specialised(FolderTest):
         return self.folder / name
 
     def expect_the_same_as_checked(self, packed: Path, header: Path, *options: str) -> None:
-        run("g++", *options, *FREESTANDING, header, "-o", decoder := self.folder / "decoder.o")
+        run("g++", "-DPK_USES_GLB", *options, *FREESTANDING, header, "-o", decoder := self.folder / "decoder.o")
         self.assertEqual(run("nm", "--undefined-only", decoder), "")
         program = self.link("specialised", decoder)
         checked = self.link("checked", BUILD / "formats/libpacker_runtime.a")

@@ -73,12 +73,14 @@ constexpr uint32_t max_stack_depth = 96;
 constexpr uint32_t swizzle_base = 5;  // a digit for each lane, lowest first: 1 for x to 4 for w
 constexpr uint32_t swizzle_limit = 625;
 
-// Numbers are stored as they were written, so that 0.25 is cheap and means the same everywhere.
-inline float decimal_value(int32_t digits, uint32_t decimals) {
-    float divisor = 1;
-    for (uint32_t i = 0; i < decimals; i++) divisor *= 10;
-    return float(digits) / divisor;
+inline float power_of_ten(uint32_t exponent) {
+    float power = 1;
+    for (uint32_t i = 0; i < exponent; i++) power *= 10;
+    return power;
 }
+
+// Numbers are stored as they were written, so that 0.25 is cheap and means the same everywhere.
+inline float decimal_value(int32_t digits, uint32_t decimals) { return float(digits) / power_of_ten(decimals); }
 
 struct Instruction {
     Operation operation;
@@ -87,10 +89,16 @@ struct Instruction {
     float value;       // of a constant
 };
 
+struct FirstLanes;
+struct Inputs;
+
 // Its result is the top of the stack, or 0 if it is empty.
 struct Formula {
-    Instruction* instructions;
-    uint32_t length;
+    union {
+        Instruction* instructions;
+        FirstLanes (*code)(const Inputs&, float& fourth);  // what they became, in a build whose recipes are code
+    };
+    uint32_t length;  // 0 if it is empty; else of its instructions, or for code the width of its result
 };
 
 // What an operand must be less than, with `depth` values on the stack.

@@ -8,12 +8,11 @@ extern "C" pk_status pk_animate_vertices(const pk_recipe* recipe, float time, fl
     Inputs inputs = {};
     inputs.time = time;
     for (uint32_t vertex = 0; vertex < loaded->vertex_count; vertex++) {
-        inputs.position = vector_at(rest.positions + 3 * vertex);
-        if (rest.normals) inputs.normal = vector_at(rest.normals + 3 * vertex);
-        if (rest.uvs) inputs.uv = Uv{rest.uvs[2 * vertex], rest.uvs[2 * vertex + 1]};
-        if (rest.colors) inputs.color = vector_at(rest.colors + 3 * vertex);
-        store(inputs.position + offset_of(evaluate(loaded->ending->formulas[0], inputs), inputs.normal),
-              positions + 3 * vertex);
+        inputs.position = float3_at(rest.positions + 3 * vertex);
+        if (rest.normals) inputs.normal = float3_at(rest.normals + 3 * vertex);
+        if (may_meet<Case::uvs> && rest.uvs) inputs.uv = Uv{rest.uvs[2 * vertex], rest.uvs[2 * vertex + 1]};
+        if (may_meet<Case::vertex_colors> && rest.colors) inputs.color = float3_at(rest.colors + 3 * vertex);
+        store(inputs.position + offset_at(loaded->ending->formulas[0], inputs), positions + 3 * vertex);
     }
     if (normals) rebuild_normals(*loaded, positions, normals);
     return PK_OK;

@@ -23,13 +23,13 @@ inline Shape flip(Memory& memory, const Shape& shape) {
 }
 
 // A row steps by `by`; a ring turns about it.
-inline Shape clone(Memory& memory, const Shape& shape, uint32_t copies, bool ring, const Vector& by) {
+inline Shape clone(Memory& memory, const Shape& shape, uint32_t copies, bool ring, Float3 by) {
     Shape result = reserve_copies(memory, shape, copies);
     if (memory.failed()) return {};
     for (uint32_t copy = 0; copy < copies; copy++) {
         append(result, shape);
         for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
-            const Vector old = shape.position(vertex);
+            const Float3 old = shape.position(vertex);
             result.place(copy * shape.vertex_count + vertex,
                          ring ? turned(old, by, real(copy) / real(copies)) : old + by * real(copy));
         }
@@ -77,7 +77,7 @@ inline uint32_t border_count_of(const Shape& shape) {
 }
 
 inline float square_distance(const Shape& shape, uint32_t a, uint32_t b) {
-    const Vector between = shape.position(a) - shape.position(b);
+    const Float3 between = shape.position(a) - shape.position(b);
     return dot(between, between);
 }
 
@@ -119,8 +119,8 @@ inline Shape weld(Memory& memory, const Shape& shape, uint32_t limit, float dist
         const uint32_t leader = welded.leader(vertex);
         if (leader == vertex) continue;
         const float share = 1 / (++joined[leader] + 1);
-        add_scaled(shape.row(leader), shape.row(leader), -share, shape.layout.width);
-        add_scaled(shape.row(leader), shape.row(vertex), share, shape.layout.width);
+        add_scaled(shape.row(leader), shape.row(leader), -share, shape.layout.width());
+        add_scaled(shape.row(leader), shape.row(vertex), share, shape.layout.width());
     }
     for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
         shape.corners[corner].vertex = welded.leader(shape.from(corner));

@@ -7,29 +7,26 @@
 namespace pk::recipe {
 
 // Counter-clockwise, seen from where the axis points to. Quarter turns about x, y and z are exact.
-inline Vector turned(Vector point, Vector axis, float turns) {
+inline Float3 turned(Float3 point, Float3 axis, float turns) {
     axis = axis * quotient(1, length(axis));
-    const Vector across = reject(point, axis);
+    const Float3 across = reject(point, axis);
     return (point - across) + across * cosine_of_turns(turns) + cross(axis, across) * sine_of_turns(turns);
 }
 
-// translate, scale, move, displace, rotate and paint.
-inline void deform(Memory& memory, const Shape& shape, const Command& command) {
+// translate, scale, move, displace, rotate and paint. Only `rotate` has an axis.
+inline void deform(Memory& memory, const Shape& shape, Verb verb, Formula formula, Formula axis) {
     const VertexPlaces places(memory, shape);
-    if (!memory.require(command.verb != Verb::paint || shape.layout.colored())) return;
+    if (!memory.require(verb != Verb::paint || shape.layout.colored())) return;
     for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
-        const Vector value = places.evaluate_at(vertex, command.formulas[0]).vector(), old = shape.position(vertex);
-        Vector moved = old;
-        if (command.verb == Verb::translate) moved = old + value;
-        if (command.verb == Verb::scale) moved = {old.x * value.x, old.y * value.y, old.z * value.z};
-        if (command.verb == Verb::move) moved = value;
-        if (built<RecipeStage::displace> && command.verb == Verb::displace)
-            moved = old + places.normal(vertex) * value.x;
-        if (built<RecipeStage::rotate> && command.verb == Verb::rotate) {
-            moved = turned(old, places.evaluate_at(vertex, command.formulas[1]).vector(), value.x / 360);
-        }
-        if (built<RecipeStage::paint> && command.verb == Verb::paint)
-            store(value, shape.row(vertex) + Layout::first_color);
+        const Inputs inputs = places.inputs(vertex);
+        const Float3 value = evaluate(formula, inputs).vector;
+        Float3 moved = inputs.position;
+        if (is<Verb::translate>(verb)) moved = moved + value;
+        if (is<Verb::scale>(verb)) moved = moved * value;
+        if (is<Verb::move>(verb)) moved = value;
+        if (meets<Case::vertex_normals>(memory, is<Verb::displace>(verb))) moved = moved + inputs.normal * value[0];
+        if (is<Verb::rotate>(verb)) moved = turned(moved, evaluate(axis, inputs).vector, value[0] / 360);
+        if (is<Verb::paint>(verb)) store(value, shape.color(vertex));
         shape.place(vertex, moved);
     }
 }
@@ -79,14 +76,14 @@ inline void relax(Memory& memory, const Shape& shape, uint32_t passes, const For
 inline void map_uvs(Memory& memory, const Shape& shape, const Formula& map, bool wraps) {
     constexpr float pole_share = 1e-3f;  // of the face centre's distance from the axis
     const VertexPlaces places(memory, shape);
-    if (!memory.require(shape.layout.textured)) return;
-    Value centre = {};
+    if (!memory.require(shape.layout.textured())) return;
+    Float3 centre = {};
     for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
         const uint32_t face = shape.corners[corner].face;
-        if (corner == shape.faces[face].first) centre = evaluate(map, face_inputs(shape, face));
+        if (corner == shape.faces[face].first) centre = evaluate(map, face_inputs(shape, face)).vector;
         Inputs inputs = places.inputs(shape.from(corner));
         inputs.uv = shape.uvs[corner];
-        const Value value = evaluate(map, inputs);
+        const Float3 value = evaluate(map, inputs).vector;
         float u = value[0];
         if (wraps) u = value[2] <= centre[2] * pole_share ? centre[0] : u + round_down(centre[0] - u + 0.5f);
         shape.uvs[corner] = {u, value[1]};
@@ -111,7 +108,8 @@ inline void blend(Memory& memory, const Shape& shape, const Shape& other, const 
     const VertexPlaces places(memory, shape);
     if (!memory.require(other.vertex_count == shape.vertex_count)) return;
     for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
-        shape.place(vertex, lerp(shape.position(vertex), other.position(vertex), places.evaluate_at(vertex, share)[0]));
+        const Inputs inputs = places.inputs(vertex);
+        shape.place(vertex, lerp(inputs.position, other.position(vertex), number_at(share, inputs)));
     }
 }
 

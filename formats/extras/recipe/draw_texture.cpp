@@ -5,15 +5,15 @@
 namespace pk::recipe {
 namespace {
 
-Value texel_at(const Formula& formula, Uv uv) { return evaluate(formula, {.uv = uv}); }
+Result texel_at(const Formula& formula, Uv uv) { return evaluate(formula, Inputs{.uv = uv}); }
 
 // From the heights at the pixel's four edges. Heights are in units of UV, and green points up, against v.
-Value normal_at(const Formula& height, Uv uv, Uv pixel) {
+Result normal_at(const Formula& height, Uv uv, Uv pixel) {
     const auto rise = [&](float u, float v) {
-        return texel_at(height, {uv.u + u, uv.v + v})[0] - texel_at(height, {uv.u - u, uv.v - v})[0];
+        return texel_at(height, {uv.u + u, uv.v + v}).vector[0] - texel_at(height, {uv.u - u, uv.v - v}).vector[0];
     };
-    const Vector normal = unit(tame({-rise(pixel.u / 2, 0) / pixel.u, rise(0, pixel.v / 2) / pixel.v, 1}));
-    return value_of(lerp(normal, {1, 1, 1}, 0.5f));
+    const Float3 normal = unit(tame(Float3{-rise(pixel.u / 2, 0) / pixel.u, rise(0, pixel.v / 2) / pixel.v, 1}));
+    return {lerp(normal, each(1), 0.5f), 0, 3};
 }
 
 }  // namespace
@@ -27,12 +27,11 @@ extern "C" pk_status pk_draw_texture(const pk_recipe* recipe, uint32_t width, ui
     for (uint32_t index = 0; index < width * height; index++) {
         const Uv pixel = {1 / real(width), 1 / real(height)};
         const Uv uv = {(real(index % width) + 0.5f) * pixel.u, (real(index / width) + 0.5f) * pixel.v};
-        const Value color =
-            loaded->ending->verb == Verb::normal_map ? normal_at(formula, uv, pixel) : texel_at(formula, uv);
-        for (uint32_t lane = 0; lane < 4; lane++) {
-            *pixels++ =
-                lane == 3 && color.width < 4 ? 255 : uint8_t(pk::round_down(saturate(color[lane]) * 255 + 0.5f));
-        }
+        const bool is_relief = may_meet<Case::normal_maps> && loaded->ending->verb == Verb::normal_map;
+        const Result color = is_relief ? normal_at(formula, uv, pixel) : texel_at(formula, uv);
+        float lanes[4] = {0, 0, 0, color.width < 4 ? 1 : color.fourth};
+        store(color.vector, lanes);
+        for (const float lane : lanes) *pixels++ = uint8_t(pk::round_down(saturate(lane) * 255 + 0.5f));
     }
     return PK_OK;
 }

@@ -1,82 +1,45 @@
-// The stack machine that evaluates formulas.
+// Evaluating a formula: by the stack machine, or by calling the code that it became.
 #pragma once
 
-#include "formats/codec/builtins.h"
-#include "formats/codec/recipe/formula.h"
-#include "formats/extras/recipe/noise.h"
+#include "formats/extras/recipe/operations.h"
 
 namespace pk::recipe {
-
-// Lanes beyond the width are zero. A single number stands for as many equal lanes as it meets.
-struct Value {
-    float lanes[4];
-    uint32_t width;
-
-    float operator[](uint32_t lane) const { return lanes[width > 1 ? lane : 0]; }
-    Vector vector() const { return {(*this)[0], (*this)[1], (*this)[2]}; }
-};
-
-inline Value value_of(float number) { return {{number}, 1}; }
-inline Value value_of(const Vector& v) { return {{v.x, v.y, v.z}, 3}; }
 
 struct Uv {
     float u, v;
 };
 
-// Where each Input starts among the floats of Inputs, and the end.
-constexpr uint8_t input_starts[uint32_t(Input::count) + 1] = {0, 3, 6, 8, 9, 10, 13, 14};
 struct Inputs {
-    Vector position, normal;
+    Float3 position, normal;
     Uv uv;
     float time, index;
-    Vector color;
+    Float3 color;
     float cap;
 };
 
-inline Value input_value(const Inputs& inputs, uint32_t input) {
-    struct Floats {
-        float all[sizeof(Inputs) / sizeof(float)];
-    };
-    const Floats floats = PK_BIT_CAST(Floats, inputs);
-    Value value = {};
-    for (uint32_t i = input_starts[input]; i < input_starts[input + 1]; i++) value.lanes[value.width++] = floats.all[i];
-    return value;
-}
-
-inline float saturate(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }
-inline float quotient(float a, float b) { return b == 0 ? 0 : a / b; }
-
-// The operations that treat each lane alone. Where mathematics has no answer, they give 0.
-inline float apply_to_lane(Operation operation, float a, float b, float c) {
-    switch (operation) {
-        case Operation::multiply: return a * b;
-        case Operation::add: return a + b;
-        case Operation::subtract: return a - b;
-        case Operation::divide: return quotient(a, b);
-        case Operation::negate: return -a;
-        case Operation::less: return a < b ? 1 : 0;
-        case Operation::step: return a <= b ? 1 : 0;
-        case Operation::equal: return a == b ? 1 : 0;
-        case Operation::abs: return a < 0 ? -a : a;
-        case Operation::min: return a < b ? a : b;
-        case Operation::max: return a > b ? a : b;
-        case Operation::floor: return round_down(a);
-        case Operation::fract: return a - round_down(a);
-        case Operation::mod: return a - b * round_down(quotient(a, b));
-        case Operation::mix: return a * (1 - c) + b * c;
-        case Operation::sin: return sine(a);
-        case Operation::cos: return cosine(a);
-        case Operation::atan: return arctangent(a, b);
-        case Operation::sqrt: return square_root(a);
-        case Operation::exp: return exponential(a);
-        case Operation::log: return a > 0 ? logarithm(a) : 0;
-        case Operation::pow: return a > 0 ? exponential(b * logarithm(a)) : 0;
-        default: {
-            const float t = saturate(quotient(c - a, b - a));
-            return t * t * (3 - 2 * t);
-        }
+inline Value input_value(const Inputs& inputs, Input input) {
+    switch (input) {
+        case Input::position: return value_of(inputs.position);
+        case Input::normal: return value_of(inputs.normal);
+        case Input::uv: return {{inputs.uv.u, inputs.uv.v}, 2};
+        case Input::time: return value_of(inputs.time);
+        case Input::index: return value_of(inputs.index);
+        case Input::color: return value_of(inputs.color);
+        default: return value_of(inputs.cap);
     }
 }
+
+// What a formula comes to. A single number is in each lane of `vector`.
+struct Result {
+    Float3 vector;
+    float fourth;  // not tamed
+    uint32_t width;
+};
+
+// What a formula that is code returns, in a register.
+struct FirstLanes {
+    Float3 vector;
+};
 
 inline Value apply_to_lanes(Operation operation, const Value* arguments) {
     const uint32_t arity = arity_of(operation);
@@ -105,43 +68,21 @@ inline Value swizzle(const Value& value, uint32_t digits) {
     return result;
 }
 
-inline float dot(const Value& a, const Value& b) {
-    float sum = 0;
-    for (uint32_t lane = 0; lane < 4; lane++) sum += a.lanes[lane] * b.lanes[lane];
-    return sum;
-}
-
-inline Value noise_value(const Instruction& instruction, const Vector& point) {
-    if constexpr (!built<RecipeStage::noise>) return {};
-    if (instruction.operation == Operation::random) return value_of(random_at(point));
-    const Noise noise = fbm_at(point, instruction.operand);
-    if (instruction.operation == Operation::fbm) return value_of(noise.value);
-    return {{noise.value, noise.gradient.x, noise.gradient.y, noise.gradient.z}, 4};
-}
-
 // Any operation that takes its values from the stack.
 inline Value apply(const Instruction& instruction, const Value* arguments) {
-    const Value& first = arguments[0];
-    switch (instruction.operation) {
-        case Operation::swizzle: return swizzle(first, instruction.operand);
-        case Operation::vec2:
-        case Operation::vec3:
-        case Operation::vec4: return concatenate(arguments, arity_of(instruction.operation));
-        case Operation::dot: return value_of(dot(first, arguments[1]));
-        case Operation::length: return value_of(square_root(dot(first, first)));
-        case Operation::cross: return value_of(cross(first.vector(), arguments[1].vector()));
-        case Operation::normalize: {
-            const Value fraction[2] = {first, value_of(square_root(dot(first, first)))};
-            return apply_to_lanes(Operation::divide, fraction);
-        }
-        case Operation::fbm:
-        case Operation::fbm_gradient:
-        case Operation::random: return noise_value(instruction, vector_at(first.lanes));
-        default: return apply_to_lanes(instruction.operation, arguments);
+    const Operation operation = instruction.operation;
+    switch (reach_of(operation)) {
+        case Reach::shuffle:
+            return operation == Operation::swizzle ? swizzle(arguments[0], instruction.operand)
+                                                   : concatenate(arguments, arity_of(operation));
+        case Reach::whole:
+            return apply_to_whole(operation, instruction.operand, whole_of(arguments[0]),
+                                  whole_of(arguments[arity_of(operation) - 1]));
+        default: return apply_to_lanes(operation, arguments);
     }
 }
 
-inline Value evaluate(const Formula& formula, const Inputs& inputs) {
+inline Result interpret(const Formula& formula, const Inputs& inputs) {
     Value stack[max_stack_depth + 1];
     stack[0] = value_of(0.0f);
     Value* top = stack;
@@ -150,30 +91,45 @@ inline Value evaluate(const Formula& formula, const Inputs& inputs) {
         top += 1 - int32_t(arity_of(instruction.operation));
         switch (instruction.operation) {
             case Operation::constant: *top = value_of(instruction.value); break;
-            case Operation::input: *top = input_value(inputs, instruction.operand); break;
+            case Operation::input: *top = input_value(inputs, Input(instruction.operand)); break;
             case Operation::local: *top = stack[1 + instruction.operand]; break;
             default: *top = apply(instruction, top);
         }
     }
-    for (float& lane : top->lanes) lane = tame(lane);
-    return *top;
+    return {tame(top->vector()), top->lanes[3], top->width};
+}
+
+PK_RESOLVED Result evaluate(const Formula& formula, const Inputs& inputs) {
+    if constexpr (as_code) {
+        float fourth;  // set if the width is 4
+        const Float3 vector = tame(formula.code(inputs, fourth).vector);
+        return {vector, formula.length == 4 ? fourth : 0, formula.length};
+    }
+    return interpret(formula, inputs);
+}
+
+PK_RESOLVED float number_at(const Formula& formula, const Inputs& inputs) {
+    return evaluate(formula, inputs).vector[0];
+}
+
+// A number is a distance along the normal, and a vector is itself.
+inline Float3 offset_at(const Formula& formula, const Inputs& inputs) {
+    const Result result = evaluate(formula, inputs);
+    return result.width > 1 ? result.vector : inputs.normal * result.vector;
 }
 
 // For a formula that is the same everywhere.
-inline Value evaluate(const Formula& formula) { return evaluate(formula, {}); }
-
-// A number is a distance along the normal, and a vector is itself.
-inline Vector offset_of(const Value& value, const Vector& normal) {
-    return value.width > 1 ? value.vector() : normal * value.lanes[0];
+PK_RESOLVED Float3 constant_vector(const Formula& formula) {
+    return formula.length ? evaluate(formula, Inputs{}).vector : Float3{};
 }
+PK_RESOLVED float constant_number(const Formula& formula) { return constant_vector(formula)[0]; }
 
-// The work of one evaluation.
+// The work of one evaluation. Code has no instructions to count, so it passes for a few steps.
 inline float steps_of(const Formula& formula) {
     constexpr uint32_t steps_per_octave = 16;
-    uint32_t steps = 1;
-    for (uint32_t i = 0; i < formula.length; i++) {
-        const Instruction& instruction = formula.instructions[i];
-        steps += 1 + (is_fbm(instruction.operation) ? instruction.operand * steps_per_octave : 0);
+    uint32_t steps = 1 + formula.length;
+    for (uint32_t i = 0; i < formula.length && !as_code; i++) {
+        if (is_fbm(formula.instructions[i].operation)) steps += formula.instructions[i].operand * steps_per_octave;
     }
     return float(int32_t(steps));
 }

@@ -34,7 +34,7 @@ public:
           regions_(memory, shape.face_count),
           fans_(memory, shape.corner_count),
           centres_(memory.scratch<Centre>(shape.face_count)),
-          normals_(memory.scratch<Vector>(shape.corner_count)) {
+          normals_(memory.scratch<float>(3 * shape.corner_count)) {
         if (memory.failed()) return;
         for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
             if (!in_cap(shape, corner) || on_rim(shape, corner, each)) continue;
@@ -42,33 +42,35 @@ public:
             regions_.unite(shape.corners[corner].face, shape.corners[twin].face);
             fans_.unite(corner, shape.next(twin));
         }
-        Vector face_normal = {};
-        for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
-            const uint32_t face = shape.corners[corner].face;
-            if (corner == shape.faces[face].first) face_normal = area_normal(shape, face);
-            Centre& centre = centres_[regions_.leader(face)];
-            centre = {centre.sum + shape.position(shape.from(corner)), centre.count + 1};
-            normals_[fan(corner)] = normals_[fan(corner)] + face_normal;
+        for (uint32_t index = 0; index < shape.face_count; index++) {
+            const Face& face = shape.faces[index];
+            const Float3 normal = shape.area_normal(face);
+            Centre& centre = centres_[regions_.leader(index)];
+            for (uint32_t corner = face.first; corner < face.first + face.size; corner++) {
+                add_to(centre.sum, shape.position(shape.from(corner)));
+                centre.count++;
+                add_to(normals_ + 3 * fan(corner), normal);
+            }
         }
     }
 
     uint32_t fan(uint32_t corner) const { return fans_.leader(corner); }
-    Vector normal(uint32_t corner) const { return unit(normals_[fan(corner)]); }
-    Vector centre(uint32_t corner) const {
+    Float3 normal(uint32_t corner) const { return unit(float3_at(normals_ + 3 * fan(corner))); }
+    Float3 centre(uint32_t corner) const {
         const Centre& centre = centres_[regions_.leader(shape_.corners[corner].face)];
-        return centre.sum * (1 / centre.count);
+        return float3_at(centre.sum) * (1 / centre.count);
     }
 
 private:
     struct Centre {
-        Vector sum;
+        float sum[3];
         float count;
     };
 
     const Shape& shape_;
     Sets regions_, fans_;
     Centre* centres_;
-    Vector* normals_;
+    float* normals_;
 };
 
 // Lifts the caps by `offset`, draws each region together by `shrink`, and builds walls along at most `limit` edges.
@@ -85,11 +87,10 @@ inline Shape extrude(Memory& memory, const Shape& shape, uint32_t limit, bool ea
             result.corners[corner].vertex = result.from(regions.fan(corner));
             continue;
         }
-        const Vector old = shape.position(shape.from(corner)), normal = regions.normal(corner);
-        const Inputs inputs = {old, normal, shape.uv(corner)};
-        const Vector drawn_in = lerp(old, regions.centre(corner), evaluate(shrink, inputs)[0]);
+        const Inputs inputs = {shape.position(shape.from(corner)), regions.normal(corner), shape.uv(corner)};
+        const Float3 drawn_in = lerp(inputs.position, regions.centre(corner), number_at(shrink, inputs));
         result.corners[corner].vertex = result.add_vertex(shape.row(shape.from(corner)));
-        result.place(result.from(corner), drawn_in + offset_of(evaluate(offset, inputs), normal));
+        result.place(result.from(corner), drawn_in + offset_at(offset, inputs));
     }
     for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
         if (!on_rim(shape, corner, each)) continue;
@@ -107,18 +108,20 @@ inline Shape extrude(Memory& memory, const Shape& shape, uint32_t limit, bool ea
 inline Shape grow_hair(Memory& memory, const Shape& shape, uint32_t segments, const Formula& selection,
                        const Formula& offset) {
     const uint32_t faces = shape.vertex_count * segments;
+    meets<Case::unused_points>(memory, segments == 0);
     Shape result = reserve(memory, shape.layout, faces + shape.vertex_count, faces, 2 * faces);
     const VertexPlaces places(memory, shape);
     if (memory.failed()) return {};
     for (uint32_t root = 0; root < shape.vertex_count; root++) {
         Inputs inputs = places.inputs(root);
+        inputs.normal = places.normal(root);
         if (selection_at(selection, inputs) <= 0.5f) continue;
         result.add_vertex(shape.row(root));
         for (uint32_t segment = 0; segment < segments; segment++) {
             const float u = inputs.uv.u, along = real(segment + 1) / real(segments);
             inputs.time = along;
             const uint32_t tip = result.add_vertex(shape.row(root));
-            result.place(tip, inputs.position + offset_of(evaluate(offset, inputs), inputs.normal) * along);
+            result.place(tip, inputs.position + offset_at(offset, inputs) * along);
             result.add_face(-1);
             result.add_corner(tip - 1, {u, real(segment) / real(segments)});
             result.add_corner(tip, {u, along});

@@ -6,27 +6,31 @@
 
 namespace pk::recipe {
 
-inline Vector vector_in(const Table& table, uint32_t first) {
-    return {table[first], table[first + 1], table[first + 2]};
+inline Float3 vector_in(const Table& table, uint32_t first) {
+    const int32_t* digits = table.digits + first;
+    return Float3{float(digits[0]), float(digits[1]), float(digits[2])} / power_of_ten(table.decimals);
 }
 
-inline Shape make_polygons(Memory& memory, const Layout& layout, const Command& command) {
+inline void make_polygons(Memory& memory, const Layout& layout, const Command& command, Shape& shape) {
     const auto& [points, sizes, corners, uvs] = command.tables;
-    Shape shape = reserve(memory, layout, points.rows, sizes.rows, corners.rows);
-    if (memory.failed()) return {};
-    for (uint32_t point = 0; point < points.rows; point++) shape.add_vertex(vector_in(points, 3 * point));
+    shape.layout = layout;
+    make_room(memory, shape, points.rows, sizes.rows, corners.rows);
+    if (memory.failed()) return;
+    for (uint32_t point = 0; point < points.rows; point++) shape.start_vertex(point, vector_in(points, 3 * point));
+    uint32_t corner = 0;
     for (uint32_t face = 0; face < sizes.rows; face++) {
         const uint32_t size = uint32_t(sizes.digits[face]);
-        if (!memory.require(size >= 2 && size <= corners.rows - shape.corner_count)) return {};
-        shape.add_face(-1);
-        for (uint32_t i = 0; i < size; i++) {
-            const uint32_t corner = shape.corner_count, vertex = uint32_t(corners.digits[corner]);
-            if (!memory.require(vertex < points.rows)) return {};
-            shape.add_corner(vertex, corner < uvs.rows ? Uv{uvs[2 * corner], uvs[2 * corner + 1]} : Uv{});
+        if (!memory.require(size >= 2 && size <= corners.rows - corner)) return;
+        shape.faces[face] = {corner, size, -1};
+        for (const uint32_t end = corner + size; corner < end; corner++) {
+            const uint32_t vertex = uint32_t(corners.digits[corner]);
+            if (!memory.require(vertex < points.rows)) return;
+            shape.corners[corner] = {vertex, face, absent};
+            if (layout.textured() && corner < uvs.rows) shape.uvs[corner] = {uvs[2 * corner], uvs[2 * corner + 1]};
         }
     }
-    connect(memory, shape);
-    return shape;
+    shape.vertex_count = points.rows, shape.face_count = sizes.rows, shape.corner_count = corner;
+    if (may_meet<Case::inline_twins>) connect(memory, shape);
 }
 
 // Turns a profile of (radius, height) about the y axis. A rising profile faces outwards. Points on the axis become
@@ -40,7 +44,7 @@ inline Shape revolve(Memory& memory, const Layout& layout, const Table& profile,
     for (uint32_t index = 0; index < count; index++) {
         const uint32_t ring = index / segments, segment = index % segments;
         const float radius = profile[2 * ring], turns = real(segment) / real(segments);
-        shape.add_vertex({radius * sine_of_turns(turns), profile[2 * ring + 1], radius * cosine_of_turns(turns)});
+        shape.add_vertex(Float3{radius * sine_of_turns(turns), profile[2 * ring + 1], radius * cosine_of_turns(turns)});
         if (ring == last) continue;
         shape.add_face(-1);
         for (uint32_t corner = 0; corner < 4; corner++) {
@@ -53,80 +57,101 @@ inline Shape revolve(Memory& memory, const Layout& layout, const Table& profile,
     return tidy(memory, shape);
 }
 
-// The attributes of a seed's primitive that a shape has a place for.
-class SeedAttributes {
-public:
-    explicit SeedAttributes(const pk_primitive& primitive) {
-        for (uint32_t i = 0; i < primitive.attribute_count; i++) {
-            const pk_attribute& attribute = primitive.attributes[i];
-            if (attribute.set == 0 && attribute.target < 0) attributes_[attribute.semantic] = &attribute;
-        }
-    }
+// Null unless the vertex has at least `least` such values.
+template <class T = float>
+const T* seed_values(const pk_attribute* attribute, uint32_t vertex, uint32_t least) {
+    if (!attribute || attribute->width < least) return nullptr;
+    return static_cast<const T*>(attribute->values) + vertex * attribute->width;
+}
 
-    uint32_t width(pk_semantic semantic) const { return attributes_[semantic] ? attributes_[semantic]->width : 0; }
-
-    // Null unless the vertex has at least `least` such values.
-    template <class T = float>
-    const T* find(pk_semantic semantic, uint32_t vertex, uint32_t least) const {
-        if (width(semantic) < least) return nullptr;
-        return static_cast<const T*>(attributes_[semantic]->values) + vertex * width(semantic);
-    }
-
-private:
-    const pk_attribute* attributes_[PK_CUSTOM + 1] = {};
+// The attributes of a seed's primitive that a shape has a place for. Each may be null.
+struct SeedAttributes {
+    const pk_attribute *uvs, *colors, *joints, *weights;
 };
 
-inline uint32_t add_seed_vertex(Shape& shape, const Vector& position, const SeedAttributes& attributes,
-                                uint32_t source) {
+inline SeedAttributes seed_attributes(Memory& memory, const pk_primitive& primitive) {
+    const pk_attribute* found[PK_CUSTOM + 1] = {};
+    if (!meets<Case::seed_attributes>(memory, primitive.attribute_count > 1)) return {};
+    for (uint32_t i = 0; i < primitive.attribute_count; i++) {
+        const pk_attribute& attribute = primitive.attributes[i];
+        if (attribute.set == 0 && attribute.target < 0) found[attribute.semantic] = &attribute;
+    }
+    return {found[PK_UV], found[PK_COLOR], found[PK_JOINTS], found[PK_WEIGHTS]};
+}
+
+inline uint32_t add_seed_vertex(Shape& shape, Float3 position, const SeedAttributes& attributes, uint32_t source) {
     const uint32_t vertex = shape.add_vertex(position);
-    float* row = shape.row(vertex);
-    const float* color = attributes.find(PK_COLOR, source, 3);
-    if (color && shape.layout.colored()) store(tame(vector_at(color)), row + Layout::first_color);
-    for (uint32_t link = 0; link < attributes.width(PK_WEIGHTS) && link < attributes.width(PK_JOINTS); link++) {
-        const uint32_t joint = attributes.find<uint32_t>(PK_JOINTS, source, 1)[link];
-        if (joint >= shape.layout.joint_count()) continue;
-        row[shape.layout.first_weight + joint] += saturate(attributes.find(PK_WEIGHTS, source, 1)[link]);
+    const float* color = seed_values(attributes.colors, source, 3);
+    if (color && shape.layout.colored()) store(tame(float3_at(color)), shape.color(vertex));
+    const uint32_t* joints = seed_values<uint32_t>(attributes.joints, source, 1);
+    const float* weights = seed_values(attributes.weights, source, 1);
+    if (!joints || !weights) return vertex;
+    for (uint32_t link = 0; link < attributes.joints->width && link < attributes.weights->width; link++) {
+        if (joints[link] >= shape.layout.joint_count()) continue;
+        shape.row(vertex)[shape.layout.first_weight() + joints[link]] += saturate(weights[link]);
     }
     return vertex;
 }
 
+inline uint32_t primitive_count_of(const pk_mesh& seed) {
+    return built<MeshStage::primitives> ? seed.primitive_count : 1;
+}
+
 inline uint32_t corner_count_of(const pk_mesh& mesh) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < mesh.primitive_count; i++) count += mesh.primitives[i].index_count;
+    for (uint32_t i = 0; i < primitive_count_of(mesh); i++) count += mesh.primitives[i].index_count;
     return count;
 }
 
-inline uint32_t key_of(const Vector& position) {
-    const auto bits = [](float x) { return PK_BIT_CAST(uint32_t, x + 0.0f); };  // the sum has no negative zero
-    return hash(hash(hash(0, bits(position.x)), bits(position.y)), bits(position.z));
+// The slot of the shape's vertex at this position.
+inline uint32_t& find_position(const IndexTable& table, const Shape& shape, const float* position) {
+    uint32_t key = 0;
+    for (uint32_t axis = 0; axis < 3; axis++) key = hash(key, PK_BIT_CAST(uint32_t, position[axis]));
+    return table.find(key, [&](uint32_t vertex) {
+        uint32_t axis = 0;
+        while (axis < 3 && PK_BIT_CAST(uint32_t, shape.row(vertex)[axis]) == PK_BIT_CAST(uint32_t, position[axis]))
+            axis++;
+        return axis == 3;
+    });
 }
 
 // A mesh from the mesh codec, with the vertices that it split for their attributes welded again.
-inline Shape plant_seed(Memory& memory, const Layout& layout, const pk_mesh& mesh, uint32_t first_material) {
+inline void plant_seed(Memory& memory, const Layout& layout, const pk_mesh& mesh, uint32_t first_material,
+                       Shape& shape) {
     const uint32_t count = corner_count_of(mesh);
-    Shape shape = reserve(memory, layout, count, count, count);
+    shape.layout = layout;
+    shape.vertex_count = shape.face_count = shape.corner_count = 0;
+    make_room(memory, shape, count, count, count);
     const IndexTable positions(memory, count);
-    const Vector origin = {float(mesh.origin[0]), float(mesh.origin[1]), float(mesh.origin[2])};
-    for (uint32_t i = 0; i < mesh.primitive_count && !memory.failed(); i++) {
+    Float3 origin = {};  // adding it also leaves no negative zero
+    if (built<MeshStage::far_meshes>)
+        origin = origin + Float3{float(mesh.origin[0]), float(mesh.origin[1]), float(mesh.origin[2])};
+    for (uint32_t i = 0; i < primitive_count_of(mesh) && !memory.failed(); i++) {
         const pk_primitive& primitive = mesh.primitives[i];
-        const SeedAttributes attributes(primitive);
+        const SeedAttributes attributes = seed_attributes(memory, primitive);
         const uint32_t* source = primitive.indices;
         for (uint32_t face = 0; face < primitive.face_count; face++) {
-            shape.add_face(primitive.material < 0 ? -1 : int32_t(first_material + uint32_t(primitive.material)));
+            const bool has_material = meets<Case::seed_materials>(memory, primitive.material >= 0);
+            shape.add_face(has_material ? int32_t(first_material + uint32_t(primitive.material)) : -1);
             const uint32_t size = primitive.face_size ? primitive.face_size : primitive.face_sizes[face];
             for (const uint32_t* end = source + size; source < end; source++) {
-                const Vector position = tame(origin + vector_at(attributes.find(PK_POSITION, *source, 3)));
-                uint32_t& slot = positions.find(key_of(position), [&](uint32_t vertex) {
-                    const Vector other = shape.position(vertex);
-                    return other.x == position.x && other.y == position.y && other.z == position.z;
-                });
+                const Float3 position =
+                    tame(origin + float3_at(static_cast<const float*>(primitive.attributes[0].values) + 3 * *source));
+                float coordinates[3];
+                store(position, coordinates);
+                uint32_t& slot = find_position(positions, shape, coordinates);
                 if (!slot) slot = 1 + add_seed_vertex(shape, position, attributes, *source);
-                const float* uv = attributes.find(PK_UV, *source, 2);
+                const float* uv = seed_values(attributes.uvs, *source, 2);
                 shape.add_corner(slot - 1, uv ? Uv{tame(uv[0]), tame(uv[1])} : Uv{});
             }
         }
     }
-    return tidy(memory, shape);
+    if (memory.failed()) return;
+    if (meets<Case::collapsed_seeds>(memory, has_collapsed_edges(shape)) || metered) {  // old decoders always tidy
+        shape = tidy(memory, shape);
+    } else {
+        connect(memory, shape);
+    }
 }
 
 }  // namespace pk::recipe

@@ -1,7 +1,6 @@
 // What stands behind a pk_recipe.
 #pragma once
 
-#include "formats/extras/face_normals.h"
 #include "formats/extras/recipe/shape.h"
 #include "packer_recipe.h"
 
@@ -30,18 +29,22 @@ const Loaded* loaded_as(const pk_recipe* recipe, pk_recipe_kind kind) {
     return built<stage> && recipe && recipe->kind == kind ? static_cast<const Loaded*>(recipe) : nullptr;
 }
 
+inline Float3 normal_from(const float* sum) { return unit_or_up(tame(float3_at(sum))); }
+
 // The normals of the recipe's mesh with its vertices at `positions`. Larger faces count for more.
 inline void rebuild_normals(const Loaded& loaded, const float* positions, float* normals) {
     for (uint32_t i = 0; i < 3 * loaded.vertex_count; i++) normals[i] = 0;
-    const uint32_t* leaders = loaded.vertices.leaders;
-    for (uint32_t index = 0; index < loaded.mesh->primitive_count; index++) {
+    const auto sum_at = [&](uint32_t vertex) {
+        return normals + 3 * (may_meet<Case::split_vertices> ? loaded.vertices.leaders[vertex] : vertex);
+    };
+    const uint32_t primitive_count = may_meet<Case::mixed_faces> ? loaded.mesh->primitive_count : 1;
+    for (uint32_t index = 0, first = 0; index < primitive_count; index++) {
         const pk_primitive& primitive = loaded.mesh->primitives[index];
-        float3::add_face_normals(primitive, positions, [&](uint32_t vertex) { return normals + 3 * leaders[vertex]; });
-        positions += 3 * primitive.vertex_count;
-        leaders += primitive.vertex_count;
+        add_face_normals(primitive, positions + 3 * first, [&](uint32_t vertex) { return sum_at(first + vertex); });
+        first += primitive.vertex_count;
     }
     for (uint32_t vertex = loaded.vertex_count; vertex-- > 0;) {
-        store(unit_or(tame(vector_at(normals + 3 * loaded.vertices.leaders[vertex])), {0, 1, 0}), normals + 3 * vertex);
+        store(normal_from(sum_at(vertex)), normals + 3 * vertex);
     }
 }
 

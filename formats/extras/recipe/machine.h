@@ -12,12 +12,17 @@ namespace pk::recipe {
 
 // The program's skin must be in the scene.
 inline Layout layout_of(const Program& program, const pk_scene& scene) {
-    const uint32_t first_weight = Layout::first_color + (program.colored ? 3 : 0);
     const bool skinned = built<RecipeStage::skinning> && program.skin;
-    return {first_weight, first_weight + (skinned ? scene.skins[program.skin - 1].joint_count : 0), program.textured};
+    return {program.colored, skinned ? scene.skins[program.skin - 1].joint_count : 0, program.textured};
 }
 
-// It trusts that a Plan has accepted the commands. Operators whose stage the build lacks vanish from it.
+// A command in a recipe that is code. Its verb is a constant, so the machine folds to the call of one operator.
+template <Verb its_verb>
+struct CommandOf : Command {
+    static constexpr Verb verb = its_verb;
+};
+
+// It trusts that a Plan has accepted the commands, each a Command or a CommandOf.
 class Machine {
 public:
     Machine(Memory& memory, const Program& program)
@@ -30,94 +35,94 @@ public:
 
     const Shape& from_top(uint32_t place) const { return shapes_[depth_ - 1 - place]; }
 
-    void run(const Command& command) {
+    // `seed` is the mesh of a `seed` command.
+    void run(const auto& command, const pk_mesh* seed = nullptr) {
         const Signature& signature = signature_of(command.verb);
         depth_ += signature.gives - signature.takes;
         if (built<RecipeStage::shapes> && signature.gives) {
             Shape& shape = shapes_[depth_ - 1];
-            generate(command, shape);
+            generate(command, seed, shape);
             change_vertices(command, shape);
             change_faces(command, shape);
         }
         set_kind(command);
     }
 
-    // Null after a failure.
-    const Loaded* finish() {
+    // Fills in the item, unless there has been a failure.
+    void finish(pk_item& item) {
         if (built<RecipeStage::shapes> && depth_ && !memory_.failed()) {
-            MeshMaker(memory_, from_top(0), normals_, *loaded_).make(memory_.scene->material_count);
+            MeshMaker(memory_, from_top(0), shading_, *loaded_).make();
         }
         if (built<RecipeStage::cloth> && !memory_.failed() && loaded_->kind == PK_CLOTH) make_cloth(*loaded_->ending);
-        return memory_.failed() ? nullptr : loaded_;
+        if (memory_.failed()) return;
+        item.recipe = loaded_;
+        item.mesh = loaded_->mesh;
     }
 
 private:
-    template <Verb verb>
-    static bool is(const Command& command) {
-        return built<RecipeStage(signature_of(verb).stage)> && command.verb == verb;
-    }
-
-    void generate(const Command& command, Shape& shape) const {
+    PK_RESOLVED void generate(const auto& command, const pk_mesh* seed, Shape& shape) const {
         const uint32_t number = command.numbers[0];
-        if (is<Verb::polygons>(command)) shape = make_polygons(memory_, layout_, command);
-        if (is<Verb::revolve>(command)) shape = revolve(memory_, layout_, command.tables[0], number);
-        if (is<Verb::seed>(command)) shape = plant_seed(memory_, layout_, *command.seed, number);
-        if (is<Verb::copy>(command)) shape = join(memory_, shapes_[number], {});
+        if (is<Verb::polygons>(command.verb)) make_polygons(memory_, layout_, command, shape);
+        if (is<Verb::revolve>(command.verb)) shape = revolve(memory_, layout_, command.tables[0], number);
+        if (is<Verb::seed>(command.verb)) plant_seed(memory_, layout_, *seed, number, shape);
+        if (is<Verb::copy>(command.verb)) shape = join(memory_, shapes_[number], {});
     }
 
-    void change_vertices(const Command& command, const Shape& shape) const {
+    PK_RESOLVED void change_vertices(const auto& command, const Shape& shape) const {
         const uint32_t number = command.numbers[0];
         const Formula& formula = command.formulas[0];
-        if (is<Verb::translate>(command) || is<Verb::scale>(command) || is<Verb::move>(command) ||
-            is<Verb::displace>(command) || is<Verb::rotate>(command) || is<Verb::paint>(command)) {
-            deform(memory_, shape, command);
+        if (is<Verb::translate>(command.verb) || is<Verb::scale>(command.verb) || is<Verb::move>(command.verb) ||
+            is<Verb::displace>(command.verb) || is<Verb::rotate>(command.verb) || is<Verb::paint>(command.verb)) {
+            deform(memory_, shape, command.verb, formula, command.formulas[1]);
         }
-        if (is<Verb::relax>(command)) relax(memory_, shape, number, formula);
-        if (is<Verb::map>(command)) map_uvs(memory_, shape, formula, number != 0);
-        if (is<Verb::material>(command)) assign_material(shape, number, formula);
-        if (is<Verb::variant>(command)) add_offsets(memory_, shape, command.tables[0]);
-        if (is<Verb::blend>(command)) blend(memory_, shape, shapes_[depth_], formula);
-        if (is<Verb::occlusion>(command)) occlude(memory_, shape, number, evaluate(formula)[0]);
-        if (is<Verb::skin>(command)) skin_automatically(memory_, shape, skeleton_, number);
+        if (is<Verb::relax>(command.verb)) relax(memory_, shape, number, formula);
+        if (is<Verb::map>(command.verb)) map_uvs(memory_, shape, formula, number != 0);
+        if (is<Verb::material>(command.verb)) assign_material(shape, number, formula);
+        if (is<Verb::variant>(command.verb)) add_offsets(memory_, shape, command.tables[0]);
+        if (is<Verb::blend>(command.verb)) blend(memory_, shape, shapes_[depth_], formula);
+        if (is<Verb::occlusion>(command.verb)) occlude(memory_, shape, number, constant_number(formula));
+        if (is<Verb::skin>(command.verb)) skin_automatically(memory_, shape, skeleton_, number);
     }
 
-    void change_faces(const Command& command, Shape& shape) const {
+    PK_RESOLVED void change_faces(const auto& command, Shape& shape) const {
         const auto [number, option] = command.numbers;
         const Formula* formulas = command.formulas;
-        if (is<Verb::subdivide>(command)) {
-            for (uint32_t level = 0; level < number; level++) shape = subdivide(memory_, shape, option != 0);
+        if (is<Verb::subdivide>(command.verb)) {
+            for (uint32_t level = 0; level < number && !memory_.failed(); level++)
+                subdivide(memory_, shape, option != 0);
         }
-        if (is<Verb::extrude>(command)) {
+        if (is<Verb::extrude>(command.verb)) {
             select_caps(shape, formulas[0]);
             shape = extrude(memory_, shape, edge_limit(command), option != 0, formulas[1], formulas[2]);
         }
-        if (is<Verb::ring>(command) || is<Verb::row>(command)) {
-            shape = clone(memory_, shape, number, command.verb == Verb::ring, evaluate(formulas[0]).vector());
+        if (is<Verb::ring>(command.verb) || is<Verb::row>(command.verb)) {
+            shape = clone(memory_, shape, number, command.verb == Verb::ring, constant_vector(formulas[0]));
         }
-        if (is<Verb::join>(command)) shape = join(memory_, shape, shapes_[depth_]);
-        if (is<Verb::mirror>(command)) shape = mirror(memory_, shape, number, evaluate(formulas[0])[0]);
-        if (is<Verb::flip>(command)) shape = flip(memory_, shape);
-        if (is<Verb::remove>(command)) shape = remove_faces(memory_, shape, formulas[0]);
-        if (is<Verb::weld>(command)) shape = weld(memory_, shape, edge_limit(command), evaluate(formulas[0])[0]);
-        if (is<Verb::hair>(command)) shape = grow_hair(memory_, shape, number, formulas[0], formulas[1]);
+        if (is<Verb::join>(command.verb)) shape = join(memory_, shape, shapes_[depth_]);
+        if (is<Verb::mirror>(command.verb)) shape = mirror(memory_, shape, number, constant_number(formulas[0]));
+        if (is<Verb::flip>(command.verb)) shape = flip(memory_, shape);
+        if (is<Verb::remove>(command.verb)) shape = remove_faces(memory_, shape, formulas[0]);
+        if (is<Verb::weld>(command.verb))
+            shape = weld(memory_, shape, edge_limit(command), constant_number(formulas[0]));
+        if (is<Verb::hair>(command.verb)) shape = grow_hair(memory_, shape, number, formulas[0], formulas[1]);
     }
 
     // These commands only say what the finished recipe is.
-    void set_kind(const Command& command) {
+    PK_RESOLVED void set_kind(const auto& command) {
         const auto end_as = [&](pk_recipe_kind kind) { loaded_->kind = kind, loaded_->ending = &command; };
-        if (is<Verb::normals>(command)) normals_ = &command;
-        if (is<Verb::cloth>(command)) end_as(PK_CLOTH);
-        if (is<Verb::animate>(command)) {
+        if (is<Verb::normals>(command.verb)) shading_ = {true, command.numbers[0]};
+        if (is<Verb::cloth>(command.verb)) end_as(PK_CLOTH);
+        if (is<Verb::animate>(command.verb)) {
             end_as(PK_ANIMATED_MESH);
-            loaded_->duration = evaluate(command.formulas[1])[0];
+            loaded_->duration = constant_number(command.formulas[1]);
         }
-        if (is<Verb::texture>(command) || is<Verb::normal_map>(command)) {
+        if (is<Verb::texture>(command.verb) || is<Verb::normal_map>(command.verb)) {
             end_as(PK_TEXTURE);
             loaded_->width = command.numbers[0];
             loaded_->height = command.numbers[1];
             memory_.require(loaded_->width && loaded_->height);
         }
-        if (is<Verb::camera>(command)) {
+        if (is<Verb::camera>(command.verb)) {
             end_as(PK_CAMERA_PATH);
             const uint32_t keys = command.tables[0].rows;
             for (const Table& table : command.tables) memory_.require(keys && table.rows == keys);
@@ -140,7 +145,7 @@ private:
     Loaded* loaded_;
     uint32_t depth_ = 0;
     Skeleton skeleton_ = {};
-    const Command* normals_ = nullptr;
+    Shading shading_ = {};
 };
 
 inline size_t work_in(float steps) { return size_t(int32_t(steps / Work::steps_per_unit)); }
@@ -161,13 +166,24 @@ inline bool check_program(Memory& memory, const Program& program) {
     return memory.take_work({work_in(cost.steps) - drawing, drawing});
 }
 
+// What the tool hears of a recipe that has run.
+struct Outcome {
+    const Program& program;
+    const Shape* shape;  // that became its mesh, if it has one
+    const Loaded& loaded;
+};
+
 inline void run_program(Memory& memory, const Program& program, pk_item& item) {
     if (!trusted && !check_program(memory, program)) return;
     Machine machine(memory, program);
-    for (uint32_t i = 0; i < program.command_count && !memory.failed(); i++) machine.run(program.commands[i]);
-    const Loaded* loaded = machine.finish();
-    item.recipe = loaded;
-    item.mesh = loaded ? loaded->mesh : nullptr;
+    for (uint32_t i = 0; i < program.command_count && !memory.failed(); i++) {
+        machine.run(program.commands[i], program.commands[i].seed);
+    }
+    machine.finish(item);
+    if (metered && item.recipe) {
+        memory.note_recipe(
+            {program, item.mesh ? &machine.from_top(0) : nullptr, static_cast<const Loaded&>(*item.recipe)});
+    }
 }
 
 }  // namespace pk::recipe

@@ -6,21 +6,186 @@
 
 namespace pk::recipe {
 
+// The last `normals` command. Without one the mesh has none.
+struct Shading {
+    bool wanted;
+    uint32_t sharpness;  // 180 - the degrees at which an edge is a crease
+
+    bool has_normals() const { return built<RecipeStage::normals> && (wanted || !may_meet<Case::no_normals>); }
+    bool has_creases() const { return may_meet<Case::creases> && has_normals() && sharpness != 0; }
+};
+
+// Corners on both sides of an edge share a normal unless it is a crease, and a vertex if all else is equal too. Each
+// such set of corners is known by a number.
+class Fans {
+public:
+    Fans(Memory& memory, const Shape& shape, const Shading& shading)
+        : shape_(shape),
+          smooth_(splits ? Sets(memory, shape.corner_count) : Sets()),
+          equal_(splits ? Sets(memory, shape.corner_count) : Sets()) {
+        if (splits) unite_corners(memory, shading);
+    }
+
+    uint32_t number_limit() const { return splits ? shape_.corner_count : shape_.vertex_count; }
+    uint32_t smooth(uint32_t corner) const { return smooth_.leader(corner); }
+    uint32_t equal(uint32_t corner) const { return splits ? equal_.leader(corner) : shape_.from(corner); }
+
+    uint32_t vertex_count() const {
+        if (!splits) return shape_.vertex_count;
+        uint32_t count = 0;
+        for (uint32_t corner = 0; corner < shape_.corner_count; corner++) count += equal(corner) == corner;
+        return count;
+    }
+
+private:
+    static constexpr bool splits = may_meet<Case::split_vertices>;
+
+    void unite_corners(Memory& memory, const Shading& shading) const {
+        constexpr float slack = 1e-5f;  // so that rounding does not decide about an edge at the very angle
+        const bool creased = shading.has_creases();
+        const float least_cosine = creased ? -cosine_of_turns(real(shading.sharpness) / 360) - slack : 0;
+        float* normals = creased ? memory.scratch<float>(3 * shape_.face_count) : nullptr;
+        if (!creased) leave_room_for_old_decoders(memory, 3 * sizeof(float) * shape_.face_count);
+        if (memory.failed()) return;
+        for (uint32_t face = 0; creased && face < shape_.face_count; face++) {
+            store(unit(shape_.area_normal(shape_.faces[face])), normals + 3 * face);
+        }
+        for (uint32_t corner = 0; corner < shape_.corner_count; corner++) {
+            if (shape_.on_border(corner)) continue;
+            const uint32_t other = shape_.next(shape_.corners[corner].twin);
+            const uint32_t face = shape_.corners[corner].face, other_face = shape_.corners[other].face;
+            if (creased && dot(float3_at(normals + 3 * face), float3_at(normals + 3 * other_face)) < least_cosine)
+                continue;
+            smooth_.unite(corner, other);
+            if (may_meet<Case::mixed_faces> && shape_.faces[face].material != shape_.faces[other_face].material)
+                continue;
+            const Uv uv = shape_.uv(corner), other_uv = shape_.uv(other);
+            if (uv.u == other_uv.u && uv.v == other_uv.v) equal_.unite(corner, other);
+        }
+    }
+
+    const Shape& shape_;
+    Sets smooth_, equal_;
+};
+
 class MeshMaker {
 public:
-    // Without a `normals` command the mesh has none.
-    MeshMaker(Memory& memory, const Shape& shape, const Command* normals, Loaded& loaded)
+    MeshMaker(Memory& memory, const Shape& shape, const Shading& shading, Loaded& loaded)
         : memory_(memory),
           shape_(shape),
           loaded_(loaded),
-          smooth_(memory, shape.corner_count),
-          equal_(memory, shape.corner_count),
-          numbers_(memory.scratch<Numbers>(shape.corner_count)),
-          has_normals_(built<RecipeStage::normals> && normals),
-          least_cosine_(has_normals_ ? -cosine_of_turns(real(normals->numbers[0]) / 360) - cosine_slack : -2) {}
+          fans_(memory, shape, shading),
+          numbers_(memory.scratch<Numbers>(fans_.number_limit())),
+          has_normals_(shading.has_normals()) {}
 
-    void make(uint32_t material_count) {
-        Vector* face_normals = memory_.scratch<Vector>(shape_.face_count);
+    void make() {
+        pk_mesh* mesh = memory_.keep<pk_mesh>(1);
+        attributes_ = memory_.keep<pk_attribute>(max_attributes);
+        if (memory_.failed()) return;
+        reserve_vertices(fans_.vertex_count());
+        if (takes_shape_normals && has_normals_) places_ = gather_places(memory_, shape_);
+        if constexpr (mixed) {
+            make_primitives(*mesh, memory_.scene->material_count);
+        } else {
+            pk_primitive* primitive = memory_.keep<pk_primitive>(1);
+            const Face& face = shape_.faces[0];
+            make_primitive(face.material, {shape_.face_count, shape_.corner_count, face.size}, *primitive);
+            mesh->primitives = primitive;
+            mesh->primitive_count = 1;
+        }
+        loaded_.mesh = mesh;
+        loaded_.vertex_count = vertex_count_;
+        if (may_move || !takes_shape_normals) loaded_.vertices = out_;
+        if (skinned()) loaded_.joint_count = shape_.layout.joint_count();
+        if (!takes_shape_normals && has_normals_ && !memory_.failed())
+            rebuild_normals(loaded_, out_.positions, out_.normals);
+    }
+
+private:
+    static constexpr uint32_t max_attributes = 6;
+    static constexpr bool mixed = may_meet<Case::mixed_faces>, splits = may_meet<Case::split_vertices>;
+    static constexpr bool may_move = built<RecipeStage::vertex_animation> || built<RecipeStage::cloth>;
+    static constexpr bool traces_vertices = splits || built<RecipeStage::cloth>;
+
+    // Then rebuild_normals would add up the same faces in the same order, and its code is not needed. The places
+    // fit in the memory that the fans would have had, unless few vertices are shared.
+    static constexpr bool takes_shape_normals = !mixed && !traces_vertices && !may_move && !may_meet<Case::loose_faces>;
+
+    struct Size {
+        uint32_t faces, corners;
+        uint32_t each;  // corners of a face, or 0 if they differ
+    };
+    struct Numbers {
+        uint32_t equal, smooth;  // 1 + the mesh's first vertex in the fans of this number
+    };
+
+    bool skinned() const { return shape_.layout.joint_count() != 0; }
+
+    // Describes an array of four-byte values, and reserves it.
+    static void* reserve_attribute(Memory& memory, pk_attribute& attribute, pk_semantic semantic, uint32_t width,
+                                   uint32_t count) {
+        void* values = memory.keep<uint32_t>(width * count);
+        attribute.values = values;
+        attribute.name = "";
+        attribute.semantic = semantic;
+        attribute.width = width;
+        attribute.target = -1;
+        return values;
+    }
+
+    void reserve_vertices(uint32_t count) {
+        out_.positions = next_attribute<float>(PK_POSITION, 3, count);
+        if (has_normals_) out_.normals = next_attribute<float>(PK_NORMAL, 3, count);
+        if (shape_.layout.textured()) out_.uvs = next_attribute<float>(PK_UV, 2, count);
+        if (shape_.layout.colored()) out_.colors = next_attribute<float>(PK_COLOR, 3, count);
+        if (skinned()) {
+            attributes_[attribute_count_].type = PK_UINT32;
+            out_.joints = next_attribute<uint32_t>(PK_JOINTS, link_count, count);
+            out_.weights = next_attribute<float>(PK_WEIGHTS, link_count, count);
+        }
+        if (!traces_vertices) return;
+        const bool moves = may_move && loaded_.kind != PK_STILL_MESH;
+        out_.sources = moves ? memory_.keep<uint32_t>(2 * count) : memory_.scratch<uint32_t>(2 * count);
+        if (!memory_.failed()) out_.leaders = out_.sources + count;
+    }
+
+    template <class T>
+    PK_RESOLVED T* next_attribute(pk_semantic semantic, uint32_t width, uint32_t count) {
+        return static_cast<T*>(reserve_attribute(memory_, attributes_[attribute_count_++], semantic, width, count));
+    }
+
+    uint32_t vertex_of(uint32_t corner) {
+        uint32_t& number = numbers_[fans_.equal(corner)].equal;
+        if (!number) {
+            number = ++vertex_count_;
+            fill_vertex(number - 1, corner);
+        }
+        return number - 1;
+    }
+
+    void fill_vertex(uint32_t vertex, uint32_t corner) const {
+        const uint32_t source = shape_.from(corner);
+        if (traces_vertices) out_.sources[vertex] = source;
+        if (splits) {
+            uint32_t& leader = numbers_[fans_.smooth(corner)].smooth;
+            if (!leader) leader = vertex + 1;
+            out_.leaders[vertex] = leader - 1;
+        }
+        store(shape_.position(source), out_.positions + 3 * vertex);
+        if (takes_shape_normals && has_normals_) store(normal_from(places_[source].normal), out_.normals + 3 * vertex);
+        if (shape_.layout.colored()) {
+            store(most(least(each(1), float3_at(shape_.color(source))), each(0)), out_.colors + 3 * vertex);
+        }
+        if (shape_.layout.textured()) {
+            out_.uvs[2 * vertex] = shape_.uvs[corner].u;
+            out_.uvs[2 * vertex + 1] = shape_.uvs[corner].v;
+        }
+        if (skinned()) {
+            strongest_links(shape_, source, out_.joints + link_count * vertex, out_.weights + link_count * vertex);
+        }
+    }
+
+    void make_primitives(pk_mesh& mesh, uint32_t material_count) {
         Size* sizes = memory_.scratch<Size>(material_count + 1);  // the first is for faces without a material
         uint32_t primitive_count = 0;
         for (uint32_t index = 0; index < shape_.face_count && !memory_.failed(); index++) {
@@ -31,130 +196,60 @@ public:
             primitive_count += size.faces == 0;
             size = {size.faces + 1, size.corners + face.size,
                     size.faces == 0 || size.each == face.size ? face.size : 0};
-            if (has_normals_) face_normals[index] = unit(area_normal(shape_, index));
         }
-        pk_mesh* mesh = memory_.keep<pk_mesh>(1);
         pk_primitive* primitives = memory_.keep<pk_primitive>(primitive_count);
-        if (memory_.failed()) return;
-        reserve_vertices(unite_corners(face_normals));
-        mesh->primitives = primitives;
-        for (uint32_t i = 0; i <= material_count; i++) {
-            if (sizes[i].faces) make_primitive(int32_t(i) - 1, sizes[i], primitives[mesh->primitive_count++]);
+        mesh.primitives = primitives;
+        for (uint32_t i = 0; i <= material_count && !memory_.failed(); i++) {
+            if (sizes[i].faces) make_primitive(int32_t(i) - 1, sizes[i], primitives[mesh.primitive_count++]);
         }
-        loaded_.mesh = mesh;
-        loaded_.joint_count = shape_.layout.joint_count();
-        if (has_normals_ && !memory_.failed()) rebuild_normals(loaded_, out().positions, out().normals);
     }
 
-private:
-    static constexpr float cosine_slack = 1e-5f;  // so that rounding does not decide about an edge at the very angle
-    static constexpr uint32_t max_attributes = 6;
-
-    struct Size {
-        uint32_t faces, corners;
-        uint32_t each;  // corners of a face, or 0 if they differ
-    };
-    struct Numbers {
-        uint32_t equal, smooth;  // 1 + the mesh's first vertex in the sets that this corner leads
-    };
-
-    Vertices& out() const { return loaded_.vertices; }
-    bool skinned() const { return built<RecipeStage::skinning> && shape_.layout.joint_count(); }
-
-    // Corners on both sides of an edge share a normal unless it is a crease, and a vertex if all else is equal too.
-    // Returns how many vertices that makes.
-    uint32_t unite_corners(const Vector* face_normals) const {
-        for (uint32_t corner = 0; corner < shape_.corner_count; corner++) {
-            if (shape_.on_border(corner)) continue;
-            const uint32_t other = shape_.next(shape_.corners[corner].twin);
-            const uint32_t face = shape_.corners[corner].face, other_face = shape_.corners[other].face;
-            if (dot(face_normals[face], face_normals[other_face]) < least_cosine_) continue;
-            smooth_.unite(corner, other);
-            const Uv uv = shape_.uv(corner), other_uv = shape_.uv(other);
-            const bool same_material = shape_.faces[face].material == shape_.faces[other_face].material;
-            if (same_material && uv.u == other_uv.u && uv.v == other_uv.v) equal_.unite(corner, other);
-        }
-        uint32_t count = 0;
-        for (uint32_t corner = 0; corner < shape_.corner_count; corner++) count += equal_.leader(corner) == corner;
-        return count;
-    }
-
-    void reserve_vertices(uint32_t count) const {
-        const auto floats = [&](bool wanted, uint32_t width) {
-            return wanted ? memory_.keep<float>(count * width) : nullptr;
-        };
-        out().positions = floats(true, 3);
-        out().normals = floats(has_normals_, 3);
-        out().uvs = floats(shape_.layout.textured, 2);
-        out().colors = floats(shape_.layout.colored(), 3);
-        out().weights = floats(skinned(), link_count);
-        out().joints = skinned() ? memory_.keep<uint32_t>(count * link_count) : nullptr;
-        const bool moves = loaded_.kind != PK_STILL_MESH;
-        out().sources = moves ? memory_.keep<uint32_t>(2 * count) : memory_.scratch<uint32_t>(2 * count);
-        if (!memory_.failed()) out().leaders = out().sources + count;
-    }
-
-    uint32_t vertex_of(uint32_t corner) const {
-        uint32_t &number = numbers_[equal_.leader(corner)].equal, &leader = numbers_[smooth_.leader(corner)].smooth;
-        if (number) return number - 1;
-        const uint32_t vertex = loaded_.vertex_count++, source = shape_.from(corner);
-        number = vertex + 1;
-        if (!leader) leader = number;
-        out().sources[vertex] = source;
-        out().leaders[vertex] = leader - 1;
-        store(shape_.position(source), out().positions + 3 * vertex);
-        if (out().uvs) out().uvs[2 * vertex] = shape_.uvs[corner].u, out().uvs[2 * vertex + 1] = shape_.uvs[corner].v;
-        if (out().colors) {
-            for (uint32_t i = 0; i < 3; i++)
-                out().colors[3 * vertex + i] = saturate(shape_.row(source)[Layout::first_color + i]);
-        }
-        if (skinned()) {
-            strongest_links(shape_, source, out().joints + link_count * vertex, out().weights + link_count * vertex);
-        }
-        return vertex;
-    }
-
-    void make_primitive(int32_t material, const Size& size, pk_primitive& primitive) const {
+    void make_primitive(int32_t material, const Size& size, pk_primitive& primitive) {
+        const uint32_t first = vertex_count_;
         uint32_t* indices = memory_.keep<uint32_t>(size.corners);
-        uint32_t* face_sizes = size.each ? nullptr : memory_.keep<uint32_t>(size.faces);
-        pk_attribute* attributes = memory_.keep<pk_attribute>(max_attributes);
+        uint32_t* face_sizes = mixed && !size.each ? memory_.keep<uint32_t>(size.faces) : nullptr;
+        primitive.attributes = first ? attributes_from(first) : attributes_;
         if (memory_.failed()) return;
-        primitive.attributes = attributes;
         primitive.indices = indices;
-        primitive.face_sizes = face_sizes;
+        if (face_sizes) primitive.face_sizes = face_sizes;
         primitive.group = primitive.extras = "";
+        primitive.attribute_count = attribute_count_;
+        primitive.index_count = size.corners;
+        primitive.face_count = size.faces;
         primitive.face_size = size.each;
         primitive.material = material;
-        const uint32_t first = loaded_.vertex_count;
-        for (const Face* face = shape_.faces; face < shape_.faces + shape_.face_count; face++) {
-            if (face->material != material) continue;
-            if (face_sizes) face_sizes[primitive.face_count] = face->size;
-            primitive.face_count++;
-            for (uint32_t i = 0; i < face->size; i++)
-                indices[primitive.index_count++] = vertex_of(face->first + i) - first;
+        for (uint32_t corner = 0; corner < shape_.corner_count;) {
+            const Face& face = shape_.faces[shape_.corners[corner].face];
+            if (mixed && face.material != material) {
+                corner += face.size;
+                continue;
+            }
+            if (face_sizes && corner == face.first) *face_sizes++ = face.size;
+            *indices++ = vertex_of(corner++) - first;
         }
-        primitive.vertex_count = loaded_.vertex_count - first;
-        const auto add = [&](pk_semantic semantic, const void* values, uint32_t width) {
-            if (!values) return;
-            const uint8_t* start = static_cast<const uint8_t*>(values) + sizeof(float) * first * width;
-            const pk_type type = semantic == PK_JOINTS ? PK_UINT32 : PK_FLOAT;
-            attributes[primitive.attribute_count++] = {start, "", semantic, type, width, 0, -1};
-        };
-        add(PK_POSITION, out().positions, 3);
-        add(PK_NORMAL, out().normals, 3);
-        add(PK_UV, out().uvs, 2);
-        add(PK_COLOR, out().colors, 3);
-        add(PK_JOINTS, out().joints, link_count);
-        add(PK_WEIGHTS, out().weights, link_count);
+        primitive.vertex_count = vertex_count_ - first;
+    }
+
+    const pk_attribute* attributes_from(uint32_t first_vertex) const {
+        pk_attribute* attributes = memory_.keep<pk_attribute>(max_attributes);
+        for (uint32_t i = 0; i < attribute_count_ && !memory_.failed(); i++) {
+            attributes[i] = attributes_[i];
+            attributes[i].values =
+                static_cast<const uint32_t*>(attributes[i].values) + first_vertex * attributes[i].width;
+        }
+        return attributes;
     }
 
     Memory& memory_;
     const Shape& shape_;
     Loaded& loaded_;
-    Sets smooth_, equal_;
+    Fans fans_;
     Numbers* numbers_;
     bool has_normals_;
-    float least_cosine_;  // between the normals of faces that meet smoothly
+    const VertexPlace* places_ = nullptr;
+    Vertices out_ = {};
+    pk_attribute* attributes_ = nullptr;  // of all the vertices, and so of the first primitive
+    uint32_t attribute_count_ = 0, vertex_count_ = 0;
 };
 
 }  // namespace pk::recipe

@@ -14,13 +14,8 @@ constexpr uint32_t max_rays = 1024;
 constexpr uint32_t usual_tests_per_ray = 64, max_tests_per_ray = 1024;
 
 struct Triangle {
-    Vector corners[3];
-
-    float centre_sum(uint32_t axis) const {
-        float sum[3];
-        store(corners[0] + corners[1] + corners[2], sum);
-        return sum[axis];
-    }
+    uint32_t vertices[3];
+    uint32_t padding;  // so that one instruction moves it
 };
 
 struct BoxNode {
@@ -39,169 +34,190 @@ struct BoxTree {
 };
 
 // Moves the triangles on the low side of the middle of the box's longest axis to the front, and counts them.
-inline uint32_t split_triangles(Triangle* triangles, const BoxNode& node) {
-    const Bounds& box = node.box;
-    uint32_t axis = 0, low_count = 0;
-    for (uint32_t other = 1; other < 3; other++) {
-        if (box.high[other] - box.low[other] > box.high[axis] - box.low[axis]) axis = other;
-    }
+inline uint32_t split_triangles(const Shape& shape, Triangle* triangles, const BoxNode& node) {
+    const Float3 size = node.box.high - node.box.low, middle_sum = (node.box.low + node.box.high) * 1.5f;
+    uint32_t axis = size[1] > size[0], low_count = 0;
+    if (size[2] > size[axis]) axis = 2;
     for (uint32_t i = 0; i < node.count; i++) {
         const Triangle triangle = triangles[i];
-        if (triangle.centre_sum(axis) >= (box.low[axis] + box.high[axis]) * 1.5f) continue;
+        float sum = 0;
+        for (const uint32_t vertex : triangle.vertices) sum += shape.row(vertex)[axis];
+        if (sum >= middle_sum[axis]) continue;
         triangles[i] = triangles[low_count];
         triangles[low_count++] = triangle;
     }
-    const bool useful = low_count > 0 && low_count < node.count && node.depth < BoxTree::halving_depth;
-    return useful ? low_count : node.count / 2;
+    return low_count;
 }
 
 inline BoxTree build_tree(Memory& memory, const Shape& shape) {
     const uint32_t count = shape.corner_count - 2 * shape.face_count;
-    const BoxTree tree = {memory.scratch<Triangle>(count), memory.scratch<BoxNode>(2 * count + 1)};
+    const BoxTree tree = {memory.scratch<Triangle>(count), memory.scratch<BoxNode>(2 * count)};
+    leave_room_for_old_decoders(memory, 4 * size_t(count) + 40);
     if (memory.failed()) return {};
-    for (uint32_t corner = 0, made = 0; corner < shape.corner_count; corner++) {
+    Triangle* made = tree.triangles;
+    for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
         const uint32_t first = shape.faces[shape.corners[corner].face].first;
-        if (corner < first + 2) continue;
-        tree.triangles[made++] = {{shape.position(shape.from(first)), shape.position(shape.from(corner - 1)),
-                                   shape.position(shape.from(corner))}};
+        if (corner >= first + 2) *made++ = {{shape.from(first), shape.from(corner - 1), shape.from(corner)}};
     }
     tree.nodes[0].count = count;
-    for (uint32_t index = 0, node_count = 1; index < node_count; index++) {
-        BoxNode& node = tree.nodes[index];
-        node.box = {};
-        for (uint32_t i = 0; i < 3 * node.count; i++)
-            node.box.add(&tree.triangles[node.first + i / 3].corners[i % 3].x);
-        if (node.count <= BoxTree::leaf_size) continue;
-        const uint32_t low_count = split_triangles(tree.triangles + node.first, node);
-        tree.nodes[node_count] = {{}, node.first, low_count, node.depth + 1};
-        tree.nodes[node_count + 1] = {{}, node.first + low_count, node.count - low_count, node.depth + 1};
-        node.first = node_count;
-        node.count = 0;
+    uint32_t node_count = 1;
+    for (BoxNode* node = tree.nodes; node->count; node++) {
+        Triangle* triangles = tree.triangles + node->first;
+        Bounds box = no_bounds();
+        for (uint32_t i = 0; i < node->count; i++) {
+            for (const uint32_t vertex : triangles[i].vertices) box.add(shape.position(vertex));
+        }
+        node->box = box;
+        if (node->count <= BoxTree::leaf_size) continue;
+        uint32_t low_count = split_triangles(shape, triangles, *node);
+        const bool is_deep = meets<Case::tangles>(memory, node->depth >= BoxTree::halving_depth);
+        if (is_deep || low_count == 0 || low_count == node->count) low_count = node->count / 2;
+        BoxNode &low = tree.nodes[node_count], &high = (&low)[1];
+        low.first = node->first, low.count = low_count;
+        high.first = node->first + low_count, high.count = node->count - low_count;
+        if (may_meet<Case::tangles>) low.depth = high.depth = node->depth + 1;
+        node->first = node_count, node->count = 0;
         node_count += 2;
     }
     return tree;
 }
 
-// The rays of one vertex. `lists` has them all, then those that entered each box on the way down to the current one.
+// The rays of one vertex. Those that entered each box on the way down to the current one are at the front of `order_`.
 class RayFan {
 public:
     RayFan(Memory& memory, uint32_t count, float reach)
-        : rays_(memory.scratch<Ray>(count)),
-          lists_(memory.scratch<uint32_t>(count * (BoxTree::max_depth + 2))),
+        : memory_(memory),
+          rays_(memory.scratch<Ray>(count)),
+          order_(memory.scratch<RayLink>(count)),
           count_(count),
           reach_(reach) {
         constexpr float golden_turn = 0.381966011f;
+        leave_room_for_old_decoders(memory, 216 * size_t(count));
         for (uint32_t i = 0; i < count && !memory.failed(); i++) {
             // A sunflower's spiral on the disc, lifted to the hemisphere, is denser where light counts more.
             const float square = (real(i) + 0.5f) / real(count), radius = square_root(square);
-            rays_[i].local = {radius * cosine_of_turns(real(i) * golden_turn),
-                              radius * sine_of_turns(real(i) * golden_turn), square_root(1 - square)};
-            lists_[i] = i;
+            Ray& ray = *(order_[i].ray = &rays_[i]);
+            ray.local[0] = radius * cosine_of_turns(real(i) * golden_turn);
+            ray.local[1] = radius * sine_of_turns(real(i) * golden_turn);
+            ray.local[2] = square_root(1 - square);
         }
     }
 
     // The share of rays that hit nothing. `spin` turns them about the normal, so that neighbours show no bands.
-    float open_share(const BoxTree& tree, const Vector& origin, const Vector& normal, float spin) {
-        aim(origin, normal, spin);
-        struct Visit {
-            uint32_t node;
-            RayList rays;
-        } stack[BoxTree::max_depth + 2];
-        stack[0] = {0, {lists_, lists_ + count_}};
-        for (uint32_t depth = 1, tests = 0; depth && tests < count_ * max_tests_per_ray;) {
-            const Visit visit = stack[--depth];
-            const BoxNode& node = tree.nodes[visit.node];
-            const RayList entering = enter(node.box, visit.rays);
-            tests += uint32_t(visit.rays.end - visit.rays.first);
-            if (entering.first == entering.end) continue;
-            for (uint32_t i = 0; i < node.count; i++) block(tree.triangles[node.first + i], entering);
-            if (node.count) continue;
-            for (uint32_t child = 0; child < 2; child++) stack[depth++] = {node.first + child, entering};
+    float open_share(const Shape& shape, const BoxTree& tree, Float3 origin, Float3 normal, float spin) const {
+        aim(normal, spin);
+        const BoxNode* nodes[BoxTree::max_depth + 2];  // a stack of those that are yet to be visited
+        uint32_t ray_counts[BoxTree::max_depth + 2];
+        nodes[0] = tree.nodes, ray_counts[0] = count_;
+        uint32_t open = meets<Case::no_shadows>(memory_, !(reach_ > 0)) ? 0 : count_;
+        for (size_t depth = 1, tests = 0;
+             depth-- > 0 && !meets<Case::tangles>(memory_, tests >= count_ * max_tests_per_ray);) {
+            const BoxNode& node = *nodes[depth];
+            tests += ray_counts[depth];
+            const uint32_t entering = enter(node.box.low - origin, node.box.high - origin, normal, ray_counts[depth]);
+            if (entering == 0) continue;
+            if (node.count == 0) {
+                nodes[depth] = tree.nodes + node.first, nodes[depth + 1] = nodes[depth] + 1;
+                ray_counts[depth] = ray_counts[depth + 1] = entering;
+                depth += 2;
+            }
+            for (uint32_t i = 0; i < node.count; i++) {
+                open -= block(shape, tree.triangles[node.first + i], origin, normal, entering);
+            }
         }
-        uint32_t open = 0;
-        for (uint32_t i = 0; i < count_; i++) open += rays_[i].reach > 0;
         return real(open) / real(count_);
     }
 
 private:
     struct Ray {
-        Vector local, direction, inverse;
+        StoredFloat3 direction, inverse;
+        float local[3];
         float reach;  // negative once it is blocked
     };
-    struct RayList {
-        uint32_t *first, *end;
+
+    struct RayLink {
+        Ray* ray;
     };
 
-    void aim(Vector origin, Vector normal, float spin) {
+    void aim(Float3 normal, float spin) const {
         constexpr float no_zero = 1e-20f;
-        origin_ = origin;
-        normal_ = normal;
-        const Vector first = perpendicular(normal);
-        const Vector x = first * cosine_of_turns(spin) + cross(normal, first) * sine_of_turns(spin),
+        const Float3 first = perpendicular(normal);
+        const Float3 x = first * cosine_of_turns(spin) + cross(normal, first) * sine_of_turns(spin),
                      y = cross(normal, x);
-        for (Ray* ray = rays_; ray < rays_ + count_; ray++) {
-            const Vector to = ray->direction = x * ray->local.x + y * ray->local.y + normal * ray->local.z;
-            ray->inverse = {1 / (to.x + no_zero), 1 / (to.y + no_zero), 1 / (to.z + no_zero)};
+        for (Ray* ray = rays_; ray != rays_ + count_; ray++) {
+            const Float3 direction = x * ray->local[0] + y * ray->local[1] + normal * ray->local[2];
+            ray->direction = direction;
+            ray->inverse = 1 / (direction + no_zero);
             ray->reach = reach_;
         }
     }
 
-    RayList enter(const Bounds& box, RayList rays) const {
-        const Vector low = vector_at(box.low) - origin_, high = vector_at(box.high) - origin_;
-        const float top = most(low.x * normal_.x, high.x * normal_.x) + most(low.y * normal_.y, high.y * normal_.y) +
-                          most(low.z * normal_.z, high.z * normal_.z);
-        if (top <= 0) return {};
-        if (most(most(low.x, low.y), low.z) <= 0 && least(least(high.x, high.y), high.z) >= 0) return rays;
-        RayList entering = {rays.end, rays.end};
-        for (; rays.first < rays.end; rays.first++) {
-            const Ray* ray = &rays_[*rays.first];
-            const Vector a = {low.x * ray->inverse.x, low.y * ray->inverse.y, low.z * ray->inverse.z};
-            const Vector b = {high.x * ray->inverse.x, high.y * ray->inverse.y, high.z * ray->inverse.z};
-            const float in = most(most(least(a.x, b.x), least(a.y, b.y)), least(a.z, b.z));
-            const float out = least(least(most(a.x, b.x), most(a.y, b.y)), least(most(a.z, b.z), ray->reach));
-            *entering.end = *rays.first;
-            entering.end += (in <= out) & (out >= 0);
+    // Of the first `count` rays, moves those that enter a box to the front, and counts them.
+    uint32_t enter(Float3 low, Float3 high, Float3 normal, uint32_t count) const {
+        if (sum_of(most(low * normal, high * normal)) <= 0) return 0;
+        if (most_of(most(low, 0 - high)) <= 0) return count;
+        uint32_t entering = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            Ray* ray = order_[i].ray;
+            const Float3 a = low * ray->inverse, b = high * ray->inverse;
+            order_[i] = order_[entering];
+            order_[entering].ray = ray;
+            entering += most_of(most(least(a, b), each(0))) <= least(least_of(most(a, b)), ray->reach);
         }
         return entering;
     }
 
-    // A ray hits if it is inside the three planes through the origin and an edge.
-    void block(const Triangle& triangle, RayList rays) const {
-        const Vector a = triangle.corners[0] - origin_, b = triangle.corners[1] - origin_,
-                     c = triangle.corners[2] - origin_;
-        if (most(most(dot(a, normal_), dot(b, normal_)), dot(c, normal_)) <= 0) return;
-        const float volume = dot(a, cross(b, c)), sign = volume < 0 ? -1.0f : 1.0f;
-        const Vector ab = cross(a, b) * sign, bc = cross(b, c) * sign, ca = cross(c, a) * sign;
-        for (; rays.first < rays.end; rays.first++) {
-            Ray& ray = rays_[*rays.first];
-            const float u = dot(ab, ray.direction), v = dot(bc, ray.direction), w = dot(ca, ray.direction);
-            if (least(least(u, v), w) >= 0 && volume * sign < (u + v + w) * reach_) ray.reach = -1;
+    // How many more of the first `count` rays a triangle blocks. A ray hits if it is inside the three planes through
+    // the origin and an edge.
+    uint32_t block(const Shape& shape, const Triangle& triangle, Float3 origin, Float3 normal, uint32_t count) const {
+        Float3 spokes[4], planes[3];
+        bool is_above = false;
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
+            spokes[i] = shape.position(triangle.vertices[i]) - origin;
+            is_above |= dot(spokes[i], normal) > 0;
         }
+        if (!is_above) return 0;
+        spokes[3] = spokes[0];
+        PK_UNROLLED for (uint32_t i = 0; i < 3; i++) planes[i] = cross(spokes[i], spokes[i + 1]);
+        const float volume = dot(spokes[0], planes[1]), sign = volume < 0 ? -1.0f : 1.0f;
+        uint32_t blocked = 0;
+        for (uint32_t index = 0; index < count; index++) {
+            Ray& ray = *order_[index].ray;
+            float sum = 0;
+            bool is_inside = true;
+            PK_UNROLLED for (const Float3& plane : planes) {
+                const float side = dot(plane, ray.direction) * sign;
+                is_inside &= side >= 0;
+                sum += side;
+            }
+            if (is_inside && volume * sign < sum * ray.reach) ray.reach = -1, blocked++;
+        }
+        return blocked;
     }
 
+    Memory& memory_;
     Ray* rays_;
-    uint32_t* lists_;
+    RayLink* order_;
     uint32_t count_;
     float reach_;
-    Vector origin_ = {}, normal_ = {};
 };
 
 // Darkens each vertex by the share of its rays that are blocked within `reach`; 0 means at any distance.
 inline void occlude(Memory& memory, const Shape& shape, uint32_t ray_count, float reach) {
     constexpr float lift_share = 1.0f / 8192;  // of the diagonal: keeps a vertex's own faces out of its rays
     if (!memory.require(shape.layout.colored() && ray_count - 1 < max_rays)) return;
-    if (shape.corner_count == 2 * shape.face_count) return;
+    if (meets<Case::no_shadows>(memory, shape.corner_count == 2 * shape.face_count)) return;
     const VertexPlaces places(memory, shape);
     const BoxTree tree = build_tree(memory, shape);
-    const float diagonal = diagonal_of(shape);
-    RayFan fan(memory, ray_count, reach > 0 ? reach : 2 * diagonal);
+    if (memory.failed()) return;
+    const float diagonal = may_meet<Case::unused_points> ? diagonal_of(shape) : tree.nodes[0].box.diagonal();
+    const RayFan fan(memory, ray_count, reach > 0 ? reach : 2 * diagonal);
     if (memory.failed()) return;
     for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
-        const Vector normal = unit_or(places.normal(vertex), {0, 1, 0});
-        const Vector origin = shape.position(vertex) + normal * (diagonal * lift_share);
-        const float open = fan.open_share(tree, origin, normal, real(hash(0, vertex) >> 24) / 256);
-        float* color = shape.row(vertex) + Layout::first_color;
-        store(vector_at(color) * open, color);
+        const Float3 normal = unit_or_up(places.normal(vertex));
+        const Float3 origin = shape.position(vertex) + normal * (diagonal * lift_share);
+        const float open = fan.open_share(shape, tree, origin, normal, real(hash(0, vertex) >> 24) / 256);
+        store(float3_at(shape.color(vertex)) * open, shape.color(vertex));
     }
 }
 

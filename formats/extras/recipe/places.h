@@ -5,51 +5,69 @@
 
 namespace pk::recipe {
 
+// What a vertex has from the faces around it.
+struct VertexPlace {
+    float normal[3];  // the sum of their area normals
+    Uv uv;
+    bool cap;
+};
+
+// In scratch memory.
+inline const VertexPlace* gather_places(Memory& memory, const Shape& shape) {
+    VertexPlace* places = memory.scratch<VertexPlace>(shape.vertex_count);
+    Float3 normal = {};
+    for (uint32_t corner = 0; corner < shape.corner_count && !memory.failed(); corner++) {
+        const Face& face = shape.faces[shape.corners[corner].face];
+        if (corner == face.first) normal = shape.area_normal(face);
+        VertexPlace& place = places[shape.from(corner)];
+        add_to(place.normal, normal);
+        if (may_meet<Case::uvs>) place.uv = shape.uv(corner);
+        if (has_caps) place.cap |= face.cap;
+    }
+    return places;
+}
+
 // Holds the normals and UVs that the vertices had when it was made, in scratch memory that lasts as long as it does.
 class VertexPlaces {
 public:
     VertexPlaces(Memory& memory, const Shape& shape)
-        : temporary_(memory), shape_(shape), places_(memory.scratch<Place>(shape.vertex_count)) {
-        if (memory.failed()) return;
-        Vector normal = {};
-        for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
-            const uint32_t face = shape.corners[corner].face;
-            if (corner == shape.faces[face].first) normal = area_normal(shape, face);
-            Place& place = places_[shape.from(corner)];
-            place = {place.normal + normal, shape.uv(corner), place.cap || shape.faces[face].cap};
-        }
+        : memory_(memory),
+          temporary_(memory),
+          shape_(shape),
+          places_(are_read ? gather_places(memory, shape) : nullptr) {}
+
+    // For an operator's own use.
+    Float3 normal(uint32_t vertex) const {
+        meets<Case::vertex_normals>(memory_, true);
+        return unit_normal(vertex);
     }
 
-    Vector normal(uint32_t vertex) const { return unit(places_[vertex].normal); }
-
     Inputs inputs(uint32_t vertex) const {
-        Inputs inputs = {shape_.position(vertex),  normal(vertex), places_[vertex].uv, 0, real(vertex), {},
-                         real(places_[vertex].cap)};
-        if (shape_.layout.colored()) inputs.color = vector_at(shape_.row(vertex) + Layout::first_color);
+        Inputs inputs = {shape_.position(vertex)};
+        if (may_meet<Case::vertex_normals>) inputs.normal = unit_normal(vertex);
+        if (may_meet<Case::uvs>) inputs.uv = places_[vertex].uv;
+        if (may_meet<Case::vertex_indices>) inputs.index = real(vertex);
+        if (may_meet<Case::vertex_colors> && shape_.layout.colored()) inputs.color = float3_at(shape_.color(vertex));
+        if (has_caps) inputs.cap = real(places_[vertex].cap);
         return inputs;
     }
 
-    Value evaluate_at(uint32_t vertex, const Formula& formula) const { return evaluate(formula, inputs(vertex)); }
-
 private:
-    struct Place {
-        Vector normal;
-        Uv uv;
-        bool cap;
-    };
+    static constexpr bool are_read = may_meet<Case::vertex_normals> || may_meet<Case::uvs> || has_caps;
 
+    Float3 unit_normal(uint32_t vertex) const { return unit(float3_at(places_[vertex].normal)); }
+
+    Memory& memory_;
     Temporary temporary_;
     const Shape& shape_;
-    Place* places_;
+    const VertexPlace* places_;
 };
 
 // At the face's centre.
 inline Inputs face_inputs(const Shape& shape, uint32_t index) {
     const Face& face = shape.faces[index];
-    Inputs inputs = {.normal = unit(area_normal(shape, index)),
-                     .uv = mean_uv(shape, face),
-                     .index = real(index),
-                     .cap = real(face.cap)};
+    Inputs inputs = {.normal = unit(shape.area_normal(face)), .index = real(index), .cap = real(face.cap)};
+    if (may_meet<Case::uvs>) inputs.uv = mean_uv(shape, face);
     for (uint32_t corner = face.first; corner < face.first + face.size; corner++)
         inputs.position = inputs.position + shape.position(shape.from(corner));
     inputs.position = inputs.position * (1 / real(face.size));
@@ -58,7 +76,7 @@ inline Inputs face_inputs(const Shape& shape, uint32_t index) {
 
 // A command's selection. The empty formula, which costs least, selects everything.
 inline float selection_at(const Formula& selection, const Inputs& inputs) {
-    return selection.length ? saturate(evaluate(selection, inputs).lanes[0]) : 1;
+    return selection.length ? saturate(number_at(selection, inputs)) : 1;
 }
 
 inline bool selects_face(const Formula& selection, const Shape& shape, uint32_t face) {

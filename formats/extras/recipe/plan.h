@@ -32,7 +32,7 @@ class Plan {
 public:
     // `sizes` has room for one number for each command.
     Plan(const Layout& layout, uint32_t material_count, float* sizes)
-        : width_(amount(layout.width)), material_count_(amount(material_count)), sizes_(sizes) {}
+        : width_(amount(layout.width())), material_count_(amount(material_count)), sizes_(sizes) {}
 
     const Cost& cost() const { return cost_; }
 

@@ -2,12 +2,20 @@
 #pragma once
 
 #include "formats/codec/recipe/program.h"
+#include "formats/extras/face_normals.h"
 #include "formats/extras/recipe/evaluate.h"
 #include "formats/runtime/reader.h"
 
 namespace pk::recipe {
 
 constexpr uint32_t absent = ~0u;
+constexpr bool has_caps = built<RecipeStage::extrude>;
+
+// False in a build without the verb's stage, so that its operator vanishes.
+template <Verb verb>
+PK_RESOLVED bool is(Verb other) {
+    return built<RecipeStage(signature_of(verb).stage)> && other == verb;
+}
 
 // A corner also stands for the edge from it to the next corner of its face.
 struct Corner {
@@ -24,14 +32,24 @@ struct Face {
 
 // A vertex is a row of floats: its position, then its colour if the program has colours, then a weight for each joint.
 // Blending whole rows carries everything along.
-struct Layout {
-    static constexpr uint32_t first_color = 3;
+class Layout {
+public:
+    static constexpr uint32_t first_color = 3, after_color = 6;
 
-    uint32_t first_weight, width;
-    bool textured;
+    Layout() = default;
+    constexpr Layout(bool colored, uint32_t joint_count, bool textured)
+        : joint_count_(joint_count), colored_(colored), textured_(textured) {}
 
-    bool colored() const { return first_weight > first_color; }
-    uint32_t joint_count() const { return width - first_weight; }
+    // Each is a constant in a build that meets only one answer.
+    constexpr bool colored() const { return may_meet<Case::colors> && (!may_meet<Case::no_colors> || colored_); }
+    constexpr bool textured() const { return may_meet<Case::uvs> && textured_; }
+    constexpr uint32_t joint_count() const { return built<RecipeStage::skinning> ? joint_count_ : 0; }
+    constexpr uint32_t first_weight() const { return colored() ? after_color : first_color; }
+    constexpr uint32_t width() const { return first_weight() + joint_count(); }
+
+private:
+    uint32_t joint_count_;
+    bool colored_, textured_;
 };
 
 struct Shape {
@@ -42,10 +60,11 @@ struct Shape {
     Corner* corners;
     Uv* uvs;  // for each corner, if the layout is textured
 
-    float* row(uint32_t vertex) const { return rows + vertex * layout.width; }
-    Vector position(uint32_t vertex) const { return vector_at(row(vertex)); }
-    void place(uint32_t vertex, const Vector& position) const { store(tame(position), row(vertex)); }
-    Uv uv(uint32_t corner) const { return layout.textured ? uvs[corner] : Uv{}; }
+    float* row(uint32_t vertex) const { return rows + vertex * layout.width(); }
+    float* color(uint32_t vertex) const { return row(vertex) + Layout::first_color; }
+    Float3 position(uint32_t vertex) const { return float3_at(row(vertex)); }
+    void place(uint32_t vertex, Float3 position) const { store(tame(position), row(vertex)); }
+    Uv uv(uint32_t corner) const { return layout.textured() ? uvs[corner] : Uv{}; }
 
     uint32_t next(uint32_t corner) const {
         const Face& face = faces[corners[corner].face];
@@ -60,22 +79,29 @@ struct Shape {
     uint32_t& twin(uint32_t corner) const { return corners[corner].twin; }
     bool on_border(uint32_t corner) const { return corners[corner].twin == absent; }
 
+    Float3 area_normal(const Face& face) const {
+        return float3::area_normal(face.size, [&](uint32_t i) { return position(from(face.first + i)); });
+    }
+
     // These three add within what was reserved.
     uint32_t add_vertex(const float* source) {
-        for (uint32_t i = 0; i < layout.width; i++) row(vertex_count)[i] = source[i];
+        for (uint32_t i = 0; i < layout.width(); i++) row(vertex_count)[i] = source[i];
         return vertex_count++;
     }
     void add_face(int32_t material, bool cap = false) { faces[face_count++] = {corner_count, 0, material, cap, false}; }
     void add_corner(uint32_t vertex, Uv corner_uv, uint32_t twin = absent) {
-        if (layout.textured) uvs[corner_count] = corner_uv;
+        if (layout.textured()) uvs[corner_count] = corner_uv;
         corners[corner_count++] = {vertex, face_count - 1, twin};
         faces[face_count - 1].size++;
     }
 
     // A white one that no joint moves.
-    uint32_t add_vertex(const Vector& position) {
-        place(vertex_count, position);
-        if (layout.colored()) store(Vector{1, 1, 1}, row(vertex_count) + Layout::first_color);
+    void start_vertex(uint32_t vertex, Float3 position) const {
+        place(vertex, position);
+        if (layout.colored()) store(each(1), color(vertex));
+    }
+    uint32_t add_vertex(Float3 position) {
+        start_vertex(vertex_count, position);
         return vertex_count++;
     }
 };
@@ -83,6 +109,14 @@ struct Shape {
 // Operators take their memory from the load, and report to it that a program is damaged. After a failure all memory is
 // null, so they test `failed()` between taking it and using it.
 using Memory = Reader;
+
+// The condition, for a case that only running a recipe can show. The tool hears of it, and where it heard nothing, this
+// is false at compile time.
+template <Case what>
+PK_RESOLVED bool meets(Memory& memory, bool condition) {
+    if (metered && condition) memory.note_recipe_case(uint32_t(what));
+    return may_meet<what> && condition;
+}
 
 // Gives back, at the end of a scope, the scratch memory that was taken within it.
 class Temporary {
@@ -97,13 +131,24 @@ private:
     Memory::Mark mark_;
 };
 
+// A file declares the memory that the tool's load took, and packer 0.1's operators take more than these. So that they
+// can still run a new file, the tool takes the difference too.
+inline void leave_room_for_old_decoders(Memory& memory, size_t bytes) {
+    if (metered) memory.scratch<uint8_t>(bytes);
+}
+
+// Gives a shape new arrays, with room for so many of each. It leaves the counts to the caller.
+inline void make_room(Memory& memory, Shape& shape, uint32_t vertices, uint32_t faces, uint32_t corners) {
+    shape.rows = memory.scratch<float>(vertices * shape.layout.width());
+    shape.faces = memory.scratch<Face>(faces);
+    shape.corners = memory.scratch<Corner>(corners);
+    if (shape.layout.textured()) shape.uvs = memory.scratch<Uv>(corners);
+}
+
 // An empty shape with room for so many of each.
 inline Shape reserve(Memory& memory, const Layout& layout, uint32_t vertices, uint32_t faces, uint32_t corners) {
     Shape shape = {layout};
-    shape.rows = memory.scratch<float>(vertices * layout.width);
-    shape.faces = memory.scratch<Face>(faces);
-    shape.corners = memory.scratch<Corner>(corners);
-    shape.uvs = memory.scratch<Uv>(layout.textured ? corners : 0);
+    make_room(memory, shape, vertices, faces, corners);
     return shape;
 }
 
@@ -116,20 +161,8 @@ inline void add_scaled(float* sum, const float* values, float factor, uint32_t c
     for (uint32_t i = 0; i < count; i++) sum[i] += values[i] * factor;
 }
 
-inline float least(float a, float b) { return a < b ? a : b; }
-inline float most(float a, float b) { return a > b ? a : b; }
 inline float real(uint32_t count) { return float(int32_t(count)); }
-
-// At right angles to a face, and as long as twice its area.
-inline Vector area_normal(const Shape& shape, uint32_t face) {
-    const uint32_t first = shape.faces[face].first;
-    const Vector origin = shape.position(shape.from(first));
-    Vector sum = {};
-    for (uint32_t corner = first + 2; corner < first + shape.faces[face].size; corner++) {
-        sum = sum + cross(shape.position(shape.from(corner - 1)) - origin, shape.position(shape.from(corner)) - origin);
-    }
-    return sum;
-}
+inline Float3 unit_or_up(Float3 v) { return unit_or(v, Float3{0, 1, 0}); }
 
 inline Uv mean_uv(const Shape& shape, const Face& face) {
     Uv sum = {};
@@ -139,21 +172,17 @@ inline Uv mean_uv(const Shape& shape, const Face& face) {
 }
 
 struct Bounds {
-    float low[3] = {largest_number, largest_number, largest_number};
-    float high[3] = {-largest_number, -largest_number, -largest_number};
+    StoredFloat3 low, high;
 
-    void add(const float* point) {
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            low[axis] = least(point[axis], low[axis]);
-            high[axis] = most(point[axis], high[axis]);
-        }
-    }
-    float diagonal() const { return length(vector_at(high) - vector_at(low)); }
+    void add(Float3 point) { low = least(point, low), high = most(point, high); }
+    float diagonal() const { return length(high - low); }
 };
 
+inline Bounds no_bounds() { return {each(largest_number), each(-largest_number)}; }
+
 inline float diagonal_of(const Shape& shape) {
-    Bounds bounds;
-    for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) bounds.add(shape.row(vertex));
+    Bounds bounds = no_bounds();
+    for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) bounds.add(shape.position(vertex));
     return bounds.diagonal();
 }
 

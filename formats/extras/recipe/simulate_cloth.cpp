@@ -161,8 +161,8 @@ void tick(const Loaded& loaded, const ClothState& state, float share, const Vect
         Particle& particle = state.particles[i];
         if (cloth.anchors[i].pinned) continue;
         if ((ticks + i) % ticks_per_gust == 0) {
-            inputs.position = particle.position;
-            particle.wind = evaluate(loaded.ending->formulas[2], inputs).vector();
+            inputs.position = float3_of(particle.position);
+            particle.wind = vector_of(evaluate(loaded.ending->formulas[2], inputs).vector);
         }
         const bool its_turn = (ticks + i) % search_period == 0, had_turn = ticks >= search_period;
         if (cloth.obstacle_count && (its_turn || had_turn)) find_contact(cloth, state, particle, its_turn, ahead);
@@ -218,8 +218,9 @@ extern "C" pk_status pk_cloth_vertices(const pk_recipe* recipe, const void* stat
         const uint32_t source = loaded->vertices.sources[vertex];
         const Particle& particle = parts.particles[source];
         const bool pinned = loaded->cloth->anchors[source].pinned;
-        store(tame(pinned ? parts.carried[source].frame_end : lerp(particle.previous, particle.position, ahead)),
-              positions + 3 * vertex);
+        const Vector position =
+            pinned ? parts.carried[source].frame_end : lerp(particle.previous, particle.position, ahead);
+        store(tame(float3_of(position)), positions + 3 * vertex);
     }
     if (normals) rebuild_normals(*loaded, positions, normals);
     return PK_OK;

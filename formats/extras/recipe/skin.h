@@ -25,7 +25,7 @@ inline Skeleton find_bones(Memory& memory, const pk_scene& scene, const pk_skin&
     if (memory.failed()) return {};
     for (uint32_t joint = 0; joint < skin.joint_count; joint++) {
         const Affine inverse_bind = affine_at(skin.inverse_binds + 16 * joint);
-        skeleton.joints[joint] = tame(unmap_direction(inverse_bind, inverse_bind.origin * -1));
+        skeleton.joints[joint] = vector_of(tame(float3_of(unmap_direction(inverse_bind, inverse_bind.origin * -1))));
         owners[skin.joints[joint]] = 1 + joint;
     }
     for (uint32_t node = 0; node < scene.node_count; node++) {
@@ -70,17 +70,17 @@ inline void weigh_by_distance(const Skeleton& skeleton, const Vector& point, flo
 inline void skin_automatically(Memory& memory, const Shape& shape, const Skeleton& skeleton, uint32_t passes) {
     const Layout& layout = shape.layout;
     for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
-        weigh_by_distance(skeleton, shape.position(vertex), shape.row(vertex) + layout.first_weight,
+        weigh_by_distance(skeleton, vector_at(shape.row(vertex)), shape.row(vertex) + layout.first_weight(),
                           layout.joint_count());
     }
-    blur(memory, shape, layout.first_weight, layout.joint_count(), nullptr, passes);
+    blur(memory, shape, layout.first_weight(), layout.joint_count(), nullptr, passes);
 }
 
 constexpr uint32_t link_count = 4;
 
 // A vertex's four heaviest joints, heaviest first, with weights that sum to 1. A vertex with none follows joint 0.
 inline void strongest_links(const Shape& shape, uint32_t vertex, uint32_t* joints, float* weights) {
-    const float* all = shape.row(vertex) + shape.layout.first_weight;
+    const float* all = shape.row(vertex) + shape.layout.first_weight();
     for (uint32_t joint = 0; joint < shape.layout.joint_count(); joint++) {
         for (uint32_t link = link_count; link-- > 0 && all[joint] > weights[link];) {
             if (link + 1 < link_count) joints[link + 1] = joints[link], weights[link + 1] = weights[link];

@@ -21,96 +21,107 @@ struct VertexRule {
     float inner, border;
 };
 
-// The old vertices come first in the result, scaled by the share that they keep.
-inline void start_old_vertices(const Shape& shape, bool flat, VertexRule* rules, Shape& result) {
-    if (!flat) {
-        for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
-            rules[shape.from(corner)].valence++;
-            rules[shape.from(corner)].borders += shape.on_border(corner);
-        }
+// From the counts, sets the shares that the vertex takes, and returns the one that it keeps.
+inline float complete_rule(VertexRule& rule) {
+    if (rule.valence <= 1 || rule.borders > 1) return 1;
+    if (rule.borders == 1) {
+        rule.border = 0.125f;
+        return 0.75f;
     }
-    for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
-        VertexRule& rule = rules[vertex];
-        float kept = 1;
-        if (rule.valence > 1 && rule.borders == 0) {
-            rule.inner = 1 / (real(rule.valence) * real(rule.valence));
-            kept = 1 - 2 / real(rule.valence);
-        } else if (rule.valence > 1 && rule.borders == 1) {
-            rule.border = 0.125f;
-            kept = 0.75f;
+    rule.inner = 1 / (real(rule.valence) * real(rule.valence));
+    return 1 - 2 / real(rule.valence);
+}
+
+// Makes the quads and the faces' centres. The new vertex of an edge gets its place too, if that is halfway along it.
+inline void split_faces(const Shape& shape, bool flat, const Shape& result) {
+    const uint32_t width = shape.layout.width();
+    uint32_t centre = 0, vertex_count = shape.vertex_count;
+    for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
+        const auto [vertex, face_index, twin] = shape.corners[corner];
+        const Face face = shape.faces[face_index];
+        if (corner == face.first) centre = vertex_count++;
+        const uint32_t next = shape.next(corner), edge = twin < corner ? result.from(4 * twin + 1) : vertex_count++;
+        Corner *quad = result.corners + 4 * corner, *next_quad = result.corners + 4 * next;
+        result.faces[corner] = {4 * corner, 4, face.material, has_caps && face.cap};
+        quad[0] = {vertex, corner, absent};
+        quad[1] = {edge, corner, 4 * next + 2};
+        next_quad[2] = {centre, next, 4 * corner + 1};
+        next_quad[3] = {edge, next, absent};
+        add_scaled(result.row(centre), shape.row(vertex), 1 / real(face.size), width);
+        if (flat || twin == absent) add_scaled(result.row(edge), shape.row(vertex), 0.5f, width);
+        if (twin == absent) {
+            add_scaled(result.row(edge), shape.row(shape.from(next)), 0.5f, width);
+        } else {
+            quad[0].twin = 4 * shape.next(twin) + 3;
+            next_quad[3].twin = 4 * twin;
         }
-        add_scaled(result.row(result.vertex_count++), shape.row(vertex), kept, shape.layout.width);
     }
 }
 
-// Adds what one corner gives to its edge's new vertex and to the old vertices at the ends.
-inline void share_corner(const Shape& shape, uint32_t corner, uint32_t next, bool flat, const VertexRule* rules,
-                         const float* centre, float* edge, const Shape& result) {
-    const uint32_t width = shape.layout.width, from = shape.from(corner), to = shape.from(next);
-    const float *start = shape.row(from), *end = shape.row(to);
-    float* moved = result.row(from);
-    if (shape.on_border(corner)) {
-        add_scaled(edge, start, 0.5f, width);
-        add_scaled(edge, end, 0.5f, width);
-        add_scaled(moved, end, rules[from].border, width);
-        add_scaled(result.row(to), start, rules[to].border, width);
-        return;
+// Places the old vertices, and the new ones of the inner edges.
+inline void round_off(Memory& memory, const Shape& shape, const Shape& result) {
+    const uint32_t width = shape.layout.width();
+    const Temporary temporary(memory);
+    VertexRule* rules = memory.scratch<VertexRule>(shape.vertex_count);
+    if (memory.failed()) return;
+    for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
+        rules[shape.from(corner)].valence++;
+        rules[shape.from(corner)].borders += shape.on_border(corner);
     }
-    const float* inside = flat ? start : centre;
-    const float inner = rules[from].inner;
-    for (uint32_t i = 0; i < width; i++) {
-        edge[i] += (start[i] + inside[i]) * 0.25f;
-        moved[i] += (end[i] + centre[i]) * inner;
+    for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
+        add_scaled(result.row(vertex), shape.row(vertex), complete_rule(rules[vertex]), width);
+    }
+    for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
+        const uint32_t from = shape.from(corner), to = shape.to(corner);
+        const float *start = shape.row(from), *end = shape.row(to);
+        float* moved = result.row(from);
+        if (shape.on_border(corner)) {
+            add_scaled(moved, end, rules[from].border, width);
+            add_scaled(result.row(to), start, rules[to].border, width);
+            continue;
+        }
+        float* edge = result.row(result.from(4 * corner + 1));
+        const float *centre = result.row(result.from(4 * corner + 2)), inner = rules[from].inner;
+        for (uint32_t i = 0; i < width; i++) {
+            edge[i] += (start[i] + centre[i]) * 0.25f;
+            moved[i] += (end[i] + centre[i]) * inner;
+        }
     }
 }
 
 inline Uv halfway(Uv a, Uv b) { return {(a.u + b.u) * 0.5f, (a.v + b.v) * 0.5f}; }
 
-inline void subdivide_uvs(const Shape& shape, const Face& face, Uv* result) {
-    const Uv centre = mean_uv(shape, face);
-    for (uint32_t corner = face.first; corner < face.first + face.size; corner++) {
-        const uint32_t next = shape.next(corner);
-        result[4 * corner] = shape.uvs[corner];
-        result[4 * corner + 1] = result[4 * next + 3] = halfway(shape.uvs[corner], shape.uvs[next]);
-        result[4 * corner + 2] = centre;
+inline void subdivide_uvs(const Shape& shape, Uv* result) {
+    for (const Face* face = shape.faces; face != shape.faces + shape.face_count; face++) {
+        const Uv centre = mean_uv(shape, *face);
+        for (uint32_t corner = face->first; corner < face->first + face->size; corner++) {
+            const uint32_t next = shape.next(corner);
+            result[4 * corner] = shape.uvs[corner];
+            result[4 * corner + 1] = result[4 * next + 3] = halfway(shape.uvs[corner], shape.uvs[next]);
+            result[4 * corner + 2] = centre;
+        }
     }
 }
 
-inline void subdivide_face(const Shape& shape, const Face& face, bool flat, const VertexRule* rules, Shape& result) {
-    const uint32_t end = face.first + face.size, centre = result.vertex_count++;
-    const float share = 1 / real(face.size);
-    for (uint32_t corner = face.first; corner < end; corner++) {
-        add_scaled(result.row(centre), shape.row(shape.from(corner)), share, shape.layout.width);
+// One level. A `flat` one splits the faces alike, but leaves the surface where it is. The old vertices come first.
+inline void subdivide(Memory& memory, Shape& shape, bool flat) {
+    const Shape coarse = shape;
+    shape.vertex_count += coarse.face_count;
+    for (uint32_t corner = 0; corner < coarse.corner_count; corner++)
+        shape.vertex_count += coarse.twin(corner) > corner;
+    shape.face_count = coarse.corner_count;
+    shape.corner_count *= 4;
+    make_room(memory, shape, shape.vertex_count, shape.face_count, shape.corner_count);
+    if (memory.failed()) return;
+    split_faces(coarse, flat, shape);
+    if (flat) {
+        const Temporary temporary(memory);
+        leave_room_for_old_decoders(memory, sizeof(VertexRule) * coarse.vertex_count);
+        add_scaled(shape.rows, coarse.rows, 1, coarse.vertex_count * coarse.layout.width());
+    } else {
+        round_off(memory, coarse, shape);
     }
-    for (uint32_t corner = face.first; corner < end; corner++) {
-        const uint32_t next = corner + 1 == end ? face.first : corner + 1, twin = shape.corners[corner].twin;
-        const uint32_t edge = twin < corner ? result.from(4 * twin + 1) : result.vertex_count++;
-        const bool border = twin == absent;
-        share_corner(shape, corner, next, flat, rules, result.row(centre), result.row(edge), result);
-        result.faces[corner] = {4 * corner, 4, face.material, face.cap, false};
-        result.corners[4 * corner] = {shape.from(corner), corner, border ? absent : 4 * shape.next(twin) + 3};
-        result.corners[4 * corner + 1] = {edge, corner, 4 * next + 2};
-        result.corners[4 * next + 2] = {centre, next, 4 * corner + 1};
-        result.corners[4 * next + 3] = {edge, next, border ? absent : 4 * twin};
-    }
-    if (shape.layout.textured) subdivide_uvs(shape, face, result.uvs);
-}
-
-// One level. A `flat` one splits the faces alike, but leaves the surface where it is.
-inline Shape subdivide(Memory& memory, const Shape& shape, bool flat) {
-    uint32_t edge_count = 0;
-    for (uint32_t corner = 0; corner < shape.corner_count; corner++) edge_count += shape.corners[corner].twin > corner;
-    Shape result = reserve(memory, shape.layout, shape.vertex_count + shape.face_count + edge_count, shape.corner_count,
-                           4 * shape.corner_count);
-    const Temporary temporary(memory);
-    VertexRule* rules = memory.scratch<VertexRule>(shape.vertex_count);
-    if (memory.failed()) return {};
-    start_old_vertices(shape, flat, rules, result);
-    for (uint32_t face = 0; face < shape.face_count; face++)
-        subdivide_face(shape, shape.faces[face], flat, rules, result);
-    result.face_count = shape.corner_count;
-    result.corner_count = 4 * shape.corner_count;
-    return result;
+    if (shape.layout.textured()) subdivide_uvs(coarse, shape.uvs);
 }
 
 }  // namespace pk::recipe

@@ -9,6 +9,7 @@ namespace pk::recipe {
 // Disjoint sets, each led by its lowest member.
 class Sets {
 public:
+    Sets() = default;
     Sets(Memory& memory, uint32_t count) : steps_down_(memory.scratch<uint32_t>(count)) {}
 
     uint32_t leader(uint32_t member) const {
@@ -28,7 +29,7 @@ public:
     }
 
 private:
-    uint32_t* steps_down_;  // to the parent, so that zeroed memory is a set for each member
+    uint32_t* steps_down_ = nullptr;  // to the parent, so that zeroed memory is a set for each member
 };
 
 // How many corners a face has once edges from a vertex to itself are gone.
@@ -38,6 +39,12 @@ inline uint32_t proper_size(const Shape& shape, const Face& face) {
         size += shape.from(corner) != shape.to(corner);
     }
     return size;
+}
+
+inline bool has_collapsed_edges(const Shape& shape) {
+    uint32_t corner = 0;
+    while (corner < shape.corner_count && shape.from(corner) != shape.to(corner)) corner++;
+    return corner < shape.corner_count;
 }
 
 // Drops removed and collapsed faces, collapsed edges and unused vertices, and connects what is left.

@@ -82,7 +82,7 @@ inline size_t state_size(const Cloth& cloth) {
 inline void add_anchors(Cloth& cloth, const Shape& shape) {
     for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
         Anchor& anchor = cloth.anchors[cloth.anchor_count++];
-        anchor.rest = shape.position(vertex);
+        anchor.rest = vector_at(shape.row(vertex));
         strongest_links(shape, vertex, anchor.joints, anchor.weights);
     }
 }
@@ -155,11 +155,11 @@ inline const Cloth* weave(Memory& memory, const Shape& shape, const Command& com
     cloth->obstacles = memory.keep<Obstacle>(skeleton.bone_count + body.corner_count);
     if (memory.failed()) return nullptr;
     cloth->fabric = {saturate(fabric[0]), fabric[1], fabric[2], fabric[3]};
-    cloth->gravity = evaluate(command.formulas[1]).vector();
+    cloth->gravity = vector_of(constant_vector(command.formulas[1]));
     cloth->particle_count = shape.vertex_count;
     add_anchors(*cloth, shape);
     for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
-        cloth->anchors[vertex].pinned = places.evaluate_at(vertex, command.formulas[0])[0] > 0.5f;
+        cloth->anchors[vertex].pinned = number_at(command.formulas[0], places.inputs(vertex)) > 0.5f;
     }
     add_springs(*cloth, shape);
     add_bones(*cloth, skeleton, radii);

@@ -19,17 +19,18 @@ TEST(RealMath, IsAsGoodAsFloatsAllow) {
     }
 }
 
-Vector test_point(int i) {
-    return Vector{0.137f, -0.291f, 0.053f} * float(i % 50 - 25) + Vector{0, 0, 0.31f} * float(i) * 0.01f;
+Float3 test_point(int i) {
+    return Float3{0.137f, -0.291f, 0.053f} * float(i % 50 - 25) + Float3{0, 0, 0.31f} * float(i) * 0.01f;
 }
 
 TEST(Noise, GradientIsTheSlopeOfTheValue) {
     constexpr float step = 1e-3f;
     for (int i = 0; i < 300; i++) {
-        for (const Vector axis : {Vector{1, 0, 0}, Vector{0, 1, 0}, Vector{0, 0, 1}}) {
-            const float rise =
-                fbm_at(test_point(i) + axis * step, 3).value - fbm_at(test_point(i) - axis * step, 3).value;
-            ASSERT_NEAR(dot(fbm_at(test_point(i), 3).gradient, axis), rise / (2 * step), 0.01);
+        Float3 gradient = {};
+        fbm_at(test_point(i), 3, &gradient);
+        for (const Float3 axis : {Float3{1, 0, 0}, Float3{0, 1, 0}, Float3{0, 0, 1}}) {
+            const float rise = fbm_at(test_point(i) + axis * step, 3) - fbm_at(test_point(i) - axis * step, 3);
+            ASSERT_NEAR(dot(gradient, axis), rise / (2 * step), 0.01);
         }
     }
 }

@@ -22,14 +22,15 @@ TEST(BoxTree, BlocksTheSameRaysAsOneBigLeaf) {
         faces.push_back({3 * i, 3 * i + 1, 3 * i + 2});
     }
     Workbench bench;
-    const BoxTree tree = build_tree(bench.memory, bench.shape(points, faces));
+    const Shape shape = bench.shape(points, faces);
+    const BoxTree tree = build_tree(bench.memory, shape);
     BoxNode leaf = {tree.nodes[0].box, 0, count};
     RayFan fan(bench.memory, 32, 10);
     float total = 0;
     for (int i = 0; i < 50; i++) {
-        const Vector origin = random_vector(), normal = unit(random_vector());
-        const float open = fan.open_share(tree, origin, normal, 0);
-        EXPECT_EQ(open, fan.open_share({tree.triangles, &leaf}, origin, normal, 0));
+        const Float3 origin = float3_of(random_vector()), normal = float3_of(unit(random_vector()));
+        const float open = fan.open_share(shape, tree, origin, normal, 0);
+        EXPECT_EQ(open, fan.open_share(shape, {tree.triangles, &leaf}, origin, normal, 0));
         total += open;
     }
     EXPECT_NEAR(total / 50, 0.7, 0.2);

@@ -36,13 +36,13 @@ struct PeerSubdivision {
 
     PeerSubdivision(const Shape& shape, int levels) : refiner(describe(shape)), rows(shape.vertex_count) {
         std::copy_n(shape.rows, width * rows.size(), rows[0].values.data());
-        if (shape.layout.textured) {
+        if (shape.layout.textured()) {
             for (uint32_t corner = 0; corner < shape.corner_count; corner++) {
                 uvs.push_back({{shape.uvs[corner].u, shape.uvs[corner].v}});
             }
         }
         OpenSubdiv::Far::TopologyRefiner::UniformOptions options(levels);
-        options.fullTopologyInLastLevel = shape.layout.textured;
+        options.fullTopologyInLastLevel = shape.layout.textured();
         refiner->RefineUniform(options);
         const OpenSubdiv::Far::PrimvarRefiner interpolator(*refiner);
         for (int level = 1; level <= levels; level++) {
@@ -70,7 +70,7 @@ private:
         descriptor.numFaces = int(shape.face_count);
         descriptor.numVertsPerFace = sizes.data();
         descriptor.vertIndicesPerFace = vertices.data();
-        descriptor.numFVarChannels = shape.layout.textured;
+        descriptor.numFVarChannels = shape.layout.textured();
         descriptor.fvarChannels = &channel;
         OpenSubdiv::Sdc::Options rules;
         rules.SetVtxBoundaryInterpolation(OpenSubdiv::Sdc::Options::VTX_BOUNDARY_EDGE_AND_CORNER);

@@ -13,7 +13,7 @@
 namespace pk::recipe {
 namespace {
 
-constexpr Layout rich_layout = {6, 8, true};  // colours, two weights and UVs
+constexpr Layout rich_layout = {true, 2, true};  // colours, two weights and UVs
 
 const FaceList test_topologies[] = {
     {{0, 1, 2, 3}, {0, 4, 5, 1}, {1, 5, 6, 2}, {2, 6, 7, 3}, {3, 7, 4, 0}, {5, 4, 7, 6}},  // a cube
@@ -29,7 +29,7 @@ Shape random_shape(Workbench& bench, const FaceList& faces) {
     uint32_t count = 0;
     for (const std::vector<uint32_t>& face : faces) count = std::max(count, 1 + std::ranges::max(face));
     const Shape shape = bench.shape(std::vector<Vector>(count), faces, rich_layout);
-    std::generate_n(shape.rows, count * rich_layout.width, [&] { return number(random); });
+    std::generate_n(shape.rows, count * rich_layout.width(), [&] { return number(random); });
     std::generate_n(shape.uvs, shape.corner_count, [&] { return Uv{number(random), number(random)}; });
     return shape;
 }
@@ -37,7 +37,9 @@ Shape random_shape(Workbench& bench, const FaceList& faces) {
 TEST(Subdivide, DerivesTheTwinsThatASearchWouldFind) {
     Workbench bench;
     for (const FaceList& faces : test_topologies) {
-        const Shape shape = subdivide(bench.memory, subdivide(bench.memory, random_shape(bench, faces), false), true);
+        Shape shape = random_shape(bench, faces);
+        subdivide(bench.memory, shape, false);
+        subdivide(bench.memory, shape, true);
         const std::vector<Corner> derived(shape.corners, shape.corners + shape.corner_count);
         connect(bench.memory, shape);
         for (uint32_t corner = 0; corner < shape.corner_count; corner++)
@@ -72,7 +74,7 @@ TEST(Subdivide, AgreesWithOpenSubdiv) {
         Shape shape = random_shape(bench, faces);
         for (int level = 0; level < 3; level++) {
             const PeerSubdivision<8> theirs(shape, 1);
-            shape = subdivide(bench.memory, shape, false);
+            subdivide(bench.memory, shape, false);
             ASSERT_EQ(shape.vertex_count, theirs.rows.size());
             for (uint32_t face = 0; face < shape.face_count; face++) expect_same_quad(shape, theirs, face);
         }

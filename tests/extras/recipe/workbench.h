@@ -15,11 +15,11 @@ public:
     explicit Workbench(size_t bytes = 16 << 20)
         : block_(new uint8_t[bytes]), memory(pk_file{}, {nullptr, nullptr, &block_[0], &block_[0] + bytes}) {}
 
-    Shape shape(const std::vector<Vector>& points, const FaceList& faces, const Layout& layout = {3, 3, false}) {
+    Shape shape(const std::vector<Vector>& points, const FaceList& faces, const Layout& layout = {false, 0, false}) {
         uint32_t corner_count = 0;
         for (const std::vector<uint32_t>& face : faces) corner_count += uint32_t(face.size());
         Shape result = reserve(memory, layout, uint32_t(points.size()), uint32_t(faces.size()), corner_count);
-        for (const Vector& point : points) result.add_vertex(point);
+        for (const Vector& point : points) result.add_vertex(float3_of(point));
         for (const std::vector<uint32_t>& face : faces) {
             result.add_face(-1);
             for (const uint32_t vertex : face) result.add_corner(vertex, {});
