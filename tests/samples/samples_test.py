@@ -1,4 +1,4 @@
-"""The game and the intro, built as their pages say and run under Xvfb."""
+"""The game and the intros, built as their pages say and run under Xvfb."""
 import os
 import struct
 import subprocess
@@ -6,6 +6,7 @@ import time
 import unittest
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from tests.support.programs import PACKER, RECIPES, ROOT, FolderTest, configure, run
 
@@ -60,7 +61,16 @@ class Samples(FolderTest):
         run(ROOT / "samples/intro/build", self.pack("pack", RECIPES / "creature.pkr", "creature.pk"), intro)
         (self.folder / "creature.pk").unlink()
         self.assertLess(intro.stat().st_size, 65536)
+        self.expect_moving_pictures(intro)
 
+    def test_mantas_fit_in_8_kb_and_swim(self) -> None:
+        run(ROOT / "samples/mantas/build", intro := self.folder / "mantas")
+        self.assertLessEqual(intro.stat().st_size, 8192)
+        pictures = self.expect_moving_pictures(intro)
+        sand = [pixel for pixel in pictures[0] if pixel >> 8 & 255 > (pixel & 255) + 8]  # greener than the water
+        self.assertGreater(len(sand), 500)
+
+    def expect_moving_pictures(self, intro: Path) -> list[tuple[int, ...]]:
         pictures: set[tuple[int, ...]] = set()
         with running(subprocess.Popen([intro])) as process:
             deadline = time.monotonic() + PATIENCE_SECONDS
@@ -69,6 +79,7 @@ class Samples(FolderTest):
                 if len(set(pixels := self.screen())) > 100:
                     pictures.add(tuple(pixels))
         self.assertEqual(len(pictures), 3)
+        return list(pictures)
 
 
 if __name__ == "__main__":
