@@ -47,6 +47,8 @@ Constant::Constant(uint16_t value) : Constant(std::to_string(value), little_endi
 Constant::Constant(uint32_t value) : Constant(std::to_string(value), little_endian(value, 4), 4) {}
 Constant::Constant(int32_t value) : Constant(std::to_string(value), little_endian(uint32_t(value), 4), 4) {}
 Constant::Constant(float value) : Constant(float_literal(value), little_endian(std::bit_cast<uint32_t>(value), 4), 4) {}
+Constant::Constant(double value)
+    : Constant(fmt::format("{:a}", value), little_endian(std::bit_cast<uint64_t>(value), 8), 8) {}
 Constant::Constant(std::nullptr_t) : Constant("nullptr", Bytes(pointer_size), pointer_size) {}
 
 Constant enumerator(std::string_view type, uint32_t value) {

@@ -22,6 +22,7 @@ struct Constant {
     Constant(uint32_t value);
     Constant(int32_t value);
     Constant(float value);
+    Constant(double value);  // finite
     Constant(std::nullptr_t);
 };
 

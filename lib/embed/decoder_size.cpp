@@ -46,7 +46,7 @@ size_t lzma_size(ByteView bytes, uint32_t context_bits) {
 }  // namespace
 
 size_t estimate_decoder_bytes(Profile profile, const pk::Stages& stages, const Folded& folded) {
-    const bool is_constant[pk::family_count] = {folded.scene, false, folded.clips, false};
+    const bool is_constant[pk::family_count] = {folded.scene, folded.meshes, folded.clips, false};
     size_t bytes = stage_bytes(profile, "container", folded.scene);
     for (const NamedStage& stage : list_stages(stages)) {
         if (folded.binds && stage.name == "derived-binds") continue;

@@ -18,6 +18,7 @@ struct TotalSize {
 struct Folded {
     bool scene = false;    // it is constants, and is not read
     bool binds = false;    // with the scene: so are the inverse bind matrices that it could derive
+    bool meshes = false;   // with the scene: so are the meshes
     bool clips = false;    // with the scene: so are the clips
     bool vectors = false;  // no clip has translations or scales
     bool recipes = false;  // they are code, and are neither read nor interpreted

@@ -83,6 +83,40 @@ Constant images_constant(ConstantPool& pool, const LoadedFile& file, size_t firs
     return list;
 }
 
+Constant values_constant(ConstantPool& pool, const pk_attribute& attribute, size_t vertex_count) {
+    const size_t count = vertex_count * attribute.width;
+    if (attribute.type == PK_UINT32)
+        return pool.array("uint32_t", "values", each_of(static_cast<const uint32_t*>(attribute.values), count));
+    if (attribute.type == PK_INT32)
+        return pool.array("int32_t", "values", each_of(static_cast<const int32_t*>(attribute.values), count));
+    return floats_or_null(pool, "values", static_cast<const float*>(attribute.values), count);
+}
+
+Constant primitive_constant(ConstantPool& pool, const pk_primitive& primitive) {
+    std::vector<Constant> attributes;
+    for (const pk_attribute& attribute : std::span(primitive.attributes, primitive.attribute_count)) {
+        attributes.push_back(
+            braces({values_constant(pool, attribute, primitive.vertex_count), pool.string(attribute.name),
+                    enumerator("pk_semantic", attribute.semantic), enumerator("pk_type", attribute.type),
+                    attribute.width, attribute.set, attribute.target}));
+    }
+    return braces({pool.array("pk_attribute", "attributes", attributes),
+                   pool.array("uint32_t", "indices", each_of(primitive.indices, primitive.index_count)),
+                   pool.array("uint32_t", "face_sizes",
+                              each_of(primitive.face_sizes, primitive.face_sizes ? primitive.face_count : 0)),
+                   pool.string(primitive.group), pool.string(primitive.extras), primitive.attribute_count,
+                   primitive.vertex_count, primitive.index_count, primitive.face_count, primitive.face_size,
+                   primitive.material});
+}
+
+Constant mesh_constant(ConstantPool& pool, const pk_mesh& mesh) {
+    return pool.array("pk_mesh", "mesh",
+                      {braces({braces(each_of(mesh.origin, 3)),
+                               array_of(pool, "pk_primitive", "primitives", mesh.primitives, mesh.primitive_count,
+                                        primitive_constant),
+                               mesh.primitive_count})});
+}
+
 Constant curve_constant(ConstantPool& /*pool*/, const pk::clips::PackedCurve& curve) {
     return braces({braces(each_of(curve.low_halves, 2)), curve.format});
 }
@@ -122,7 +156,7 @@ bool scene_can_be_constant(const LoadedFile& file) {
            !stages.has(pk::MeshStage::groups);
 }
 
-ConstantPool scene_as_constants(const LoadedFile& file, bool with_clips, const std::vector<float>& bind_shapes,
+ConstantPool scene_as_constants(const LoadedFile& file, const Folded& folded, const std::vector<float>& bind_shapes,
                                 size_t first_image) {
     const pk_scene& scene = file.scene();
     ConstantPool pool;
@@ -130,14 +164,16 @@ ConstantPool scene_as_constants(const LoadedFile& file, bool with_clips, const s
     std::vector<Constant> items;
     for (const pk_item& item : std::span(scene.items, scene.item_count)) {
         items.push_back(
-            braces({pool.string(item.name), pool.string(item.extras), nullptr,
-                    with_clips && item.clip ? clip_constant(pool, item.clip) : nullptr, nullptr,
+            braces({pool.string(item.name), pool.string(item.extras),
+                    folded.meshes && item.mesh ? mesh_constant(pool, *item.mesh) : nullptr,
+                    folded.clips && item.clip ? clip_constant(pool, item.clip) : nullptr, nullptr,
                     array_of(pool, "pk_morph_target", "targets", item.targets, item.target_count, target_constant),
                     block, item.target_count, item.joint_count, enumerator("pk_kind", item.kind)}));
     }
     std::vector<pk_skin> skins(scene.skins, scene.skins + scene.skin_count);
-    for (pk_skin& skin : skins) skin.inverse_binds = bind_shapes.empty() ? skin.inverse_binds : nullptr;
-    pool.alias("float", "bind_shapes", pool.array("float", "shapes", each_of(bind_shapes.data(), bind_shapes.size())));
+    for (pk_skin& skin : skins) skin.inverse_binds = folded.binds ? skin.inverse_binds : nullptr;
+    pool.alias("float", "bind_shapes",
+               pool.array("float", "shapes", each_of(bind_shapes.data(), folded.binds ? 0 : bind_shapes.size())));
     const Constant whole = braces(
         {pool.string(scene.name), pool.string(scene.extras), pool.string(scene.gltf), pool.pointer("directory.items"),
          array_of(pool, "pk_node", "nodes", scene.nodes, scene.node_count, node_constant),

@@ -80,6 +80,9 @@ Overheard overhear_load(const LoadedFile& file) {
 }
 
 bool is_of_scene(const StoredStream& stored) { return stored.stream < pk::first_mesh_stream; }
+bool is_of_meshes(const StoredStream& stored) {
+    return stored.stream >= pk::first_mesh_stream && stored.stream < pk::first_clip_stream;
+}
 bool is_of_recipes(const StoredStream& stored) { return stored.stream >= pk::first_recipe_stream; }
 bool is_of_clips(const StoredStream& stored) {
     return stored.stream >= pk::first_clip_stream && stored.stream < pk::first_recipe_stream;
@@ -115,12 +118,11 @@ void add_recipe_code(Form& form, const RecipeCode& recipes, const pk_scene& scen
 Form form_with_constants(const LoadedFile& file, const Overheard& heard, const Folded& folded) {
     Form form = {folded};
     for (const StoredStream& stored : heard.streams) {
-        const bool is_folded =
-            is_of_scene(stored) || (folded.clips && is_of_clips(stored)) || (folded.recipes && is_of_recipes(stored));
+        const bool is_folded = is_of_scene(stored) || (folded.meshes && is_of_meshes(stored)) ||
+                               (folded.clips && is_of_clips(stored)) || (folded.recipes && is_of_recipes(stored));
         if (!is_folded) append(form.payload, stored.bytes);
     }
-    form.constants = scene_as_constants(file, folded.clips, folded.binds ? std::vector<float>() : heard.bind_shapes,
-                                        form.payload.size());
+    form.constants = scene_as_constants(file, folded, heard.bind_shapes, form.payload.size());
     append(form.payload, tail_of(file));
     Bytes data = form.constants.bytes();
     append(data, form.payload);
@@ -136,39 +138,58 @@ bool clips_are_few(const Overheard& heard) {
     return bytes > 0 && bytes <= most_bytes;
 }
 
+// Likewise. The seeds of a recipe would be left without their streams.
+bool meshes_are_few(const LoadedFile& file) {
+    constexpr size_t most_loaded_bytes = 1 << 15;
+    const pk::Stages stages = stages_of(file.file());
+    return stages.has(pk::MeshStage::meshes) && !stages.has(pk::RecipeStage::mesh_seeds) &&
+           file.file().need.kept <= most_loaded_bytes;
+}
+
+void keep_lighter(Form& best, Form other) {
+    if (other.size.sum() < best.size.sum()) best = std::move(other);
+}
+
+// With its recipes as code, if that is lighter.
+Form form_of(const LoadedFile& file, const Overheard& heard, Folded folded) {
+    const auto make = [&](bool recipes) {
+        folded.recipes = recipes;
+        Form form = folded.scene ? form_with_constants(file, heard, folded) : form_in_place(file, folded);
+        if (recipes) add_recipe_code(form, heard.recipes, file.scene());
+        return form;
+    };
+    Form best = make(false);
+    if (stages_of(file.file()).has(pk::RecipeStage::recipes)) keep_lighter(best, make(true));
+    return best;
+}
+
+// The parts hardly depend on each other, so each is tried once.
+Form lightest_with_constants(const LoadedFile& file, const Overheard& heard, Folded folded) {
+    folded.scene = folded.binds = true;
+    Form best = form_of(file, heard, folded);
+    const auto try_toggled = [&](bool Folded::*part) {
+        Folded tried = best.folded;
+        tried.*part = !(tried.*part);
+        keep_lighter(best, form_of(file, heard, tried));
+    };
+    const size_t shape_count = heard.bind_shapes.size() / 16;
+    if (shape_count > 0 && shape_count == file.scene().skin_count) try_toggled(&Folded::binds);
+    if (clips_are_few(heard)) try_toggled(&Folded::clips);
+    if (meshes_are_few(file)) try_toggled(&Folded::meshes);
+    return best;
+}
+
 Form lightest_form(const LoadedFile& file) {
     constexpr uint32_t vector_properties = 1 << PK_TRANSLATION | 1 << PK_SCALE;
-    Folded folded = {.vectors =
-                         can_specialise(file.file()) && !(animated_properties(file.scene()) & vector_properties)};
-    Form best = form_in_place(file, folded);
+    if (!can_specialise(file.file())) return form_in_place(file, {});
+    const Folded folded = {.vectors = !(animated_properties(file.scene()) & vector_properties)};
     const bool may_copy =
         file.file().profile == PK_RAW && file.bytes().size() <= largest_copied_file && scene_can_be_constant(file);
-    const bool has_recipes = stages_of(file.file()).has(pk::RecipeStage::recipes);
-    if (!can_specialise(file.file()) || !(may_copy || has_recipes)) return best;
+    if (!may_copy && !stages_of(file.file()).has(pk::RecipeStage::recipes)) return form_in_place(file, folded);
 
     const Overheard heard = overhear_load(file);
-    const auto consider = [&](Folded tried) {
-        for (const bool recipes : {false, true}) {
-            if (recipes && !has_recipes) continue;
-            tried.recipes = recipes;
-            Form form = tried.scene ? form_with_constants(file, heard, tried) : form_in_place(file, tried);
-            if (recipes) add_recipe_code(form, heard.recipes, file.scene());
-            if (form.size.sum() < best.size.sum()) best = std::move(form);
-        }
-    };
-    if (has_recipes) consider(folded);
-    if (!may_copy) return best;
-
-    const size_t shape_count = heard.bind_shapes.size() / 16;
-    folded.scene = true;
-    for (const bool binds : {true, false}) {
-        for (const bool clips : {false, true}) {
-            if (!binds && (shape_count == 0 || shape_count != file.scene().skin_count)) continue;
-            if (clips && !clips_are_few(heard)) continue;
-            folded.binds = binds, folded.clips = clips;
-            consider(folded);
-        }
-    }
+    Form best = form_of(file, heard, folded);
+    if (may_copy) keep_lighter(best, lightest_with_constants(file, heard, folded));
     return best;
 }
 
@@ -191,7 +212,7 @@ KnownFile describe_known_file(const LoadedFile& file) {
         "checksum"_a = bytes[pk::checksum_offset] | bytes[pk::checksum_offset + 1] << 8,
         "profile"_a = int(file.file().profile), "kept"_a = file.file().need.kept,
         "scratch"_a = file.file().need.scratch, "item_count"_a = file.scene().item_count, "kinds"_a = kinds,
-        "kinds_to_read"_a = kinds & ~(uint32_t(form.folded.clips) << PK_CLIP),
+        "kinds_to_read"_a = kinds & ~(uint32_t(form.folded.meshes) << PK_MESH | uint32_t(form.folded.clips) << PK_CLIP),
         "derived_skin_count"_a = copies && !form.folded.binds ? file.scene().skin_count : 0,
         "has_scene"_a = form.folded.scene,
         "definitions"_a = copies ? fmt::format(payload_as_copy, byte_list(form.payload), form.constants.text())

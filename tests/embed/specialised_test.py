@@ -12,9 +12,10 @@ from tests.support.programs import BUILD, PACKER, ROOT, FolderTest, run
 
 GOLDEN = ROOT / "tests/golden"
 
-# Each with whether its scene and its clips become constants. PACKER_ALL_GOLDEN=1 tries the other files too.
-SPREAD = {"showroom-raw": (True, True), "morphs-raw": (True, True), "texels-raw": (True, False),
-          "inputs-raw": (False, False), "skin-min": (False, False)}
+# Each with what becomes constants of it. PACKER_GOLDEN='*.pk' tries all the other files too.
+SPREAD = {"showroom-raw": ["scene", "meshes", "clips"], "morphs-raw": ["scene", "meshes", "clips"],
+          "texels-raw": ["scene", "meshes"], "survey-raw": ["scene"], "inputs-raw": [], "skin-min": []}
+SIGNS = {"scene": "has_scene = true", "meshes": "const pk_mesh mesh_", "clips": "const clips::LoadedClip clip_"}
 
 
 def curled_tail(joints: int) -> str:
@@ -69,12 +70,12 @@ class Specialised(FolderTest):
         self.assertIn("argument", run(program, GOLDEN / "quads-fast.pk", status=3))
 
     def test_gives_what_the_checked_runtime_gives_and_refuses_other_data(self) -> None:
-        others = [file.stem for file in GOLDEN.glob("*.pk")] if os.environ.get("PACKER_ALL_GOLDEN") else []
+        others = [file.stem for file in GOLDEN.glob(os.environ.get("PACKER_GOLDEN", "none"))]
         for name in dict.fromkeys([*SPREAD, *sorted(others)]):
             with self.subTest(name):
                 text = (header := self.embed(GOLDEN / f"{name}.pk")).read_text()
                 if name in SPREAD:
-                    self.assertEqual(("has_scene = true" in text, "clips::LoadedClip clip" in text), SPREAD[name])
+                    self.assertEqual([part for part, sign in SIGNS.items() if sign in text], SPREAD[name])
                 if "namespace pk::known" in text:
                     self.expect_the_same_as_checked(GOLDEN / f"{name}.pk", header)
 
