@@ -78,7 +78,7 @@ inline const pk_scene* load(const uint8_t* payload, uint8_t* kept, uint8_t* scra
     StreamReader reader{};
 #endif
     reader.take_memory(kept, scratch, need.scratch);
-    reader.start(payload, payload_size);
+    if constexpr (!has_scene || payload_size > 0) reader.start(payload, payload_size);
     return read_block(reader, {.blocks = payload, .images = payload + payload_size});
 }
 

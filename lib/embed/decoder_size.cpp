@@ -16,7 +16,7 @@ constexpr size_t typical_stage_bytes = 300;
 
 size_t stage_bytes(Profile profile, std::string_view name, bool is_constant) {
     for (const StageSize& size : stage_sizes) {
-        if (size.name == name) return profile == Profile::min ? size.min : is_constant ? size.constant : size.raw;
+        if (size.name == name) return is_constant ? size.constant : profile == Profile::min ? size.min : size.raw;
     }
     return typical_stage_bytes;
 }

@@ -146,6 +146,13 @@ bool meshes_are_few(const LoadedFile& file) {
            file.file().need.kept <= most_loaded_bytes;
 }
 
+// Then nothing is left to read once its scene is constants and its recipes are code, whatever its profile.
+bool has_only_commands(const LoadedFile& file) {
+    const pk::Stages stages = stages_of(file.file());
+    return stages.has(pk::RecipeStage::recipes) && !stages.has(pk::MeshStage::meshes) &&
+           !stages.has(pk::ClipStage::clips);
+}
+
 void keep_lighter(Form& best, Form other) {
     if (other.size.sum() < best.size.sum()) best = std::move(other);
 }
@@ -158,6 +165,7 @@ Form form_of(const LoadedFile& file, const Overheard& heard, Folded folded) {
         if (recipes) add_recipe_code(form, heard.recipes, file.scene());
         return form;
     };
+    if (folded.scene && file.file().profile == PK_MIN) return make(true);  // it has no streams to keep
     Form best = make(false);
     if (stages_of(file.file()).has(pk::RecipeStage::recipes)) keep_lighter(best, make(true));
     return best;
@@ -183,8 +191,8 @@ Form lightest_form(const LoadedFile& file) {
     constexpr uint32_t vector_properties = 1 << PK_TRANSLATION | 1 << PK_SCALE;
     if (!can_specialise(file.file())) return form_in_place(file, {});
     const Folded folded = {.vectors = !(animated_properties(file.scene()) & vector_properties)};
-    const bool may_copy =
-        file.file().profile == PK_RAW && file.bytes().size() <= largest_copied_file && scene_can_be_constant(file);
+    const bool may_copy = (file.file().profile == PK_RAW || has_only_commands(file)) &&
+                          file.bytes().size() <= largest_copied_file && scene_can_be_constant(file);
     if (!may_copy && !stages_of(file.file()).has(pk::RecipeStage::recipes)) return form_in_place(file, folded);
 
     const Overheard heard = overhear_load(file);

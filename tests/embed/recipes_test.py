@@ -85,9 +85,9 @@ class RecipesAsCode(FolderTest):
         self.expect_same_bits(GOLDEN / "seeded-min.pk", "clang++")
 
     def test_every_operation_with_the_fewest_cases(self) -> None:
-        self.expect_same_bits(self.recipe(PLAIN), "g++", "-Os")
+        self.expect_same_bits(self.recipe(PLAIN, "min"), "g++", "-Os")
         symbols = run("nm", "--demangle", self.folder / "decoder.o")
-        self.assertNotRegex(symbols, "recipe::(interpret|signatures|arities)")
+        self.assertNotRegex(symbols, "recipe::(interpret|signatures|arities)|Mixer")
 
     def test_the_rare_cases(self) -> None:
         self.write("sliver.obj", SLIVER)
