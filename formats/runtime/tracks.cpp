@@ -13,8 +13,7 @@ inline TrackPlace find_track(const LoadedClip& clip, uint32_t index) {
     const PackedBatch* batch = clip.batches;
     while (index >= batch->track_count) index -= batch++->track_count;
     const uint32_t node = batch->nodes[index];
-    uint32_t curve_count = batch->property == PK_MORPH_WEIGHTS ? clip.scene->nodes[node].weight_count : 3;
-    if (built<ClipStage::visibility> && batch->property == PK_VISIBILITY) curve_count = 1;
+    const uint32_t curve_count = clip.curves_per_track(*batch);
     bool moves = false;
     for (uint32_t i = 0; i < curve_count; i++) moves |= batch->curves[index * curve_count + i].width() != 0;
     return {batch,
@@ -52,7 +51,7 @@ extern "C" void pk_read_keys(const pk_clip* clip, uint32_t index, float* times, 
         times[key] = loaded.key_time(*place.batch, key);
         RowReader reader = first_row;
         reader.advance(key * place.batch->row_size);
-        for (uint32_t i = 0; i < place.curve_count; i++) values[i] = reader.next().from;
+        for (uint32_t i = 0; i < place.curve_count; i++) reader.next(values[i], values[i]);
         add_rest(loaded.scene->nodes[place.track.node].rest, place.track.property, values);
     }
 }
