@@ -101,11 +101,14 @@ void ConstantPool::alias(std::string_view type, std::string_view name, const Con
     text_ += fmt::format("const {}* const {} = {};\n", type, name, pointer.text);
 }
 
+// An array of its own, as a literal would share its section with all of the runtime's, and keep them from being
+// dropped.
 Constant ConstantPool::string(const char* text) {
     if (const auto known = strings_.find(text); known != strings_.end()) return known->second;
     const std::string_view letters = text;
-    const Constant stored = {{}, Bytes(text, text + letters.size() + 1), 1};
-    return strings_.emplace(letters, add(string_literal(letters), stored)).first->second;
+    const std::string name = fmt::format("text_{}", strings_.size());
+    text_ += fmt::format("const char {}[] = {};\n", name, string_literal(letters));
+    return strings_.emplace(letters, add(name, {{}, Bytes(text, text + letters.size() + 1), 1})).first->second;
 }
 
 Constant ConstantPool::pointer(std::string expression) const {
