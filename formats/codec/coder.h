@@ -82,6 +82,9 @@ namespace first_model {
 struct SurfaceHistory;
 struct AttributeHistory;
 }  // namespace first_model
+namespace tiny {
+struct Learning;
+}
 
 // What the items of one block share.
 struct BlockState {
@@ -94,6 +97,7 @@ struct BlockState {
     TableSize clip_table = {};                      // of the clips' mixer
     first_model::SurfaceHistory* first_surface_history = nullptr;
     first_model::AttributeHistory* first_attribute_history = nullptr;
+    tiny::Learning* tiny_learning = nullptr;  // made by the block's first modelled surface
 
     // Whether the file uses a stage. What this guards vanishes from a build without the stage.
     template <auto stage>

@@ -27,8 +27,7 @@
 #ifndef PK_RECIPE_STAGES
 #define PK_RECIPE_STAGES 0xffffffff
 #endif
-#ifndef PK_FIRST_MODEL  // 0 leaves out the readers of `min` meshes without `lean-meshes`, and `fast` without
-                        // `fast-meshes`
+#ifndef PK_FIRST_MODEL  // 0 leaves out the readers of meshes that lack their profile's stage; see mesh_stage_of
 #define PK_FIRST_MODEL 1
 #endif
 #ifndef PK_TRUSTED  // 1 leaves out every check on the input
@@ -91,10 +90,16 @@ constexpr bool built = built_stages.has(stage);
 template <pk_profile profile>
 constexpr bool profile_built = (PK_PROFILES) >> profile & 1;
 
+// The stage that every mesh of a profile is written with.
+constexpr MeshStage mesh_stage_of(pk_profile profile) {
+    return profile == PK_MIN   ? MeshStage::lean_meshes
+           : profile == PK_RAW ? MeshStage::tiny_meshes
+                               : MeshStage::fast_meshes;
+}
+
 constexpr bool needs_first_model(const pk_file& file) {
     const uint32_t stages = file.stages[family_of(MeshStage::meshes)];
-    const MeshStage todays = file.profile == PK_MIN ? MeshStage::lean_meshes : MeshStage::fast_meshes;
-    return file.profile != PK_RAW && stages >> uint32_t(MeshStage::meshes) & ~stages >> uint32_t(todays) & 1;
+    return stages >> uint32_t(MeshStage::meshes) & ~stages >> uint32_t(mesh_stage_of(file.profile)) & 1;
 }
 
 constexpr const char* stage_name(uint32_t family, uint32_t stage) {

@@ -4,43 +4,86 @@
 #include "formats/codec/attributes/attributes.h"
 #include "formats/codec/fast/batch_reader.h"
 #include "formats/codec/first_model/attributes.h"
+#include "formats/codec/first_model/plain_model.h"
+#include "formats/codec/first_model/streams.h"
 #include "formats/codec/first_model/surfaces.h"
 #include "formats/codec/surface/read_surface.h"
+#include "formats/codec/tiny/byte_source.h"
+#include "formats/codec/tiny/model_source.h"
+#include "formats/codec/tiny/values.h"
 
 namespace pk {
 
-// Of `min` and `raw`, and of `fast` files without the stage `fast-meshes`.
+// Of `min`.
 template <class Coder>
 struct TraversalReader {
-    static constexpr bool has_first_model = Coder::modelled && first_model_built;
-
     Coder& coder;
 
     Surface surface() const {
-        if constexpr (has_first_model) {
+        if constexpr (first_model_built) {
             if (!coder.template uses<MeshStage::lean_meshes>()) return read_surface<first_model::SurfaceHistory>(coder);
         }
         return read_surface(coder);
     }
 
     Vertices vertices(const Surface& whole, float cell, uint32_t target_count) const {
-        using attributes::ProfileBulk;
-        if constexpr (has_first_model) {
+        using attributes::ModelledBulk;
+        if constexpr (first_model_built) {
             if (!coder.template uses<MeshStage::lean_meshes>())
-                return read_attributes(coder, ProfileBulk<Coder, first_model::AttributeHistory>{coder}, whole, cell,
+                return read_attributes(coder, ModelledBulk<Coder, first_model::AttributeHistory>{coder}, whole, cell,
                                        target_count);
         }
-        return read_attributes(coder, ProfileBulk<Coder>{coder}, whole, cell, target_count);
+        return read_attributes(coder, ModelledBulk<Coder>{coder}, whole, cell, target_count);
+    }
+};
+
+// Of `raw`.
+template <class Coder>
+struct TinyReader {
+    Coder& coder;
+
+    Surface surface() const {
+        if (coder.template uses<MeshStage::modelled_meshes>()) {
+            tiny::BlankGuide guide;
+            tiny::ModelSource source(coder, guide);
+            return tiny::Walk(coder, source).run();
+        }
+        tiny::ByteSource<Coder> source = {coder};
+        return tiny::Walk(coder, source).run();
+    }
+
+    Vertices vertices(const Surface& whole, float /*cell*/, uint32_t target_count) const {
+        return tiny::read_vertices(coder, whole, target_count);
+    }
+};
+
+// Of `raw` without the stage `tiny-meshes`, and of `fast` without `fast-meshes`.
+template <class Coder>
+struct FirstStreamReader {
+    Coder& coder;
+
+    Surface surface() const { return surface::read_plain_surface(coder); }
+
+    Vertices vertices(const Surface& whole, float cell, uint32_t target_count) const {
+        return read_attributes(coder, attributes::StreamBulk<Coder>{coder}, whole, cell, target_count);
     }
 };
 
 // Calls `read(codec)`.
 template <class Coder, class Read>
 void with_mesh_codec(Coder& coder, Read read) {
-    if constexpr (!Coder::modelled && profile_built<PK_FAST> && built<MeshStage::fast_meshes>) {
-        if (coder.template uses<MeshStage::fast_meshes>()) return read(fast::BatchReader(coder));
+    if constexpr (Coder::modelled) {
+        read(TraversalReader<Coder>{coder});
+    } else {
+        if constexpr (profile_built<PK_FAST> && built<MeshStage::fast_meshes>) {
+            if (coder.template uses<MeshStage::fast_meshes>()) return read(fast::BatchReader(coder));
+        }
+        if constexpr (first_model_built) {
+            if (!coder.template uses<MeshStage::tiny_meshes>()) return read(FirstStreamReader<Coder>{coder});
+        }
+        if constexpr (profile_built<PK_RAW> && built<MeshStage::tiny_meshes>) return read(TinyReader<Coder>{coder});
+        coder.require(false);
     }
-    if constexpr (Coder::modelled || profile_built<PK_RAW> || first_model_built) read(TraversalReader<Coder>{coder});
 }
 
 }  // namespace pk

@@ -53,7 +53,7 @@ void hear_batch(HeardItem& item, const pk::BatchOutcome& batch) {
     const std::vector<double> steps = steps_of_points(std::move(coded), batch);
     const float* positions = static_cast<const float*>(batch.vertices.attributes->values);
     for (size_t vertex = 0; vertex < batch.vertices.count; vertex++) {
-        const double cell = batch.cell * (steps.empty() ? finest : steps[batch.vertices.points[vertex]]);
+        const double cell = batch.cell * (steps.empty() ? finest : steps[batch.vertices.point_of(vertex)]);
         item.cells.emplace_back(glm::make_vec3(positions + 3 * vertex), std::min(cell, morph_step));
     }
     item.batch_start = item.steps.size();

@@ -19,6 +19,7 @@ struct Encoding {
     Profile profile = Profile::min;
     int effort = default_effort;
     pk::Stages allowed = pk::all_stages;  // an encoder leaves out each optional stage that is not here
+    uint32_t mesh_model_slots = 0;        // above 0, `raw` has the stage `modelled-meshes`, with a table of so many
 
     bool operator==(const Encoding&) const = default;
 };

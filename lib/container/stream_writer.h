@@ -26,6 +26,9 @@ public:
         return data;
     }
 
+    // The bytes of a stream so far, for a range coder to carry into.
+    std::span<uint8_t> written(pk::Stream stream) { return open(stream); }
+
     // The `raw` block: each stream after its length.
     Bytes finish() const;
 

@@ -15,9 +15,11 @@ struct LoadRates {
 constexpr LoadRates hand_made_rates = {15'000, 1'500, 47};
 constexpr LoadRates scan_and_clip_rates = {15'000, 500, 20};
 constexpr LoadRates stream_rates = {5'000, 30, 1.5};
+constexpr LoadRates modelled_stream_rates = {2'000'000, 30, 3'000};  // only on props at 8 bits
 
 LoadRates rates_of(const pk_file& file) {
     const pk::Stages stages = stages_of(file);
+    if (stages.has(pk::MeshStage::modelled_meshes)) return modelled_stream_rates;
     if (file.profile != PK_MIN) return stream_rates;
     const bool is_hand_made = stages.has(pk::MeshStage::dictionaries) || stages.has(pk::MeshStage::attributes);
     return is_hand_made ? hand_made_rates : scan_and_clip_rates;

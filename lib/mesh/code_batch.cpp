@@ -3,6 +3,7 @@
 #include "lib/container/write.h"
 #include "lib/mesh/fast/fast_codec.h"
 #include "lib/mesh/subdivide/find_cage.h"
+#include "lib/mesh/tiny/tiny_codec.h"
 #include "lib/mesh/traversal/traversal.h"
 
 namespace packer {
@@ -15,7 +16,11 @@ bool is_nearly_exact(const Subdivision& subdivision, const Batch& batch) {
 }
 
 const BatchCodec& codec_of(const Encoding& encoding) {
-    return encoding.profile == Profile::fast ? fast_codec : traversal_codec;
+    switch (encoding.profile) {
+        case Profile::raw: return tiny_codec;
+        case Profile::fast: return fast_codec;
+        default: return traversal_codec;
+    }
 }
 
 }  // namespace
@@ -53,6 +58,7 @@ Price price_of(std::span<const std::shared_ptr<ShapePlan>> plans, const Encoding
     std::vector<Item> items;
     items.reserve(plans.size());
     for (const auto& plan : plans) items.push_back(make_mesh_item({}, {PrimitiveLabel{}}, plan));
+    for (Item& item : items) item.stages.remove(pk::MeshStage::modelled_meshes);  // it is too slow to compare by
     const size_t stored = draft_pk({}, items, encoding).size();
     if (encoding.profile != Profile::raw) return {stored, stored};
     Encoding with_zstd = encoding;

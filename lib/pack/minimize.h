@@ -11,7 +11,7 @@ namespace packer {
 // Of a file or a draft, as `packer embed --trusted` would have it.
 TotalSize total_size(ByteView file);
 
-// Tries `min` and `raw`, and each without each stage that it uses, heaviest first.
+// Tries `min` and `raw`, and each without each stage that it uses, heaviest first; then `raw` with its model of meshes.
 Encoding minimize_total(const std::function<Bytes(const Encoding&)>& encode, const Encoding& start);
 
 }  // namespace packer

@@ -30,9 +30,10 @@ TEST(RandomScenes, EveryFaceComesBackWithItsValues) {
         SCOPED_TRACE(seed);
         MeshDice dice(~seed);
         const Scene source = random_scene(seed);
-        const MeshOptions options = random_options(dice);
+        const uint32_t model_slots = seed % 30 == 1 ? 1 << 12 : 0;  // in `raw`, on a coarse grid
+        const MeshOptions options = model_slots ? MeshOptions{.bits = 6} : random_options(dice);
         MeshTrip trip;
-        EXPECT_NO_THROW(trip = mesh_trip(source, options, {every_profile[seed % 3], 1}));
+        EXPECT_NO_THROW(trip = mesh_trip(source, options, {every_profile[seed % 3], 1, pk::all_stages, model_slots}));
         EXPECT_TRUE(same_faces(source, trip.decoded, trip.report.error_asked * 1.001,
                                [&](const Primitive& a, uint32_t i, const Primitive& b, uint32_t j) {
                                    return a.material == b.material &&

@@ -2,6 +2,7 @@
 import ctypes
 import ctypes.util
 from dataclasses import dataclass
+from typing import Any
 
 from tests.spec.arithmetic import Damaged, require, unzigzag
 from tests.spec.fast.packed_streams import unpack_streams
@@ -13,7 +14,7 @@ SCENE_STAGES = """names nodes common-words materials images blocks skins derived
     far-nodes inputs hidden-nodes image-facts texels levels caches""".split()
 MESH_STAGES = """meshes quads dictionaries patches mirrors polygons neighbour-fit instances anchors attributes normals
     affine-fit primitives shared-surfaces parts skin-weights tangents morphs custom-attributes groups repeats lists
-    far-meshes srgb-colors subdivision lean-meshes fast-meshes""".split()
+    far-meshes srgb-colors subdivision lean-meshes fast-meshes tiny-meshes modelled-meshes""".split()
 CLIP_STAGES = """clips curve-keys wavelet corrections holds curve-links linear-prediction clip-links key-times
     morph-weights visibility lean-clips""".split()
 RECIPE_STAGES: list[str] = []  # None of them changes how commands are read.
@@ -55,6 +56,7 @@ class Block:
         self.stages = stages
         self.streams: dict[int, Bytes] = {}
         self.symbols: Symbols | None = None  # With `fast-meshes`, those of the latest batch.
+        self.learning: Any = None  # With `modelled-meshes`, what its surfaces so far have taught the model.
 
     def uses(self, stage: str) -> bool:
         return stage in self.stages

@@ -12,6 +12,8 @@ from tests.spec.layer import CUSTOM, FLOAT
 from tests.spec.placements import read_placements
 from tests.spec.subdivision import read_subdivision
 from tests.spec.surface import Surface, read_surface, split_faces
+from tests.spec.tiny.values import read_values
+from tests.spec.tiny.walk import read_tiny_surface
 
 STREAM, LIST_FACES, LOW_BYTES, HIGH_PARTS, CODE = 8, 10, 11, 14, 22
 
@@ -84,6 +86,8 @@ def read_batch(block: Block, cell: float, anchor: Vector) -> list[Geometry]:
         step = read_count(block, "parts")
         if is_list:
             surface.append(read_list(block), step)
+        elif block.uses("tiny-meshes"):
+            surface.append(read_tiny_surface(block), step)
         else:
             surface.append(read_fast_surface(block.symbols) if block.symbols else read_surface(block), step)
     fraction_bits = read_placements(block, surface) if block.uses("instances") and not is_list else 0
@@ -92,7 +96,8 @@ def read_batch(block: Block, cell: float, anchor: Vector) -> list[Geometry]:
         fraction_bits += finer_bits
 
     unit = cell / 2**fraction_bits
-    vertices = read_attributes(block, surface, single(unit))
+    is_tiny = block.uses("tiny-meshes")
+    vertices = read_values(block, surface, is_list) if is_tiny else read_attributes(block, surface, single(unit))
     require(block.symbols is None or block.symbols.is_spent(), "a batch spends its code")
     whole = Geometry([[single(point[axis] * unit + anchor[axis] * cell) for axis in range(3)]
                       for point in vertices.points], vertices.attributes, split_faces(surface, vertices.of_corner))

@@ -82,6 +82,15 @@ class SecondDecoder(DecoderTest):
             with self.subTest(name):
                 self.assertIn("subdivision", self.check(ROOT / "tests/golden" / name).stages)
 
+    def test_mirrors_and_copies_of_faces(self) -> None:
+        for model in models.mask(5, is_split=True), models.mask(4, is_split=False):
+            packed = self.pack_raw(self.write("model.obj", model.painted_obj()), "--without", "instances")
+            self.assertLessEqual({"tiny-meshes", "patches"}, self.check(packed).stages)
+
+    def test_tiny_golden_files_are_what_packer_unpacks(self) -> None:
+        stages = [self.check(path).stages for path in sorted((ROOT / "tests/golden").glob("*-tiny.pk"))]
+        self.assertLessEqual({"modelled-meshes", "mirrors", "instances", "subdivision"}, set().union(*stages))
+
     def test_levels_of_detail(self) -> None:
         items = self.check(ROOT / "tests/golden/levels-raw.pk").scene.items
         self.assertEqual([item.coarser_level and item.coarser_level[0] for item in items], [1, 2, None])
@@ -96,7 +105,8 @@ class SecondDecoder(DecoderTest):
         self.assertEqual([image.recipe for image in decoded.scene.images], [0])
 
     def test_golden_files_are_read_to_their_last_byte(self) -> None:
-        files = [path for path in sorted((ROOT / "tests/golden").glob("*.pk")) if profile_of(path.read_bytes()) != MIN]
+        files = [path for path in sorted((ROOT / "tests/golden").glob("*.pk"))
+                 if profile_of(path.read_bytes()) != MIN and not path.match("*-tiny.pk")]
         if not files:
             self.skipTest("tests/golden has no raw or fast file")
         for path in files:

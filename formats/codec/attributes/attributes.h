@@ -6,7 +6,6 @@
 #include "formats/codec/attributes/restore.h"
 #include "formats/codec/attributes/row_model.h"
 #include "formats/codec/attributes/seam_model.h"
-#include "formats/codec/attributes/streams.h"
 #include "formats/codec/attributes/value_model.h"
 #include "formats/codec/mesh/vertices.h"
 
@@ -28,31 +27,21 @@ void note_layer_step(Reader& reader, const Layer& layer) {
                      layer.divisor ? double(layer.step) / layer.divisor : 0);
 }
 
-// How `min` and `raw` code the bulk of a layer. `History` is the model of `min`.
+// How `min` codes the bulk of a layer. `History` is its model.
 template <class Coder, class History = AttributeHistory>
-struct ProfileBulk {
+struct ModelledBulk {
     Coder& coder;
     History* history = nullptr;
 
-    void start_layers([[maybe_unused]] uint32_t corner_count) {
-        if constexpr (Coder::modelled) history = History::prepare(coder, corner_count);
-    }
+    void start_layers(uint32_t corner_count) { history = History::prepare(coder, corner_count); }
 
     // `earlier` has the seams of the layers before.
-    void seams(const Corners& corners, const Layer& layer, [[maybe_unused]] const uint8_t* earlier) {
-        if constexpr (Coder::modelled) {
-            model_seams(coder, *history, corners, layer, earlier);
-        } else {
-            stream_seams(coder, corners, layer);
-        }
+    void seams(const Corners& corners, const Layer& layer, const uint8_t* earlier) {
+        model_seams(coder, *history, corners, layer, earlier);
     }
 
     void rows(const Corners& corners, Layer& layer) {
-        if constexpr (Coder::modelled) {
-            RowModel<Coder, History>(coder, *history, corners, layer).code();
-        } else {
-            stream_rows(coder, corners, layer);
-        }
+        RowModel<Coder, History>(coder, *history, corners, layer).code();
     }
 };
 

@@ -23,7 +23,7 @@ void fill_positions(Coder& coder, const Vertices& vertices, const Surface& surfa
         for (uint32_t axis = 0; axis < 3; axis++) anchor[axis] = grid.anchor(axis) * grid.cell();
     }
     for (uint32_t vertex = 0; vertex < vertices.count; vertex++) {
-        const GridPoint point = surface.points[vertices.points[vertex]];
+        const GridPoint point = surface.points[vertices.point_of(vertex)];
         PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) {
             const double value = point.axis[axis] * unit;
             positions[vertex].axis[axis] = float(built<MeshStage::anchors> ? value + anchor[axis] : value);

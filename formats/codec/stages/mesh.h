@@ -23,21 +23,25 @@ enum class MeshStage {
     tangents,
     morphs,
     custom_attributes,
-    groups,       // the names and extras of primitives
-    repeats,      // a mesh with the geometry of an earlier one
-    lists,        // points, lines, and polygons in the source's order
-    far_meshes,   // origins that need doubles
-    srgb_colors,  // colours in even steps on the screen's scale
-    subdivision,  // a cage, smoothed and displaced
-    lean_meshes,  // the `min` model with vector arithmetic, and with tables sized to the work
-    fast_meshes,  // the codec of the `fast` profile
+    groups,           // the names and extras of primitives
+    repeats,          // a mesh with the geometry of an earlier one
+    lists,            // points, lines, and polygons in the source's order
+    far_meshes,       // origins that need doubles
+    srgb_colors,      // colours in even steps on the screen's scale
+    subdivision,      // a cage, smoothed and displaced
+    lean_meshes,      // the `min` model with vector arithmetic, and with tables sized to the work
+    fast_meshes,      // the codec of the `fast` profile
+    tiny_meshes,      // the codec of the `raw` profile
+    modelled_meshes,  // its faces and points through a small model, in place of bytes
     count
 };
 
 constexpr const char* mesh_stage_names[int(MeshStage::count)] = {
-    "meshes",    "quads",        "dictionaries", "patches",     "mirrors",           "polygons",   "neighbour-fit",
-    "instances", "anchors",      "attributes",   "normals",     "affine-fit",        "primitives", "shared-surfaces",
-    "parts",     "skin-weights", "tangents",     "morphs",      "custom-attributes", "groups",     "repeats",
-    "lists",     "far-meshes",   "srgb-colors",  "subdivision", "lean-meshes",       "fast-meshes"};
+    "meshes",       "quads",         "dictionaries", "patches",           "mirrors",
+    "polygons",     "neighbour-fit", "instances",    "anchors",           "attributes",
+    "normals",      "affine-fit",    "primitives",   "shared-surfaces",   "parts",
+    "skin-weights", "tangents",      "morphs",       "custom-attributes", "groups",
+    "repeats",      "lists",         "far-meshes",   "srgb-colors",       "subdivision",
+    "lean-meshes",  "fast-meshes",   "tiny-meshes",  "modelled-meshes"};
 
 }  // namespace pk

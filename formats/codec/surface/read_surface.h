@@ -3,7 +3,6 @@
 
 #include "formats/codec/surface/history.h"
 #include "formats/codec/surface/min_model.h"
-#include "formats/codec/surface/plain_model.h"
 
 namespace pk {
 namespace surface {
@@ -11,11 +10,7 @@ namespace surface {
 // `History` is the model of the `min` profile.
 template <class History = SurfaceHistory, class Coder, class Guide>
 Surface code_surface(Coder& coder, Guide& guide) {
-    if constexpr (Coder::modelled) {
-        return Traversal<MinModel<Coder, Guide, History>, Coder, Guide>::code(coder, guide);
-    } else {
-        return Traversal<PlainModel<Coder, Guide>, Coder, Guide>::code(coder, guide);
-    }
+    return Traversal<MinModel<Coder, Guide, History>, Coder, Guide>::code(coder, guide);
 }
 
 }  // namespace surface

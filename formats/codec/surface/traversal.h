@@ -1,4 +1,4 @@
-// The traversal of a surface, face by face, that all profiles share. It interleaves connectivity and positions, so that
+// The traversal of a surface, face by face. It interleaves connectivity and positions, so that
 // each can predict the other. After Touma and Gotsman, "Triangle mesh compression", and Isenburg and Snoeyink, "Face
 // fixer".
 //
@@ -11,21 +11,12 @@
 
 namespace pk::surface {
 
-// A new vertex as the mirror image of an earlier one.
-struct Image {
-    uint32_t flips;  // a bit for each axis; 0 if it is no image
-    uint32_t vertex;
-};
-
 struct BlankGuide {
     static Header header() { return {}; }
     static uint32_t enter(const Front& /*front*/, uint32_t /*gate*/) { return 0; }  // the degree beyond; 0 on a border
     static Link link(const Front& /*front*/, const NewFace& /*face*/) { return {}; }
     static uint32_t far_edge() { return 0; }
     static GridPoint point(uint32_t /*corner*/) { return {}; }
-    static Image image(const Front& /*front*/, uint32_t /*corner*/, const GridPoint& /*predicted*/, uint32_t /*last*/) {
-        return {};
-    }
     static uint32_t diagonal() { return 0; }
 };
 

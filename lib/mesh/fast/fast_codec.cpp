@@ -7,9 +7,8 @@ namespace packer {
 namespace fast {
 namespace {
 
-// Surfaces, seams and rows are among the symbols, so they add nothing to the streams.
+// Seams and rows are among the symbols, as surfaces are, so they add nothing to the streams.
 struct AlreadyCoded {
-    static void surface(const SurfacePlan& /*plan*/) {}
     static void start_layers(uint32_t /*corner_count*/) {}
     static void seams(const pk::attributes::Corners& /*corners*/, const pk::attributes::Layer& /*layer*/,
                       const uint8_t* /*earlier*/) {}
@@ -21,7 +20,9 @@ void set_writers(CodedBatch& coded, const std::shared_ptr<const BatchPlan>& plan
     coded.write_streams = [plan, symbols](StreamWriter& writer) {
         writer.number(symbol_stream, uint32_t(symbols->size()));
         writer.bytes(symbol_stream, symbols->data(), symbols->size());
-        write_batch(writer, *plan, AlreadyCoded());
+        write_geometry(writer, *plan, [](const SurfacePlan&) {});
+        AlreadyCoded bulk;
+        write_attributes(writer, bulk, plan->attributes, plan->geometry.surface);
     };
 }
 
@@ -43,6 +44,6 @@ std::vector<Event> events_of(const BatchPlan& plan) {
 
 }  // namespace fast
 
-const BatchCodec fast_codec = {fast::plan_surface, fast::set_writers};
+const BatchCodec fast_codec = {fast::plan_surface, plan_attributes, fast::set_writers};
 
 }  // namespace packer

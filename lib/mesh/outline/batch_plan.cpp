@@ -8,7 +8,7 @@ namespace packer {
 namespace {
 
 // A batch up to this size is also planned without its instances; each step of effort doubles it. In the corpus, trying
-// all the larger ones would save 0.2%.
+// all the larger ones would save 0.2%. In `raw`, instances rule out copies of faces, so every batch is.
 constexpr size_t most_tried_corners = 600;
 
 // Placing takes a pass over all of a batch. In `fast`, at least one in so many corners must be copied for it.
@@ -31,15 +31,15 @@ std::vector<uint32_t> corner_keys_of(const Batch& batch, const QuantisedAttribut
 }
 
 BatchPlan finish_plan(const Batch& batch, GeometryPlan geometry, const QuantisedAttributes& attributes, double cell,
-                      const Encoding& encoding, SubdivisionPlan subdivision = {}) {
+                      const BatchCodec& codec, const Encoding& encoding, SubdivisionPlan subdivision = {}) {
     const float unit =
         float(std::ldexp(cell, -int(geometry.placements.fraction_bits + subdivision.header.fraction_bits)));
     BatchPlan plan{batch.primitive_count, std::move(geometry), std::move(subdivision)};
-    plan.attributes = plan_attributes(attributes, plan.geometry.surface, unit, plan.geometry.corner_vertices, encoding);
+    plan.attributes =
+        codec.plan_attributes(attributes, plan.geometry.surface, unit, plan.geometry.corner_vertices, encoding);
     plan.stages = plan.geometry.stages;
     plan.stages.add(plan.attributes.stages);
-    if (encoding.profile == Profile::min) plan.stages.add(pk::MeshStage::lean_meshes);
-    if (encoding.profile == Profile::fast) plan.stages.add(pk::MeshStage::fast_meshes);
+    plan.stages.add(pk::mesh_stage_of(pk_profile(encoding.profile)));
     if (plan.geometry.parts.size() > 1 || plan.geometry.parts.front().step > 1) plan.stages.add(pk::MeshStage::parts);
     if (batch.primitive_count > 1) plan.stages.add(pk::MeshStage::shared_surfaces);
     if (std::ranges::any_of(batch.whole.face_sizes, [](uint32_t size) { return size != 3; }))
@@ -67,6 +67,7 @@ CodedBatch finish_batch(const Batch& batch, BatchPlan finished, const BatchCodec
 template <class Coder>
 double written_bits(const CodedBatch& coded) {
     Coder writer(coded.stages);
+    writer.stages.remove(pk::MeshStage::modelled_meshes);  // it is too slow to compare by
     coded.write(writer);
     return writer.bits();
 }
@@ -84,13 +85,17 @@ CodedBatch code_faces(const PreparedBatch& prepared, const BatchCodec& codec, co
     const double cell = lattice.grid.cell();
     if (batch.is_list)
         return finish_batch(
-            batch, finish_plan(batch, plan_list(batch, attributes.first_equal), attributes, cell, encoding), codec);
+            batch, finish_plan(batch, plan_list(batch, attributes.first_equal), attributes, cell, codec, encoding),
+            codec);
 
     const std::vector<uint32_t> keys = corner_keys_of(batch, attributes);
+    const bool has_cache = !batch.whole.cache_points.empty();
     const auto plan_with = [&](const Instancing& instancing) {
-        std::optional<GeometryPlan> geometry = plan_polygons(batch, keys, instancing, encoding, codec.plan_surface);
-        if (!geometry) geometry = plan_polygons(batch, keys, {}, encoding, codec.plan_surface);
-        return finish_batch(batch, finish_plan(batch, std::move(geometry.value()), attributes, cell, encoding), codec);
+        std::optional<GeometryPlan> geometry =
+            plan_polygons(batch, keys, has_cache, instancing, encoding, codec.plan_surface);
+        if (!geometry) geometry = plan_polygons(batch, keys, has_cache, {}, encoding, codec.plan_surface);
+        return finish_batch(batch, finish_plan(batch, std::move(geometry.value()), attributes, cell, codec, encoding),
+                            codec);
     };
     Instancing instancing;
     if (encoding.allowed.has(pk::MeshStage::instances) && may_leave_grid(batch, lattice))
@@ -99,7 +104,8 @@ CodedBatch code_faces(const PreparedBatch& prepared, const BatchCodec& codec, co
     if (encoding.profile == Profile::fast && !is_worth_time) instancing = {};
     CodedBatch plan = plan_with(instancing);
     const size_t most_tried = (most_tried_corners << encoding.effort) >> Encoding::default_effort;
-    if (instancing.actions.empty() || batch.whole.indices.size() > most_tried) return plan;
+    const bool is_tried = encoding.profile == Profile::raw || batch.whole.indices.size() <= most_tried;
+    if (instancing.actions.empty() || !is_tried) return plan;
     CodedBatch plain = plan_with({});
     return price_of(plain, encoding.profile) <= price_of(plan, encoding.profile) ? std::move(plain) : std::move(plan);
 }
@@ -117,13 +123,13 @@ std::optional<CodedBatch> code_cage(const PreparedBatch& prepared, const Subdivi
     }
     std::optional<CodedBatch> best;
     for (const Instancing& instancing : choices) {
-        std::optional<GeometryPlan> geometry = plan_polygons(cage, {}, instancing, encoding, codec.plan_surface);
+        std::optional<GeometryPlan> geometry = plan_polygons(cage, {}, true, instancing, encoding, codec.plan_surface);
         std::optional<SubdivisionPlan> levels =
             geometry ? plan_subdivision(subdivision, prepared.batch, *geometry) : std::nullopt;
         if (!levels) continue;
         CodedBatch plan = finish_batch(prepared.batch,
                                        finish_plan(prepared.batch, std::move(*geometry), prepared.attributes,
-                                                   prepared.lattice.grid.cell(), encoding, std::move(*levels)),
+                                                   prepared.lattice.grid.cell(), codec, encoding, std::move(*levels)),
                                        codec);
         if (!best || price_of(plan, encoding.profile) < price_of(*best, encoding.profile)) best = std::move(plan);
     }

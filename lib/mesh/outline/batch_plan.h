@@ -1,5 +1,5 @@
-// The outline of a batch, which every codec shares: its parts or its list, their placements, a subdivision, and the
-// layers of its attributes. A codec supplies the surfaces, seams and rows within it.
+// The outline of a batch, which every codec shares: its parts or its list, their placements, a subdivision, and its
+// attributes. A codec supplies the surfaces and the attributes.
 #pragma once
 
 #include <optional>
@@ -22,6 +22,7 @@ struct BatchPlan {
 
 struct BatchCodec {
     SurfacePlanner plan_surface;
+    decltype(&packer::plan_attributes) plan_attributes;
 
     // Gives the batch its writers, and any stages of the codec's own.
     void (*set_writers)(CodedBatch& coded, const std::shared_ptr<const BatchPlan>& plan);
@@ -33,9 +34,9 @@ CodedBatch code_faces(const PreparedBatch& prepared, const BatchCodec& codec, co
 std::optional<CodedBatch> code_cage(const PreparedBatch& prepared, const Subdivision& subdivision,
                                     const BatchCodec& codec, const Encoding& encoding);
 
-// `bulk` writes surfaces, seams and rows.
-template <class Coder, class Bulk>
-void write_batch(Coder& writer, const BatchPlan& plan, Bulk bulk) {
+// All that comes before the attributes.
+template <class Coder, class WriteSurface>
+void write_geometry(Coder& writer, const BatchPlan& plan, WriteSurface write_part) {
     using pk::MeshField;
     using pk::MeshStage;
     const GeometryPlan& geometry = plan.geometry;
@@ -49,14 +50,13 @@ void write_batch(Coder& writer, const BatchPlan& plan, Bulk bulk) {
         if (geometry.is_list) {
             pk::code_list(writer, part.plan.surface);
         } else {
-            bulk.surface(part.plan);
+            write_part(part.plan);
         }
     }
     if (writer.template uses<MeshStage::instances>() && !geometry.is_list)
         pk::code_placements(writer, geometry.placements);
     if (writer.template uses<MeshStage::subdivision>() && !geometry.is_list)
         write_subdivision(writer, plan.subdivision);
-    write_attributes(writer, bulk, plan.attributes, geometry.surface);
     writer.release(mark);
 }
 

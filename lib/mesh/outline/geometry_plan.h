@@ -29,9 +29,9 @@ struct GeometryPlan {
 
 using SurfacePlanner = SurfacePlan (*)(const GridPolygons&, const Encoding&);
 
-// `corner_keys` are empty, or equal where corners have equal attributes. The result is empty if the surface codec
-// left pieces of `instancing` entangled, so that they cannot be placed.
-std::optional<GeometryPlan> plan_polygons(const Batch& batch, std::span<const uint32_t> corner_keys,
+// `corner_keys` are empty, or equal where corners have equal attributes. `keeps_points` is as in GridPolygons. The
+// result is empty if the surface codec left pieces of `instancing` entangled, so that they cannot be placed.
+std::optional<GeometryPlan> plan_polygons(const Batch& batch, std::span<const uint32_t> corner_keys, bool keeps_points,
                                           const Instancing& instancing, const Encoding& encoding,
                                           SurfacePlanner plan_part);
 

@@ -152,7 +152,7 @@ bool place_instances(GeometryPlan& plan, std::vector<uint32_t>& corners, const B
 
 }  // namespace
 
-std::optional<GeometryPlan> plan_polygons(const Batch& batch, std::span<const uint32_t> corner_keys,
+std::optional<GeometryPlan> plan_polygons(const Batch& batch, std::span<const uint32_t> corner_keys, bool keeps_points,
                                           const Instancing& instancing, const Encoding& encoding,
                                           SurfacePlanner plan_part) {
     std::vector<PartFaces> faces = split_by_step(batch, corner_keys, instancing);
@@ -160,6 +160,7 @@ std::optional<GeometryPlan> plan_polygons(const Batch& batch, std::span<const ui
     plan.parts.resize(faces.size());
     parallel_for(faces.size(), [&](size_t part) {
         faces[part].polygons.keeps_components = !instancing.actions.empty();
+        faces[part].polygons.keeps_points = keeps_points;
         plan.parts[part] = {faces[part].step, plan_part(std::exchange(faces[part].polygons, {}), encoding)};
     });
 

@@ -21,6 +21,7 @@ struct GridPolygons {
     std::vector<uint32_t> corner_keys;
 
     bool keeps_components = false;  // whether the faces of each must follow each other, so that it can be placed
+    bool keeps_points = false;      // whether points at one place must stay apart
 };
 
 // A surface with every choice made. Copies are cheap.

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "formats/codec/surface/traversal.h"
-#include "lib/mesh/traversal/mirror_images.h"
 #include "lib/mesh/traversal/route.h"
 
 namespace packer {
@@ -21,10 +20,6 @@ public:
     pk::surface::Link link(const pk::surface::Front& front, const pk::surface::NewFace& face);
     uint32_t far_edge() const { return far_edge_; }
     pk::GridPoint point(uint32_t corner) const { return mesh_.point(origins_[corner]); }
-    pk::surface::Image image(const pk::surface::Front& front, uint32_t corner, const pk::GridPoint& predicted,
-                             uint32_t last) {
-        return images_.find(front, point(corner), predicted, last);
-    }
     uint32_t diagonal() const { return diagonal_; }
 
     // For each corner so far, that of the mesh.
@@ -43,7 +38,6 @@ private:
     uint32_t newest_ = 0;              // the first corner of the newest face
     std::span<const uint32_t> seeds_;  // those that are left
     uint32_t first_left_ = 0;          // no corner before it is left
-    ImageFinder images_;
     uint32_t far_edge_ = 0;
     uint32_t diagonal_ = 0;
 };

@@ -27,13 +27,9 @@ pk::Surface copy_surface(pk::Surface surface, Writer& memory) {
 }
 
 // What the decoder will have.
-pk::Surface rehearse(SurfaceChoices& choices, Profile profile) {
-    if (profile == Profile::min) {
-        RangeWriter writer;
-        return copy_surface(rehearse_route(writer, choices.route, choices.source_corners), choices.memory);
-    }
-    StreamWriter writer;
-    return copy_surface(write_route(writer, choices.route, &choices.source_corners), choices.memory);
+pk::Surface rehearse(SurfaceChoices& choices) {
+    RangeWriter writer;
+    return copy_surface(rehearse_route(writer, choices.route, choices.source_corners), choices.memory);
 }
 
 // The largest by which the decoder can shift the number of corners, and still have room for the vertices.
@@ -43,18 +39,11 @@ uint32_t vertex_shift(const pk::Surface& surface) {
     return shift;
 }
 
-template <class Writer>
-void write_plan(Writer& writer, const SurfacePlan& plan) {
-    const auto mark = writer.mark();
-    write_route(writer, static_cast<const SurfaceChoices*>(plan.choices.get())->route);
-    writer.release(mark);
-}
-
-SurfacePlan plan_route(Route route, Profile profile) {
+SurfacePlan plan_route(Route route) {
     const auto choices = std::make_shared<SurfaceChoices>();
     choices->route = std::move(route);
 
-    SurfacePlan plan = {.surface = rehearse(*choices, profile), .choices = choices};
+    SurfacePlan plan = {.surface = rehearse(*choices), .choices = choices};
     for (uint32_t& corner : choices->source_corners) corner = choices->route.mesh->source(corner);
     plan.source_corners = choices->source_corners.data();
     choices->route.options |= vertex_shift(plan.surface);
@@ -68,14 +57,17 @@ SurfacePlan plan_route(Route route, Profile profile) {
 }  // namespace
 
 SurfacePlan plan_surface(const GridPolygons& polygons, const Encoding& encoding) {
-    return plan_route(search_route(polygons, encoding).route, encoding.profile);
+    return plan_route(search_route(polygons, encoding).route);
 }
 
-SurfacePlan plan_surface(const GridPolygons& faces, const SurfaceSettings& settings, Profile profile) {
-    return plan_route(make_route(faces, settings), profile);
+SurfacePlan plan_surface(const GridPolygons& faces, const SurfaceSettings& settings) {
+    return plan_route(make_route(faces, settings));
 }
 
-void write_surface(RangeWriter& writer, const SurfacePlan& plan) { write_plan(writer, plan); }
-void write_surface(StreamWriter& writer, const SurfacePlan& plan) { write_plan(writer, plan); }
+void write_surface(RangeWriter& writer, const SurfacePlan& plan) {
+    const auto mark = writer.mark();
+    write_route(writer, static_cast<const SurfaceChoices*>(plan.choices.get())->route);
+    writer.release(mark);
+}
 
 }  // namespace packer

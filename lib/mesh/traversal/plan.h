@@ -10,10 +10,9 @@ struct SurfaceSettings;
 
 // Searches for the best settings, or takes those given.
 SurfacePlan plan_surface(const GridPolygons& polygons, const Encoding& encoding);
-SurfacePlan plan_surface(const GridPolygons& faces, const SurfaceSettings& settings, Profile profile);
+SurfacePlan plan_surface(const GridPolygons& faces, const SurfaceSettings& settings);
 
-// The writer's kind is that of the profile that was planned for, and its stages include the plan's.
+// The writer's stages include the plan's.
 void write_surface(RangeWriter& writer, const SurfacePlan& plan);
-void write_surface(StreamWriter& writer, const SurfacePlan& plan);
 
 }  // namespace packer

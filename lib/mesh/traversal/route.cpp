@@ -13,14 +13,6 @@ struct RehearsalGuide : Guide {
     static constexpr bool skips_points = true;
 };
 
-template <class RouteGuide = Guide, class Writer>
-pk::Surface follow_route(Writer& writer, const Route& route, std::vector<uint32_t>* origins) {
-    RouteGuide guide(route);
-    const pk::Surface surface = pk::surface::code_surface(writer, guide);
-    if (origins) *origins = guide.take_origins();
-    return surface;
-}
-
 }  // namespace
 
 bool SurfaceSettings::has(pk::MeshStage stage) const { return stages & pk::surface::option_of(stage); }
@@ -47,18 +39,18 @@ Route make_route(std::shared_ptr<const HalfEdges> mesh, const SurfaceSettings& s
     return route;
 }
 
-pk::Surface write_route(RangeWriter& writer, const Route& route, std::vector<uint32_t>* origins) {
-    return follow_route(writer, route, origins);
-}
-
-pk::Surface write_route(StreamWriter& writer, const Route& route, std::vector<uint32_t>* origins) {
-    return follow_route(writer, route, origins);
+pk::Surface write_route(RangeWriter& writer, const Route& route) {
+    Guide guide(route);
+    return pk::surface::code_surface(writer, guide);
 }
 
 pk::Surface rehearse_route(RangeWriter& writer, const Route& route, std::vector<uint32_t>& origins) {
     Route bare = route;
     bare.options &= ~pk::surface::option_of(pk::MeshStage::dictionaries);
-    return follow_route<RehearsalGuide>(writer, bare, &origins);
+    RehearsalGuide guide(bare);
+    const pk::Surface surface = pk::surface::code_surface(writer, guide);
+    origins = guide.take_origins();
+    return surface;
 }
 
 }  // namespace packer

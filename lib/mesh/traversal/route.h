@@ -32,11 +32,11 @@ Route make_route(const GridPolygons& polygons, const SurfaceSettings& settings);
 // The same, where `mesh` is already paired as the settings say.
 Route make_route(std::shared_ptr<const HalfEdges> mesh, const SurfaceSettings& settings);
 
-// The surface is left in the writer's scratch memory. `origins`, unless null, gets the mesh's corner for each of its.
-pk::Surface write_route(RangeWriter& writer, const Route& route, std::vector<uint32_t>* origins = nullptr);
-pk::Surface write_route(StreamWriter& writer, const Route& route, std::vector<uint32_t>* origins = nullptr);
+// The surface is left in the writer's scratch memory.
+pk::Surface write_route(RangeWriter& writer, const Route& route);
 
-// The same surface in a fraction of the time, but not its bytes: `min` leaves out its model of the points.
+// The same surface in a fraction of the time, but not its bytes, for it leaves out the model of the points. `origins`
+// gets the mesh's corner for each of its.
 pk::Surface rehearse_route(RangeWriter& writer, const Route& route, std::vector<uint32_t>& origins);
 
 }  // namespace packer

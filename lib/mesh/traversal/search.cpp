@@ -18,8 +18,8 @@ constexpr size_t sampled_faces = 3000, faces_per_sampled_face = 4;
 constexpr size_t whole_faces = 12000;   // the most to search in full, where a sample cannot stand for the rest
 constexpr size_t budget_faces = 24000;  // that one descent may price
 constexpr size_t seed_budget_faces = 2000;
-constexpr size_t trials_of_min = 4, trials_of_streams = 32;  // of a whole surface
-constexpr size_t trials_of_smooth = 10;                      // the first guess suits it less
+constexpr size_t usual_trials = 4;       // of a whole surface
+constexpr size_t trials_of_smooth = 10;  // the first guess suits it less
 
 // Setting up a trial takes about as long as coding so many faces.
 constexpr size_t faces_of_setting_up = 100;
@@ -128,11 +128,9 @@ private:
     double price(const SurfaceSettings& settings) {
         Route route = faces_.route(settings);
         if (std::ranges::find(tried_, route) != tried_.end()) return INFINITY;
-        const auto bits_with = [&](auto&& writer) {
-            write_route(writer, route);
-            return writer.bits();
-        };
-        double bits = encoding_.profile == Profile::min ? bits_with(RangeWriter()) : bits_with(StreamWriter());
+        RangeWriter writer;
+        write_route(writer, route);
+        double bits = writer.bits();
         if (pays_tolls_) bits *= 1 + toll_of(settings);
         tried_.push_back(std::move(route));
         return bits;
@@ -156,12 +154,12 @@ public:
     RouteSearch(const GridPolygons& polygons, const Encoding& encoding) : faces_(polygons), encoding_(encoding) {}
 
     SearchedRoute run() {
-        const SurfaceSettings settings = encoding_.profile == Profile::min ? search_min() : search_streams();
+        const SurfaceSettings settings = search();
         return {faces_.route(settings), tried_faces_};
     }
 
 private:
-    SurfaceSettings search_min() {
+    SurfaceSettings search() {
         const bool is_boxy = looks_boxy(*faces_.as(Pairing::none));
         if (!is_boxy && faces_.count() > std::max(by_effort(sampled_faces, encoding_), sampled_faces)) {
             if (const SurfaceSettings settings = search_sample(); !is_hand_made(settings))
@@ -172,7 +170,7 @@ private:
 
         // The changes that tend to save most come first.
         const bool may_be_smooth = faces_.count() >= fewest_telling_faces;
-        const size_t trials = std::max<size_t>(whole_trials(trials_of_min), may_be_smooth ? 2 : 0);
+        const size_t trials = std::max<size_t>(whole_trials(usual_trials), may_be_smooth ? 2 : 0);
         Descent descent(faces_, encoding_, start, trials, false);
         if (may_be_smooth && descent.try_stage(MeshStage::neighbour_fit)) {
             descent.allow(whole_trials(trials_of_smooth));
@@ -231,21 +229,6 @@ private:
         descent.try_stage(MeshStage::mirrors);
         if (!descent.try_stage(MeshStage::patches)) descent.try_stage(MeshStage::dictionaries);
         if (!is_hand_made(descent.best())) descent.try_tolerances();
-        return finish(descent);
-    }
-
-    SurfaceSettings search_streams() {
-        const size_t sample_size = 2 * std::max(by_effort(sampled_faces, encoding_), fewest_telling_faces);
-        const bool is_whole = fits_whole() || faces_.count() <= sample_size;
-        const GridPolygons sample = is_whole ? GridPolygons() : sample_faces(faces_.polygons(), sample_size);
-        PairedFaces sampled(sample);
-        constexpr size_t trials_without_seeds = 4;
-        const size_t trials = std::max(whole_trials(trials_of_streams), trials_without_seeds);
-        Descent descent(is_whole ? faces_ : sampled, encoding_, {.tolerance = 0}, trials, !is_whole);
-        descent.try_pairing(Pairing::by_order);
-        descent.try_pairing(Pairing::by_shape);
-        descent.try_stage(MeshStage::mirrors);
-        if (is_whole) descent.try_seeds(0, seed_tries());
         return finish(descent);
     }
 

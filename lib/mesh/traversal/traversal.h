@@ -1,4 +1,4 @@
-// The mesh codec of the `min` and `raw` profiles: a traversal of the faces, then the attributes over it.
+// The mesh codec of the `min` profile: a traversal of the faces, then the attributes over it.
 #pragma once
 
 #include "lib/mesh/outline/batch_plan.h"

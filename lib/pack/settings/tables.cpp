@@ -21,10 +21,9 @@ std::vector<std::string> split_list(Text list) {
 }
 
 void forbid_stage(pk::Stages& allowed, Text name) {
-    if (name == "fast-meshes")
-        throw Error("every `fast` mesh has the stage fast-meshes; `--profile raw` does without it");
-    if (name == "lean-meshes")
-        throw Error("every `min` mesh has the stage lean-meshes; `--profile raw` does without it");
+    if (name == "fast-meshes") throw Error("every `fast` mesh has the stage fast-meshes");
+    if (name == "lean-meshes") throw Error("every `min` mesh has the stage lean-meshes");
+    if (name == "tiny-meshes") throw Error("every `raw` mesh has the stage tiny-meshes");
     const NamedStage stage = list_stages(pk::all_stages)[parse_choice(name, stage_names(pk::all_stages))];
     allowed.masks[stage.family] &= ~(1u << stage.bit);
 }

@@ -6,11 +6,14 @@
 
 #include "formats/codec/attributes/attributes.h"
 #include "formats/codec/fast/batch_reader.h"
+#include "formats/codec/tiny/values.h"
 #include "formats/runtime/range_reader.h"
 #include "formats/runtime/stream_reader.h"
 #include "lib/mesh/fast/plan_surface.h"
 #include "lib/mesh/fast/write_layers.h"
 #include "lib/mesh/outline/attributes/plan.h"
+#include "lib/mesh/tiny/tiny_codec.h"
+#include "lib/mesh/tiny/values.h"
 #include "lib/mesh/traversal/plan.h"
 
 namespace packer {
@@ -34,11 +37,13 @@ public:
         const QuantisedAttributes quantised = quantise_attributes(primitive, snapped, settings.cell, settings.options);
         const Encoding encoding = {settings.profile, 2, settings.allowed};
         make_surface(primitive, quantised, encoding);
-        const AttributePlan plan = plan_attributes(quantised, surface, settings.cell, sources, encoding);
+        const AttributePlan plan = (settings.profile == Profile::raw ? tiny::plan_values : plan_attributes)(
+            quantised, surface, settings.cell, sources, encoding);
         stages = plan.stages;
-        if (settings.profile == Profile::min) bytes = write<RangeWriter>(plan);
-        if (settings.profile == Profile::raw) bytes = write<StreamWriter>(plan);
+        if (settings.profile == Profile::min) bytes = write_min(plan);
+        if (settings.profile == Profile::raw) bytes = write_raw(plan);
         if (settings.profile == Profile::fast) bytes = write_fast(plan);
+        if (settings.profile != Profile::raw) shipped_size = bytes.size();
     }
 
     // Whether the decoder accepts `input`; if so, `vertices` has the result.
@@ -51,7 +56,7 @@ public:
         std::ranges::copy(stages.masks, file.stages);
         if (settings_.profile == Profile::min) {
             pk::RangeReader reader(file, arenas, input.data(), input.size());
-            vertices = pk::read_attributes(reader, pk::attributes::ProfileBulk<decltype(reader)>{reader}, surface,
+            vertices = pk::read_attributes(reader, pk::attributes::ModelledBulk<decltype(reader)>{reader}, surface,
                                            settings_.cell, target_count);
             return !reader.failed();
         }
@@ -61,8 +66,7 @@ public:
             vertices = fast::BatchReader(reader).vertices(surface, settings_.cell, target_count);
             return !reader.failed();
         }
-        vertices = pk::read_attributes(reader, pk::attributes::ProfileBulk<decltype(reader)>{reader}, surface,
-                                       settings_.cell, target_count);
+        vertices = pk::tiny::read_vertices(reader, surface, target_count);
         return !reader.failed();
     }
 
@@ -87,6 +91,7 @@ public:
     std::vector<uint32_t> sources;  // for each corner of the surface, the primitive's vertex
     pk::Stages stages;
     Bytes bytes;
+    size_t shipped_size = 0;  // `raw` is compressed first
     pk::Vertices vertices = {};
 
 private:
@@ -114,19 +119,26 @@ private:
             sources = primitive.indices;
             return;
         }
-        surface_plan_ = encoding.profile == Profile::fast ? fast::plan_surface(polygons_, encoding)
-                                                          : plan_surface(polygons_, encoding);
+        surface_plan_ = encoding.profile == Profile::fast  ? fast::plan_surface(polygons_, encoding)
+                        : encoding.profile == Profile::raw ? tiny::plan_surface(polygons_, encoding)
+                                                           : plan_surface(polygons_, encoding);
         surface = surface_plan_.surface;
         for (uint32_t corner = 0; corner < surface.corner_count; corner++) {
             sources.push_back(primitive.indices[surface_plan_.source_corners[corner]]);
         }
     }
 
-    template <class Coder>
-    Bytes write(const AttributePlan& plan) const {
-        Coder writer(stages);
-        pk::attributes::ProfileBulk<Coder> bulk = {writer};
+    Bytes write_min(const AttributePlan& plan) const {
+        RangeWriter writer(stages);
+        pk::attributes::ModelledBulk<RangeWriter> bulk = {writer};
         write_attributes(writer, bulk, plan, surface);
+        return writer.finish();
+    }
+
+    Bytes write_raw(const AttributePlan& plan) {
+        StreamWriter writer(stages);
+        tiny::write_values(writer, plan);
+        shipped_size = writer.finish_with_zstd(19).size();
         return writer.finish();
     }
 

@@ -5,9 +5,10 @@
 #include <array>
 #include <vector>
 
-#include "formats/codec/surface/read_surface.h"
+#include "formats/runtime/mesh_codecs.h"
 #include "formats/runtime/range_reader.h"
 #include "formats/runtime/stream_reader.h"
+#include "lib/mesh/tiny/tiny_codec.h"
 #include "lib/mesh/traversal/plan.h"
 
 namespace packer {
@@ -48,11 +49,11 @@ inline std::vector<FacePoints> canonical_faces(GridPolygons polygons) {
 inline Bytes write_block(const std::vector<SurfacePlan>& plans, Profile profile) {
     pk::Stages stages;
     for (const SurfacePlan& plan : plans) stages.add(plan.stages);
-    const auto write = [&](auto&& writer) {
-        for (const SurfacePlan& plan : plans) write_surface(writer, plan);
-        return writer.finish();
-    };
-    return profile == Profile::min ? write(RangeWriter(stages)) : write(StreamWriter(stages));
+    RangeWriter range_writer(stages);
+    StreamWriter stream_writer(stages);
+    for (const SurfacePlan& plan : plans)
+        profile == Profile::min ? write_surface(range_writer, plan) : tiny::write_surface(stream_writer, plan);
+    return profile == Profile::min ? range_writer.finish() : stream_writer.finish();
 }
 
 // The surfaces lie in `memory`. There are fewer than `count` if the reader failed.
@@ -61,19 +62,21 @@ inline std::vector<pk::Surface> read_block(const Bytes& bytes, Profile profile, 
     pk_file file = {};
     std::copy_n(stages.masks, pk::family_count, file.stages);
     const pk::Arenas arenas = {nullptr, nullptr, memory.data(), memory.data() + memory.size()};
-    const auto read = [&](auto& reader) {
+    const auto read = [&](auto& reader, auto read_one) {
         std::vector<pk::Surface> surfaces;
-        while (surfaces.size() < count && !reader.failed()) surfaces.push_back(pk::read_surface(reader));
+        while (surfaces.size() < count && !reader.failed()) surfaces.push_back(read_one(reader));
         if (reader.failed() && !surfaces.empty()) surfaces.pop_back();
         return surfaces;
     };
     if (profile == Profile::min) {
         pk::RangeReader reader(file, arenas, bytes.data(), bytes.size());
-        return read(reader);
+        return read(reader, [](auto& own) { return pk::read_surface(own); });
     }
     pk::StreamReader reader(file, arenas);
     reader.start(bytes.data(), bytes.size());
-    return read(reader);
+    if (!stages.has(pk::MeshStage::tiny_meshes))
+        return read(reader, [](auto& own) { return pk::surface::read_plain_surface(own); });
+    return read(reader, [](pk::StreamReader& own) { return pk::TinyReader<pk::StreamReader>{own}.surface(); });
 }
 
 }  // namespace packer

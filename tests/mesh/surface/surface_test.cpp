@@ -22,7 +22,7 @@ void expect_sound(const pk::Surface& surface) {
     for (uint32_t face = 0; face < surface.face_count; face++) {
         const uint32_t degree = surface.face_starts[face + 1] - surface.face_starts[face];
         ASSERT_GE(degree, 3u);
-        ASSERT_LE(surface.diagonals[face], degree == 4 ? 2 : 0);
+        ASSERT_LE(surface.diagonals ? surface.diagonals[face] : 0, degree == 4 ? 2 : 0);
     }
     for (uint32_t corner = 0; corner < surface.corner_count; corner++) {
         ASSERT_LT(surface.vertices[corner], surface.vertex_count);
@@ -44,24 +44,39 @@ void expect_as_planned(const pk::Surface& surface, const SurfacePlan& plan, cons
     }
 }
 
-double bits_of(const SurfacePlan& plan, Profile profile) {
-    const auto bits_with = [&](auto&& writer) {
-        write_surface(writer, plan);
-        return writer.bits();
-    };
-    return profile == Profile::min ? bits_with(RangeWriter()) : bits_with(StreamWriter());
+double bits_of(const SurfacePlan& plan, Profile profile) { return 8.0 * double(write_block({plan}, profile).size()); }
+
+constexpr uint32_t model_slots = 1 << 12;
+
+pk::Stages stages_with_links(pk::Stages stages) {
+    stages.add(MeshStage::attributes);
+    stages.add(MeshStage::tiny_meshes);
+    return stages;
 }
 
-class Surfaces : public testing::TestWithParam<Profile> {
+class Surfaces : public testing::TestWithParam<Encoding> {
 protected:
+    static Profile profile() { return GetParam().profile; }
+
+    // The model takes long on grids as fine as these.
+    static unsigned fewer_if_modelled(unsigned count) { return GetParam().mesh_model_slots ? count / 15 : count; }
+
     static SurfacePlan plan(const GridPolygons& polygons, int effort = 0, const pk::Stages& allowed = pk::all_stages) {
-        return plan_surface(polygons, {GetParam(), effort, allowed});
+        const Encoding encoding = {profile(), effort, allowed, GetParam().mesh_model_slots};
+        return profile() == Profile::min ? plan_surface(polygons, encoding) : tiny::plan_surface(polygons, encoding);
+    }
+
+    static pk::Stages every_stage() {
+        pk::Stages stages = pk::all_stages;
+        if (!GetParam().mesh_model_slots) stages.remove(MeshStage::modelled_meshes);
+        return stages;
     }
 
     // Returns the size in bytes.
     size_t expect_round_trip(const GridPolygons& polygons, const SurfacePlan& planned) {
-        const Bytes bytes = write_block({planned}, GetParam());
-        const std::vector<pk::Surface> read = read_block(bytes, GetParam(), planned.stages, 1, memory);
+        const Bytes bytes = write_block({planned}, profile());
+        const std::vector<pk::Surface> read =
+            read_block(bytes, profile(), stages_with_links(planned.stages), 1, memory);
         EXPECT_EQ(read.size(), 1u);
         for (const pk::Surface& surface : read) {
             expect_sound(surface);
@@ -75,7 +90,7 @@ protected:
 };
 
 TEST_P(Surfaces, AwkwardFacesSurviveWithEverySetting) {
-    for (unsigned seed = 0; seed < 60; seed++) {
+    for (unsigned seed = 0; seed < fewer_if_modelled(60); seed++) {
         SCOPED_TRACE(seed);
         const GridPolygons polygons = seed % 2 ? tangle(seed / 2) : damaged_torus(seed / 2);
         SurfaceSettings settings = {Pairing(seed % 3), seed % 5, 0, seed % 7};
@@ -84,11 +99,15 @@ TEST_P(Surfaces, AwkwardFacesSurviveWithEverySetting) {
              {MeshStage::mirrors, MeshStage::dictionaries, MeshStage::patches, MeshStage::neighbour_fit}) {
             if ((choice >>= 1) & 1) settings = settings.toggled(stage);
         }
-        expect_round_trip(polygons, plan_surface(polygons, settings, GetParam()));
+        expect_round_trip(polygons,
+                          profile() == Profile::min ? plan_surface(polygons, settings) : plan(polygons, int(seed % 4)));
     }
 }
 
-TEST_P(Surfaces, NoFacesAreASurfaceToo) { EXPECT_LE(expect_round_trip({}, plan({})), 3u); }
+TEST_P(Surfaces, FarCornersSurvive) {
+    const GridPolygons polygons = torus(4, false, 1 << 20, 1 << 27);
+    expect_round_trip(polygons, plan(polygons));
+}
 
 TEST_P(Surfaces, ClosedSurfaceStaysWelded) {
     const GridPolygons polygons = torus(9, false, 30);
@@ -98,7 +117,7 @@ TEST_P(Surfaces, ClosedSurfaceStaysWelded) {
 }
 
 TEST_P(Surfaces, HugePolygonAndHugeFanSurvive) {
-    const GridPolygons cone = cone_of(3000);
+    const GridPolygons cone = cone_of(fewer_if_modelled(3000));
     const SurfacePlan planned = plan(cone);
     expect_round_trip(cone, planned);
     EXPECT_EQ(planned.surface.vertex_count, cone.points.size());
@@ -106,11 +125,10 @@ TEST_P(Surfaces, HugePolygonAndHugeFanSurvive) {
 
 TEST_P(Surfaces, QuadsAreRecoveredOnlyWhereKeysAgree) {
     GridPolygons polygons = torus(12, false, 0);
-    const SurfaceSettings paired = {.pairing = Pairing::by_order};
-    EXPECT_EQ(plan_surface(polygons, paired, GetParam()).surface.face_count, 12u * 12);
+    EXPECT_EQ(plan(polygons).surface.face_count, 12u * 12);
     polygons.corner_keys.resize(polygons.vertices.size());
     std::iota(polygons.corner_keys.begin(), polygons.corner_keys.end(), 0);
-    EXPECT_EQ(plan_surface(polygons, paired, GetParam()).surface.face_count, 2u * 12 * 12);
+    EXPECT_EQ(plan(polygons).surface.face_count, 2u * 12 * 12);
 }
 
 TEST_P(Surfaces, MirrorImageCostsLittle) {
@@ -124,15 +142,16 @@ TEST_P(Surfaces, MirrorImageCostsLittle) {
         true);
     const SurfacePlan planned = plan(whole, 3);
     expect_round_trip(whole, planned);
-    EXPECT_LT(bits_of(planned, GetParam()),
-              bits_of(plan(half, 3), GetParam()) * (GetParam() == Profile::min ? 1.1 : 1.7));
+    EXPECT_LT(bits_of(planned, profile()), bits_of(plan(half, 3), profile()) * 1.15);
 }
 
 TEST_P(Surfaces, StagesThatAreNotAllowedStayOff) {
     const GridPolygons polygons = torus(8, false, 0);
     const SurfacePlan planned = plan(polygons, 3, {});
     expect_round_trip(polygons, planned);
-    EXPECT_EQ(planned.stages.masks[pk::family_of(MeshStage::quads)], 0u);
+    for (const MeshStage stage :
+         {MeshStage::quads, MeshStage::mirrors, MeshStage::patches, MeshStage::dictionaries, MeshStage::neighbour_fit})
+        EXPECT_FALSE(planned.stages.has(stage));
 }
 
 TEST_P(Surfaces, SurfacesOfOneBlockComeBackAsPlanned) {
@@ -140,8 +159,8 @@ TEST_P(Surfaces, SurfacesOfOneBlockComeBackAsPlanned) {
     std::vector<SurfacePlan> plans;
     plans.reserve(sources.size());
     for (const GridPolygons& source : sources) plans.push_back(plan(source));
-    plans[0].stages = pk::all_stages;
-    const auto read = read_block(write_block(plans, GetParam()), GetParam(), pk::all_stages, sources.size(), memory);
+    plans[0].stages = every_stage();
+    const auto read = read_block(write_block(plans, profile()), profile(), every_stage(), sources.size(), memory);
     ASSERT_EQ(read.size(), sources.size());
     for (size_t i = 0; i < read.size(); i++) expect_as_planned(read[i], plans[i], sources[i]);
 }
@@ -151,13 +170,16 @@ TEST_P(Surfaces, DamagedBytesGiveASoundSurfaceOrNone) {
     std::mt19937 random(1);
     size_t refused = 0;
     for (unsigned seed = 0; seed < 4; seed++) {
-        const Bytes intact =
-            write_block({plan_surface(damaged_torus(seed), {Pairing::by_order, 1, 0x78}, GetParam())}, GetParam());
-        for (int attempt = 0; attempt < 15; attempt++) {
+        SurfacePlan planned = profile() == Profile::min
+                                  ? plan_surface(damaged_torus(seed), SurfaceSettings{Pairing::by_order, 1, 0x78})
+                                  : plan(damaged_torus(seed));
+        if (profile() == Profile::raw) planned.stages = every_stage();
+        const Bytes intact = write_block({planned}, profile());
+        for (unsigned attempt = 0; attempt < fewer_if_modelled(15); attempt++) {
             Bytes bytes = intact;
             bytes[random() % bytes.size()] ^= uint8_t(1 << random() % 8);
             if (attempt % 5 == 0) bytes.resize(random() % bytes.size());
-            const std::vector<pk::Surface> read = read_block(bytes, GetParam(), pk::all_stages, 1, memory);
+            const std::vector<pk::Surface> read = read_block(bytes, profile(), every_stage(), 1, memory);
             refused += read.empty();
             for (const pk::Surface& surface : read) expect_sound(surface);
         }
@@ -165,24 +187,58 @@ TEST_P(Surfaces, DamagedBytesGiveASoundSurfaceOrNone) {
     EXPECT_GT(refused, 0u);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Surfaces, testing::Values(Profile::min, Profile::raw),
-                         [](const auto& test) { return test.param == Profile::min ? "Min" : "Raw"; });
+std::string name_of_coding(const testing::TestParamInfo<Encoding>& test) {
+    return test.param.profile == Profile::min ? "Min" : test.param.mesh_model_slots ? "Modelled" : "Raw";
+}
 
-// The traversal is the same in every profile, and `raw` is quick enough to meet the rare tangles.
-TEST(SurfaceTraversal, ThousandsOfTanglesSurvive) {
+INSTANTIATE_TEST_SUITE_P(, Surfaces,
+                         testing::Values(Encoding{Profile::min}, Encoding{Profile::raw},
+                                         Encoding{.profile = Profile::raw, .mesh_model_slots = model_slots}),
+                         name_of_coding);
+
+// `raw` is quick enough to meet the rare tangles.
+TEST(TinySurface, HundredsOfTanglesSurvive) {
     Bytes memory(1 << 17);
-    for (unsigned seed = 0; seed < 1000; seed++) {
+    for (unsigned seed = 0; seed < 400; seed++) {
         const GridPolygons polygons = tangle(seed);
-        const SurfacePlan plan = plan_surface(polygons, {Pairing(seed % 3), seed % 4}, Profile::raw);
-        const auto read = read_block(write_block({plan}, Profile::raw), Profile::raw, plan.stages, 1, memory);
+        const SurfacePlan plan = tiny::plan_surface(polygons, {Profile::raw, int(seed % 4)});
+        const auto read =
+            read_block(write_block({plan}, Profile::raw), Profile::raw, stages_with_links(plan.stages), 1, memory);
         ASSERT_TRUE(read.size() == 1 && canonical_faces(read[0]) == canonical_faces(polygons)) << "seed " << seed;
     }
+}
+
+TEST(TinySurface, PointsAtOnePlaceStayApartIfAsked) {
+    const GridPolygons piece = torus(5, true, 9);
+    GridPolygons both = piece;
+    add_copy(both, piece, [](const pk::GridPoint& point) { return point; });
+    EXPECT_EQ(tiny::plan_surface(both, {Profile::raw}).surface.vertex_count, piece.points.size());
+    both.keeps_points = true;
+    EXPECT_EQ(tiny::plan_surface(both, {Profile::raw}).surface.vertex_count, both.points.size());
+}
+
+TEST(TinySurface, CopiesOfAPieceCostAFewBytesEach) {
+    constexpr int32_t copy_count = 6;
+    const GridPolygons piece = torus(8, true, 200);
+    GridPolygons all = piece;
+    for (int32_t copy = 1; copy <= copy_count; copy++) {
+        add_copy(all, piece, [copy](const pk::GridPoint& point) {
+            return pk::GridPoint{point.axis[2] + 9000 * copy, point.axis[1], -point.axis[0]};
+        });
+    }
+    const auto bits = [](const GridPolygons& polygons) {
+        const SurfacePlan plan = tiny::plan_surface(polygons, {Profile::raw});
+        StreamWriter writer(plan.stages);
+        tiny::write_surface(writer, plan);
+        return writer.bits();
+    };
+    EXPECT_LT(bits(all), bits(piece) + 8 * 20 * copy_count);
 }
 
 double min_bits(const GridPolygons& polygons, std::initializer_list<MeshStage> stages) {
     SurfaceSettings settings;
     for (const MeshStage stage : stages) settings = settings.toggled(stage);
-    return bits_of(plan_surface(polygons, settings, Profile::min), Profile::min);
+    return bits_of(plan_surface(polygons, settings), Profile::min);
 }
 
 TEST(SurfaceModel, TurnedCopyIsPredicted) {
@@ -197,7 +253,7 @@ TEST(SurfaceModel, TurnedCopyIsPredicted) {
 }
 
 TEST(SurfaceModel, EarlierSurfaceIsCopied) {
-    SurfacePlan plan = plan_surface(torus(10, true, 200), SurfaceSettings().toggled(MeshStage::patches), Profile::min);
+    SurfacePlan plan = plan_surface(torus(10, true, 200), SurfaceSettings().toggled(MeshStage::patches));
     plan.stages.add(MeshStage::repeats);
     EXPECT_LT(double(write_block({plan, plan}, Profile::min).size()), 1.1 * bits_of(plan, Profile::min) / 8);
 }

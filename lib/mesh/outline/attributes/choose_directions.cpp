@@ -16,9 +16,8 @@ namespace {
 using namespace pk::attributes;
 
 constexpr uint32_t axis_count = 2 * reversed;
-// For each profile, the share of the bits that another axis must save. Streams spend more on the choice than its
-// entropy, and in `fast` it costs time.
-constexpr double least_savings[] = {0.01, 0.05, 0.25};
+// The share of the bits that another axis must save. In `fast` the choice costs time.
+constexpr double least_min_saving = 0.01, least_fast_saving = 0.25;
 constexpr double unaffordable = 1e9;
 constexpr double float_noise = 4e-7;  // radians
 
@@ -252,7 +251,7 @@ uint32_t direction_divisor(double degrees) {
 void choose_directions(const Corners& corners, Layer& layer, const EarlierLayers& earlier, float cell,
                        std::span<const WantedDirection> wanted, double degrees, Profile profile) {
     DirectionChooser chooser(corners, layer, earlier, cell, wanted, degrees);
-    chooser.choose_axes(least_savings[size_t(profile)]);
+    chooser.choose_axes(profile == Profile::fast ? least_fast_saving : least_min_saving);
     chooser.choose_rows();
 }
 

@@ -100,8 +100,9 @@ private:
     EarlierLayers earlier_;
 };
 
-pk::Stages stages_for(const QuantisedAttributes& attributes, const Encoding& encoding) {
-    const bool may_fit = encoding.profile == Profile::min && encoding.allowed.has(pk::MeshStage::affine_fit);
+}  // namespace
+
+pk::Stages stages_of_attributes(const QuantisedAttributes& attributes) {
     pk::Stages stages;
     for (const QuantisedAttribute& attribute : attributes.list) {
         stages.add(pk::MeshStage::attributes);
@@ -111,12 +112,9 @@ pk::Stages stages_for(const QuantisedAttributes& attributes, const Encoding& enc
         if (attribute.semantic == Semantic::custom) stages.add(pk::MeshStage::custom_attributes);
         if (attribute.is_srgb) stages.add(pk::MeshStage::srgb_colors);
         if (attribute.target >= 0) stages.add(pk::MeshStage::morphs);
-        if (may_fit && !attribute.is_direction() && attribute.type == PK_FLOAT) stages.add(pk::MeshStage::affine_fit);
     }
     return stages;
 }
-
-}  // namespace
 
 AttributePlan plan_attributes(const QuantisedAttributes& attributes, const pk::Surface& surface, float cell,
                               std::span<const uint32_t> corner_sources, const Encoding& encoding) {
@@ -125,7 +123,14 @@ AttributePlan plan_attributes(const QuantisedAttributes& attributes, const pk::S
     const Corners corners = {surface, links.data()};
     link_corners<false>(corners);
     LayerPlanner planner(attributes, corners, cell, corner_sources, encoding.profile);
-    return {stages_for(attributes, encoding), std::make_shared<PlannedLayers>(planner.plan())};
+    AttributePlan plan = {stages_of_attributes(attributes), std::make_shared<PlannedLayers>(planner.plan())};
+    const auto can_be_fitted = [](const QuantisedAttribute& each) {
+        return !each.is_direction() && each.type == PK_FLOAT;
+    };
+    if (encoding.profile == Profile::min && encoding.allowed.has(pk::MeshStage::affine_fit) &&
+        std::ranges::any_of(attributes.list, can_be_fitted))
+        plan.stages.add(pk::MeshStage::affine_fit);
+    return plan;
 }
 
 }  // namespace packer

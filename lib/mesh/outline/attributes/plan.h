@@ -26,9 +26,12 @@ struct PlannedLayers {
 
 // Attributes with every choice made. Copies are cheap.
 struct AttributePlan {
-    pk::Stages stages;  // those that it uses
-    std::shared_ptr<const PlannedLayers> layers;
+    pk::Stages stages;                    // those that it uses
+    std::shared_ptr<const void> choices;  // what its codec will write; here, PlannedLayers
 };
+
+// Those that any codec needs for them.
+pk::Stages stages_of_attributes(const QuantisedAttributes& attributes);
 
 // `surface` is what the decoder will have, and `cell` the length of a unit of its points. `corner_sources` gives the
 // source's vertex at each of its corners.
@@ -44,7 +47,7 @@ template <class Coder, class Bulk>
 void write_attributes(Coder& writer, Bulk& bulk, const AttributePlan& plan, const pk::Surface& surface) {
     using namespace pk::attributes;
     if (!writer.template uses<pk::MeshStage::attributes>()) return;
-    const PlannedLayers& planned = *plan.layers;
+    const PlannedLayers& planned = *static_cast<const PlannedLayers*>(plan.choices.get());
     const uint32_t count = writer.number(header_stream, uint32_t(planned.list.size()));
     if (count == 0) return;
     std::vector<PlannedLayer> copies = planned.list;  // a bitstream stores what it codes

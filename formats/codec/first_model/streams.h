@@ -1,4 +1,4 @@
-// Seams and rows in the `raw` and `fast` profiles.
+// Seams and rows in `raw` without `tiny-meshes`, and in `fast` without `fast-meshes`.
 #pragma once
 
 #include "formats/codec/attributes/rows.h"
@@ -11,18 +11,9 @@ class Gaps {
 public:
     Gaps(Coder& coder, Stream stream) : coder_(coder), stream_(stream) {}
 
-    bool code(bool flag) {
-        if constexpr (Coder::reads) {
-            if (count_ == 0) count_ = coder_.number(stream_, 0) + 1;
-            return --count_ == 0;
-        }
-        if (flag) coder_.number(stream_, count_);
-        count_ = flag ? 0 : count_ + 1;
-        return flag;
-    }
-
-    void finish() {
-        if (!Coder::reads && count_) coder_.number(stream_, count_);
+    bool read() {
+        if (count_ == 0) count_ = coder_.number(stream_, 0) + 1;
+        return --count_ == 0;
     }
 
 private:
@@ -38,9 +29,8 @@ void stream_seams(Coder& coder, const Corners& corners, const Layer& layer) {
     const Corner* const links = corners.links;
     for (uint32_t corner = 0, count = corners.corner_count; corner < count; corner++) {
         const uint32_t twin = links[corner].twin;
-        if (twin < corner) seams[corner] = seams[twin] = gaps.code(seams[corner]);
+        if (twin < corner) seams[corner] = seams[twin] = gaps.read();
     }
-    gaps.finish();
 }
 
 // Like layers share a group of streams: one for the flags of their rows, then one for each of their first columns.
@@ -83,25 +73,28 @@ void stream_rows(Coder& coder, const Corners& corners, const Layer& layer) {
     for (uint32_t wedge = 1; wedge < layer.wedges.end && !coder.failed(); wedge++) {
         int32_t* const row = layer.row(wedge);
         const RowPrediction predict(corners, layer, wedge);
-        bool differs = false;
-        if constexpr (!Coder::reads) {
-            for (int32_t column = 0; column < width; column++) {
-                differs |= !fill_implied(layer, wedge, column) && row[column] != predict(layer, column);
-            }
-        }
-        differs = gaps.code(differs);
+        const bool differs = gaps.read();
         if (!differs && layer.is_direction()) continue;
         for (int32_t column = 0, last_error = 0; column < width; column++) {
             if (fill_implied(layer, wedge, column)) continue;
             const int32_t plain = predict(layer, column);
             const int32_t predicted = wrapping_sum(plain, layer.follows_last_column(column) ? last_error : 0);
-            const int32_t residual = wrapping_difference(row[column], predicted);
             const Stream stream = first_stream + 1 + uint32_t(column) % column_streams;
-            row[column] = wrapping_sum(predicted, differs ? code_signed(coder, stream, residual) : 0);
+            row[column] = wrapping_sum(predicted, differs ? code_signed(coder, stream, 0) : 0);
             last_error = wrapping_difference(row[column], plain);
         }
     }
-    gaps.finish();
 }
+
+template <class Coder>
+struct StreamBulk {
+    Coder& coder;
+
+    static void start_layers(uint32_t /*corner_count*/) {}
+    void seams(const Corners& corners, const Layer& layer, const uint8_t* /*earlier*/) const {
+        stream_seams(coder, corners, layer);
+    }
+    void rows(const Corners& corners, const Layer& layer) const { stream_rows(coder, corners, layer); }
+};
 
 }  // namespace pk::attributes

@@ -1,15 +1,16 @@
-// The model of the `raw` and `fast` profiles: a spiral of faces, and parallelogram prediction into byte streams.
+// Surfaces in `raw` without `tiny-meshes` and in `fast` without `fast-meshes`: a spiral of faces, and parallelogram
+// prediction from byte streams.
 #pragma once
 
 #include "formats/codec/surface/traversal.h"
 
 namespace pk::surface {
 
-template <class Coder, class Guide>
+template <class Coder>
 class PlainModel {
 public:
-    PlainModel(Coder& coder, Guide& guide, Front& front, const Header& header)
-        : coder_(coder), guide_(guide), front_(front), header_(header) {
+    PlainModel(Coder& coder, BlankGuide& /*guide*/, Front& front, const Header& header)
+        : coder_(coder), front_(front), header_(header) {
         gates_ = coder.template scratch<uint32_t>(header.corner_count);
     }
 
@@ -20,26 +21,19 @@ public:
         return none;
     }
 
-    uint32_t code_degree(uint32_t gate) { return coder_.number(degree_stream, guide_.enter(front_, gate)); }
+    uint32_t code_degree(uint32_t /*gate*/) { return coder_.number(degree_stream, 0); }
 
-    Link code_link(const NewFace& face) {
-        return Link(coder_.number(link_stream, uint32_t(guide_.link(front_, face))));
-    }
+    Link code_link(const NewFace& /*face*/) { return Link(coder_.number(link_stream, 0)); }
 
-    uint32_t code_far_edge(const NewFace& face) {
-        return face.first - coder_.number(far_link_stream, face.first - guide_.far_edge());
-    }
+    uint32_t code_far_edge(const NewFace& face) { return face.first - coder_.number(far_link_stream, 0); }
 
     void code_point(const NewFace& face, GridPoint& point) {
         coder_.account(Topic::positions);
         predict(face, point);
-        const bool is_image =
-            header_.uses<MeshStage::mirrors>() && code_image(guide_.image(front_, face.low, point, last_image_), point);
+        const bool is_image = header_.uses<MeshStage::mirrors>() && read_image(point);
         if (!is_image) {
             for (uint32_t axis = 0; axis < 3; axis++) {
-                const int32_t residual = wrapping_difference(guide_.point(face.low).axis[axis], point.axis[axis]);
-                point.axis[axis] =
-                    wrapping_sum(point.axis[axis], code_signed(coder_, first_residual_stream + axis, residual));
+                point.axis[axis] = wrapping_sum(point.axis[axis], code_signed(coder_, first_residual_stream + axis, 0));
             }
         }
         coder_.account(Topic::faces);
@@ -47,7 +41,7 @@ public:
 
     void finish_face(const NewFace& face) {
         if (face.degree() == 4 && header_.uses<MeshStage::quads>()) {
-            const uint32_t diagonal = coder_.number(diagonal_stream, guide_.diagonal());
+            const uint32_t diagonal = coder_.number(diagonal_stream, 0);
             coder_.require(diagonal <= 2);
             front_.diagonals[front_.face_count - 1] = uint8_t(diagonal);
         }
@@ -58,10 +52,11 @@ public:
     }
 
 private:
-    bool code_image(const Image& image, GridPoint& point) {
-        const uint32_t flips = coder_.number(flips_stream, image.flips);
+    // A new vertex may be the mirror image of an earlier one.
+    bool read_image(GridPoint& point) {
+        const uint32_t flips = coder_.number(flips_stream, 0);
         if (!flips) return false;
-        last_image_ += uint32_t(code_signed(coder_, image_stream, int32_t(image.vertex - last_image_)));
+        last_image_ += uint32_t(code_signed(coder_, image_stream, 0));
         if (!coder_.require(last_image_ < front_.vertex_count)) return true;
         for (uint32_t axis = 0; axis < 3; axis++) {
             const int32_t value = front_.points[last_image_].axis[axis];
@@ -96,12 +91,17 @@ private:
     }
 
     Coder& coder_;
-    Guide& guide_;
     Front& front_;
     const Header& header_;
     uint32_t* gates_;  // a stack
     uint32_t gate_count_ = 0;
     uint32_t last_image_ = 0;
 };
+
+template <class Coder>
+Surface read_plain_surface(Coder& coder) {
+    BlankGuide guide;
+    return Traversal<PlainModel<Coder>, Coder, BlankGuide>::code(coder, guide);
+}
 
 }  // namespace pk::surface
