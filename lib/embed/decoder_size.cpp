@@ -57,6 +57,7 @@ size_t estimate_decoder_bytes(Profile profile, const pk::Stages& stages, const F
     if (profile == Profile::fast && !stages.has(pk::SceneStage::blocks))
         bytes += stage_bytes(profile, "blocks", false);  // which stands for the general container
     if (stages.has(pk::ClipStage::clips) && !folded.vectors) bytes += stage_bytes(profile, "vectors", folded.clips);
+    if (stages.has(pk::ClipStage::clips) && folded.rotations) bytes -= stage_bytes(profile, "rotations", folded.clips);
     return bytes;
 }
 

@@ -16,12 +16,13 @@ struct TotalSize {
 
 // What a specialised decoder leaves out, beyond the stages that its file lacks.
 struct Folded {
-    bool scene = false;    // it is constants, and is not read
-    bool binds = false;    // with the scene: so are the inverse bind matrices that it could derive
-    bool meshes = false;   // with the scene: so are the meshes
-    bool clips = false;    // with the scene: so are the clips
-    bool vectors = false;  // no clip has translations or scales
-    bool recipes = false;  // they are code, and are neither read nor interpreted
+    bool scene = false;      // it is constants, and is not read
+    bool binds = false;      // with the scene: so are the inverse bind matrices that it could derive
+    bool meshes = false;     // with the scene: so are the meshes
+    bool clips = false;      // with the scene: so are the clips
+    bool vectors = false;    // no clip has translations or scales
+    bool rotations = false;  // no clip has any
+    bool recipes = false;    // they are code, and are neither read nor interpreted
 };
 
 // About how many bytes the decoder of `packer embed --trusted` adds. For `fast`, zstd's own decoder comes on top.

@@ -190,7 +190,8 @@ Form lightest_with_constants(const LoadedFile& file, const Overheard& heard, Fol
 Form lightest_form(const LoadedFile& file) {
     constexpr uint32_t vector_properties = 1 << PK_TRANSLATION | 1 << PK_SCALE;
     if (!can_specialise(file.file())) return form_in_place(file, {});
-    const Folded folded = {.vectors = !(animated_properties(file.scene()) & vector_properties)};
+    const uint32_t animated = animated_properties(file.scene());
+    const Folded folded = {.vectors = !(animated & vector_properties), .rotations = !(animated >> PK_ROTATION & 1)};
     const bool may_copy = (file.file().profile == PK_RAW || has_only_commands(file)) &&
                           file.bytes().size() <= largest_copied_file && scene_can_be_constant(file);
     if (!may_copy && !stages_of(file.file()).has(pk::RecipeStage::recipes)) return form_in_place(file, folded);
