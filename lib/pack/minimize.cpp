@@ -74,13 +74,14 @@ TotalSize total_size(ByteView file) {
     return {file.size(), estimate_decoder_bytes(Profile(opened.profile), stages_of(opened))};
 }
 
-Encoding minimize_total(const std::function<Bytes(const Encoding&)>& encode, const Encoding& start) {
+Encoding minimize_total(const std::function<Bytes(const Encoding&)>& encode, const Encoding& start,
+                        std::span<const Profile> profiles) {
     const auto weigh = [&](const Encoding& encoding) {
         const Bytes file = encode(encoding);
         return Candidate{encoding, total_size(file), stages_of(open_file(file)), file.size()};
     };
     std::optional<Candidate> winner;
-    for (const Profile profile : {Profile::min, Profile::raw}) {
+    for (const Profile profile : profiles) {
         Candidate best = weigh({profile, start.effort, start.allowed});
         if (winner && best.size.data / (may_model(best) ? 2 : 1) >= winner->size.sum()) continue;
         const std::vector<NamedStage> stages = removable_stages(profile, best.used);

@@ -2,16 +2,20 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "lib/container/item.h"
 #include "lib/embed/decoder_size.h"
 
 namespace packer {
 
+constexpr Profile small_profiles[] = {Profile::min, Profile::raw};
+
 // Of a file or a draft, as `packer embed --trusted` would have it.
 TotalSize total_size(ByteView file);
 
 // Tries `min` and `raw`, and each without each stage that it uses, heaviest first; then `raw` with its model of meshes.
-Encoding minimize_total(const std::function<Bytes(const Encoding&)>& encode, const Encoding& start);
+Encoding minimize_total(const std::function<Bytes(const Encoding&)>& encode, const Encoding& start,
+                        std::span<const Profile> profiles = small_profiles);
 
 }  // namespace packer

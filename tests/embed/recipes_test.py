@@ -103,6 +103,12 @@ class RecipesAsCode(FolderTest):
             with self.subTest(source.stem):
                 self.expect_same_bits(self.pack("pack", source, "sample.pk", "--profile", "raw"), "g++", "-Os")
 
+    def test_the_least_total_of_a_small_seed_is_raw(self) -> None:
+        self.write("cage.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 1\nf 1 2 3 4\n")
+        source = self.write("seeded.pkr", 'mesh smooth { seed "cage.obj"; subdivide }')
+        packed = self.pack("pack", source, "seeded.pk", "--minimize", "total")
+        self.assertIn("profile raw", run(PACKER, "inspect", packed))
+
     def test_a_long_recipe_keeps_the_interpreter(self) -> None:
         steps = "".join(f"move p + sin(p.zxy * {step * step % 997}) * 0.01\n" for step in range(1000))
         self.assertFalse(AS_CODE in self.embed(self.recipe(f"mesh long {{ quad\n{steps} }}")).read_text())
