@@ -55,11 +55,11 @@ void watch_writers(CodedBatch& coded, const std::shared_ptr<const BatchPlan>& pl
 
 void code_file(const Path& path) {
     const Encoding encoding = {Profile::fast};
+    const BatchCodec watched = {fast_codec.plan_surface, fast_codec.plan_attributes, watch_writers};
     const SnappedScene snapped = snap_scene(import_file(path).scene, {.bits = 12}, encoding.allowed);
     for (const SnappedFamily& own : snapped.families) {
         for (const Batch& batch : gather_batches(own.family, snapped.shapes, own.lattice, {}))
-            code_faces(prepare_batch(batch, own.lattice, own.precision), {fast_codec.plan_surface, watch_writers},
-                       encoding);
+            code_faces(prepare_batch(batch, own.lattice, own.precision), watched, encoding);
     }
 }
 
