@@ -25,7 +25,10 @@ typedef enum pk_recipe_kind {
     PK_ANIMATED_MESH,
     PK_CLOTH, /* or hair */
     PK_TEXTURE,
-    PK_CAMERA_PATH
+    PK_CAMERA_PATH,
+    PK_STREWN_MESH, /* this and the next two are the subject of packer_world.h */
+    PK_TERRAIN,
+    PK_PARTICLES
 } pk_recipe_kind;
 
 struct pk_recipe {
@@ -33,7 +36,7 @@ struct pk_recipe {
     uint32_t vertex_count;  /* of all the mesh's primitives together */
     uint32_t joint_count;   /* of the mesh's skin, or 0 */
     uint32_t width, height; /* the resolution that a texture's author chose */
-    float duration;         /* seconds: of a camera path, or of one cycle of an animated mesh */
+    float duration;         /* seconds: of a camera path, or of one cycle of an animated mesh or an emitter */
     size_t cloth_size;      /* bytes of state that a cloth needs */
 };                          /* the runtime's own data follows, so use a recipe only through its pointer */
 
