@@ -1,4 +1,5 @@
-// The recipe operators on one core: subdivision beside OpenSubdiv, ambient occlusion beside Embree, and cloth.
+// The recipe operators on one core: subdivision beside OpenSubdiv, ambient occlusion beside Embree, cloth, terrain
+// and particles.
 #include <embree3/rtcore.h>
 #include <fmt/core.h>
 
@@ -124,6 +125,11 @@ void time_occlusions(Workbench& bench) {
     time_occlusion(bench, "torus", subdivided(bench.memory, torus(bench, colored), 3, false));
 }
 
+packer::LoadedFile loaded_recipe(std::string_view text) {
+    const packer::CompiledRecipe compiled = packer::compile_recipe(packer::bytes_of(text), "bench.pkr");
+    return write_pk(compiled.scene, compiled.items({}), {});
+}
+
 void time_cloth(const char* name, const char* collider) {
     constexpr int frames = 120;
     const std::string text = fmt::format(R"(
@@ -137,8 +143,7 @@ void time_cloth(const char* name, const char* collider) {
             cloth pin p.z < -0.99 wind noised(p + t).yzw {}
         }})",
                                          collider);
-    const packer::CompiledRecipe compiled = packer::compile_recipe(packer::bytes_of(text), "cloth.pkr");
-    const packer::LoadedFile file = write_pk(compiled.scene, compiled.items({}), {});
+    const packer::LoadedFile file = loaded_recipe(text);
     const pk_recipe* cloth = file.scene().items[0].recipe;
     std::vector<float> state(cloth->cloth_size / sizeof(float)), positions(3 * cloth->vertex_count), normals(positions);
     std::vector<float> matrices(16 * cloth->joint_count);
@@ -154,16 +159,62 @@ void time_cloth(const char* name, const char* collider) {
                1000 * seconds / frames, 100 * 60 * seconds / frames);
 }
 
+void time_chunk(const char* name, const char* scatter) {
+    const packer::LoadedFile file = loaded_recipe(fmt::format(R"(
+        mesh tree {{ box }}
+        terrain land {{
+            height 90 * fbm(p / 300, 6)
+            layer 0.2; layer 0.4 weight 9 * smoothstep(0.4, 0.7, slope)
+            layer 0.6 weight -p.y; layer 0.9 weight 30 * smoothstep(30, 45, p.y)
+            {}
+        }})",
+                                                              scatter));
+    const pk_recipe* recipe = file.scene().items[1].recipe;
+    std::vector<uint8_t> memory(pk_terrain_of(recipe)->chunk_size);
+    const pk_chunk_place place = {3, -7, 2};
+    pk_chunk chunk = {};
+    const double seconds = best_seconds([&] { pk_make_chunk(recipe, &place, memory.data(), &chunk); });
+    fmt::print("a chunk of six octaves and four layers, {}: {:.2f} ms\n", name, 1000 * seconds);
+}
+
+void time_particles() {
+    const packer::LoadedFile file = loaded_recipe(R"(
+        particles sparks {
+            count 100000
+            life 2
+            let turn = tau * random(i)
+            position age * (sin(turn), 3 + random((i, 1)), cos(turn)) - 2 * y * age * age
+            size 0.1 - 0.04 * age
+            color (mix((4, 2, 0.5), (1, 0.1, 0), age / 2), 1 - age / 2)
+        })");
+    const pk_recipe* recipe = file.scene().items[0].recipe;
+    std::vector<pk_particle> points(pk_emitter_of(recipe).count);
+    std::vector<pk_sprite_corner> corners(4 * points.size());
+    const float right[3] = {1, 0, 0}, up[3] = {0, 1, 0};
+    uint32_t living = 0;
+    const double as_points = best_seconds([&] { living = pk_particle_points(recipe, 7.3f, PK_LOOP, points.data()); });
+    const double as_sprites =
+        best_seconds([&] { pk_particle_sprites(recipe, 7.3f, PK_LOOP, right, up, corners.data()); });
+    fmt::print("{} particles: {:.2f} ms as points, {:.2f} ms as sprites\n", living, 1000 * as_points,
+               1000 * as_sprites);
+}
+
 }  // namespace
 }  // namespace pk::recipe
 
-// With an argument, only "subdivision", "occlusion" or "cloth".
+// With an argument, only "subdivision", "occlusion", "terrain", "particles" or "cloth".
 int main(int count, char** words) try {
     using namespace pk::recipe;
     const auto wanted = [&](std::string_view name) { return count < 2 || words[1] == name; };
     Workbench bench(size_t{256} << 20);
     if (wanted("subdivision")) time_subdivision(bench);
     if (wanted("occlusion")) time_occlusions(bench);
+    if (wanted("terrain")) {
+        time_chunk("bare", "");
+        time_chunk("with 655 places tried for trees",
+                   "scatter tree density 0.01 * (slope < 0.3) scale 1 + random(copy)");
+    }
+    if (wanted("particles")) time_particles();
     if (wanted("cloth")) {
         time_cloth("free", "");
         time_cloth("on 16 joints' spheres", "spheres body");

@@ -10,7 +10,8 @@ function(packer_add_runtime name)
         target_compile_options(${name} PRIVATE -fno-exceptions -fno-rtti)
     endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-        target_compile_options(${name} PRIVATE -fvect-cost-model=dynamic)  # at -O2 it would leave most loops scalar
+        # At -O2 it would leave most loops scalar, and all that choose between floats.
+        target_compile_options(${name} PRIVATE -fvect-cost-model=dynamic -fno-trapping-math)
     endif()
 endfunction()
 

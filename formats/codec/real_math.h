@@ -55,7 +55,7 @@ inline float sine_of_turns(float turns) {
     if (folded * folded == 0.0625f) return 4 * folded;
     const float x = folded * (2 * pi);
     float series = 1;  // Taylor's, by Horner's rule
-    for (int n = 12; n > 0; n -= 2) series = 1 - series * x * x / float(n * (n + 1));
+    PK_FULLY_UNROLLED for (int n = 12; n > 0; n -= 2) series = 1 - series * x * x / float(n * (n + 1));
     return x * series;
 }
 inline float cosine_of_turns(float turns) { return sine_of_turns(turns + 0.25f); }
@@ -65,7 +65,7 @@ inline float cosine(float radians) { return cosine_of_turns(radians * (0.5f / pi
 // x + x y / 3 + x y^2 / 5 + ...: the arctangent of x for y = -x^2, and the hyperbolic one for y = x^2.
 inline float odd_series(float x, float y) {
     float series = 0;
-    for (int n = 17; n > 0; n -= 2) series = 1 / float(n) + y * series;
+    PK_FULLY_UNROLLED for (int n = 17; n > 0; n -= 2) series = 1 / float(n) + y * series;
     return x * series;
 }
 
@@ -73,7 +73,7 @@ inline float odd_series(float x, float y) {
 inline float arctangent(float y, float x) {
     // Halving the angle twice, on the right-hand side, brings its tangent below 0.42.
     float along = x < 0 ? -x : x;
-    for (int halving = 0; halving < 2; halving++) along += square_root(along * along + y * y);
+    PK_UNROLLED for (int halving = 0; halving < 2; halving++) along += square_root(along * along + y * y);
     const float tangent = along > 0 ? y / along : 0;
     const float angle = 4 * odd_series(tangent, -tangent * tangent);
     return x < 0 ? (y < 0 ? -pi : pi) - angle : angle;
@@ -96,7 +96,7 @@ inline float exponential(float x) {
     const float doublings = round_down(x / log_of_two);
     const float rest = x - doublings * log_of_two;
     float series = 1;
-    for (int n = 9; n > 0; n--) series = 1 + series * rest / float(n);
+    PK_FULLY_UNROLLED for (int n = 9; n > 0; n--) series = 1 + series * rest / float(n);
     return series * power_of_two(int32_t(doublings));
 }
 

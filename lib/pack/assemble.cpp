@@ -62,8 +62,8 @@ void add_geometry(const Asset& asset, Placement& placement, bool needs_nodes, As
     const int first_skin = int(file.skins.size());
     const auto shift = [](int& index, size_t by) { index += index < 0 ? 0 : int(by); };
 
-    const std::vector<Item> items =
-        asset.recipe_items ? asset.recipe_items({asset.first_material, uint32_t(first_skin)}) : placement.meshes.items;
+    const RecipeOffsets offsets = {asset.first_material, uint32_t(first_skin), uint32_t(assembly.items.size())};
+    const std::vector<Item> items = asset.recipe_items ? asset.recipe_items(offsets) : placement.meshes.items;
     for (const Item& item : items) shift(assembly.items.emplace_back(item).level.finer, placement.offsets.first_item);
     std::vector<Node> nodes = needs_nodes && own.nodes.empty() ? nodes_showing(asset, items) : own.nodes;
     for (Node& node : nodes) {

@@ -51,30 +51,35 @@ std::vector<std::string> report_skinning(const Draft& draft, const Output& outpu
     return lines;
 }
 
-std::string describe(const Output& output, const Mesh& mesh) {
+std::string describe(const Output& output, const Rehearsal& rehearsal) {
     const Step& last = output.program.steps.back();
+    if (output.kind == Output::Kind::terrain) return "a terrain";
+    if (output.kind == Output::Kind::particles) return counted(last.numbers[0], "particle", "particles");
     if (output.kind == Output::Kind::texture)
         return fmt::format("a texture of {} x {}", last.numbers[0], last.numbers[1]);
     if (output.kind == Output::Kind::camera)
         return "a camera path of " + counted(last.tables[0].digits.size(), "key", "keys");
     size_t vertices = 0, faces = 0, corners = 0;
-    for (const Primitive& primitive : mesh.primitives) {
+    for (const Primitive& primitive : rehearsal.mesh.primitives) {
         vertices += primitive.positions.size();
         faces += primitive.face_sizes.size();
         corners += primitive.indices.size();
     }
     return counted(vertices, "vertex", "vertices") + ", " +
            (output.program.strands ? counted(faces, "segment", "segments")
-                                   : counted(corners - 2 * faces, "triangle", "triangles"));
+                                   : counted(corners - 2 * faces, "triangle", "triangles")) +
+           (last.verb == Verb::scatter ? ", " + counted(rehearsal.copy_count, "scattered copy", "scattered copies")
+                                       : "");
 }
 
-// A scene without nodes shows its meshes by itself.
+// A scene without nodes shows all its meshes, so one that shows none needs a node too.
 void show_meshes(const std::vector<Output>& outputs, Scene& scene) {
-    if (scene.nodes.empty()) return;
+    if (scene.nodes.empty() && std::ranges::none_of(outputs, &Output::scattered)) return;
     for (size_t index = 0; index < outputs.size(); index++) {
-        if (outputs[index].kind == Output::Kind::mesh)
+        if (outputs[index].kind == Output::Kind::mesh && !outputs[index].scattered)
             scene.nodes.push_back({.mesh = int(index), .skin = outputs[index].program.needs.skin});
     }
+    if (scene.nodes.empty()) scene.nodes.emplace_back();
 }
 
 CompiledRecipe compile_text(const std::string& text, const Path& path, const RecipeOptions& options) {
@@ -96,7 +101,7 @@ CompiledRecipe compile_text(const std::string& text, const Path& path, const Rec
             if (std::ranges::count(compiled.warnings, warning) == 0) compiled.warnings.push_back(warning);
         }
         measure_seeds(programs[index], rehearsal.mesh, draft.scene, options.step_limit, compiled.seeds);
-        compiled.report.push_back(output.name + ": " + describe(output, rehearsal.mesh));
+        compiled.report.push_back(output.name + ": " + describe(output, rehearsal));
         for (const std::string& line : report_skinning(draft, output, programs[index], options))
             compiled.report.push_back(line);
         rehearsal.mesh.name = names.emplace_back(output.named ? output.name : "");

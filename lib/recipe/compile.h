@@ -33,10 +33,11 @@ struct RecipeOptions {
     double step_limit = PK_MAX_RECIPE_STEPS;  // for each item and each load; it may be lower, but no higher
 };
 
-// Where a recipe's materials and skins start in the scene that it is merged into.
+// Where a recipe's materials, skins and items start in the scene that it is merged into.
 struct RecipeOffsets {
     uint32_t first_material = 0;
     uint32_t first_skin = 0;
+    uint32_t first_item = 0;
 };
 
 // What rounding the seeds does to the meshes that grow from them, in world space at rest.
@@ -47,8 +48,8 @@ struct SeedErrors {
 
 struct CompiledRecipe {
     // A valid scene whose indices all count from zero, to be merged like an imported one. It has nodes only if the
-    // recipe has a skeleton, and its clips are for the clip codec. Its meshes are not to be encoded: `meshes[i]` is
-    // the shape that item i makes, for bounds and shells, and has no primitives if that is a texture or a camera. So a
+    // recipe has a skeleton or a `scatter`, and its clips are for the clip codec. Its meshes are not to be encoded:
+    // `meshes[i]` is the shape that item i makes, for bounds and shells, and has no primitives if it makes none. So a
     // node's `mesh` and an image's `item` are both indices of items. Its nodes, skins and materials must be kept.
     Scene scene;
 

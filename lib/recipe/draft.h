@@ -38,6 +38,7 @@ struct Step {
     size_t piece = 0;                            // that a `copy` uses, or that a cloth's spheres are fitted to
     std::shared_ptr<Seed> seed;                  // of a `seed`
     std::shared_ptr<const Variation> variation;  // of a `variant`, whose table a rehearsal fills
+    double spacing = 0;                          // of a `scatter`, if it is given
 };
 
 pk::recipe::Command view_of(Step& step);
@@ -47,6 +48,7 @@ struct Needs {
     bool textured = false, colored = false;
     int skin = -1;
     bool own_weights = false;  // seeds keep those of their files
+    bool numbered = false;     // a formula reads `copy`
 };
 
 // Steps that leave one shape on the stack.
@@ -59,12 +61,13 @@ struct Piece {
 
 // What becomes one item.
 struct Output {
-    enum class Kind { mesh, texture, camera };
+    enum class Kind { mesh, texture, camera, terrain, particles };
 
     Kind kind;
     std::string name;
     bool named = false;  // the file keeps the name
     Piece program;
+    bool scattered = false;  // so it is not shown by itself
 };
 
 // One for each skin of the scene.

@@ -1,5 +1,6 @@
-// The statements about a finished mesh: its normals, and how it moves.
+// The statements about a finished mesh: its normals, how it moves, and what stands on it.
 #include "lib/recipe/piece_builder.h"
+#include "lib/recipe/scatter.h"
 
 namespace packer::recipe {
 namespace {
@@ -25,7 +26,8 @@ void set_motion(PieceBuilder& builder, const Step& step) {
 }
 
 void read_animate(PieceBuilder& builder, Arguments& arguments) {
-    constexpr InputSet inputs = input_set(Input::position, Input::normal, Input::uv, Input::color, Input::time);
+    constexpr InputSet inputs =
+        input_set(Input::position, Input::normal, Input::uv, Input::color, Input::time, Input::copy);
     constexpr double longest_cycle = 3600;
     const Term offset = arguments.formula("", number_or_vec3, inputs);
     if (offset->width == 1 || offset->inputs & input_set(Input::normal)) {
@@ -86,6 +88,12 @@ void read_cloth(PieceBuilder& builder, Arguments& arguments) {
     set_motion(builder, step);
 }
 
+void read_mesh_scatter(PieceBuilder& builder, Arguments& arguments) {
+    InputSet inputs = 0;
+    builder.finish->scatters.push_back(read_scatter(builder.parser, builder.draft, arguments, Verb::scatter, inputs));
+    builder.provide(inputs & ~input_set(Input::copy));
+}
+
 }  // namespace
 
 const std::vector<ShapeStatement>& finishing_statements() {
@@ -97,6 +105,7 @@ const std::vector<ShapeStatement>& finishing_statements() {
          "cloth pin CONDITION spheres <piece> collide <piece> margin LENGTH gravity VECTOR wind VECTOR drag RATE "
          "friction FACTOR stiffness SHARE",
          read_cloth},
+        {mesh, scatter_usage, read_mesh_scatter},
     };
     return statements;
 }

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "lib/base/wording.h"
 #include "lib/recipe/piece_builder.h"
@@ -10,6 +11,8 @@
 
 namespace packer::recipe {
 namespace {
+
+constexpr double usual_segments = 16;
 
 using FaceList = std::vector<std::vector<uint32_t>>;
 
@@ -88,12 +91,34 @@ void read_polygons(PieceBuilder& builder, Arguments& arguments) {
 }
 
 void read_revolve(PieceBuilder& builder, Arguments& arguments) {
-    constexpr double usual_segments = 16;
     const std::vector<double> profile = arguments.table("", 2);
     if (profile.size() < 4) arguments.refuse("", "a profile needs at least two points");
     const uint32_t segments = arguments.whole_number("segments", 3, PK_MAX_RECIPE_VERTICES, usual_segments);
     builder.add_shape({{{Verb::revolve, arguments.place(), {segments}, {}, {to_decimals(profile)}}}},
                       arguments.place());
+}
+
+// A profile of whole numbers costs least, so it starts as a tube with pointed ends, and a formula bends that.
+void read_sphere(PieceBuilder& builder, Arguments& arguments) {
+    const Place place = arguments.place();
+    constexpr uint32_t most_segments = 2048;
+    const uint32_t segments = arguments.whole_number("segments", 3, most_segments, usual_segments);
+    const uint32_t rings = (segments + 1) / 2;
+    std::vector<double> profile;
+    for (uint32_t ring = 0; ring <= rings; ring++)
+        profile.insert(profile.end(), {ring % rings ? 1.0 : 0.0, double(ring)});
+
+    Terms& terms = builder.terms();
+    const Term point = terms.input(Input::position);
+    const Term angle = terms.apply(
+        Operation::multiply, {terms.swizzle(point, "y"), terms.constant(std::numbers::pi_v<float> / float(rings))});
+    const Term across =
+        terms.apply(Operation::multiply, {terms.swizzle(point, "xz"), terms.apply(Operation::sin, {angle})});
+    const Term height = terms.apply(Operation::negate, {terms.apply(Operation::cos, {angle})});
+    const Term bent = terms.swizzle(terms.apply(Operation::vec2, {across, height}), "xzy");
+    builder.add_shape({{{Verb::revolve, place, {segments}, {}, {to_decimals(profile)}},
+                        {Verb::move, place, {}, {emit(bent, place)}}}},
+                      place);
 }
 
 void read_seed(PieceBuilder& builder, Arguments& arguments) {
@@ -163,6 +188,7 @@ const std::vector<ShapeStatement>& generator_statements() {
     static const std::vector<ShapeStatement> statements = {
         {Subject::nothing, "quad", read_quad},
         {Subject::nothing, "box", read_box},
+        {Subject::nothing, "sphere segments COUNT", read_sphere},
         {Subject::nothing, "polygons [(X,Y,Z),...] faces [(A,B,C,...),...] uvs [(U,V),...]", read_polygons},
         {Subject::nothing, "revolve [(RADIUS,Y),...] segments COUNT", read_revolve},
         {Subject::nothing, R"(seed "FILE" part "GLOB" bits COUNT error LENGTH drop "LIST")", read_seed},

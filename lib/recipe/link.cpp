@@ -52,6 +52,7 @@ private:
 pk::Stages stages_of(const Linked& linked) {
     pk::Stages stages;
     if (linked.needs.skin >= 0) stages.add(pk::RecipeStage::skinning);
+    if (linked.needs.numbered) stages.add(pk::RecipeStage::copies);
     for (const Step& step : linked.steps) {
         stages.add(pk::RecipeStage(signature_of(step.verb).stage));
         if (signature_of(step.verb).gives) stages.add(pk::RecipeStage::shapes);
@@ -69,6 +70,14 @@ pk::Stages stages_of(const Linked& linked) {
     return stages;
 }
 
+void renumber(Step& step, const RecipeOffsets& offsets) {
+    auto& [first, second] = step.numbers;
+    if (step.verb == Verb::material || step.verb == Verb::seed) first += offsets.first_material;
+    if (step.verb == Verb::particles && second) second += offsets.first_material;
+    if (step.verb == Verb::scatter || step.verb == Verb::terrain_scatter) first += offsets.first_item;
+    if (step.verb == Verb::terrain && first) first += offsets.first_item;
+}
+
 void write_seed(const Item& seed, RangeWriter& writer) { seed.write_min(writer); }
 void write_seed(const Item& seed, StreamWriter& writer) { seed.write_streams(writer); }
 
@@ -83,7 +92,8 @@ std::vector<pk::recipe::Command> Linked::commands() {
 }
 
 pk::recipe::Program Linked::program(std::vector<pk::recipe::Command>& commands) const {
-    return {commands.data(), uint32_t(commands.size()), needs.textured, needs.colored, uint32_t(needs.skin + 1)};
+    return {commands.data(), uint32_t(commands.size()), needs.textured,
+            needs.colored,   uint32_t(needs.skin + 1),  needs.numbered};
 }
 
 Linked link(const Draft& draft, const Piece& piece, const RecipeOptions& options) {
@@ -104,9 +114,7 @@ Linked link(const Draft& draft, const Piece& piece, const RecipeOptions& options
 
 Item make_item(Linked linked, const std::string& name, const RecipeOffsets& offsets) {
     if (linked.needs.skin >= 0) linked.needs.skin += int(offsets.first_skin);
-    for (Step& step : linked.steps) {
-        if (step.verb == Verb::material || step.verb == Verb::seed) step.numbers[0] += offsets.first_material;
-    }
+    for (Step& step : linked.steps) renumber(step, offsets);
     Item item = {.kind = PK_RECIPE, .name = name, .stages = stages_of(linked)};
     item.set_writer([linked](auto& writer) {
         Linked own = linked;  // a bitstream writes to what it codes

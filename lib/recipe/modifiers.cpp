@@ -86,7 +86,7 @@ void read_mirror(PieceBuilder& builder, Arguments& arguments) {
 }
 
 void read_extrude(PieceBuilder& builder, Arguments& arguments) {
-    constexpr InputSet inputs = input_set(Input::position, Input::normal, Input::uv);
+    constexpr InputSet inputs = input_set(Input::position, Input::normal, Input::uv, Input::copy);
     Step step = {
         Verb::extrude, arguments.place(), {0, arguments.has("each")}, {builder.selection(arguments, face_inputs)}};
     step.formulas[1] = builder.compile(arguments.formula("", number_or_vec3, inputs), arguments.place());
@@ -103,18 +103,40 @@ void read_remove(PieceBuilder& builder, Arguments& arguments) {
     builder.add({Verb::remove, arguments.place(), {}, {builder.selection(arguments, face_inputs)}});
 }
 
+// For a `row` or `ring` with a block: the copies start in one place, and the block changes them there. The caller then
+// moves them apart.
+void change_copies(PieceBuilder& builder, uint32_t count, const Place& place) {
+    builder.add({Verb::row, place, {count}});
+    PieceBuilder inner = {builder.parser, builder.draft, std::move(builder.piece), nullptr, true};
+    inner.read_block();
+    builder.piece = std::move(inner.piece);
+}
+
+Bytecode for_each_copy(PieceBuilder& builder, Term step, const Place& place) {
+    return builder.compile(builder.terms().apply(Operation::multiply, {builder.terms().input(Input::copy), step}),
+                           place);
+}
+
 void read_row(PieceBuilder& builder, Arguments& arguments) {
-    builder.add({Verb::row,
-                 arguments.place(),
-                 {arguments.whole_number("", 1, PK_MAX_RECIPE_VERTICES)},
-                 {emit(arguments.formula("by", vec3_only, 0), arguments.place("by"))}});
+    const Place place = arguments.place();
+    const uint32_t count = arguments.whole_number("", 1, PK_MAX_RECIPE_VERTICES);
+    const Term step = arguments.has("by") ? arguments.formula("by", vec3_only, 0) : nullptr;
+    if (!builder.parser.peek().is("{"))
+        return builder.add({Verb::row, place, {count}, {step ? emit(step, place) : Bytecode{}}});
+    change_copies(builder, count, place);
+    if (step) builder.add({Verb::translate, place, {}, {for_each_copy(builder, step, place)}});
 }
 
 void read_ring(PieceBuilder& builder, Arguments& arguments) {
-    builder.add({Verb::ring,
-                 arguments.place(),
-                 {arguments.whole_number("", 1, PK_MAX_RECIPE_VERTICES)},
-                 {turning_axis(builder, arguments, 0)}});
+    const Place place = arguments.place();
+    const uint32_t count = arguments.whole_number("", 1, PK_MAX_RECIPE_VERTICES);
+    const Bytecode axis = turning_axis(builder, arguments, 0);
+    if (!builder.parser.peek().is("{")) return builder.add({Verb::ring, place, {count}, {axis}});
+    change_copies(builder, count, place);
+    builder.add({Verb::rotate,
+                 place,
+                 {},
+                 {for_each_copy(builder, builder.terms().constant(360.0f / float(count)), place), axis}});
 }
 
 void read_weld(PieceBuilder& builder, Arguments& arguments) {
@@ -153,7 +175,8 @@ void read_map(PieceBuilder& builder, Arguments& arguments) {
         arguments.refuse("", "`map` needs one formula or one projection");
     }
     const Term map =
-        arguments.has("") ? arguments.formula("", vec2_only, input_set(Input::position, Input::normal, Input::uv))
+        arguments.has("")
+            ? arguments.formula("", vec2_only, input_set(Input::position, Input::normal, Input::uv, Input::copy))
         : arguments.has("planar")
             ? planar_map(builder.terms(), arguments.axis("planar"))
             : wrapping_map(builder.terms(), arguments.axis(spherical ? "spherical" : "cylindrical"), spherical);
@@ -187,11 +210,11 @@ void read_skin(PieceBuilder& builder, Arguments& arguments) {
 }
 
 void read_hair(PieceBuilder& builder, Arguments& arguments) {
-    constexpr double usual_segments = 4;
+    constexpr double usual_hair_segments = 4;
     const Term offset = arguments.formula("", number_or_vec3, vertex_inputs | input_set(Input::time));
     builder.add({Verb::hair,
                  arguments.place(),
-                 {arguments.whole_number("segments", 1, most_passes, usual_segments)},
+                 {arguments.whole_number("segments", 1, most_passes, usual_hair_segments)},
                  {builder.selection(arguments, vertex_inputs), builder.compile(offset, arguments.place())}});
     builder.piece.strands = true;
 }

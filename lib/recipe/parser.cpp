@@ -19,6 +19,12 @@ constexpr size_t most_tokens_in_calls = 200000;
 const std::vector<std::vector<std::string_view>> operator_levels = {
     {"||"}, {"&&"}, {"==", "!="}, {"<", "<=", ">", ">="}, {"+", "-"}, {"*", "/"}};
 
+// The rise for each unit of run. Walls and overhangs have 1,000 at most.
+Term slope_of(Terms& terms, Term normal) {
+    const Term run = terms.apply(Operation::max, {terms.swizzle(normal, "y"), terms.constant(0.001f)});
+    return terms.apply(Operation::divide, {terms.apply(Operation::length, {terms.swizzle(normal, "xz")}), run});
+}
+
 }  // namespace
 
 // One level of brackets, blocks or calls. Names that are bound within it end with it.
@@ -48,6 +54,8 @@ Parser::Parser(std::string_view text, const Path& file)
     define("x", terms_.constant(Value{{1, 0, 0}, 3}));
     define("y", terms_.constant(Value{{0, 1, 0}, 3}));
     define("z", terms_.constant(Value{{0, 0, 1}, 3}));
+    define("age", terms_.input(Input::time));
+    define("slope", slope_of(terms_, terms_.input(Input::normal)));
 }
 
 const Token& Parser::take() {

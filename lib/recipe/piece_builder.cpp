@@ -21,13 +21,18 @@ void check_subject(const PieceBuilder& builder, const Token& word, ShapeStatemen
     using Subject = ShapeStatement::Subject;
     if (subject != Subject::nothing && builder.piece.steps.empty()) {
         fail(word.place, word.described() + " has no shape to work on",
-             "start with quad, box, polygons, revolve, seed or use");
+             "start with quad, box, sphere, polygons, revolve, seed or use");
     }
     if (subject == Subject::surface && builder.piece.strands) {
         fail(word.place, word.described() + " needs a surface, and this is strands", "put it before `hair`");
     }
     if (subject == Subject::finished_mesh && !builder.finish) {
         fail(word.place, word.described() + " is about a whole mesh", "put it in the mesh's own block");
+    }
+    const bool meets_others = word.is("row") || word.is("ring") || word.is("weld") || word.is("occlusion");
+    if (builder.changes_copies && (subject == Subject::nothing || meets_others)) {
+        fail(word.place, word.described() + " cannot stand in the block that changes each copy",
+             "put it before or after the `row` or `ring`");
     }
 }
 
@@ -48,9 +53,14 @@ const ShapeStatement* find_shape_statement(const std::string& word) {
 }
 
 Bytecode PieceBuilder::compile(Term term, const Place& place) {
-    piece.needs.textured |= (term->inputs & input_set(Input::uv)) != 0;
-    piece.needs.colored |= (term->inputs & input_set(Input::color)) != 0;
+    provide(term->inputs);
     return emit(term, place);
+}
+
+void PieceBuilder::provide(InputSet inputs) {
+    piece.needs.textured |= (inputs & input_set(Input::uv)) != 0;
+    piece.needs.colored |= (inputs & input_set(Input::color)) != 0;
+    piece.needs.numbered |= (inputs & input_set(Input::copy)) != 0;
 }
 
 Bytecode PieceBuilder::selection(const Arguments& arguments, InputSet inputs) {
@@ -69,7 +79,7 @@ void PieceBuilder::add_needs(const Needs& needs, const Place& place) {
         fail(place, "this would give one mesh two skeletons", "make a mesh for each");
     }
     own = {own.textured || needs.textured, own.colored || needs.colored, std::max(own.skin, needs.skin),
-           own.own_weights || needs.own_weights};
+           own.own_weights || needs.own_weights, own.numbered || needs.numbered};
 }
 
 void PieceBuilder::add_shape(Piece shape, const Place& place) {
@@ -129,6 +139,11 @@ void read_mesh(Parser& parser, Draft& draft, const Heading& heading) {
         }
         program.steps.push_back(motion);
     }
+    if (!finish.scatters.empty() && (finish.motion || program.needs.skin >= 0 || program.strands)) {
+        fail(finish.scatters[0].place, "copies need a surface that stays still",
+             "scatter them over a mesh without `animate`, `cloth`, `skin` or `hair`");
+    }
+    program.steps.insert(program.steps.end(), finish.scatters.begin(), finish.scatters.end());
     draft.outputs.push_back({Output::Kind::mesh, heading.name.text, heading.named, std::move(program)});
 }
 

@@ -5,12 +5,14 @@
 
 namespace packer::recipe {
 
-constexpr InputSet face_inputs = input_set(Input::position, Input::normal, Input::uv, Input::index, Input::cap);
+constexpr InputSet face_inputs =
+    input_set(Input::position, Input::normal, Input::uv, Input::index, Input::cap, Input::copy);
 constexpr InputSet vertex_inputs = face_inputs | input_set(Input::color);
 
 // What only a mesh can say, about its finished shape.
 struct Finish {
     std::optional<Step> normals, motion;
+    std::vector<Step> scatters;
     bool without_normals = false;
 };
 
@@ -18,12 +20,14 @@ struct PieceBuilder {
     Parser& parser;
     Draft& draft;
     Piece piece;
-    Finish* finish = nullptr;  // null except in a mesh's own block
+    Finish* finish = nullptr;     // null except in a mesh's own block
+    bool changes_copies = false;  // it is the block of a `row` or a `ring`
 
     Terms& terms() const { return parser.terms(); }
 
     // A formula of this piece, whose vertices must then have what it reads.
     Bytecode compile(Term term, const Place& place);
+    void provide(InputSet inputs);
 
     // The option `where` as a selection: empty if it is not given.
     Bytecode selection(const Arguments& arguments, InputSet inputs);

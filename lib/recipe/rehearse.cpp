@@ -9,6 +9,7 @@
 #include "formats/extras/recipe/machine.h"
 #include "lib/base/wording.h"
 #include "lib/container/scene_view.h"
+#include "lib/recipe/scatter.h"
 
 namespace packer::recipe {
 namespace {
@@ -24,6 +25,7 @@ void check_cost(const Cost& cost, double step_limit, const Place& place) {
         fail(place, fmt::format("this would take {} {}, and the limit is {}", figure, what, with_commas(size_t(limit))),
              hint);
     };
+    check(cost.places, PK_MAX_RECIPE_VERTICES, "places to try for copies", "use a lower density");
     check(cost.vertices, PK_MAX_RECIPE_VERTICES, "vertices (one for each face corner)",
           "each level of subdivision makes four times as many");
     check(cost.pixels, PK_MAX_RECIPE_PIXELS, "pixels", "8192 by 8192 is the largest square");
@@ -122,12 +124,14 @@ public:
             prepare(step, machine);
             const pk_mesh* seed = commands[index].seed;
             commands[index] = view_of(step);
-            if (!only_shades(index)) machine.run(commands[index], seed);
+            if (!only_shades(index) && !is_scatter(step)) machine.run(commands[index], seed);
             if (!memory_.failed()) review(step, machine);
         }
         pk_item item = {.name = "", .extras = ""};
         machine.finish(item);
         if (!item.recipe) return std::nullopt;
+        if (is_scatter(linked_.steps.back())) fit_scatters(static_cast<const pk::recipe::Loaded&>(*item.recipe));
+        if (memory_.failed()) return std::nullopt;
         if (item.mesh) result_.mesh = unpack_mesh(item);
         return std::move(result_);
     }
@@ -138,6 +142,29 @@ private:
         const auto steered = [](const Step& step) { return step.verb != Verb::paint && reads_color(step); };
         return linked_.steps[index].verb == Verb::occlusion &&
                std::ranges::none_of(std::span(linked_.steps).subspan(index), steered);
+    }
+
+    static bool is_scatter(const Step& step) {
+        return step.verb == Verb::scatter || step.verb == Verb::terrain_scatter;
+    }
+
+    // They are the last steps, and need the finished mesh or terrain.
+    void fit_scatters(const pk::recipe::Loaded& loaded) {
+        const std::span scatters(std::ranges::find_if(linked_.steps, is_scatter), linked_.steps.end());
+        if (loaded.kind == PK_TERRAIN) {
+            for (Step& scatter : scatters) fit_sites(scatter, *loaded.terrain);
+            checked_cost(linked_, *memory_.scene, step_limit_);
+            return;
+        }
+        const pk::recipe::Sites sites(memory_, loaded);
+        for (uint32_t index = 0; index < scatters.size() && !memory_.failed(); index++) {
+            Step& scatter = scatters[index];
+            fit_sites(scatter, sites);
+            checked_cost(linked_, *memory_.scene, step_limit_);
+            const uint32_t count = strew(memory_, sites, view_of(scatter), pk::recipe::scatter_seed(index)).count;
+            if (count == 0) result_.warnings.push_back(remark_at(scatter.place, "this places no copies"));
+            result_.copy_count += count;
+        }
     }
 
     bool compares_weights(const Step& step) const { return step.verb == Verb::skin && linked_.needs.own_weights; }
@@ -201,7 +228,8 @@ void check_limits(Linked& linked, const Scene& scene, double step_limit, double&
 
 Rehearsal rehearse(Linked& linked, const Scene& scene, double step_limit) {
     constexpr size_t least_bytes = 1 << 20, usual_bytes_per_vertex = 128;
-    const SceneView view(scene, {}, pk::all_stages);
+    SceneView view(scene, {}, pk::all_stages);
+    view.scene.item_count = UINT32_MAX;  // a terrain names its patterns' item, and none is there yet
     const size_t vertices = size_t(checked_cost(linked, view.scene, step_limit).vertices);
     for (size_t bytes = least_bytes + vertices * usual_bytes_per_vertex; bytes <= max_decoded_bytes / 2; bytes *= 2) {
         if (std::optional<Rehearsal> result = Run(linked, view.scene, step_limit, bytes).perform())

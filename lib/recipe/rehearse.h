@@ -15,6 +15,7 @@ struct Reskinning {
 struct Rehearsal {
     Mesh mesh;                            // its colours may lack their occlusion
     std::vector<Reskinning> reskinnings;  // only where the seeds have their own weights
+    size_t copy_count = 0;                // that are scattered over the mesh
     std::vector<std::string> warnings;
 };
 
@@ -22,8 +23,8 @@ struct Rehearsal {
 // this one, and grows by its own.
 void check_limits(Linked& linked, const Scene& scene, double step_limit, double& loading_steps);
 
-// Fills in the edge counts of extrusions and welds, and the offsets of variants. It checks the limits again as each
-// count becomes known.
+// Fills in the edge counts of extrusions and welds, the offsets of variants, and the sites of scatters. It checks the
+// limits again as each count becomes known.
 Rehearsal rehearse(Linked& linked, const Scene& scene, double step_limit);
 
 }  // namespace packer::recipe

@@ -8,8 +8,9 @@ namespace {
 using DefinitionReader = void (*)(Parser&, Draft&, const Heading&);
 
 const std::map<std::string, DefinitionReader> definition_readers = {
-    {"piece", read_piece},       {"mesh", read_mesh}, {"texture", read_texture}, {"material", read_material},
-    {"skeleton", read_skeleton}, {"clip", read_clip}, {"camera", read_camera}};
+    {"piece", read_piece},       {"mesh", read_mesh},         {"texture", read_texture},
+    {"material", read_material}, {"skeleton", read_skeleton}, {"clip", read_clip},
+    {"camera", read_camera},     {"terrain", read_terrain},   {"particles", read_particles}};
 
 [[noreturn]] void refuse_definition(const Token& keyword) {
     if (find_shape_statement(keyword.text)) {

@@ -17,6 +17,8 @@ void read_piece(Parser& parser, Draft& draft, const Heading& heading);
 void read_mesh(Parser& parser, Draft& draft, const Heading& heading);
 void read_texture(Parser& parser, Draft& draft, const Heading& heading);
 void read_material(Parser& parser, Draft& draft, const Heading& heading);
+void read_terrain(Parser& parser, Draft& draft, const Heading& heading);
+void read_particles(Parser& parser, Draft& draft, const Heading& heading);
 void read_skeleton(Parser& parser, Draft& draft, const Heading& heading);
 void read_clip(Parser& parser, Draft& draft, const Heading& heading);
 void read_camera(Parser& parser, Draft& draft, const Heading& heading);

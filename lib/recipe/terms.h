@@ -28,8 +28,8 @@ struct InputName {
     const char* name;
     uint32_t width;
 };
-constexpr InputName input_names[uint32_t(Input::count)] = {{"p", 3}, {"n", 3},     {"uv", 2}, {"t", 1},
-                                                           {"i", 1}, {"color", 3}, {"cap", 1}};
+constexpr InputName input_names[uint32_t(Input::count)] = {{"p", 3}, {"n", 3},     {"uv", 2},  {"t", 1},
+                                                           {"i", 1}, {"color", 3}, {"cap", 1}, {"copy", 1}};
 
 struct TermNode;
 using Term = const TermNode*;

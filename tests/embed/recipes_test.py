@@ -81,6 +81,9 @@ class RecipesAsCode(FolderTest):
     def test_every_operator(self) -> None:
         self.expect_same_bits(GOLDEN / "operators-raw.pk")
 
+    def test_copies_terrain_and_particles(self) -> None:
+        self.expect_same_bits(GOLDEN / "world-raw.pk")
+
     def test_seeds_among_the_commands_of_a_min_file(self) -> None:
         self.expect_same_bits(GOLDEN / "seeded-min.pk", "clang++")
 

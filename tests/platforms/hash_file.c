@@ -2,7 +2,7 @@
 
 #include "packer_cache.h"
 #include "packer_pose.h"
-#include "packer_recipe.h"
+#include "packer_world.h"
 
 static uint32_t state;
 static char* free_memory;
@@ -60,6 +60,39 @@ static void add_clip(const pk_scene* scene, const pk_clip* clip) {
     }
 }
 
+static void add_copies(const pk_instances* scatters, uint32_t count) {
+    for (uint32_t index = 0; index < count; index++) {
+        add_number(scatters[index].item);
+        add(scatters[index].transforms, scatters[index].count * sizeof(pk_transform));
+    }
+}
+
+static void add_terrain(const pk_recipe* recipe, const pk_terrain* terrain) {
+    enum { capacity = 64 };
+    const float eye[3] = {-1000.5f, 3, 77};
+    pk_wanted_chunk* wanted = take_words(capacity * sizeof *wanted / 4);
+    uint16_t* indices = take_words(PK_CHUNK_INDICES / 2);
+    void* memory = take_words(terrain->chunk_size / 4);
+    const uint32_t count = pk_list_chunks(recipe, eye, 200 * terrain->cell, 1, wanted, capacity);
+    pk_chunk chunk;
+    add(wanted, count * sizeof *wanted), add(terrain->colors, sizeof terrain->colors);
+    add(indices, pk_chunk_indices(wanted->coarser, indices) * sizeof *indices);
+    if (pk_make_chunk(recipe, &wanted->place, memory, &chunk) != PK_OK) return;
+    add(chunk.vertices, PK_CHUNK_VERTICES * sizeof *chunk.vertices);
+    add_copies(chunk.scatters, terrain->scatter_count);
+}
+
+static void add_world(const pk_recipe* recipe) {
+    const float right[3] = {0.6f, 0, 0.8f}, up[3] = {0, 1, 0};
+    void* particles = take_words(pk_emitter_of(recipe).count * sizeof(pk_sprite_corner));
+    uint32_t count;
+    const pk_instances* scatters = pk_scatters(recipe, &count);
+    add_copies(scatters, count);
+    add(particles, pk_particle_points(recipe, 9.7f, PK_LOOP, particles) * sizeof(pk_particle));
+    add(particles, pk_particle_sprites(recipe, 0.7f, PK_CLAMP, right, up, particles) * 4 * sizeof(pk_sprite_corner));
+    if (pk_terrain_of(recipe)) add_terrain(recipe, pk_terrain_of(recipe));
+}
+
 /* Each call does nothing for a recipe of another kind. */
 static void add_recipe(const pk_recipe* recipe) {
     enum { side = 32 };
@@ -70,6 +103,7 @@ static void add_recipe(const pk_recipe* recipe) {
     if (pk_draw_texture(recipe, side, side, pixels) == PK_OK) add_words(pixels, side * side);
     if (pk_sample_camera(recipe, 0.7f, &camera) == PK_OK) add(&camera, sizeof camera);
     if (pk_animate_vertices(recipe, 0.7f, vertices, vertices + floats) == PK_OK) add_words(vertices, 2 * floats);
+    add_world(recipe);
     if (pk_cloth_reset(recipe, cloth, NULL) != PK_OK) return;
     pk_cloth_step(recipe, cloth, NULL, 0.2f, NULL);
     pk_cloth_vertices(recipe, cloth, vertices, vertices + floats);

@@ -90,6 +90,11 @@ inline std::vector<Vec3> as_vectors(const std::vector<float>& values) {
     return vectors;
 }
 
+template <class Plain>
+std::string bits_of(std::span<const Plain> values) {
+    return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+}
+
 MATCHER_P2(IsWithin, distance, point, "") {
     *result_listener << "it is (" << arg.x << ", " << arg.y << ", " << arg.z << ")";
     return glm::distance(arg, point) <= distance;

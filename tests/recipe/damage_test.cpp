@@ -40,8 +40,10 @@ bool try_damaged(const Bytes& bytes) {
 std::string every_operator() { return read_text(source_path("tests/recipe/every_operator.pkr")); }
 
 TEST(DamagedRecipe, IsRefusedOrHarmlessWithEachBitFlipped) {
-    for (const Profile profile : {Profile::raw, Profile::min}) {
-        const Cooked cooked(every_operator(), profile);
+    const std::string world = read_text(source_path("tests/recipe/small_world.pkr"));
+    for (const auto& [text, profile] :
+         {std::pair{every_operator(), Profile::raw}, {every_operator(), Profile::min}, {world, Profile::raw}}) {
+        const Cooked cooked(text, profile);
         const Bytes whole(cooked.file.bytes().begin(), cooked.file.bytes().end());
         ASSERT_TRUE(try_damaged(whole));
         for (size_t bit = 0; bit < 8 * whole.size(); bit++) {

@@ -17,7 +17,7 @@ MESH_STAGES = """meshes quads dictionaries patches mirrors polygons neighbour-fi
     far-meshes srgb-colors subdivision lean-meshes fast-meshes tiny-meshes modelled-meshes""".split()
 CLIP_STAGES = """clips curve-keys wavelet corrections holds curve-links linear-prediction clip-links key-times
     morph-weights visibility lean-clips""".split()
-RECIPE_STAGES: list[str] = []  # None of them changes how commands are read.
+RECIPE_STAGES = [""] * 28 + ["recipe-copies"]  # No other changes how commands are read.
 
 
 class Bytes:

@@ -26,7 +26,8 @@ VERBS = [
     Verb("map", 1, 1), Verb("relax", 1, 1), Verb("flip", 0, 0), Verb("texture", 2, 1),
     Verb("normal map", 2, 1), Verb("seed", 1, 0), Verb("variant", 0, 0, (3,)), Verb("blend", 0, 1),
     Verb("skin", 1, 0), Verb("hair", 1, 2), Verb("cloth", 1, 3, (4, 1)), Verb("animate", 0, 2),
-    Verb("camera", 0, 0, (1, 1, 9, 1)),
+    Verb("camera", 0, 0, (1, 1, 9, 1)), Verb("scatter", 2, 3), Verb("terrain", 1, 2, (2, 3, 3)),
+    Verb("terrain scatter", 2, 3, (1,)), Verb("particles", 2, 3, (1,)),
 ]
 
 
@@ -46,6 +47,7 @@ class Command(NamedTuple):
 
 class Recipe(NamedTuple):
     layout: int
+    numbered: bool
     commands: list[Command]
 
 
@@ -81,4 +83,6 @@ def read_command(block: Block, meshes: list[Mesh]) -> Command:
 
 def read_recipe(block: Block, meshes: list[Mesh]) -> Recipe:
     """Seeds are added to `meshes`, those of the block so far."""
-    return Recipe(block.number(COUNT), [read_command(block, meshes) for _ in range(block.number(COUNT))])
+    layout = block.number(COUNT)
+    numbered = block.uses("recipe-copies") and block.number(COUNT) != 0
+    return Recipe(layout, numbered, [read_command(block, meshes) for _ in range(block.number(COUNT))])

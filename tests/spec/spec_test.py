@@ -104,6 +104,15 @@ class SecondDecoder(DecoderTest):
         self.assertEqual([len(table) for table in mesh[0].tables], [4, 1, 4, 4])
         self.assertEqual([image.recipe for image in decoded.scene.images], [0])
 
+    def test_the_commands_of_a_world(self) -> None:
+        decoded = Decoded((ROOT / "tests/golden/world-raw.pk").read_bytes())
+        _, reed, bank, land, sparks = decoded.recipes.values()
+        self.assertEqual((reed.numbered, bank.numbered), (True, False))
+        self.assertEqual([command.verb for command in bank.commands[-2:]], ["scatter", "scatter"])
+        self.assertEqual([command.verb for command in land.commands], ["terrain", "terrain scatter"])
+        self.assertEqual(land.commands[0].tables, [[[0.3, 8]], [[3, -4, 20]], [[0.2, 0.2, 0.2], [1, 0.5, 0]]])
+        self.assertEqual(sparks.commands[0].numbers, [70, 1])
+
     def test_golden_files_are_read_to_their_last_byte(self) -> None:
         files = [path for path in sorted((ROOT / "tests/golden").glob("*.pk"))
                  if profile_of(path.read_bytes()) != MIN and not path.match("*-tiny.pk")]

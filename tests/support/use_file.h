@@ -18,7 +18,7 @@
 #include "formats/runtime/reader.h"
 #include "packer_cache.h"
 #include "packer_glb.h"
-#include "packer_recipe.h"
+#include "packer_world.h"
 
 namespace packer {
 
@@ -106,6 +106,34 @@ inline void use_clip(const pk_scene& scene, const pk_clip& clip) {
     }
 }
 
+inline void use_copies(const pk_instances* scatters, uint32_t count) {
+    for (const pk_instances& copies : std::span(scatters, count)) {
+        for (const pk_transform& copy : std::span(copies.transforms, copies.count))
+            must(std::isfinite(copy.rotation[3] + copy.translation[1] + copy.scale[2]), "a copy has a place");
+    }
+}
+
+inline void use_world(const pk_recipe& recipe) {
+    uint32_t scatter_count = 0;
+    const pk_instances* scatters = pk_scatters(&recipe, &scatter_count);
+    use_copies(scatters, scatter_count);
+
+    std::vector<pk_particle> points(pk_emitter_of(&recipe).count);
+    std::vector<pk_sprite_corner> corners(4 * points.size());
+    const float eye[3] = {1, 0, 0};
+    must(pk_particle_points(&recipe, 0.5f, PK_LOOP, points.data()) ==
+             pk_particle_sprites(&recipe, 0.5f, PK_LOOP, eye, eye, corners.data()),
+         "each particle has a sprite");
+
+    const pk_terrain* terrain = pk_terrain_of(&recipe);
+    pk_wanted_chunk wanted = {};
+    if (!pk_list_chunks(&recipe, eye, 100, 1, &wanted, 1)) return;
+    std::vector<uint8_t> memory(terrain->chunk_size);
+    pk_chunk chunk = {};
+    must(pk_make_chunk(&recipe, &wanted.place, memory.data(), &chunk) == PK_OK, "a listed chunk can be made");
+    use_copies(chunk.scatters, terrain->scatter_count);
+}
+
 // A recipe accepts the calls of its own kind, and no others.
 inline void use_recipe(const pk_recipe& recipe) {
     std::vector<float> positions(3 * size_t(recipe.vertex_count)), normals(positions.size()),
@@ -123,6 +151,7 @@ inline void use_recipe(const pk_recipe& recipe) {
     pk_cloth_step(&recipe, state.data(), nullptr, 0.02f, nullptr);
     pk_cloth_step(&recipe, state.data(), matrices.data(), 0.01f, nullptr);
     pk_cloth_vertices(&recipe, state.data(), positions.data(), normals.data());
+    use_world(recipe);
 }
 
 inline void use_scene(const pk_scene& scene) {

@@ -13,6 +13,8 @@ constexpr Stream operand_stream = first_recipe_stream + 3;
 constexpr Stream constant_stream = first_recipe_stream + 4;
 constexpr Stream table_stream = first_recipe_stream + 5;
 
+constexpr uint32_t before_first_verb = 33;  // the context of a program's first
+
 // The fields of `count_stream`.
 enum CountField : uint32_t { header_field, number_field, length_field, rows_field, decimals_field };
 
@@ -85,8 +87,10 @@ void code_program(Coder& coder, Program& program, CodeSeed code_seed) {
     program.colored = layout & 1;
     program.textured = layout & 2;
     program.skin = layout >> 2;
+    if (coder.template uses<RecipeStage::copies>())
+        program.numbered = coder.number(count_stream, program.numbered, header_field, 2) != 0;
     if (!code_array(coder, program.commands, program.command_count, max_commands, 1, header_field, 1)) return;
-    uint32_t last = uint32_t(Verb::count);
+    uint32_t last = before_first_verb;
     for (uint32_t i = 0; i < program.command_count; i++) {
         Command& command = program.commands[i];
         last = coder.number(verb_stream, uint32_t(command.verb), last);

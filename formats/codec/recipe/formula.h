@@ -64,7 +64,7 @@ constexpr bool has_operand(Operation operation) {
 }
 
 // What a formula can ask about the place where it is evaluated.
-enum class Input : uint32_t { position, normal, uv, time, index, color, cap, count };
+enum class Input : uint32_t { position, normal, uv, time, index, color, cap, copy, count };
 
 constexpr uint32_t max_decimals = 18;
 constexpr uint32_t max_octaves = 16;

@@ -42,6 +42,10 @@ enum class Verb : uint32_t {
     cloth,
     animate,
     camera,
+    scatter,
+    terrain,
+    terrain_scatter,
+    particles,
     count
 };
 
@@ -102,6 +106,10 @@ constexpr Signature signatures[uint32_t(Verb::count)] = {
     {RecipeStage::cloth, 1, 1, 1, 3, 4, 1},               // cloth: Collider; pinned, gravity, wind; Fabric, radii
     {RecipeStage::vertex_animation, 1, 1, 0, 2},          // animate: ; offset, duration
     {RecipeStage::cameras, 0, 0, 0, 0, 1, 1, 9, 1},       // camera: ; ; times, Easing, eye target up, degrees of view
+    {RecipeStage::copies, 1, 1, 2, 3},                    // scatter: item, sites; density, up and turn, scale
+    {RecipeStage::terrains, 0, 0, 1, 2, 2, 3, 3},  // terrain: patterns; relief, weights; cell and tile, patch, colours
+    {RecipeStage::copies, 0, 0, 2, 3, 1},          // terrain_scatter: item, sites across; as scatter; coarsest level
+    {RecipeStage::particles, 0, 0, 2, 3, 1},       // particles: count, material; timing, body, colour; cycle
 };
 
 constexpr const Signature& signature_of(Verb verb) { return signatures[uint32_t(verb)]; }
@@ -130,6 +138,7 @@ struct Program {
     uint32_t command_count;
     bool textured, colored;  // whether its shapes have UVs and colours
     uint32_t skin;           // 0, or 1 + the skin whose weights they have
+    bool numbered;           // whether they know which copy each vertex belongs to
 };
 
 }  // namespace pk::recipe

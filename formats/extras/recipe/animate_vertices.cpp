@@ -12,6 +12,7 @@ extern "C" pk_status pk_animate_vertices(const pk_recipe* recipe, float time, fl
         if (rest.normals) inputs.normal = float3_at(rest.normals + 3 * vertex);
         if (may_meet<Case::uvs> && rest.uvs) inputs.uv = Uv{rest.uvs[2 * vertex], rest.uvs[2 * vertex + 1]};
         if (may_meet<Case::vertex_colors> && rest.colors) inputs.color = float3_at(rest.colors + 3 * vertex);
+        if (has_numbered_copies && loaded->copies) inputs.copy = loaded->copies[vertex];
         store(inputs.position + offset_at(loaded->ending->formulas[0], inputs), positions + 3 * vertex);
     }
     if (normals) rebuild_normals(*loaded, positions, normals);

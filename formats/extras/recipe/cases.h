@@ -21,6 +21,7 @@ enum class Case {
     colors,
     no_colors,
     normal_maps,
+    numbered_copies,
     gradients,       // of noise
     vertex_normals,  // something asks for them
     vertex_indices,  // likewise
@@ -36,6 +37,7 @@ enum class Case {
     no_shadows,       // occlusion finds only lines, or a single point
 
     // Of the finished mesh.
+    strewn_meshes,
     no_normals,
     creases,
     split_vertices,  // its vertices are not one for each of the shape's

@@ -30,8 +30,9 @@ inline Shape clone(Memory& memory, const Shape& shape, uint32_t copies, bool rin
         append(result, shape);
         for (uint32_t vertex = 0; vertex < shape.vertex_count; vertex++) {
             const Float3 old = shape.position(vertex);
-            result.place(copy * shape.vertex_count + vertex,
-                         ring ? turned(old, by, real(copy) / real(copies)) : old + by * real(copy));
+            const uint32_t twin = copy * shape.vertex_count + vertex;
+            result.place(twin, ring ? turned(old, by, real(copy) / real(copies)) : old + by * real(copy));
+            if (shape.layout.numbered()) result.row(twin)[shape.layout.copy_column()] = real(copy);
         }
     }
     return result;

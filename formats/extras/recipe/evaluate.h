@@ -14,7 +14,7 @@ struct Inputs {
     Uv uv;
     float time, index;
     Float3 color;
-    float cap;
+    float cap, copy;
 };
 
 inline Value input_value(const Inputs& inputs, Input input) {
@@ -25,7 +25,8 @@ inline Value input_value(const Inputs& inputs, Input input) {
         case Input::time: return value_of(inputs.time);
         case Input::index: return value_of(inputs.index);
         case Input::color: return value_of(inputs.color);
-        default: return value_of(inputs.cap);
+        case Input::cap: return value_of(inputs.cap);
+        default: return value_of(inputs.copy);
     }
 }
 

@@ -87,7 +87,8 @@ inline Shape extrude(Memory& memory, const Shape& shape, uint32_t limit, bool ea
             result.corners[corner].vertex = result.from(regions.fan(corner));
             continue;
         }
-        const Inputs inputs = {shape.position(shape.from(corner)), regions.normal(corner), shape.uv(corner)};
+        Inputs inputs = {shape.position(shape.from(corner)), regions.normal(corner), shape.uv(corner)};
+        inputs.copy = shape.copy(shape.from(corner));
         const Float3 drawn_in = lerp(inputs.position, regions.centre(corner), number_at(shrink, inputs));
         result.corners[corner].vertex = result.add_vertex(shape.row(shape.from(corner)));
         result.place(result.from(corner), drawn_in + offset_at(offset, inputs));

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "formats/extras/recipe/shape.h"
-#include "packer_recipe.h"
+#include "packer_world.h"
 
 namespace pk::recipe {
 
 struct Cloth;
+struct Strewn;
+struct Terrain;
 
 // The vertices of all of a mesh's primitives, one after the other.
 struct Vertices {
@@ -20,7 +22,12 @@ struct Loaded : pk_recipe {
     const Command* ending;  // the command that gave it its kind
     const pk_mesh* mesh;
     Vertices vertices;
-    const Cloth* cloth;
+    union {  // by its kind. Files declare the memory that they take, so this struct cannot grow
+        const Cloth* cloth;
+        const float* copies;  // of an animated mesh: null, or the index of each vertex's copy
+        const Strewn* strewn;
+        const Terrain* terrain;
+    };
 };
 
 // Null unless the recipe is of this kind, and the build has the stage for it.

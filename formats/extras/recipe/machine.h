@@ -7,13 +7,15 @@
 #include "formats/extras/recipe/plan.h"
 #include "formats/extras/recipe/subdivide.h"
 #include "formats/extras/recipe/weave.h"
+#include "formats/extras/recipe/world/terrain.h"
 
 namespace pk::recipe {
 
 // The program's skin must be in the scene.
 inline Layout layout_of(const Program& program, const pk_scene& scene) {
     const bool skinned = built<RecipeStage::skinning> && program.skin;
-    return {program.colored, skinned ? scene.skins[program.skin - 1].joint_count : 0, program.textured};
+    return {program.colored, skinned ? scene.skins[program.skin - 1].joint_count : 0, program.textured,
+            program.numbered};
 }
 
 // A command in a recipe that is code. Its verb is a constant, so the machine folds to the call of one operator.
@@ -30,6 +32,7 @@ public:
           layout_(layout_of(program, *memory.scene)),
           shapes_(memory.scratch<Shape>(program.command_count)),
           loaded_(memory.keep<Loaded>(1)) {
+        if (built<RecipeStage::copies>) command_count_ = program.command_count;
         if (layout_.joint_count()) skeleton_ = find_bones(memory, *memory.scene, memory.scene->skins[program.skin - 1]);
     }
 
@@ -46,6 +49,7 @@ public:
             change_faces(command, shape);
         }
         set_kind(command);
+        if (is<Verb::scatter>(command.verb) || is<Verb::terrain_scatter>(command.verb)) add_scatter(command);
     }
 
     // Fills in the item, unless there has been a failure.
@@ -54,6 +58,10 @@ public:
             MeshMaker(memory_, from_top(0), shading_, *loaded_).make();
         }
         if (built<RecipeStage::cloth> && !memory_.failed() && loaded_->kind == PK_CLOTH) make_cloth(*loaded_->ending);
+        if (has_strewn_meshes && !memory_.failed() && loaded_->kind == PK_STREWN_MESH)
+            loaded_->strewn = strew_all(memory_, *loaded_, scatters_);
+        if (built<RecipeStage::terrains> && !memory_.failed() && loaded_->kind == PK_TERRAIN)
+            loaded_->terrain = make_terrain(memory_, *loaded_->ending, scatters_);
         if (memory_.failed()) return;
         item.recipe = loaded_;
         item.mesh = loaded_->mesh;
@@ -128,6 +136,20 @@ private:
             for (const Table& table : command.tables) memory_.require(keys && table.rows == keys);
             if (!memory_.failed()) loaded_->duration = command.tables[0][keys - 1];
         }
+        if (is<Verb::scatter>(command.verb)) end_as(PK_STREWN_MESH);
+        if (is<Verb::terrain>(command.verb) && memory_.require(scatters_.count == 0)) end_as(PK_TERRAIN);
+        if (is<Verb::particles>(command.verb)) {
+            end_as(PK_PARTICLES);
+            const Table& cycle = command.tables[0];
+            if (memory_.require(cycle.rows == 1 && cycle[0] > 0 && command.numbers[1] <= memory_.scene->material_count))
+                loaded_->duration = cycle[0];
+        }
+    }
+
+    void add_scatter(const Command& command) {
+        if (!scatters_.commands) scatters_.commands = memory_.keep<const Command*>(command_count_);
+        if (memory_.require(command.numbers[0] < memory_.scene->item_count))
+            scatters_.commands[scatters_.count++] = &command;
     }
 
     // The shape that it collides with is the one beneath it on the stack.
@@ -146,6 +168,8 @@ private:
     uint32_t depth_ = 0;
     Skeleton skeleton_ = {};
     Shading shading_ = {};
+    Scatters scatters_ = {};
+    uint32_t command_count_ = 0;
 };
 
 inline size_t work_in(float steps) { return size_t(int32_t(steps / Work::steps_per_unit)); }

@@ -95,7 +95,7 @@ public:
         }
         loaded_.mesh = mesh;
         loaded_.vertex_count = vertex_count_;
-        if (may_move || !takes_shape_normals) loaded_.vertices = out_;
+        if (may_move || has_strewn_meshes || !takes_shape_normals) loaded_.vertices = out_;
         if (skinned()) loaded_.joint_count = shape_.layout.joint_count();
         if (!takes_shape_normals && has_normals_ && !memory_.failed())
             rebuild_normals(loaded_, out_.positions, out_.normals);
@@ -143,6 +143,8 @@ private:
             out_.joints = next_attribute<uint32_t>(PK_JOINTS, link_count, count);
             out_.weights = next_attribute<float>(PK_WEIGHTS, link_count, count);
         }
+        if (may_move && shape_.layout.numbered() && loaded_.kind == PK_ANIMATED_MESH)
+            loaded_.copies = copies_ = memory_.keep<float>(count);
         if (!traces_vertices) return;
         const bool moves = may_move && loaded_.kind != PK_STILL_MESH;
         out_.sources = moves ? memory_.keep<uint32_t>(2 * count) : memory_.scratch<uint32_t>(2 * count);
@@ -166,6 +168,7 @@ private:
     void fill_vertex(uint32_t vertex, uint32_t corner) const {
         const uint32_t source = shape_.from(corner);
         if (traces_vertices) out_.sources[vertex] = source;
+        if (has_numbered_copies && copies_) copies_[vertex] = shape_.copy(source);
         if (splits) {
             uint32_t& leader = numbers_[fans_.smooth(corner)].smooth;
             if (!leader) leader = vertex + 1;
@@ -248,6 +251,7 @@ private:
     bool has_normals_;
     const VertexPlace* places_ = nullptr;
     Vertices out_ = {};
+    float* copies_ = nullptr;
     pk_attribute* attributes_ = nullptr;  // of all the vertices, and so of the first primitive
     uint32_t attribute_count_ = 0, vertex_count_ = 0;
 };

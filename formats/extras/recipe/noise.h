@@ -17,7 +17,7 @@ constexpr float largest_number = 1e9f;
 PK_MUCH_CALLED inline Float3 tame(Float3 v) {
     return most(least(without_nan(v), each(largest_number)), each(-largest_number));
 }
-inline float tame(float x) { return tame(each(x))[0]; }
+inline float tame(float x) { return x == x ? most(least(x, largest_number), -largest_number) : 0; }
 
 // The cell of the integer lattice that holds a point, and the point's place in it.
 struct Cell {
@@ -36,11 +36,14 @@ inline Cell cell_of(Float3 point) {
     return cell;
 }
 
+// From 0 to just under 1, by a hash's top bits.
+inline float share_of(uint32_t key) { return float(int32_t(key >> 8)) * power_of_two(-24); }
+
 // From 0 to 1, and the same throughout each cell.
 inline float random_at(Float3 point) {
     uint32_t key = 0;
     for (const uint32_t index : cell_of(point).indices) key = hash(key, index);
-    return float(int32_t(key >> 8)) * power_of_two(-24);
+    return share_of(key);
 }
 
 struct Noise {

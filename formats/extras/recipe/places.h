@@ -49,6 +49,7 @@ public:
         if (may_meet<Case::vertex_indices>) inputs.index = real(vertex);
         if (may_meet<Case::vertex_colors> && shape_.layout.colored()) inputs.color = float3_at(shape_.color(vertex));
         if (has_caps) inputs.cap = real(places_[vertex].cap);
+        if (has_numbered_copies) inputs.copy = shape_.copy(vertex);
         return inputs;
     }
 
@@ -68,6 +69,7 @@ inline Inputs face_inputs(const Shape& shape, uint32_t index) {
     const Face& face = shape.faces[index];
     Inputs inputs = {.normal = unit(shape.area_normal(face)), .index = real(index), .cap = real(face.cap)};
     if (may_meet<Case::uvs>) inputs.uv = mean_uv(shape, face);
+    if (has_numbered_copies) inputs.copy = shape.copy(shape.from(face.first));
     for (uint32_t corner = face.first; corner < face.first + face.size; corner++)
         inputs.position = inputs.position + shape.position(shape.from(corner));
     inputs.position = inputs.position * (1 / real(face.size));

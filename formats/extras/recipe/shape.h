@@ -10,6 +10,8 @@ namespace pk::recipe {
 
 constexpr uint32_t absent = ~0u;
 constexpr bool has_caps = built<RecipeStage::extrude>;
+constexpr bool has_numbered_copies = built<RecipeStage::copies> && may_meet<Case::numbered_copies>;
+constexpr bool has_strewn_meshes = built<RecipeStage::copies> && may_meet<Case::strewn_meshes>;
 
 // False in a build without the verb's stage, so that its operator vanishes.
 template <Verb verb>
@@ -30,26 +32,28 @@ struct Face {
     bool removed;  // `tidy` is to drop it
 };
 
-// A vertex is a row of floats: its position, then its colour if the program has colours, then a weight for each joint.
-// Blending whole rows carries everything along.
+// A vertex is a row of floats: its position, then its colour and the index of its copy if the program has those, then a
+// weight for each joint. Blending whole rows carries everything along.
 class Layout {
 public:
     static constexpr uint32_t first_color = 3, after_color = 6;
 
     Layout() = default;
-    constexpr Layout(bool colored, uint32_t joint_count, bool textured)
-        : joint_count_(joint_count), colored_(colored), textured_(textured) {}
+    constexpr Layout(bool colored, uint32_t joint_count, bool textured, bool numbered = false)
+        : joint_count_(joint_count), colored_(colored), textured_(textured), numbered_(numbered) {}
 
     // Each is a constant in a build that meets only one answer.
     constexpr bool colored() const { return may_meet<Case::colors> && (!may_meet<Case::no_colors> || colored_); }
     constexpr bool textured() const { return may_meet<Case::uvs> && textured_; }
+    constexpr bool numbered() const { return has_numbered_copies && numbered_; }
     constexpr uint32_t joint_count() const { return built<RecipeStage::skinning> ? joint_count_ : 0; }
-    constexpr uint32_t first_weight() const { return colored() ? after_color : first_color; }
+    constexpr uint32_t copy_column() const { return colored() ? after_color : first_color; }
+    constexpr uint32_t first_weight() const { return copy_column() + numbered(); }
     constexpr uint32_t width() const { return first_weight() + joint_count(); }
 
 private:
     uint32_t joint_count_;
-    bool colored_, textured_;
+    bool colored_, textured_, numbered_;
 };
 
 struct Shape {
@@ -64,6 +68,9 @@ struct Shape {
     float* color(uint32_t vertex) const { return row(vertex) + Layout::first_color; }
     Float3 position(uint32_t vertex) const { return float3_at(row(vertex)); }
     void place(uint32_t vertex, Float3 position) const { store(tame(position), row(vertex)); }
+    float copy(uint32_t vertex) const {
+        return layout.numbered() ? round_down(row(vertex)[layout.copy_column()] + 0.5f) : 0;
+    }
     Uv uv(uint32_t corner) const { return layout.textured() ? uvs[corner] : Uv{}; }
 
     uint32_t next(uint32_t corner) const {

@@ -71,7 +71,8 @@ uint32_t find_cases(const pk::recipe::Outcome& outcome) {
            case_if(!program.colored, Case::no_colors) | case_if(!loaded.vertices.normals, Case::no_normals) |
            case_if(splits_vertices(*shape, loaded), Case::split_vertices) |
            case_if(3 * shape->vertex_count > 2 * shape->corner_count, Case::loose_faces) |
-           case_if(!is_uniform, Case::mixed_faces);
+           case_if(program.numbered, Case::numbered_copies) |
+           case_if(loaded.kind == PK_STREWN_MESH, Case::strewn_meshes) | case_if(!is_uniform, Case::mixed_faces);
 }
 
 }  // namespace packer

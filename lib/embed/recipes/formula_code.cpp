@@ -87,7 +87,7 @@ private:
         if (instruction.operation == Operation::constant)
             return constant_expression(pk::recipe::value_of(instruction.value));
         constexpr const char* fields[][2] = {{"position"}, {"normal"}, {"uv.u", "uv.v"}, {"time"},
-                                             {"index"},    {"color"},  {"cap"}};
+                                             {"index"},    {"color"},  {"cap"},          {"copy"}};
         static_assert(std::size(fields) == size_t(pk::recipe::Input::count));
         Expression input = {input_value(pk::recipe::Inputs{}, pk::recipe::Input(instruction.operand))};
         const auto field = [&](uint32_t lane) { return fmt::format("in.{}", fields[instruction.operand][lane]); };

@@ -77,8 +77,8 @@ void RecipeCode::add(const pk::recipe::Outcome& outcome, uint32_t noted_cases) {
     const pk::recipe::Program& program = outcome.program;
     cases_ |= noted_cases | find_cases(outcome);
     Recipe& recipe = recipes_.emplace_back();
-    recipe.program = fmt::format("{{nullptr, {}, {}, {}, {}}}", program.command_count, program.textured,
-                                 program.colored, program.skin);
+    recipe.program = fmt::format("{{nullptr, {}, {}, {}, {}, {}}}", program.command_count, program.textured,
+                                 program.colored, program.skin, program.numbered);
     for (uint32_t index = 0; index < program.command_count; index++) {
         const pk::recipe::Command& command = program.commands[index];
         const std::string name = fmt::format("command_{}", command_count_++), value = initialiser(command);
