@@ -129,7 +129,7 @@ TEST(Scatter, CopiesStandAlongTheNormalUnlessToldOtherwise) {
                         "mesh ball { sphere segments 64; scatter pebble density 9; scatter pebble density 9 up x }");
     ASSERT_GT(copies_on(cooked).size(), 100u);
     for (const pk_transform& copy : copies_on(cooked))
-        EXPECT_THAT(turned_by(copy, {0, 1, 0}), IsWithin(0.02, place_of(copy)));
+        EXPECT_THAT(turned_by(copy, {0, 1, 0}), IsWithin(0.05, place_of(copy)));  // half a facet
     for (const pk_transform& copy : copies_on(cooked, 1, 1)) EXPECT_THAT(turned_by(copy, {0, 1, 0}), IsAt(1, 0, 0));
     EXPECT_GT(glm::distance(place_of(copies_on(cooked)[9]), place_of(copies_on(cooked, 1, 1)[9])), 1e-3);
 }
