@@ -14,6 +14,7 @@
 #include "lib/container/write.h"
 #include "lib/decode/loaded_file.h"
 #include "lib/recipe/compile.h"
+#include "packer_world.h"
 #include "tests/extras/recipe/opensubdiv.h"
 #include "tests/extras/recipe/workbench.h"
 
