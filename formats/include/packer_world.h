@@ -1,7 +1,8 @@
 /* packer_world.h: scattered copies, endless terrain and particles from recipes. This header is C99 and is their manual.
  *
  * As in packer_recipe.h, these functions allocate nothing and only read the recipe, so any number of threads may share
- * one. Each result depends on the arguments alone, and is the same on every platform. */
+ * one. Each result depends on the arguments alone, and is the same on every platform. Chunks and particles take up
+ * to 40 KB of stack, except in a build for size. */
 #ifndef PACKER_WORLD_H
 #define PACKER_WORLD_H
 

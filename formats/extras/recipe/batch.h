@@ -7,7 +7,7 @@
 namespace pk::recipe {
 
 // A build for size takes one place at a time, and code has no instructions to save on.
-constexpr uint32_t batch_size = PK_SIMD && !as_code ? 64 : 1;
+constexpr uint32_t batch_size = PK_SIMD && !as_code ? 128 : 1;
 
 // One lane of a value, at each place.
 using Lane = float[batch_size];
@@ -18,9 +18,9 @@ struct BatchInputs {
 
     Inputs at(uint32_t place) const {
         return Inputs{.position = Float3{position[0][place], position[1][place], position[2][place]},
-                .normal = Float3{normal[0][place], normal[1][place], normal[2][place]},
-                .time = time[place],
-                .index = index[place]};
+                      .normal = Float3{normal[0][place], normal[1][place], normal[2][place]},
+                      .time = time[place],
+                      .index = index[place]};
     }
 };
 
@@ -38,7 +38,7 @@ public:
         for (uint32_t i = 0; i < formula.length; i++) {
             const Instruction& instruction = formula.instructions[i];
             taken_ = top->held;
-            if (bits_in(~taken_) < 4) return false;
+            if (!has_four(~taken_)) return false;
             top += 1 - int32_t(arity_of(instruction.operation));
             *top = value_after(instruction, top);
         }
@@ -65,11 +65,9 @@ private:
         }
     };
 
-    // It stops at four.
-    static uint32_t bits_in(LaneSet set) {
-        uint32_t count = 0;
-        for (; set && count < 4; set &= set - 1) count++;
-        return count;
+    static bool has_four(LaneSet set) {
+        PK_UNROLLED for (uint32_t lane = 0; lane < 3; lane++) set &= set - 1;
+        return set != 0;
     }
 
     float* add_lane(Column& column) {
