@@ -48,9 +48,7 @@ Piece read_whole_piece(Parser& parser, Draft& draft, const Heading& heading, Fin
 
 }  // namespace
 
-const ShapeStatement* find_shape_statement(const std::string& word) {
-    return shape_statements().contains(word) ? &shape_statements().at(word) : nullptr;
-}
+bool is_shape_statement(const std::string& word) { return shape_statements().contains(word); }
 
 Bytecode PieceBuilder::compile(Term term, const Place& place) {
     provide(term->inputs);
@@ -106,16 +104,10 @@ Piece PieceBuilder::reference(const Token& name) const {
 
 void PieceBuilder::read_block() {
     parser.block([&](const Token& word) {
-        const ShapeStatement* statement = find_shape_statement(word.text);
-        if (!statement) {
-            std::vector<std::string> known;
-            for (const auto& [other, unused] : shape_statements()) known.push_back(other);
-            fail(word.place, "a mesh has no statement " + word.described(),
-                 suggest(word.text, known, "its statements are " + listed(known)));
-        }
-        check_subject(*this, word, statement->subject);
-        Arguments arguments(parser, word, statement->usage);
-        statement->read(*this, arguments);
+        const ShapeStatement& statement = find_statement(word, "a mesh", shape_statements());
+        check_subject(*this, word, statement.subject);
+        Arguments arguments(parser, word, statement.usage);
+        statement.read(*this, arguments);
     });
 }
 

@@ -56,7 +56,6 @@ const std::vector<ShapeStatement>& generator_statements();
 const std::vector<ShapeStatement>& modifier_statements();
 const std::vector<ShapeStatement>& finishing_statements();
 
-// Null if there is none of this first word.
-const ShapeStatement* find_shape_statement(const std::string& word);
+bool is_shape_statement(const std::string& word);
 
 }  // namespace packer::recipe

@@ -161,7 +161,7 @@ private:
             Step& scatter = scatters[index];
             fit_sites(scatter, sites);
             checked_cost(linked_, *memory_.scene, step_limit_);
-            const uint32_t count = strew(memory_, sites, view_of(scatter), pk::recipe::scatter_seed(index)).count;
+            const uint32_t count = strew(memory_, sites, nth_scatter(view_of(scatter), index)).count;
             if (count == 0) result_.warnings.push_back(remark_at(scatter.place, "this places no copies"));
             result_.copy_count += count;
         }

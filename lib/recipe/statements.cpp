@@ -12,15 +12,12 @@ const std::map<std::string, DefinitionReader> definition_readers = {
     {"material", read_material}, {"skeleton", read_skeleton}, {"clip", read_clip},
     {"camera", read_camera},     {"terrain", read_terrain},   {"particles", read_particles}};
 
-[[noreturn]] void refuse_definition(const Token& keyword) {
-    if (find_shape_statement(keyword.text)) {
+DefinitionReader reader_of(const Token& keyword) {
+    if (!definition_readers.contains(keyword.text) && is_shape_statement(keyword.text)) {
         fail(keyword.place, keyword.described() + " belongs inside a mesh or a piece",
              "write mesh name { ... } around it");
     }
-    std::vector<std::string> known = {"let", "fn"};
-    for (const auto& [word, reader] : definition_readers) known.push_back(word);
-    fail(keyword.place, "a recipe has no statement " + keyword.described(),
-         suggest(keyword.text, known, "its statements are " + listed(known)));
+    return find_statement(keyword, "a recipe", definition_readers, {"let", "fn"});
 }
 
 }  // namespace
@@ -32,10 +29,9 @@ Draft read_recipe(std::string_view text, const Path& path, const ImportOptions& 
         Heading heading = {.keyword = first, .named = first.is("named")};
         if (heading.named)
             heading.keyword = parser.expect(TokenKind::word, "a definition", "write named mesh name { ... }");
-        const auto reader = definition_readers.find(heading.keyword.text);
-        if (reader == definition_readers.end()) refuse_definition(heading.keyword);
+        const DefinitionReader reader = reader_of(heading.keyword);
         heading.name = parser.expect(TokenKind::word, "a name", "write " + heading.keyword.text + " name { ... }");
-        reader->second(parser, draft, heading);
+        reader(parser, draft, heading);
     });
     if (draft.outputs.empty() && draft.scene.nodes.empty()) {
         fail(parser.peek().place, "the recipe makes nothing", "add a mesh, such as: mesh ball { box; subdivide 3 }");

@@ -13,6 +13,16 @@ struct Heading {
     std::string stored_name() const { return named ? name.text : ""; }
 };
 
+// What a word means in the block of `owner`, such as "a mesh". `known` has any words that the table lacks.
+template <class Meaning>
+const Meaning& find_statement(const Token& word, const std::string& owner, const std::map<std::string, Meaning>& table,
+                              std::vector<std::string> known = {}) {
+    if (table.contains(word.text)) return table.at(word.text);
+    for (const auto& [other, meaning] : table) known.push_back(other);
+    fail(word.place, owner + " has no statement " + word.described(),
+         suggest(word.text, known, "its statements are " + listed(known)));
+}
+
 void read_piece(Parser& parser, Draft& draft, const Heading& heading);
 void read_mesh(Parser& parser, Draft& draft, const Heading& heading);
 void read_texture(Parser& parser, Draft& draft, const Heading& heading);

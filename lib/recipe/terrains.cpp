@@ -48,13 +48,7 @@ private:
             {"patterns", {"patterns <texture> tile LENGTH", &TerrainReader::read_patterns}},
             {"patch", {"patch SIZE at (X,Z)", &TerrainReader::read_patch}},
             {"scatter", {scatter_usage, &TerrainReader::add_scatter, true}}};
-        if (!statements.contains(word.text)) {
-            std::vector<std::string> known;
-            for (const auto& [other, unused] : statements) known.push_back(other);
-            fail(word.place, "a terrain has no statement " + word.described(),
-                 suggest(word.text, known, "its statements are " + listed(known)));
-        }
-        const Statement& statement = statements.at(word.text);
+        const Statement& statement = find_statement(word, "a terrain", statements);
         if (!given_.insert(word.text).second && !statement.repeats)
             fail(word.place, word.described() + " is given twice", "remove one");
         Arguments arguments(parser_, word, statement.usage);

@@ -50,6 +50,7 @@ TEST(Particles, AnyTimeIsTheSameInAnyOrder) {
     const Cooked cooked("particles a { count 333; life 1 + random(i); position sin((i, age, i * age)); color age }");
     const std::vector<float> times = {3, 0.25f, -7, 1e6f, 0.26f, NAN, INFINITY};
     std::vector<std::string> forwards;
+    forwards.reserve(times.size());
     for (const float time : times) forwards.push_back(bits_of<pk_particle>(points_at(cooked, time)));
     for (size_t index = times.size(); index-- > 0;)
         EXPECT_TRUE(bits_of<pk_particle>(points_at(cooked, times[index])) == forwards[index]);

@@ -147,9 +147,10 @@ private:
     }
 
     void add_scatter(const Command& command) {
-        if (!scatters_.commands) scatters_.commands = memory_.keep<const Command*>(command_count_);
-        if (memory_.require(command.numbers[0] < memory_.scene->item_count))
-            scatters_.commands[scatters_.count++] = &command;
+        if (!scatters_.list) scatters_.list = memory_.keep<Scatter>(command_count_);
+        if (!memory_.require(command.numbers[0] < memory_.scene->item_count)) return;
+        scatters_.list[scatters_.count] = nth_scatter(command, scatters_.count);
+        scatters_.count++;
     }
 
     // The shape that it collides with is the one beneath it on the stack.

@@ -64,7 +64,8 @@ private:
 
 // Returns how many it wrote.
 uint32_t strew_chunk(const Terrain& terrain, uint32_t index, const pk_chunk_place& chunk, pk_transform* copies) {
-    const Command& scatter = *terrain.scatters[index];
+    const Command& scatter = *terrain.scatters[index].command;
+    const uint32_t seed = terrain.scatters[index].seed;
     const uint32_t level = coarsest_level(scatter), across = sites_across(scatter);
     if (chunk.level > level) return 0;
     const SiteAxis along_x(chunk.x, level - chunk.level, across), along_z(chunk.z, level - chunk.level, across);
@@ -72,7 +73,7 @@ uint32_t strew_chunk(const Terrain& terrain, uint32_t index, const pk_chunk_plac
     uint32_t count = 0;
     for (uint32_t row = along_z.first(); row < along_z.end(); row++) {
         for (uint32_t column = along_x.first(); column < along_x.end(); column++) {
-            const uint32_t key = along_x.key(along_z.key(scatter_seed(index), row), column), draw = hash(key, 0);
+            const uint32_t key = along_x.key(along_z.key(seed, row), column), draw = hash(key, 0);
             const uint32_t x = along_x.fraction(column, uint8_t(draw >> 24));
             const uint32_t z = along_z.fraction(row, uint8_t(draw >> 16));
             if (!along_x.holds(x) || !along_z.holds(z)) continue;
@@ -117,7 +118,7 @@ extern "C" pk_status pk_make_chunk(const pk_recipe* recipe, const pk_chunk_place
     }
     pk_transform* copies = static_cast<pk_transform*>(static_cast<void*>(vertices + PK_CHUNK_VERTICES));
     for (uint32_t i = 0; pk::built<pk::RecipeStage::copies> && i < terrain->scatter_count; i++) {
-        scatters[i] = {copies, strew_chunk(*terrain, i, *place, copies), terrain->scatters[i]->numbers[0]};
+        scatters[i] = {copies, strew_chunk(*terrain, i, *place, copies), terrain->scatters[i].command->numbers[0]};
         copies += scatters[i].count;
     }
     return PK_OK;

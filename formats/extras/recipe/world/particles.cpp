@@ -66,7 +66,8 @@ extern "C" uint32_t pk_particle_sprites(const pk_recipe* recipe, float time, pk_
     return for_each_particle(recipe, time, playback, [=](const pk_particle& particle, uint32_t number) {
         pk_sprite_corner corner;
         PK_UNROLLED for (uint32_t lane = 0; lane < 4; lane++) {
-            corner.color[lane] = uint8_t(int32_t(least(particle.color[lane], 1) * 255 + 0.5f));
+            const float level = least(particle.color[lane], 1) * 255 + 0.5f;
+            corner.color[lane] = uint8_t(int32_t(level));
         }
         PK_UNROLLED for (uint32_t turn = 0; turn < 4; turn++) {
             const float u = corner.uv[0] = real(turn / 2), v = corner.uv[1] = real((turn + 1) / 2 % 2);

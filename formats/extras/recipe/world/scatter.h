@@ -12,9 +12,16 @@ struct Strewn {
     uint32_t count;
 };
 
-// The `scatter` commands of a program so far.
+struct Scatter {
+    const Command* command;
+    uint32_t seed;  // so that each of a program has other sites
+};
+
+inline Scatter nth_scatter(const Command& command, uint32_t index) { return {&command, hash(0, index)}; }
+
+// Those of a program so far.
 struct Scatters {
-    const Command** commands;
+    Scatter* list;
     uint32_t count;
 };
 
@@ -95,9 +102,9 @@ private:
         };
         const Float3 uv = between(vertices_.uvs, 2);
         return Inputs{.position = between(vertices_.positions, 3),
-                .normal = unit_or(between(vertices_.normals, 3), unit(area_normal(triangle))),
-                .uv = {uv[0], uv[1]},
-                .color = between(vertices_.colors, 3)};
+                      .normal = unit_or(between(vertices_.normals, 3), unit(area_normal(triangle))),
+                      .uv = {uv[0], uv[1]},
+                      .color = between(vertices_.colors, 3)};
     }
 
     const Vertices& vertices_;
@@ -106,17 +113,16 @@ private:
     float area_ = 0;
 };
 
-inline uint32_t scatter_seed(uint32_t index) { return hash(0, index); }
-
-inline pk_instances strew(Memory& memory, const Sites& sites, const Command& scatter, uint32_t seed) {
+inline pk_instances strew(Memory& memory, const Sites& sites, const Scatter& scatter) {
     static_assert(sizeof(pk_transform) % 8 == 0);  // so that those kept one by one are an array
-    const uint32_t item = scatter.numbers[0], site_count = scatter.numbers[1];
+    const Command& command = *scatter.command;
+    const uint32_t item = command.numbers[0], site_count = command.numbers[1];
     pk_instances instances = {memory.keep<pk_transform>(0), 0, item};
-    sites.for_each(site_count, seed, [&](Inputs site, uint32_t key) {
-        if (!takes_copy(scatter, site, sites.area() / real(site_count), key)) return;
+    sites.for_each(site_count, scatter.seed, [&](Inputs site, uint32_t key) {
+        if (!takes_copy(command, site, sites.area() / real(site_count), key)) return;
         site.copy = real(instances.count++);
         pk_transform* transform = memory.keep<pk_transform>(1);
-        if (!memory.failed()) *transform = stand_copy(scatter, site);
+        if (!memory.failed()) *transform = stand_copy(command, site);
     });
     return instances;
 }
@@ -125,8 +131,8 @@ inline const Strewn* strew_all(Memory& memory, const Loaded& loaded, const Scatt
     const Sites sites(memory, loaded);
     Strewn* strewn = memory.keep<Strewn>(1);
     pk_instances* lists = memory.keep<pk_instances>(scatters.count);
-    for (uint32_t i = 0; i < scatters.count && memory.require(scatters.commands[i]->verb == Verb::scatter); i++) {
-        lists[i] = strew(memory, sites, *scatters.commands[i], scatter_seed(i));
+    for (uint32_t i = 0; i < scatters.count && memory.require(scatters.list[i].command->verb == Verb::scatter); i++) {
+        lists[i] = strew(memory, sites, scatters.list[i]);
         if (!memory.failed()) *strewn = {lists, i + 1};
     }
     return strewn;

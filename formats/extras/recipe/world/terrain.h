@@ -7,7 +7,7 @@ namespace pk::recipe {
 
 struct Terrain : pk_terrain {
     const Formula *relief, *weights;  // the first gives the height, and then its gradient
-    const Command* const* scatters;
+    const Scatter* scatters;
 };
 
 // A scatter's sites are one in each cell of a grid, which has so many cells along a chunk of its coarsest level.
@@ -76,10 +76,10 @@ inline const Terrain* make_terrain(Memory& memory, const Command& command, const
     terrain->weights = &command.formulas[1];
     terrain->chunk_size = PK_CHUNK_VERTICES * sizeof(pk_terrain_vertex);
     if constexpr (built<RecipeStage::copies>) {
-        terrain->scatters = scatters.commands;
+        terrain->scatters = scatters.list;
         terrain->scatter_count = scatters.count;
-        for (uint32_t i = 0; i < scatters.count && memory.require(is_sound_scatter(*scatters.commands[i])); i++) {
-            const size_t across = sites_across(*scatters.commands[i]);
+        for (uint32_t i = 0; i < scatters.count && memory.require(is_sound_scatter(*scatters.list[i].command)); i++) {
+            const size_t across = sites_across(*scatters.list[i].command);
             terrain->chunk_size += sizeof(pk_instances) + across * across * sizeof(pk_transform);
         }
     }
