@@ -67,11 +67,12 @@ public:
     // Calls `visit(site, key)` for up to `count` sites, with a random key for each. Other seeds give other sites.
     template <class Visit>
     void for_each(uint32_t count, uint32_t seed, Visit visit) const {
-        float due = 0.5f;
+        float due = 0;
         for (uint32_t corner = 0, site = 0; corner < corner_count_; corner += 3) {
-            due += quotient(area_of(corners_ + corner), area_) * real(count);
-            const float jitter = quotient(0.7f, square_root(due));  // of the distance between this triangle's sites
-            for (; due >= 1 && site < count; due--, site++) {
+            const float share = quotient(area_of(corners_ + corner), area_) * real(count);
+            const float jitter = 0.7f / square_root(share + 0.5f);  // of the distance between this triangle's sites
+            // Each site falls due at a random point of its own stretch of the area, or a grid would show through.
+            for (due += share; site < count && due > share_of(hash(hash(seed, site), 2)); due--, site++) {
                 // Steps of Roberts' R2 sequence leave no clumps, and the jitter hides their lattice.
                 const uint32_t key = hash(seed, site), turn = seed + site;
                 const float u = share_of(turn * 0xc13fa9a9u) + jitter * share_of(hash(key, 0));
