@@ -8,7 +8,7 @@ namespace {
 // These have no clips, so this is the file that `pack` writes, without the slow loads that check it.
 TEST(RecipeSamples, CompileWithinTheirBytesWithoutWarnings) {
     const std::pair<const char*, size_t> samples[] = {
-        {"column.pkr", 120}, {"gear.pkr", 200}, {"mountain.pkr", 120}, {"butterfly.pkr", 400}};
+        {"column.pkr", 120}, {"gear.pkr", 200}, {"mountain.pkr", 120}, {"butterfly.pkr", 400}, {"world.pkr", 600}};
     for (const auto& [name, most_bytes] : samples) {
         const CompiledRecipe compiled = compile_recipe(source_path("samples/recipes") / name);
         EXPECT_LE(draft_pk(compiled.scene, compiled.items({}), {}).size(), most_bytes) << name;

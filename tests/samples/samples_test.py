@@ -1,5 +1,6 @@
-"""The game and the intros, built as their pages say and run under Xvfb."""
+"""The game, the flight and the intros, built as their pages say and run under Xvfb."""
 import os
+import re
 import struct
 import subprocess
 import time
@@ -20,6 +21,11 @@ def running(process: subprocess.Popen[bytes]) -> Iterator[subprocess.Popen[bytes
             yield process
         finally:
             process.terminate()
+
+
+def reddened(before: bytes, after: bytes) -> int:
+    """How many RGB pixels have gained a good deal of red."""
+    return sum(new > old + 20 for old, new in zip(before[::3], after[::3]))
 
 
 class Samples(FolderTest):
@@ -55,6 +61,26 @@ class Samples(FolderTest):
             run(build / "game", packed, build / "other.ppm")
             other = (build / "other.ppm").read_bytes()[-len(pixels):]
             self.assertLess(sum(abs(ours - theirs) for ours, theirs in zip(pixels, other)), 0.2 * len(pixels))
+
+    def test_flight_goes_on_over_closed_ground_that_many_fires_light(self) -> None:
+        build = self.folder / "flight"
+        configure(ROOT / "samples/flight", build, f"-DCMAKE_PREFIX_PATH={self.install()}", "-DCMAKE_UNITY_BUILD=ON")
+        run("cmake", "--build", build)
+        printed = run(build / "flight", build / "world.pk", build, "1000000005")  # after 31 years
+        counts = {name: int(count) for name, count in re.findall(r"^(.+): (\d+)$", printed, re.MULTILINE)}
+        self.assertEqual(counts["on the drawing thread"], 0)
+        self.assertGreater(counts["chunks made"], 1.5 * counts["most kept"])
+        self.assertGreater(counts["on their way"], 0)
+        self.assertGreaterEqual(counts["lights"], 100)
+
+        normals, dusk, lights, flames = ((build / f"{step}.ppm").read_bytes()[-960 * 540 * 3:] for step in "1234")
+        for column in range(960):
+            # The ground's normals point up, so only the sky has no green, and none of it is below the skyline.
+            ground = normals[3 * column + 1::3 * 960].lstrip(b"\0")
+            self.assertTrue(270 < len(ground) < 540, column)
+            self.assertEqual(ground.count(0), 0, column)
+        self.assertGreater(reddened(dusk, lights), 10000)
+        self.assertGreater(reddened(lights, flames), 300)
 
     def test_intro_fits_and_shows_a_moving_creature(self) -> None:
         intro = self.folder / "intro"
