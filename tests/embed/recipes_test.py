@@ -19,6 +19,7 @@ mesh hill {
     let curves = sqrt(abs(p.xz)) + exp(p.zx) / log(p.xx + 3) + pow(p.zz, 1.5)
     displace dot(normalize(wave), fbmd(p, 2)) + length(curves) * random(p * 5) + noise(p.x) + normalize(p.x)
     paint mix(min(steps, cross(p, n)), max(normalize(steps), 0.2), smoothstep(0, 2, p.y))
+    displace (p.xz * 0.1).x  # a lane that nothing reads
     occlusion rays 4
 }
 """

@@ -132,10 +132,10 @@ private:
         return expression;
     }
 
-    // Returns the name of a new variable.
+    // Returns the name of a new variable. A later shuffle may drop its lane.
     std::string define(std::string_view type, const std::string& value) {
         std::string name = fmt::format("v{}", variable_count_++);
-        code_.body += fmt::format("    const {} {} = {};\n", type, name, value);
+        code_.body += fmt::format("    [[maybe_unused]] const {} {} = {};\n", type, name, value);
         return name;
     }
 
