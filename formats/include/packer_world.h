@@ -2,7 +2,7 @@
  *
  * As in packer_recipe.h, these functions allocate nothing and only read the recipe, so any number of threads may share
  * one. Each result depends on the arguments alone, and is the same on every platform. Chunks and particles take up
- * to 40 KB of stack, except in a build for size. */
+ * to 56 KB of stack, except in a build for size. */
 #ifndef PACKER_WORLD_H
 #define PACKER_WORLD_H
 
@@ -35,6 +35,8 @@ const pk_instances* pk_scatters(const pk_recipe* recipe, uint32_t* count);
  *                 pk_make_chunk(recipe, &wanted[i].place, malloc(terrain->chunk_size), &chunk);
  *             draw its vertices with pk_chunk_indices(wanted[i].coarser, indices)
  *
+ * A list fits together only as a whole, so draw the last complete one until all chunks of the next are made.
+ *
  * A terrain is in world space, with y up. It has no mesh and no node. */
 
 #define PK_CHUNK_CELLS 64      /* along each side */
@@ -42,6 +44,11 @@ const pk_instances* pk_scatters(const pk_recipe* recipe, uint32_t* count);
 #define PK_CHUNK_INDICES 24576 /* at most */
 #define PK_MAX_CHUNK_LEVEL 20
 #define PK_TERRAIN_LAYERS 4
+
+typedef struct pk_terrain_scatter {
+    uint32_t item;   /* whose mesh it copies */
+    uint32_t levels; /* chunks of a lower level than this have its copies */
+} pk_terrain_scatter;
 
 /* The ground's colour is the sum, over the layers, of the vertex's weight x the layer's colour x the layer's pattern.
  * The patterns are the red, green, blue and alpha of one texture, read as linear, at (x, z) / `tile` and repeated in
@@ -54,6 +61,7 @@ typedef struct pk_terrain {
     float tile;
     float patch_center[2], patch_size; /* x, z and side of the square that its author chose for pk_write_glb */
     uint32_t scatter_count;
+    const pk_terrain_scatter* scatters; /* in the recipe's order */
 } pk_terrain;
 
 /* NULL unless the recipe is a PK_TERRAIN. */
@@ -77,8 +85,8 @@ typedef struct pk_chunk_place {
 /* All of it lies in the memory that it was made in. */
 typedef struct pk_chunk {
     const pk_terrain_vertex* vertices; /* PK_CHUNK_VERTICES, in rows of rising x, by rising z */
-    const pk_instances* scatters; /* one for each of the terrain's. Chunks above a scatter's level lack its copies */
-    float lowest, highest;        /* of its vertices */
+    const pk_instances* scatters;      /* one for each of the terrain's. */
+    float lowest, highest;             /* of its vertices */
 } pk_chunk;
 
 /* `memory` has `chunk_size` bytes, aligned to 8. A vertex or a copy has the same bits in each chunk that has it.
@@ -135,7 +143,8 @@ typedef struct pk_sprite_corner {
 } pk_sprite_corner;
 
 /* The same as squares that face a camera with these unit vectors: four corners each, counter-clockwise from the top
- * left. It returns the number of squares. `corners` has room for four times the emitter's `count`. */
+ * left, so its triangles are 0, 1, 2 and 0, 2, 3. It returns the number of squares. `corners` has room for four times
+ * the emitter's `count`. */
 uint32_t pk_particle_sprites(const pk_recipe* recipe, float time, pk_playback playback, const float right[3],
                              const float up[3], pk_sprite_corner* corners);
 

@@ -20,7 +20,8 @@ std::vector<std::string> names_of(InputSet inputs) {
 
 void check_inputs(Term term, InputSet allowed, const Place& place) {
     if (!(term->inputs & ~allowed)) return;
-    fail(place, names_of(term->inputs & ~allowed)[0] + " has no value here",
+    const std::string name = names_of(term->inputs & ~allowed)[0];
+    fail(place, name + " has no value here" + (name == "`n`" ? ", nor has `slope`" : ""),
          allowed ? "this formula can use " + listed(names_of(allowed)) : "this must be a fixed value");
 }
 
@@ -40,9 +41,15 @@ Arguments::Arguments(Parser& parser, const Token& statement, std::string usage)
     while (more()) read_option(parser.take());
 }
 
-void Arguments::read_block() {
-    if (parser_.peek().is("{") || given_.size() == given_.count(""))
-        parser_.block([&](const Token& word) { read_option(word); });
+void Arguments::read_block(const std::string& shared) {
+    if (!parser_.peek().is("{") && given_.size() > given_.count("")) return;
+    std::map<std::string, Term> names;
+    if (!shared.empty() && has(shared)) names[shared] = get(shared).term;
+    const auto read = [&](const Token& word) {
+        read_option(word);
+        if (word.text == shared) parser_.define(shared, get(shared).term);
+    };
+    parser_.block(read, names);
 }
 
 void Arguments::read_option(const Token& word) {

@@ -25,8 +25,9 @@ public:
     // Reads up to the end of the statement, or up to a `{`.
     Arguments(Parser& parser, const Token& statement, std::string usage);
 
-    // Reads more options from between braces, one on each line, if a `{` is next.
-    void read_block();
+    // Reads more options from between braces, one on each line, if a `{` is next. The block's formulas can use the
+    // option `shared` by its name, once it is given.
+    void read_block(const std::string& shared = "");
 
     bool has(const std::string& option) const { return given_.contains(option); }
 

@@ -36,7 +36,7 @@ void read_particles(Parser& parser, Draft& draft, const Heading& heading) {
     Arguments arguments(parser, heading.keyword,
                         "particles count COUNT life SECONDS length SECONDS birth SECONDS position VECTOR size WIDTH "
                         "color COLOR material <material>");
-    arguments.read_block();
+    arguments.read_block("life");
     Terms& terms = parser.terms();
     const auto option = [&](const std::string& name, WidthSet widths, InputSet inputs, Term otherwise) {
         return arguments.has(name) ? arguments.formula(name, widths, inputs) : otherwise;

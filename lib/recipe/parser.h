@@ -31,6 +31,9 @@ public:
     void statements(const Statement& statement);
     void block(const Statement& statement, const std::map<std::string, Term>& given = {});
 
+    // As `let` does.
+    void define(const std::string& name, Term term);
+
 private:
     // A function's body is read anew at each call, so that it serves numbers and vectors alike.
     struct Function {
@@ -48,7 +51,6 @@ private:
 
     void end_statement();
     bool definition();
-    void define(const std::string& name, Term term);
     void define_function(const Token& name);
     void bind(const std::string& name, Term term, std::optional<Function> function);
     const Binding* find(const std::string& name, bool function) const;

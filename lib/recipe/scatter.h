@@ -1,7 +1,7 @@
 // The statement `scatter`, on a mesh or a terrain.
 #pragma once
 
-#include "formats/extras/recipe/world/terrain.h"
+#include "formats/extras/recipe/terrain.h"
 #include "lib/recipe/statements.h"
 
 namespace packer::recipe {

@@ -46,6 +46,12 @@ TEST(Particles, OnlyTheLivingAreWritten) {
     EXPECT_EQ(Cooked("particles a { life 1 + random(i) / 3 }").recipe()->duration, 1.34f);
 }
 
+TEST(Particles, FormulasCanUseTheLife) {
+    for (const char* text : {"particles a { life 2 + i; birth 0; size age / life }",
+                             "particles a life 2 + i { birth 0; size age / life }"})
+        EXPECT_EQ(points_at(Cooked(text), 1)[2].size, 0.25f);
+}
+
 TEST(Particles, AnyTimeIsTheSameInAnyOrder) {
     const Cooked cooked("particles a { count 333; life 1 + random(i); position sin((i, age, i * age)); color age }");
     const std::vector<float> times = {3, 0.25f, -7, 1e6f, 0.26f, NAN, INFINITY};

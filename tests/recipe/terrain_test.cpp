@@ -94,6 +94,9 @@ TEST(Terrain, SaysWhatItsRecipeSaid) {
     EXPECT_EQ(land.terrain.cell, 0.7f);
     EXPECT_EQ(land.terrain.tile, 5);
     EXPECT_EQ(land.terrain.patterns, 1);
+    ASSERT_EQ(land.terrain.scatter_count, 1u);
+    EXPECT_EQ(land.terrain.scatters->item, 0u);
+    EXPECT_EQ(land.terrain.scatters->levels, 4u);
     EXPECT_EQ(land.terrain.colors[0][2], 0.3f);
     EXPECT_EQ(land.terrain.colors[1][1], 0.5f);
     EXPECT_FLOAT_EQ(land.terrain.patch_size, 256 * 0.7f);

@@ -50,7 +50,7 @@ public:
     }
 
 private:
-    using LaneSet = uint32_t;
+    using LaneSet = uint64_t;
     static constexpr Lane zeros = {};
 
     // A Value at each place. It points to its lanes, so that shuffles and locals copy nothing.
@@ -71,9 +71,11 @@ private:
     }
 
     float* add_lane(Column& column) {
-        const uint32_t index = PK_TRAILING_ZEROS(~taken_);
-        taken_ |= 1u << index;
-        column.held |= 1u << index;
+        const LaneSet lowest_free = ~taken_ & (taken_ + 1);
+        const uint32_t low = uint32_t(lowest_free), high = uint32_t(lowest_free >> 32);
+        const uint32_t index = PK_TRAILING_ZEROS(low | high) + (low ? 0 : 32);
+        taken_ |= lowest_free;
+        column.held |= lowest_free;
         column.lanes[column.width++] = pool_[index];
         return pool_[index];
     }

@@ -6,8 +6,8 @@
 #include "formats/extras/recipe/make_mesh.h"
 #include "formats/extras/recipe/plan.h"
 #include "formats/extras/recipe/subdivide.h"
+#include "formats/extras/recipe/terrain.h"
 #include "formats/extras/recipe/weave.h"
-#include "formats/extras/recipe/world/terrain.h"
 
 namespace pk::recipe {
 

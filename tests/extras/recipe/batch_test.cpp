@@ -18,7 +18,7 @@ float draw_number(std::mt19937& random) {
 // Any that a reader would accept. Half of them pile values up before they use any.
 std::vector<Instruction> draw_formula(std::mt19937& random) {
     std::vector<Instruction> code;
-    const size_t pile = random() % 2 ? random() % 40 : 0, length = pile + random() % 12;
+    const size_t pile = random() % 2 ? random() % 80 : 0, length = pile + random() % 12;
     for (uint32_t depth = 0; code.size() < length;) {
         const auto operation =
             code.size() < pile ? Operation::constant : Operation(random() % uint32_t(Operation::count));

@@ -1,7 +1,7 @@
 // Nested squares of chunks about the eye. After Losasso and Hoppe, "Geometry clipmaps". A chunk is split into four if
 // it is within `detail` chunks of the one that the eye is in, which leaves a level's square at least `detail` chunks
 // wider than the next finer one on every side. So neighbours differ by at most one level.
-#include "formats/extras/recipe/world/terrain.h"
+#include "formats/extras/recipe/terrain.h"
 
 namespace pk::recipe {
 namespace {

@@ -1,4 +1,4 @@
-#include "formats/extras/recipe/world/scatter.h"
+#include "formats/extras/recipe/scatter.h"
 
 extern "C" const pk_instances* pk_scatters(const pk_recipe* recipe, uint32_t* count) {
     using namespace pk::recipe;

@@ -26,9 +26,7 @@ struct Scatters {
 };
 
 // `area` is the site's share of the surface.
-inline bool takes_copy(const Command& scatter, const Inputs& site, float area, uint32_t key) {
-    return share_of(key) < number_at(scatter.formulas[0], site) * area;
-}
+inline bool takes_copy(float density, float area, uint32_t key) { return share_of(key) < density * area; }
 
 inline pk_transform stand_copy(const Command& scatter, const Inputs& site) {
     const Result stance = evaluate(scatter.formulas[1], site);
@@ -120,7 +118,7 @@ inline pk_instances strew(Memory& memory, const Sites& sites, const Scatter& sca
     const uint32_t item = command.numbers[0], site_count = command.numbers[1];
     pk_instances instances = {memory.keep<pk_transform>(0), 0, item};
     sites.for_each(site_count, scatter.seed, [&](Inputs site, uint32_t key) {
-        if (!takes_copy(command, site, sites.area() / real(site_count), key)) return;
+        if (!takes_copy(number_at(command.formulas[0], site), sites.area() / real(site_count), key)) return;
         site.copy = real(instances.count++);
         pk_transform* transform = memory.keep<pk_transform>(1);
         if (!memory.failed()) *transform = stand_copy(command, site);

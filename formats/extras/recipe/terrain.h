@@ -1,13 +1,13 @@
 // What stands behind a pk_terrain, and its ground at one point.
 #pragma once
 
-#include "formats/extras/recipe/world/scatter.h"
+#include "formats/extras/recipe/scatter.h"
 
 namespace pk::recipe {
 
 struct Terrain : pk_terrain {
     const Formula *relief, *weights;  // the first gives the height, and then its gradient
-    const Scatter* scatters;
+    const Scatter* sources;           // of `scatters`
 };
 
 // A scatter's sites are one in each cell of a grid, which has so many cells along a chunk of its coarsest level.
@@ -76,10 +76,14 @@ inline const Terrain* make_terrain(Memory& memory, const Command& command, const
     terrain->weights = &command.formulas[1];
     terrain->chunk_size = PK_CHUNK_VERTICES * sizeof(pk_terrain_vertex);
     if constexpr (built<RecipeStage::copies>) {
-        terrain->scatters = scatters.list;
+        pk_terrain_scatter* described = memory.keep<pk_terrain_scatter>(scatters.count);
+        terrain->sources = scatters.list;
+        terrain->scatters = described;
         terrain->scatter_count = scatters.count;
         for (uint32_t i = 0; i < scatters.count && memory.require(is_sound_scatter(*scatters.list[i].command)); i++) {
-            const size_t across = sites_across(*scatters.list[i].command);
+            const Command& scatter = *scatters.list[i].command;
+            described[i] = {scatter.numbers[0], coarsest_level(scatter) + 1};
+            const size_t across = sites_across(scatter);
             terrain->chunk_size += sizeof(pk_instances) + across * across * sizeof(pk_transform);
         }
     }
