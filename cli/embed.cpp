@@ -29,7 +29,7 @@ Report run_embed(Invocation& invocation) {
 
     const pk::Stages stages = stages_of(file.file());
     const std::string name = identifier_prefix(options.name);
-    const TotalSize size = estimate_embedded_size(file);
+    const auto [size, recipe_parts] = options.trusted ? estimate_embedded_size(file) : estimate_general_size(file);
     const bool specialised = options.trusted && can_specialise(file.file());
     const std::vector<std::string> used = stage_names(stages);
     const bool needs_zstd = pk_needs_zstd(&file.file());
@@ -45,6 +45,7 @@ Report run_embed(Invocation& invocation) {
                    {"trusted", options.trusted},
                    {"specialised", specialised},
                    {"needs_zstd", needs_zstd}};
+    if (!recipe_parts.empty()) report.json["recipe_parts"] = recipe_parts;
     report.lines = {fmt::format("{}: {} bytes in {}_data, and a {}decoder with {} (about {} bytes after xz{})",
                                 output.string(), with_commas(file.bytes().size()), name,
                                 specialised ? "specialised " : "", counted(used.size(), "stage"),

@@ -9,8 +9,8 @@
 namespace packer {
 namespace {
 
-constexpr size_t pointer_size = 8;
-constexpr uint64_t first_address = 0x401000;  // about where a linker puts constants
+constexpr size_t pointer_size = 8, widest_alignment = 32;
+constexpr uint64_t last_address = 0x480000;  // about where a linker puts constants
 
 Bytes little_endian(uint64_t value, size_t size) {
     Bytes bytes;
@@ -112,14 +112,21 @@ Constant ConstantPool::string(const char* text) {
 }
 
 Constant ConstantPool::pointer(std::string expression) const {
-    return {std::move(expression), little_endian(first_address + bytes_.size(), pointer_size), pointer_size};
+    return {std::move(expression), little_endian(last_address - size_, pointer_size), pointer_size};
 }
 
 Constant ConstantPool::add(std::string expression, const Constant& value) {
-    pad(bytes_, value.alignment);
-    Constant address = pointer(std::move(expression));
-    append(bytes_, value.bytes);
-    return address;
+    Bytes& object = objects_.emplace_back(value.bytes);
+    pad(object, std::bit_floor(std::clamp<size_t>(object.size(), 1, widest_alignment)));
+    size_ += object.size();
+    return pointer(std::move(expression));
+}
+
+// The last comes first. What lies side by side matters, as xz adapts to each kind of data in turn.
+Bytes ConstantPool::bytes() const {
+    Bytes bytes;
+    for (auto object = objects_.rbegin(); object != objects_.rend(); ++object) append(bytes, *object);
+    return bytes;
 }
 
 }  // namespace packer

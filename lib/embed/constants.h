@@ -56,13 +56,14 @@ public:
     Constant pointer(std::string expression) const;
 
     const std::string& text() const { return text_; }
-    const Bytes& bytes() const { return bytes_; }
+    Bytes bytes() const;  // as GCC lays them out
 
 private:
     Constant add(std::string expression, const Constant& value);
 
     std::string text_;
-    Bytes bytes_;
+    std::vector<Bytes> objects_;
+    size_t size_ = 0;  // of all objects
     std::map<std::string, Constant> strings_;
     size_t array_count_ = 0;
 };

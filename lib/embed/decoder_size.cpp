@@ -3,9 +3,12 @@
 #include <lzma.h>
 
 #include <algorithm>
+#include <cmath>
+#include <sstream>
 
 #include "lib/base/error.h"
 #include "lib/decode/stage_list.h"
+#include "lib/embed/recipe_sizes.h"
 #include "lib/embed/stage_sizes.h"
 
 namespace packer {
@@ -21,11 +24,22 @@ size_t stage_bytes(Profile profile, std::string_view name, bool is_constant) {
     return typical_stage_bytes;
 }
 
-// The stages that bring the program's reader, the stack machine and the general mesh maker all but vanish beside
-// recipes that are code, and an operator loses only its dispatch. Fitted to the samples, to about a kilobyte.
-size_t operator_bytes_as_code(pk::RecipeStage stage, size_t interpreted_bytes) {
-    using enum pk::RecipeStage;
-    return stage == recipes || stage == shapes || stage == transform ? 50 : interpreted_bytes * 19 / 20;
+std::vector<std::string> split_at(char separator, std::string_view text) {
+    std::vector<std::string> pieces;
+    std::istringstream stream{std::string(text)};
+    for (std::string piece; std::getline(stream, piece, separator);) pieces.push_back(piece);
+    return pieces;
+}
+
+size_t times_met(const RecipeSize& size, const RecipeParts& parts) {
+    size_t most = 0;
+    for (const std::string& condition : split_at(' ', size.parts)) {
+        size_t least = SIZE_MAX;
+        for (const std::string& name : split_at('+', condition))
+            least = std::min(least, parts.contains(name) ? parts.at(name) : 0);
+        most = std::max(most, least);
+    }
+    return most;
 }
 
 size_t lzma_size(ByteView bytes, uint32_t context_bits) {
@@ -50,14 +64,25 @@ size_t estimate_decoder_bytes(Profile profile, const pk::Stages& stages, const F
     size_t bytes = stage_bytes(profile, "container", folded.scene);
     for (const NamedStage& stage : list_stages(stages)) {
         if (folded.binds && stage.name == "derived-binds") continue;
-        const size_t whole = stage_bytes(profile, stage.name, is_constant[stage.family]);
-        const bool is_code = folded.recipes && stage.family == family_of(pk::RecipeStage::recipes);
-        bytes += is_code ? operator_bytes_as_code(pk::RecipeStage(stage.bit), whole) : whole;
+        if (folded.recipes && stage.family == family_of(pk::RecipeStage::recipes)) continue;
+        bytes += stage_bytes(profile, stage.name, is_constant[stage.family]);
     }
-    if (profile == Profile::fast && !stages.has(pk::SceneStage::blocks))
-        bytes += stage_bytes(profile, "blocks", false);  // which stands for the general container
+    if (stages.has(pk::MeshStage::mirrors) && !stages.has(pk::MeshStage::patches))
+        bytes += stage_bytes(profile, "matching", folded.meshes);
     if (stages.has(pk::ClipStage::clips) && !folded.vectors) bytes += stage_bytes(profile, "vectors", folded.clips);
     if (stages.has(pk::ClipStage::clips) && folded.rotations) bytes -= stage_bytes(profile, "rotations", folded.clips);
+    return bytes;
+}
+
+// A stage that none of the made-up recipes has counts as it does in the interpreter.
+size_t estimate_recipe_code_bytes(const RecipeParts& parts) {
+    double sum = 0;
+    for (const RecipeSize& size : recipe_sizes) sum += size.bytes * double(times_met(size, parts));
+    auto bytes = size_t(usual_recipe_bytes * std::pow(std::max(sum, 0.0) / usual_recipe_bytes, recipe_size_exponent));
+    for (const std::string_view stage : pk::recipe_stage_names) {
+        if (parts.contains(stage) && std::ranges::count(recipe_sizes, stage, &RecipeSize::parts) == 0)
+            bytes += stage_bytes(Profile::raw, stage, false);
+    }
     return bytes;
 }
 

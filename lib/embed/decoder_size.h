@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "lib/container/item.h"
+#include "lib/embed/recipe_parts.h"
 
 namespace packer {
 
@@ -22,11 +23,14 @@ struct Folded {
     bool clips = false;      // with the scene: so are the clips
     bool vectors = false;    // no clip has translations or scales
     bool rotations = false;  // no clip has any
-    bool recipes = false;    // they are code, and are neither read nor interpreted
+    bool recipes = false;    // they are code, which is weighed apart
 };
 
 // About how many bytes the decoder of `packer embed --trusted` adds. For `fast`, zstd's own decoder comes on top.
 size_t estimate_decoder_bytes(Profile profile, const pk::Stages& stages, const Folded& folded = {});
+
+// The same for recipes as code, with their operators. `parts` has their stages too.
+size_t estimate_recipe_code_bytes(const RecipeParts& parts);
 
 // As LZMA2 leaves them, without the header of xz, which an executable has anyway.
 size_t size_after_xz(ByteView bytes);

@@ -165,7 +165,7 @@ ConstantPool scene_as_constants(const LoadedFile& file, const Folded& folded, co
     for (const pk_item& item : std::span(scene.items, scene.item_count)) {
         items.push_back(
             braces({pool.string(item.name), pool.string(item.extras),
-                    folded.meshes && item.mesh ? mesh_constant(pool, *item.mesh) : nullptr,
+                    folded.meshes && item.kind == PK_MESH ? mesh_constant(pool, *item.mesh) : nullptr,
                     folded.clips && item.clip ? clip_constant(pool, item.clip) : nullptr, nullptr,
                     array_of(pool, "pk_morph_target", "targets", item.targets, item.target_count, target_constant),
                     block, item.target_count, item.joint_count, enumerator("pk_kind", item.kind)}));

@@ -61,6 +61,7 @@ struct Overheard : pk_meter {
     std::vector<StoredStream> streams;
     std::vector<float> bind_shapes;  // 16 for each skin that has one
     RecipeCode recipes;
+    RecipeTally tally;
 };
 
 Overheard overhear_load(const LoadedFile& file) {
@@ -74,6 +75,7 @@ Overheard overhear_load(const LoadedFile& file) {
     };
     heard.note_recipe = [](pk_meter* meter, const pk::recipe::Outcome& outcome) {
         static_cast<Overheard*>(meter)->recipes.add(outcome, meter->recipe_cases);
+        static_cast<Overheard*>(meter)->tally.add(outcome, meter->recipe_cases);
     };
     const LoadedFile again(Bytes(file.bytes().begin(), file.bytes().end()), &heard);
     return heard;
@@ -94,7 +96,8 @@ struct Form {
     Bytes payload;  // only if the scene is folded
     ConstantPool constants;
     TotalSize size;
-    RecipeCode recipes;  // only if they are folded
+    RecipeCode recipes;        // only if they are folded
+    RecipeParts recipe_parts;  // likewise
 };
 
 ByteView tail_of(const LoadedFile& file) { return {file.file().images, file.file().end}; }
@@ -107,12 +110,15 @@ Form form_in_place(const LoadedFile& file, const Folded& folded) {
     return {.folded = folded, .size = {size_after_xz(file.bytes()), decoder_bytes_of(file, folded)}};
 }
 
-// Compressed, a recipe's source and its machine code weigh about the same, but for the addresses in each command.
-void add_recipe_code(Form& form, const RecipeCode& recipes, const pk_scene& scene) {
-    constexpr size_t bytes_per_command = 8, program_reader_bytes = 700;
-    form.recipes = recipes;
-    form.size.decoder += size_after_xz(bytes_of(recipes.constants())) + bytes_per_command * recipes.command_count();
-    if (recipes.reads_programs(scene, !form.folded.scene)) form.size.decoder += program_reader_bytes;
+void add_recipe_code(Form& form, const LoadedFile& file, const Overheard& heard) {
+    constexpr size_t program_reader_bytes = 700;
+    form.recipes = heard.recipes;
+    form.recipe_parts = heard.tally.parts();
+    for (const NamedStage& stage : list_stages(stages_of(file.file()))) {
+        if (stage.family == family_of(pk::RecipeStage::recipes)) form.recipe_parts.emplace(stage.name, 1);
+    }
+    form.size.decoder += estimate_recipe_code_bytes(form.recipe_parts);
+    if (form.recipes.reads_programs(file.scene(), !form.folded.scene)) form.size.decoder += program_reader_bytes;
 }
 
 Form form_with_constants(const LoadedFile& file, const Overheard& heard, const Folded& folded) {
@@ -162,7 +168,7 @@ Form form_of(const LoadedFile& file, const Overheard& heard, Folded folded) {
     const auto make = [&](bool recipes) {
         folded.recipes = recipes;
         Form form = folded.scene ? form_with_constants(file, heard, folded) : form_in_place(file, folded);
-        if (recipes) add_recipe_code(form, heard.recipes, file.scene());
+        if (recipes) add_recipe_code(form, file, heard);
         return form;
     };
     if (folded.scene && file.file().profile == PK_MIN) return make(true);  // it has no streams to keep
@@ -189,7 +195,6 @@ Form lightest_with_constants(const LoadedFile& file, const Overheard& heard, Fol
 
 Form lightest_form(const LoadedFile& file) {
     constexpr uint32_t vector_properties = 1 << PK_TRANSLATION | 1 << PK_SCALE;
-    if (!can_specialise(file.file())) return form_in_place(file, {});
     const uint32_t animated = animated_properties(file.scene());
     const Folded folded = {.vectors = !(animated & vector_properties), .rotations = !(animated >> PK_ROTATION & 1)};
     const bool may_copy = (file.file().profile == PK_RAW || has_only_commands(file)) &&
@@ -239,6 +244,16 @@ uint32_t animated_properties(const pk_scene& scene) {
     return properties;
 }
 
-TotalSize estimate_embedded_size(const LoadedFile& file) { return lightest_form(file).size; }
+EmbeddedSize estimate_embedded_size(const LoadedFile& file) {
+    if (!can_specialise(file.file())) return estimate_general_size(file);
+    const Form form = lightest_form(file);
+    return {form.size, form.recipe_parts};
+}
+
+EmbeddedSize estimate_general_size(const LoadedFile& file) {
+    pk::Stages stages = stages_of(file.file());
+    stages.add(pk::SceneStage::blocks);  // which stands for the general container
+    return {{size_after_xz(file.bytes()), estimate_decoder_bytes(Profile(file.file().profile), stages)}};
+}
 
 }  // namespace packer

@@ -21,7 +21,15 @@ KnownFile describe_known_file(const LoadedFile& file);
 // A bit for each pk_property that some clip has a track of.
 uint32_t animated_properties(const pk_scene& scene);
 
+struct EmbeddedSize {
+    TotalSize size;
+    RecipeParts recipe_parts;  // only if the recipes are code
+};
+
 // What the header of `embed --trusted` adds to a compressed executable.
-TotalSize estimate_embedded_size(const LoadedFile& file);
+EmbeddedSize estimate_embedded_size(const LoadedFile& file);
+
+// The same for a decoder that is not specialised, but for its checks.
+EmbeddedSize estimate_general_size(const LoadedFile& file);
 
 }  // namespace packer

@@ -1,7 +1,7 @@
 // What each stage adds to a trusted decoder that has the earlier stages of its family: bytes of x86-64 code and tables
 // at -Os, after LZMA2. `scripts/decoder_size --update` measures them and rewrites the table.
 // Beside the stages, `container` is what every decoder has, and `vectors` samples translations and scales.
-// `rotations` is the part of `clips` that samples those.
+// `rotations` is the part of `clips` that samples those, and `matching` the part of `patches` that `mirrors` needs too.
 #pragma once
 
 #include <cstddef>
@@ -20,6 +20,7 @@ constexpr StageSize stage_sizes[] = {
     {"container", 1425, 321, 109},
     {"vectors", 115, 117, 127},
     {"rotations", 441, 479, 487},
+    {"matching", 1837, 0, 0},
     {"names", 486, 244, 0},
     {"nodes", 807, 529, 0},
     {"common-words", 872, 0, 0},

@@ -25,6 +25,17 @@ TEST(DecoderSize, GrowsWithStagesAndModelling) {
     EXPECT_LT(estimate_decoder_bytes(Profile::raw, meshes), estimate_decoder_bytes(Profile::min, meshes));
 }
 
+TEST(DecoderSize, MirrorsInMinBringTheMatcherOfPatches) {
+    const auto added_by_mirrors = [](pk::Stages stages) {
+        const size_t before = estimate_decoder_bytes(Profile::min, stages);
+        stages.add(pk::MeshStage::mirrors);
+        return estimate_decoder_bytes(Profile::min, stages) - before;
+    };
+    pk::Stages patches;
+    patches.add(pk::MeshStage::patches);
+    EXPECT_GT(added_by_mirrors({}), 2 * added_by_mirrors(patches));
+}
+
 TEST(Identifiers, AreValidAndDistinct) {
     EXPECT_EQ(identifier_prefix("My Hero.v2"), "my_hero_v2");
     EXPECT_EQ(identifier_prefix("3d"), "asset_3d");

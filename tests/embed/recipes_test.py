@@ -1,4 +1,5 @@
 """Recipes that `embed --trusted` has turned into code give the very bits that the checked runtime gives."""
+import json
 import os
 import unittest
 from pathlib import Path
@@ -112,6 +113,25 @@ class RecipesAsCode(FolderTest):
         source = self.write("seeded.pkr", 'mesh smooth { seed "cage.obj"; subdivide }')
         packed = self.pack("pack", source, "seeded.pk", "--minimize", "total")
         self.assertIn("profile raw", run(PACKER, "inspect", packed))
+
+    def estimate(self, text: str, *options: str) -> int:
+        report = run(PACKER, "embed", self.recipe(text), "-o", self.folder / "asset.h", "--json", *options)
+        return json.loads(report)["decoder_bytes"]
+
+    def test_the_estimate_counts_an_operator_once(self) -> None:
+        none, one, two = (self.estimate(f"mesh m {{ box; {'occlusion rays 2; ' * count} }}", "--trusted")
+                          for count in range(3))
+        self.assertGreater(one - none, 1000)
+        self.assertLess(two - one, (one - none) / 4)
+
+    def test_the_estimate_of_a_checked_decoder_has_the_interpreter(self) -> None:
+        self.assertGreater(self.estimate("mesh m { box }"), 2 * self.estimate("mesh m { box }", "--trusted"))
+
+    def test_its_mesh_does_not_become_constants_beside_a_stored_one(self) -> None:
+        stored = self.write("quad.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 1\nf 1 2 3 4\n")
+        recipe = self.write("box.pkr", "mesh m { box }")
+        packed = self.pack("pack", stored, "both.pk", str(recipe), "--keep", "position", "--profile", "raw")
+        self.assertEqual(self.embed(packed).read_text().count("const pk_mesh mesh_"), 1)
 
     def test_a_long_recipe_keeps_the_interpreter(self) -> None:
         steps = "".join(f"move p + sin(p.zxy * {step * step % 997}) * 0.01\n" for step in range(1000))

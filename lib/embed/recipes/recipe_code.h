@@ -28,10 +28,6 @@ public:
     std::string definitions(const pk_scene& scene, bool programs_stay) const;
     bool reads_programs(const pk_scene& scene, bool programs_stay) const;
 
-    // The commands, tables and formulas among the definitions.
-    const std::string& constants() const { return constants_; }
-    size_t command_count() const { return command_count_; }
-
 private:
     struct Recipe {
         std::string program;          // a pk::recipe::Program, without its commands
