@@ -53,9 +53,9 @@ TooFine too_fine(const anim::Job& job, const pk_scene& stored_scene) {
 }
 
 // `fast` loads its clips one by one, and links would upset the rounding of its frames.
-// `raw` is for the least decoder, so it has no model but the samples.
+// `raw` is for the least decoder, so it has no model but the samples, unless the others have been found to pay.
 Encoding with_profile_stages(Encoding encoding) {
-    if (encoding.profile == Profile::min) return encoding;
+    if (encoding.profile == Profile::min || encoding.fits_raw_curves) return encoding;
     encoding.allowed.remove(ClipStage::clip_links);
     encoding.allowed.remove(ClipStage::curve_links);
     if (encoding.profile == Profile::fast) return encoding;

@@ -20,8 +20,18 @@ struct Encoding {
     int effort = default_effort;
     pk::Stages allowed = pk::all_stages;  // an encoder leaves out each optional stage that is not here
     uint32_t mesh_model_slots = 0;        // above 0, `raw` has the stage `modelled-meshes`, with a table of so many
+    bool fits_raw_curves = false;         // `raw` clips may have every stage, as those of `min` may
+    bool may_remesh = true;               // the inputs that ask for it
 
     bool operator==(const Encoding&) const = default;
+
+    // Whether both give the same meshes and nodes.
+    bool differs_only_in_clips(Encoding other) const {
+        constexpr uint32_t clips = family_of(pk::ClipStage::clips);
+        other.allowed.masks[clips] = allowed.masks[clips];
+        other.fits_raw_curves = fits_raw_curves;
+        return other == *this;
+    }
 };
 
 // A mesh, clip or recipe with every choice made, ready to be written.

@@ -62,10 +62,12 @@ struct ProductionEncoder::Written {
     std::vector<std::vector<CodedCache>> caches;  // for each asset
 };
 
-ProductionEncoder::Attempt ProductionEncoder::first_attempt(std::optional<double> budget_error) const {
+ProductionEncoder::Attempt ProductionEncoder::first_attempt(std::optional<double> budget_error,
+                                                            const Encoding& encoding) const {
     Attempt attempt{.divisions = std::vector<Division>(production_.assets.size())};
     for (const Asset& asset : production_.assets) {
         attempt.targets.push_back(about_asset(asset, [&] { return target_of(asset, budget_error); }));
+        if (!encoding.may_remesh) attempt.targets.back().mesh.remesh = false;
         attempt.corrections.emplace_back(asset.scene);
     }
     return attempt;
@@ -73,7 +75,7 @@ ProductionEncoder::Attempt ProductionEncoder::first_attempt(std::optional<double
 
 const MeshPlan& ProductionEncoder::geometry_of(size_t asset, const MeshOptions& options, const Encoding& encoding) {
     std::optional<Geometry>& last = last_geometry_[asset];
-    if (last && last->options == options && last->encoding == encoding) return last->plan;
+    if (last && last->options == options && last->encoding.differs_only_in_clips(encoding)) return last->plan;
     last.reset();
     return last.emplace(Geometry{options, encoding, plan_geometry(production_.assets[asset], options, encoding)}).plan;
 }
@@ -149,7 +151,7 @@ Encoded ProductionEncoder::measure(Attempt& attempt, Assembly assembly, const En
 }
 
 Bytes ProductionEncoder::draft(std::optional<double> budget_error, const Encoding& encoding) {
-    Attempt attempt = first_attempt(budget_error);
+    Attempt attempt = first_attempt(budget_error, encoding);
     const Assembly assembly = assemble_attempt(attempt, encoding);
     if (std::ranges::none_of(production_.assets, [](const Asset& asset) { return asset.caches.are_stored(); }))
         return draft_pk(assembly.scene, assembly.items, encoding);
@@ -161,10 +163,10 @@ Bytes ProductionEncoder::draft(std::optional<double> budget_error, const Encodin
 // clips, so where little is saved the whole may still be larger.
 Encoded ProductionEncoder::encode(std::optional<double> budget_error, const Encoding& encoding) {
     constexpr size_t bytes_per_safe_saving = 16;
-    Attempt attempt = first_attempt(budget_error);
+    Attempt attempt = first_attempt(budget_error, encoding);
     Encoded encoded = encode_until_it_holds(attempt, encoding);
-    const auto remeshes_beside_clips = [](const Asset& asset) {
-        return asset.options.mesh.remesh && !asset.scene.clips.empty();
+    const auto remeshes_beside_clips = [&](const Asset& asset) {
+        return encoding.may_remesh && asset.options.mesh.remesh && !asset.scene.clips.empty();
     };
     const bool may_differ = encoded.saved_bytes > 0 || std::ranges::any_of(production_.assets, remeshes_beside_clips);
     if (!may_differ || encoded.saved_bytes * bytes_per_safe_saving > encoded.bytes.size()) return encoded;

@@ -42,7 +42,7 @@ private:
     };
 
     const MeshPlan& geometry_of(size_t asset, const MeshOptions& options, const Encoding& encoding);
-    Attempt first_attempt(std::optional<double> budget_error) const;
+    Attempt first_attempt(std::optional<double> budget_error, const Encoding& encoding) const;
     Encoded encode_until_it_holds(Attempt attempt, Encoding encoding);
     Assembly assemble_attempt(Attempt& attempt, const Encoding& encoding);
     Written write(const Attempt& attempt, const Assembly& assembly, const Encoding& encoding) const;

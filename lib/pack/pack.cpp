@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "lib/base/error.h"
 #include "lib/base/notes.h"
 #include "lib/pack/budget.h"
 #include "lib/pack/minimize.h"
@@ -10,18 +9,6 @@
 
 namespace packer {
 namespace {
-
-// Stages are weighed on drafts, at an effort that tries them all.
-Encoding choose_encoding(ProductionEncoder& encoder, std::optional<double> error, const Encoding& start,
-                         std::span<const Profile> profiles) {
-    constexpr int weighing_effort = 3;
-    Encoding quick = start;
-    quick.effort = std::min(start.effort, weighing_effort);
-    Encoding chosen =
-        minimize_total([&](const Encoding& encoding) { return encoder.draft(error, encoding); }, quick, profiles);
-    chosen.effort = start.effort;
-    return chosen;
-}
 
 // A file has room for one of each.
 void note_lost_properties(const Production& production, PackNotes& notes) {
@@ -36,30 +23,11 @@ void note_lost_properties(const Production& production, PackNotes& notes) {
     }
 }
 
-// `--minimize total` chooses among `profiles`.
-Packed pack_production(Production production, const PackOptions& options, std::span<const Profile> profiles,
-                       PackNotes& notes) {
+Production prepare_production(const std::vector<PackInput>& inputs, const Encoding& encoding, PackNotes& notes) {
+    Production production = gather(inputs, encoding, notes);
     note_lost_properties(production, notes);
-    prepare_caches(production, options.encoding, notes);
-    ProductionEncoder encoder(production,
-                              options.budget || options.minimize_total ? Blocks::fewest : Blocks::for_threads);
-    ProductionImages images(production, options);
-    std::optional<BudgetFitter> fitter;
-    if (options.budget) fitter.emplace(production, encoder, options);
-
-    Packed packed{.encoding = options.encoding};
-    if (options.minimize_total) {
-        images.put(images.code(std::nullopt, 0));
-        const auto error = fitter ? std::optional(fitter->rough_error(packed.encoding)) : std::nullopt;
-        packed.encoding = choose_encoding(encoder, error, packed.encoding, profiles);
-    }
-    packed.images = images.put(fitter && images.follows_budget() ? fitter->fit_images(images, packed.encoding)
-                                                                 : images.code(std::nullopt, packed.encoding.effort));
-    packed.file = fitter ? fitter->fit(packed.encoding, fitter->rough_error(packed.encoding))
-                         : encoder.encode(std::nullopt, packed.encoding);
-    if (options.minimize_total) packed.total = total_size(packed.file.bytes);
-    add_notes(notes.not_stored, packed.file.not_stored);
-    return packed;
+    prepare_caches(production, encoding, notes);
+    return production;
 }
 
 bool has_seeds(const Asset& asset) {
@@ -67,33 +35,118 @@ bool has_seeds(const Asset& asset) {
     return asset.recipe_items && std::ranges::any_of(asset.recipe_items({}), is_seeded);
 }
 
-// A seed is coded as its recipe is read, and for one profile. So the inputs are read again for each.
-Packed least_total_with_seeds(const std::vector<PackInput>& inputs, PackOptions options, PackNotes& notes) {
-    options.encoding.allowed.remove(pk::MeshStage::modelled_meshes);
-    const PackNotes earlier = notes;
-    std::optional<Packed> best;
-    for (const Profile& profile : small_profiles) {
-        options.encoding.profile = profile;
-        PackNotes own = earlier;
-        try {
-            Packed packed = pack_production(gather(inputs, options.encoding, own), options, {&profile, 1}, own);
-            if (!best || packed.total->sum() < best->total->sum()) best = std::move(packed), notes = own;
-        } catch (const Error&) {
-            if (!options.budget || (!best && &profile + 1 == std::end(small_profiles))) throw;  // one may fit alone
-        }
+// A production, and all that encodes it.
+struct Workbench {
+    Production production;
+    ProductionEncoder encoder;
+    ProductionImages images;
+    std::optional<BudgetFitter> fitter;
+
+    Workbench(Production prepared, const PackOptions& options)
+        : production(std::move(prepared)),
+          encoder(production, options.budget || options.minimize_total ? Blocks::fewest : Blocks::for_threads),
+          images(production, options) {
+        if (options.budget) fitter.emplace(production, encoder, options);
+        if (options.minimize_total) images.put(images.code(std::nullopt, 0));  // for its drafts
     }
-    return std::move(*best);
+    Workbench(const Workbench&) = delete;
+    Workbench& operator=(const Workbench&) = delete;
+};
+
+// A seed is coded as its recipe is read, and the commands after it depend on how it decodes. So inputs with seeds are
+// read again for each way of coding meshes. Other inputs are read once.
+class Workshop {
+public:
+    Workshop(const std::vector<PackInput>& inputs, const PackOptions& options, PackNotes& notes)
+        : inputs_(inputs), options_(options), earlier_notes_(notes), notes_(notes) {
+        read(options.encoding);
+    }
+
+    // It lasts until the next call.
+    Workbench& bench_for(const Encoding& encoding) {
+        if (!read_for_.differs_only_in_clips(encoding) && std::ranges::any_of(bench_->production.assets, has_seeds))
+            read(encoding);
+        return *bench_;
+    }
+
+private:
+    void read(const Encoding& encoding) {
+        read_for_ = encoding;
+        notes_ = earlier_notes_;
+        bench_.reset();
+        bench_ = std::make_unique<Workbench>(prepare_production(inputs_, encoding, notes_), options_);
+    }
+
+    const std::vector<PackInput>& inputs_;
+    const PackOptions& options_;
+    PackNotes earlier_notes_;
+    PackNotes& notes_;
+    Encoding read_for_;
+    std::unique_ptr<Workbench> bench_;
+};
+
+// Stages are weighed on drafts, at an effort that tries them all.
+Encoding least_total_at(std::optional<double> budget_error, Workshop& workshop, const PackOptions& options,
+                        bool remeshes) {
+    constexpr int weighing_effort = 3;
+    Encoding quick = options.encoding;
+    quick.effort = std::min(quick.effort, weighing_effort);
+    quick.may_remesh = remeshes;
+    const auto draft = [&](const Encoding& tried) {
+        return workshop.bench_for(tried).encoder.draft(budget_error, tried);
+    };
+    Encoding chosen = minimize_total(draft, quick);
+    chosen.effort = options.encoding.effort;
+    return chosen;
+}
+
+double rough_error_with(Workshop& workshop, const Encoding& encoding) {
+    Workbench& bench = workshop.bench_for(encoding);
+    Encoding quick = encoding;
+    quick.effort = 0;
+    if (bench.images.follows_budget()) bench.images.put(bench.fitter->fit_images(bench.images, quick));
+    return bench.fitter->rough_error(quick);
+}
+
+// What a stage saves depends on the error, and a lighter decoder leaves a budget room for a finer one. So the two are
+// found in turn, starting from the profile that fits better with all its stages.
+Encoding least_total_within_budget(Workshop& workshop, const PackOptions& options, bool remeshes) {
+    constexpr int most_rounds = 3;
+    constexpr double like_error = 1.5;
+    double error = INFINITY;
+    for (const Profile profile : small_profiles) {
+        Encoding encoding = options.encoding;
+        encoding.profile = profile;
+        error = std::min(error, rough_error_with(workshop, encoding));
+    }
+    for (int round = 1;; round++) {
+        const Encoding chosen = least_total_at(error, workshop, options, remeshes);
+        const double finer = round < most_rounds ? rough_error_with(workshop, chosen) : error;
+        if (finer * like_error > error) return chosen;
+        error = finer;
+    }
+}
+
+Encoding choose_encoding(Workshop& workshop, const PackOptions& options, bool remeshes) {
+    if (!options.minimize_total) return options.encoding;
+    return options.budget ? least_total_within_budget(workshop, options, remeshes)
+                          : least_total_at(std::nullopt, workshop, options, remeshes);
 }
 
 }  // namespace
 
 Packed pack(const std::vector<PackInput>& inputs, const PackOptions& options, PackNotes& notes) {
-    PackNotes earlier = notes;
-    Production production = gather(inputs, options.encoding, notes);
-    if (!options.minimize_total || std::ranges::none_of(production.assets, has_seeds))
-        return pack_production(std::move(production), options, small_profiles, notes);
-    notes = std::move(earlier);
-    return least_total_with_seeds(inputs, options, notes);
+    Workshop workshop(inputs, options, notes);
+    const bool remeshes = std::ranges::any_of(inputs, [](const PackInput& input) { return input.options.mesh.remesh; });
+    Packed packed{.encoding = choose_encoding(workshop, options, remeshes)};
+    auto& [production, encoder, images, fitter] = workshop.bench_for(packed.encoding);
+    packed.images = images.put(fitter && images.follows_budget() ? fitter->fit_images(images, packed.encoding)
+                                                                 : images.code(std::nullopt, packed.encoding.effort));
+    packed.file = fitter ? fitter->fit(packed.encoding, fitter->rough_error(packed.encoding))
+                         : encoder.encode(std::nullopt, packed.encoding);
+    if (options.minimize_total) packed.total = total_size(packed.file.bytes);
+    add_notes(notes.not_stored, packed.file.not_stored);
+    return packed;
 }
 
 }  // namespace packer

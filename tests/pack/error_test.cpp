@@ -5,7 +5,6 @@
 #include "lib/scene/sampling.h"
 #include "tests/pack/creature.h"
 #include "tests/pack/posing.h"
-#include "tests/support/random_mesh.h"
 
 namespace packer {
 namespace {
@@ -105,32 +104,6 @@ TEST(PackError, ProbesNearlyEncloseTheirPoints) {
         const auto swing = [&](const Vec3& point) { return glm::length(glm::cross(axis, point)); };
         EXPECT_GT(swing(std::ranges::max(probes, {}, swing)), 0.9 * swing(std::ranges::max(limb, {}, swing)));
     }
-}
-
-TEST(MinimizeTotal, ASmallMeshDoesWithoutTheHeavyDecoder) {
-    const TemporaryFolder folder;
-    const Path path = save(sheet_scene(3), folder / "sheet.glb");
-    const PackRun smallest_data({path}, {}), smallest_total({path}, {{"--minimize", "total"}});
-    EXPECT_EQ(smallest_total.packed.encoding.profile, Profile::raw);
-    EXPECT_LT(total_size(smallest_total.packed.file.bytes).sum(), total_size(smallest_data.packed.file.bytes).sum());
-}
-
-TEST(MinimizeTotal, TheModelOfRawIsTakenOnlyWhereItSavesItsCode) {
-    const auto takes_model = [](uint32_t side, const pk::Stages& allowed) {
-        MeshDice dice(1);
-        const Scene scene = {.meshes = {{"", {lumpy_ring(dice, side, side)}}}};
-        const auto encode = [&](Encoding encoding) {
-            encoding.profile = Profile::raw;
-            return compress_mesh(scene, {.bits = 8, .keep = KeepSet::parse("position")}, encoding).bytes;
-        };
-        return minimize_total(encode, {.effort = 0, .allowed = allowed}).mesh_model_slots > 0;
-    };
-    pk::Stages allowed = {};
-    allowed.add(pk::MeshStage::quads);
-    EXPECT_FALSE(takes_model(110, allowed));
-    allowed.add(pk::MeshStage::modelled_meshes);
-    EXPECT_TRUE(takes_model(110, allowed));
-    EXPECT_FALSE(takes_model(8, allowed));
 }
 
 }  // namespace
