@@ -84,18 +84,19 @@ inline const pk_scene* load(const uint8_t* payload, uint8_t* kept, uint8_t* scra
 
 }  // namespace pk::known
 
-// A header that this decoder has not seen can only be in another file of the program. Its data is refused.
+// A header that this decoder has not seen can only be in another file of the program. Its data is refused,
+// and pk_missing_stage may still be asked about it.
 PK_FOLDED pk_status pk_open(pk_file* file, const void* bytes, size_t size, pk_zstd /*zstd*/) {
     using namespace pk;
     const uint8_t* const first = static_cast<const uint8_t*>(bytes);
-    file->blocks = nullptr;
-    if (size != known::size || (first[checksum_offset] | first[checksum_offset + 1] << 8) != known::checksum)
-        return PK_BAD_ARGUMENT;
     file->need = file->scene_need = {known::need.kept, known::need.scratch};
     file->profile = known::profile;
     file->version = PK_FORMAT_VERSION;
     file->stages[0] = built_stages.masks[0], file->stages[1] = built_stages.masks[1];
     file->stages[2] = built_stages.masks[2], file->stages[3] = built_stages.masks[3];
+    file->blocks = nullptr;
+    if (size != known::size || (first[checksum_offset] | first[checksum_offset + 1] << 8) != known::checksum)
+        return PK_BAD_ARGUMENT;
     file->blocks = known::payload_in(first);
     file->images = file->blocks + known::payload_size;
     file->end = file->images + known::tail_size;

@@ -36,7 +36,9 @@ int main(int count, char** arguments) {
     const size_t size = fread(bytes, 1, sizeof bytes, stream);
     uint32_t hash = 0;
     pk_file file;
+    for (size_t i = 0; i < sizeof file; i++) ((uint8_t*)&file)[i] = 0xa5;
     pk_status status = pk_open(&file, bytes, size, NULL);
+    if (pk_missing_stage(&file)) return 2;
     if (status == PK_OK) status = hash_file(bytes, size, NULL, malloc(HASH_MEMORY), &hash);
     if (status != PK_OK) return printf("%s", pk_status_text(status)), 3;
     printf("%08lx %d %lu %lu %lu %d", (unsigned long)hash, (int)file.profile, (unsigned long)file.need.kept,
