@@ -57,7 +57,7 @@ typedef struct pk_terrain {
     size_t chunk_size;                  /* bytes of memory for pk_make_chunk */
     float cell;                         /* the distance between vertices at level 0; each level doubles it */
     float colors[PK_TERRAIN_LAYERS][3]; /* linear */
-    int32_t patterns;                   /* the item whose recipe draws that texture, or -1 for patterns of 1 */
+    int32_t patterns;                   /* the item whose recipe draws that texture, unless that is NULL; or -1 */
     float tile;
     float patch_center[2], patch_size; /* x, z and side of the square that its author chose for pk_write_glb */
     uint32_t scatter_count;

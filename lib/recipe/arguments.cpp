@@ -21,7 +21,8 @@ std::vector<std::string> names_of(InputSet inputs) {
 void check_inputs(Term term, InputSet allowed, const Place& place) {
     if (!(term->inputs & ~allowed)) return;
     const std::string name = names_of(term->inputs & ~allowed)[0];
-    fail(place, name + " has no value here" + (name == "`n`" ? ", nor has `slope`" : ""),
+    const char* also = name == "`n`" ? ", nor has `slope`" : name == "`t`" ? ", nor has `age`" : "";
+    fail(place, name + " has no value here" + also,
          allowed ? "this formula can use " + listed(names_of(allowed)) : "this must be a fixed value");
 }
 

@@ -51,7 +51,7 @@ std::vector<std::string> report_skinning(const Draft& draft, const Output& outpu
     return lines;
 }
 
-std::string describe(const Output& output, const Rehearsal& rehearsal) {
+std::string describe(const Output& output, const Mesh& mesh) {
     const Step& last = output.program.steps.back();
     if (output.kind == Output::Kind::terrain) return "a terrain";
     if (output.kind == Output::Kind::particles) return counted(last.numbers[0], "particle", "particles");
@@ -60,16 +60,14 @@ std::string describe(const Output& output, const Rehearsal& rehearsal) {
     if (output.kind == Output::Kind::camera)
         return "a camera path of " + counted(last.tables[0].digits.size(), "key", "keys");
     size_t vertices = 0, faces = 0, corners = 0;
-    for (const Primitive& primitive : rehearsal.mesh.primitives) {
+    for (const Primitive& primitive : mesh.primitives) {
         vertices += primitive.positions.size();
         faces += primitive.face_sizes.size();
         corners += primitive.indices.size();
     }
     return counted(vertices, "vertex", "vertices") + ", " +
            (output.program.strands ? counted(faces, "segment", "segments")
-                                   : counted(corners - 2 * faces, "triangle", "triangles")) +
-           (last.verb == Verb::scatter ? ", " + counted(rehearsal.copy_count, "scattered copy", "scattered copies")
-                                       : "");
+                                   : counted(corners - 2 * faces, "triangle", "triangles"));
 }
 
 // A scene without nodes shows all its meshes, so one that shows none needs a node too.
@@ -101,7 +99,8 @@ CompiledRecipe compile_text(const std::string& text, const Path& path, const Rec
             if (std::ranges::count(compiled.warnings, warning) == 0) compiled.warnings.push_back(warning);
         }
         measure_seeds(programs[index], rehearsal.mesh, draft.scene, options.step_limit, compiled.seeds);
-        compiled.report.push_back(output.name + ": " + describe(output, rehearsal));
+        compiled.report.push_back(output.name + ": " + describe(output, rehearsal.mesh));
+        for (const std::string& line : rehearsal.scatters) compiled.report.push_back(output.name + ": " + line);
         for (const std::string& line : report_skinning(draft, output, programs[index], options))
             compiled.report.push_back(line);
         rehearsal.mesh.name = names.emplace_back(output.named ? output.name : "");

@@ -29,7 +29,8 @@ void Draft::define(const Token& name, const std::string& kind, size_t index) {
          "choose another name");
 }
 
-size_t Draft::find(const Token& name, const std::string& kind) const {
+size_t Draft::find(const Token& name, const std::string& kind, std::string called) const {
+    if (called.empty()) called = kind;
     const auto entry = names.find(name.text);
     if (entry != names.end() && entry->second.kind == kind) return entry->second.index;
     std::vector<std::string> known;
@@ -37,9 +38,9 @@ size_t Draft::find(const Token& name, const std::string& kind) const {
         if (definition.kind == kind) known.push_back(other);
     }
     fail(name.place,
-         entry == names.end() ? fmt::format("there is no {} {}", kind, name.described())
-                              : fmt::format("{} is a {}, not a {}", name.described(), entry->second.kind, kind),
-         suggest(name.text, known, fmt::format("a {} must be defined above the place that uses it", kind)));
+         entry == names.end() ? fmt::format("there is no {} {}", called, name.described())
+                              : fmt::format("{} is a {}, not a {}", name.described(), entry->second.kind, called),
+         suggest(name.text, known, fmt::format("a {} must be defined above the place that uses it", called)));
 }
 
 const Scene& Draft::import(const Token& file) {

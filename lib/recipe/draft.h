@@ -99,7 +99,9 @@ struct Draft {
     std::map<std::pair<const Scene*, int>, int> imported_images;
 
     void define(const Token& name, const std::string& kind, size_t index);
-    size_t find(const Token& name, const std::string& kind) const;
+
+    // Messages speak of the kind as `called`, if that is given.
+    size_t find(const Token& name, const std::string& kind, std::string called = "") const;
 
     // The scene in the file that a quoted text names. Each file is read once.
     const Scene& import(const Token& file);

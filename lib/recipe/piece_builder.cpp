@@ -29,7 +29,8 @@ void check_subject(const PieceBuilder& builder, const Token& word, ShapeStatemen
     if (subject == Subject::finished_mesh && !builder.finish) {
         fail(word.place, word.described() + " is about a whole mesh", "put it in the mesh's own block");
     }
-    const bool meets_others = word.is("row") || word.is("ring") || word.is("weld") || word.is("occlusion");
+    const bool meets_others =
+        word.is("row") || word.is("ring") || word.is("weld") || word.is("occlusion") || word.is("blend");
     if (builder.changes_copies && (subject == Subject::nothing || meets_others)) {
         fail(word.place, word.described() + " cannot stand in the block that changes each copy",
              "put it before or after the `row` or `ring`");

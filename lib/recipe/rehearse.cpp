@@ -152,7 +152,14 @@ private:
     void fit_scatters(const pk::recipe::Loaded& loaded) {
         const std::span scatters(std::ranges::find_if(linked_.steps, is_scatter), linked_.steps.end());
         if (loaded.kind == PK_TERRAIN) {
-            for (Step& scatter : scatters) fit_sites(scatter, *loaded.terrain);
+            for (Step& scatter : scatters) {
+                fit_sites(scatter, *loaded.terrain);
+                const uint32_t level = coarsest_level(view_of(scatter)), across = sites_across(view_of(scatter));
+                result_.scatters.push_back(fmt::format(
+                    "line {} tries a place every {:.3g} units, in {}: up to {} in a chunk", scatter.place.line,
+                    chunk_side(*loaded.terrain, level) / float(across), counted(level + 1, "level", "levels"),
+                    counted(size_t{across} * across, "copy", "copies")));
+            }
             checked_cost(linked_, *memory_.scene, step_limit_);
             return;
         }
@@ -163,7 +170,8 @@ private:
             checked_cost(linked_, *memory_.scene, step_limit_);
             const uint32_t count = strew(memory_, sites, nth_scatter(view_of(scatter), index)).count;
             if (count == 0) result_.warnings.push_back(remark_at(scatter.place, "this places no copies"));
-            result_.copy_count += count;
+            result_.scatters.push_back(
+                fmt::format("line {} scatters {}", scatter.place.line, counted(count, "copy", "copies")));
         }
     }
 

@@ -15,7 +15,7 @@ struct Reskinning {
 struct Rehearsal {
     Mesh mesh;                            // its colours may lack their occlusion
     std::vector<Reskinning> reskinnings;  // only where the seeds have their own weights
-    size_t copy_count = 0;                // that are scattered over the mesh
+    std::vector<std::string> scatters;    // how each was fitted
     std::vector<std::string> warnings;
 };
 

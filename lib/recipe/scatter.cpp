@@ -9,7 +9,7 @@ namespace {
 constexpr uint32_t density_samples = 1 << 16;
 
 size_t scattered_item(Draft& draft, const Token& name) {
-    const Piece& piece = draft.pieces[draft.find(name, "piece")];
+    const Piece& piece = draft.pieces[draft.find(name, "piece", "mesh")];
     const auto output = std::ranges::find(draft.outputs, name.text, &Output::name);
     if (output == draft.outputs.end())
         fail(name.place, name.described() + " is a piece, and copies are of a mesh",

@@ -1,65 +1,10 @@
 #include "lib/recipe/terms.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
 namespace packer::recipe {
 namespace {
-
-class Emitter {
-public:
-    explicit Emitter(const Place& place) : place_(place) {}
-
-    Bytecode emit_whole(Term root) {
-        count_uses(root, 0);
-        for (const auto& [serial, term] : shared_) {
-            push(term);
-            locals_[term] = depth_ - 1;
-        }
-        push(root);
-        return code_;
-    }
-
-private:
-    static constexpr size_t deepest_term = 1000;
-
-    [[noreturn]] void refuse() const {
-        fail(place_, "this formula is too large",
-             fmt::format("with its functions written out, it can have {} operations, and {} values that are used twice",
-                         pk::recipe::max_instructions, pk::recipe::max_stack_depth));
-    }
-
-    void count_uses(Term term, size_t depth) {
-        if (depth > deepest_term) refuse();
-        if (term->arguments.empty()) return;
-        if (uses_[term]++ > 0) {
-            shared_[term->serial] = term;
-            return;
-        }
-        for (const Term argument : term->arguments) count_uses(argument, depth + 1);
-    }
-
-    void add(const Instruction& instruction) {
-        if (code_.size() == pk::recipe::max_instructions || depth_ == pk::recipe::max_stack_depth) refuse();
-        code_.push_back(instruction);
-        depth_ += 1 - arity_of(instruction.operation);
-    }
-
-    void push(Term term) {
-        if (locals_.contains(term)) return add({Operation::local, locals_[term]});
-        for (const Term argument : term->arguments) push(argument);
-        add(term->instruction);
-    }
-
-    Place place_;
-    std::map<Term, size_t> uses_;
-    std::map<size_t, Term> shared_;
-    std::map<Term, uint32_t> locals_;
-    Bytecode code_;
-    uint32_t depth_ = 0;
-};
 
 Value apply_to_constants(const Instruction& instruction, const std::vector<Term>& arguments) {
     std::vector<Value> values;
@@ -114,8 +59,6 @@ Term Terms::swizzle(Term vector, std::string_view lanes) {
     }
     return apply(Operation::swizzle, {vector}, digits);
 }
-
-Bytecode emit(Term term, const Place& place) { return Emitter(place).emit_whole(term); }
 
 Decimals to_decimals(const std::vector<double>& numbers, double tolerance) {
     double largest = 0;

@@ -62,7 +62,7 @@ private:
     std::map<Key, TermNode> nodes_;
 };
 
-// A term that is used twice is computed once. Fails at `place` if the result is too long for the runtime.
+// Fails at `place` if the result is too long for the runtime.
 Bytecode emit(Term term, const Place& place);
 
 inline pk::recipe::Formula view_of(Bytecode& code) { return {{code.data()}, uint32_t(code.size())}; }

@@ -24,11 +24,9 @@ public:
         step_.place = heading.name.place;
         if (weights_.size() > 1)
             step_.formulas[1] = emit(parser_.terms().apply(builders[weights_.size() - 2], weights_), step_.place);
-        step_.tables = {to_decimals({cell_, tile_ > 0 ? tile_ : cell_}), to_decimals(patch_), to_decimals(colors_)};
-        if (step_.tables[0].digits[0] == 0 || step_.tables[0].digits[1] == 0 || step_.tables[1].digits[2] == 0) {
-            fail(step_.place, "floats cannot hold a size that is so small beside the others",
-                 "bring `cell` and `tile` closer together, or make the `patch` larger");
-        }
+        step_.tables = {to_decimals({cell_}), to_decimals({tile_}), to_decimals(patch_), to_decimals(colors_)};
+        if (step_.tables[2].digits[2] == 0)
+            fail(step_.place, "floats cannot hold so small a patch so far away", "make the `patch` larger");
         scatters_.insert(scatters_.begin(), step_);
         return scatters_;
     }
@@ -97,7 +95,7 @@ private:
     Step step_ = {Verb::terrain};
     std::vector<Step> scatters_;
     std::set<std::string> given_;
-    double cell_ = 1, tile_ = 0;
+    double cell_ = 1, tile_ = 1;
     std::vector<double> patch_ = {0, 0, 0}, colors_;
     std::vector<Term> weights_;
 };

@@ -1,4 +1,6 @@
 // Copies that differ: the index of a row's or a ring's, and those scattered over a mesh.
+#include <fmt/core.h>
+
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
 #include <set>
@@ -110,6 +112,16 @@ TEST(Scatter, CopiesStayInsideAConcaveFace) {
         "scatter pebble density 100");
     EXPECT_EQ(copies.size(), 300u);
     for (const pk_transform& copy : copies) EXPECT_LE(std::min(copy.translation[0], copy.translation[2]), 1.0001);
+}
+
+TEST(Scatter, ALargeFaceCostsNothingOnceItIsSubdivided) {
+    std::string points, corners;
+    for (int corner = 0; corner < 256; corner++) {
+        points += fmt::format("(sin({0} * tau / 256), 0, cos({0} * tau / 256)),", corner);
+        corners += (corner ? "," : "") + std::to_string(corner);
+    }
+    const std::string disc = "polygons [" + points + "] faces [(" + corners + ")]";
+    EXPECT_NEAR(double(strewn(disc + "; subdivide 5 flat; scatter pebble density 100").size()), 314, 1);
 }
 
 TEST(Scatter, EachCopyHasItsOwnTurnAndScale) {

@@ -78,6 +78,16 @@ TEST(Particles, SpritesFaceTheCamera) {
     EXPECT_THAT(corners[2].color, ElementsAre(255, 51, 0, 153));
 }
 
+TEST(Particles, AFileDeclaresTheWorkOfWholeBatches) {
+    const auto scratch_for = [](const std::string& count) {
+        return Cooked("particles a { birth 0; size fbm(i, 16); count " + count + " }", Profile::raw)
+            .file.file()
+            .need.scratch;
+    };
+    EXPECT_EQ(scratch_for("1"), scratch_for("127"));
+    EXPECT_GT(scratch_for("1000000"), 250'000u);
+}
+
 TEST(Particles, AnotherRecipeHasNone) {
     const Cooked cooked("mesh a { box }");
     EXPECT_EQ(pk_emitter_of(cooked.recipe()).count, 0u);

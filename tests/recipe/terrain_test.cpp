@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <numeric>
 #include <random>
 #include <set>
@@ -140,6 +142,25 @@ TEST(Terrain, NormalsFollowTheHeightThroughEveryOperation) {
             EXPECT_NEAR(-normal[2] / normal[1], rise(0, step), tolerance) << height;
         }
     }
+}
+
+TEST(Terrain, ErodedAndRidgedHeightsFitTheStackWithTheirSlopes) {
+    for (const char* octave :
+         {"{ let g = noised(q); let d = a.yz + g.yw; (a.x + b * g.x / (1 + dot(d, d)), d) }",
+          "{ let r = 1 - abs(noise(q)); let v = r * r * a.y; (a.x + b * v, clamp(2 * v, 0, 1), 0) }"}) {
+        std::string text = std::string("fn octave(a, q, b) ") + octave + "\nlet sum = (0, 1, 0)\n";
+        for (int level = 0; level < 10; level++)
+            text += fmt::format("let sum = octave(sum, p * {0} / 512, 64 / {0})\n", 1 << level);
+        const Land land(text + "terrain land { height sum.x }");
+        const pk_terrain_vertex ground = land.at(40.25f, 7.5f);
+        EXPECT_NEAR(-ground.normal[0] / ground.normal[1],
+                    (land.at(40.26f, 7.5f).position[1] - land.at(40.24f, 7.5f).position[1]) / 0.02, 0.02);
+    }
+}
+
+TEST(Terrain, ItsCellDoesNotDependOnItsTile) {
+    EXPECT_EQ(Land("texture a color 1\nterrain b { height 0; cell 0.0625; patterns a tile 10000 }").terrain.cell,
+              0.0625f);
 }
 
 TEST(Terrain, AChunkHasTheGroundOfEachOfItsPoints) {

@@ -26,7 +26,7 @@ VERBS = [
     Verb("map", 1, 1), Verb("relax", 1, 1), Verb("flip", 0, 0), Verb("texture", 2, 1),
     Verb("normal map", 2, 1), Verb("seed", 1, 0), Verb("variant", 0, 0, (3,)), Verb("blend", 0, 1),
     Verb("skin", 1, 0), Verb("hair", 1, 2), Verb("cloth", 1, 3, (4, 1)), Verb("animate", 0, 2),
-    Verb("camera", 0, 0, (1, 1, 9, 1)), Verb("scatter", 2, 3), Verb("terrain", 1, 2, (2, 3, 3)),
+    Verb("camera", 0, 0, (1, 1, 9, 1)), Verb("scatter", 2, 3), Verb("terrain", 1, 2, (1, 1, 3, 3)),
     Verb("terrain scatter", 2, 3, (1,)), Verb("particles", 2, 3, (1,)),
 ]
 

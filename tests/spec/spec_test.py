@@ -110,7 +110,7 @@ class SecondDecoder(DecoderTest):
         self.assertEqual((reed.numbered, bank.numbered), (True, False))
         self.assertEqual([command.verb for command in bank.commands[-2:]], ["scatter", "scatter"])
         self.assertEqual([command.verb for command in land.commands], ["terrain", "terrain scatter"])
-        self.assertEqual(land.commands[0].tables, [[[0.3, 8]], [[3, -4, 20]], [[0.2, 0.2, 0.2], [1, 0.5, 0]]])
+        self.assertEqual(land.commands[0].tables, [[[0.3]], [[8]], [[3, -4, 20]], [[0.2, 0.2, 0.2], [1, 0.5, 0]]])
         self.assertEqual(sparks.commands[0].numbers, [70, 1])
 
     def test_golden_files_are_read_to_their_last_byte(self) -> None:

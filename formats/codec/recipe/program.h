@@ -107,9 +107,9 @@ constexpr Signature signatures[uint32_t(Verb::count)] = {
     {RecipeStage::vertex_animation, 1, 1, 0, 2},          // animate: ; offset, duration
     {RecipeStage::cameras, 0, 0, 0, 0, 1, 1, 9, 1},       // camera: ; ; times, Easing, eye target up, degrees of view
     {RecipeStage::copies, 1, 1, 2, 3},                    // scatter: item, sites; density, up and turn, scale
-    {RecipeStage::terrains, 0, 0, 1, 2, 2, 3, 3},  // terrain: patterns; relief, weights; cell and tile, patch, colours
-    {RecipeStage::copies, 0, 0, 2, 3, 1},          // terrain_scatter: item, sites across; as scatter; coarsest level
-    {RecipeStage::particles, 0, 0, 2, 3, 1},       // particles: count, material; timing, body, colour; cycle
+    {RecipeStage::terrains, 0, 0, 1, 2, 1, 1, 3, 3},  // terrain: patterns; relief, weights; cell, tile, patch, colours
+    {RecipeStage::copies, 0, 0, 2, 3, 1},             // terrain_scatter: item, sites across; as scatter; coarsest level
+    {RecipeStage::particles, 0, 0, 2, 3, 1},          // particles: count, material; timing, body, colour; cycle
 };
 
 constexpr const Signature& signature_of(Verb verb) { return signatures[uint32_t(verb)]; }

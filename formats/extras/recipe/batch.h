@@ -6,8 +6,10 @@
 
 namespace pk::recipe {
 
+constexpr uint32_t widest_batch = 128;  // work is counted in whole ones
+
 // A build for size takes one place at a time, and code has no instructions to save on.
-constexpr uint32_t batch_size = PK_SIMD && !as_code ? 128 : 1;
+constexpr uint32_t batch_size = PK_SIMD && !as_code ? widest_batch : 1;
 
 // One lane of a value, at each place.
 using Lane = float[batch_size];

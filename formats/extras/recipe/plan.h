@@ -1,6 +1,7 @@
 // What a program will cost, worked out before any of it runs. Counts are floats, so that none can wrap around.
 #pragma once
 
+#include "formats/extras/recipe/batch.h"
 #include "formats/extras/recipe/generate.h"
 #include "formats/extras/recipe/occlusion.h"
 #include "packer_world.h"
@@ -87,6 +88,7 @@ private:
         if (is<Verb::terrain_scatter>(command.verb)) places = second * second;
         if (is<Verb::particles>(command.verb)) places = amount(command.numbers[0]);
         if (places == 0) return;
+        places = -round_down(-places / widest_batch) * widest_batch;
         const float on_ground = command.verb == Verb::terrain_scatter ? relief_steps_ : 0;
         const float steps = places * (steps_per_place + steps_of(command) + on_ground);
         cost_.places += places;
@@ -94,8 +96,9 @@ private:
         if (command.verb != Verb::scatter) cost_.drawing_steps += steps;
     }
 
-    // No operator makes a face of more than four corners.
+    // No operator makes a face of more than four corners, and subdividing the only shape leaves none.
     void note_face_sizes(const Command& command) {
+        if (command.verb == Verb::subdivide && command.numbers[0] && depth_ == 1) largest_face_ = 4;
         const auto note = [&](uint32_t size) { largest_face_ = most(largest_face_, amount(size)); };
         for (uint32_t face = 0; command.verb == Verb::polygons && face < command.tables[1].rows; face++)
             note(uint32_t(command.tables[1].digits[face]));

@@ -60,17 +60,18 @@ inline bool is_sound_scatter(const Command& scatter) {
 
 // A chunk's memory has a pk_instances for each scatter, the vertices, and then the copies.
 inline const Terrain* make_terrain(Memory& memory, const Command& command, const Scatters& scatters) {
-    const Table &measures = command.tables[0], &patch = command.tables[1], &colors = command.tables[2];
+    const auto& [cell, tile, patch, colors] = command.tables;
     Terrain* terrain = memory.keep<Terrain>(1);
-    if (!memory.require(measures.rows == 1 && patch.rows == 1 && colors.rows <= PK_TERRAIN_LAYERS && measures[0] > 0 &&
-                        measures[1] > 0 && patch[2] > 0 && command.numbers[0] <= memory.scene->item_count)) {
+    if (!memory.require(cell.rows == 1 && tile.rows == 1 && patch.rows == 1 && colors.rows <= PK_TERRAIN_LAYERS &&
+                        cell[0] > 0 && tile[0] > 0 && patch[2] > 0 && command.numbers[0] <= memory.scene->item_count)) {
         return nullptr;
     }
-    terrain->cell = measures[0];
-    terrain->tile = measures[1];
+    terrain->cell = cell[0];
+    terrain->tile = tile[0];
     terrain->patch_center[0] = patch[0], terrain->patch_center[1] = patch[1];
     terrain->patch_size = patch[2];
-    for (uint32_t layer = 0; layer < colors.rows; layer++) store(vector_in(colors, 3 * layer), terrain->colors[layer]);
+    for (uint32_t layer = 0; layer < colors.rows; layer++)
+        store(most(least(vector_in(colors, 3 * layer), each(1)), each(0)), terrain->colors[layer]);
     terrain->patterns = int32_t(command.numbers[0]) - 1;
     terrain->relief = &command.formulas[0];
     terrain->weights = &command.formulas[1];
