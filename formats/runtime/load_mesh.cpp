@@ -102,7 +102,8 @@ void load_mesh(Coder& coder, pk_item& item) {
         if (earlier) return repeat_mesh(coder, *earlier, item.target_count, *mesh, primitives);
     }
 
-    const MeshGrid grid = code_mesh_grid(coder, MeshGrid{});
+    MeshGrid grid = {};
+    code_mesh_grid(coder, grid);
     if constexpr (built<MeshStage::far_meshes>) {
         for (uint32_t axis = 0; axis < 3; axis++) mesh->origin[axis] = grid.origin[axis];
     }
@@ -112,9 +113,13 @@ void load_mesh(Coder& coder, pk_item& item) {
         const uint32_t size = code_mesh_count<MeshStage::shared_surfaces>(coder, MeshField::batch_size, 0);
         if (!coder.require(size <= count - done)) return;
         const auto mark = coder.mark();
-        with_mesh_codec(coder, [&](auto codec) {
-            read_mesh_batch(coder, codec, grid, item.target_count, primitives + done, size);
-        });
+        if constexpr (tiny::fills_directly) {
+            tiny::fill_primitive(coder, TinyReader<Coder>{coder}.walk(), grid, primitives[done]);
+        } else {
+            with_mesh_codec(coder, [&](auto codec) {
+                read_mesh_batch(coder, codec, grid, item.target_count, primitives + done, size);
+            });
+        }
         coder.release(mark);
         done += size;
     }

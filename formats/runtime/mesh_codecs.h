@@ -10,6 +10,7 @@
 #include "formats/codec/surface/read_surface.h"
 #include "formats/codec/tiny/byte_source.h"
 #include "formats/codec/tiny/model_source.h"
+#include "formats/codec/tiny/results.h"
 #include "formats/codec/tiny/values.h"
 
 namespace pk {
@@ -42,15 +43,15 @@ template <class Coder>
 struct TinyReader {
     Coder& coder;
 
-    Surface surface() const {
+    tiny::Front walk() const {
         if (coder.template uses<MeshStage::modelled_meshes>()) {
             tiny::BlankGuide guide;
-            tiny::ModelSource source(coder, guide);
-            return tiny::Walk(coder, source).run();
+            return tiny::Walk(coder, tiny::ModelSource(coder, guide)).run();
         }
-        tiny::ByteSource<Coder> source = {coder};
-        return tiny::Walk(coder, source).run();
+        return tiny::Walk(coder, tiny::ByteSource<Coder>{coder}).run();
     }
+
+    Surface surface() const { return tiny::list_surface(coder, walk()); }
 
     Vertices vertices(const Surface& whole, float /*cell*/, uint32_t target_count) const {
         return tiny::read_vertices(coder, whole, target_count);

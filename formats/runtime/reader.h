@@ -113,6 +113,10 @@ public:
     }
     template <class T>
     T* history(size_t count) {
+        if constexpr (specialised) {
+            uint8_t* memory = arenas_.history -= (count * sizeof(T) + 7) / 8 * 8;
+            return static_cast<T*>(take_zeroed(memory, count * sizeof(T)));
+        }
         return static_cast<T*>(take(Arena::history, count, sizeof(T)));
     }
     template <class T>

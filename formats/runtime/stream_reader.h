@@ -81,16 +81,16 @@ private:
     }
 
     ByteSpan& open(Stream stream) {
-        ByteSpan& span = streams_[stream];
-        if (!span.next) {
+        ByteSpan* const span = streams_ + stream;
+        if (!span->next) {
             const uint8_t* const first = unopened_.next;
             const uint32_t size = varint(unopened_);
-            span.next = unopened_.next;
+            span->next = unopened_.next;
             if (require(size <= unopened_.left())) unopened_.next += size;
-            if constexpr (!trusted) span.end = unopened_.next;
+            if constexpr (!trusted) span->end = unopened_.next;
             note_stream(stream, first, unopened_.next);
         }
-        return span;
+        return *span;
     }
 
     ByteSpan unopened_ = {};

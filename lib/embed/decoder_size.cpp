@@ -1,12 +1,10 @@
 #include "lib/embed/decoder_size.h"
 
-#include <lzma.h>
-
 #include <algorithm>
 #include <cmath>
 #include <sstream>
 
-#include "lib/base/error.h"
+#include "lib/base/xz.h"
 #include "lib/decode/stage_list.h"
 #include "lib/embed/recipe_sizes.h"
 #include "lib/embed/stage_sizes.h"
@@ -42,21 +40,6 @@ size_t times_met(const RecipeSize& size, const RecipeParts& parts) {
     return most;
 }
 
-size_t lzma_size(ByteView bytes, uint32_t context_bits) {
-    lzma_options_lzma options;
-    lzma_lzma_preset(&options, 9 | LZMA_PRESET_EXTREME);
-    options.dict_size = uint32_t(std::clamp<size_t>(bytes.size(), LZMA_DICT_SIZE_MIN, options.dict_size));
-    options.lc = context_bits;
-    options.lp = options.pb = 0;
-    const lzma_filter filters[] = {{LZMA_FILTER_LZMA2, &options}, {LZMA_VLI_UNKNOWN, nullptr}};
-    Bytes compressed(lzma_stream_buffer_bound(bytes.size()));
-    size_t size = 0;
-    if (lzma_raw_buffer_encode(filters, nullptr, bytes.data(), bytes.size(), compressed.data(), &size,
-                               compressed.size()) != LZMA_OK)
-        throw Error("xz failed");
-    return size;
-}
-
 }  // namespace
 
 size_t estimate_decoder_bytes(Profile profile, const pk::Stages& stages, const Folded& folded) {
@@ -90,7 +73,7 @@ size_t estimate_recipe_code_bytes(const RecipeParts& parts) {
 size_t size_after_xz(ByteView bytes) {
     constexpr size_t few_bytes = 1 << 18;
     size_t least = lzma_size(bytes, 0);
-    for (uint32_t bits = 1; bits <= LZMA_LCLP_MAX && bytes.size() <= few_bytes; bits++)
+    for (uint32_t bits = 1; bits <= most_context_bits && bytes.size() <= few_bytes; bits++)
         least = std::min(least, lzma_size(bytes, bits));
     return least;
 }

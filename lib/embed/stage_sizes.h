@@ -68,6 +68,7 @@ constexpr StageSize stage_sizes[] = {
     {"fast-meshes", 0, 0, 0},
     {"tiny-meshes", 0, 0, 0},
     {"modelled-meshes", 0, 3435, 0},
+    {"weighted-faces", 0, 377, 0},
     {"clips", 2752, 2237, 987},
     {"curve-keys", 925, 556, 0},
     {"wavelet", 680, 400, 0},

@@ -25,13 +25,14 @@ constexpr int effort_of_rungs = 1;
 constexpr double luck_of_a_search = 12;
 
 // A file with fewer corners is searched as if the effort were higher, for it still takes little time.
-constexpr size_t corners_worth_the_time = 2400;
+constexpr size_t corners_worth_the_time = 2400, raw_corners_worth_the_time = 10'000;
 
 // The encoding for the batches of a file of this size.
 Encoding raised_for(const FileExtent& file, Encoding encoding) {
     constexpr int most_raise = 4;
-    if (encoding.profile != Profile::min || encoding.effort <= effort_of_rungs) return encoding;
-    encoding.effort += std::min(int(std::bit_width(corners_worth_the_time / (file.corners + 1))), most_raise);
+    if (encoding.profile == Profile::fast || encoding.effort <= effort_of_rungs) return encoding;
+    const size_t worth = encoding.profile == Profile::raw ? raw_corners_worth_the_time : corners_worth_the_time;
+    encoding.effort += std::min(int(std::bit_width(worth / (file.corners + 1))), most_raise);
     return encoding;
 }
 
@@ -57,7 +58,7 @@ struct Trial {
 };
 
 // Climbs the rungs from the first, and keeps the cheapest. A looser error makes the same trials and then more, so it
-// cannot end dearer. In `min` the trials are quick ones, and only the winner is coded at the full effort.
+// cannot end dearer. Except in `fast`, the trials are quick ones, and only the winner is coded at the full effort.
 class GridSearch {
 public:
     // Once it is made, it needs the source's primitives no more.
@@ -69,7 +70,7 @@ public:
           trial_encoding_(encoding),
           remesher_(remesher),
           rungs_(encoding.effort < effort_of_rungs ? Rungs() : rungs_worth_trying(families_, file)) {
-        if (encoding.profile == Profile::min) trial_encoding_.effort = effort_of_rungs;
+        if (encoding.profile != Profile::fast) trial_encoding_.effort = effort_of_rungs;
         for (SnappedFamily* snapped : families_) {
             corner_count_ += corners_of(snapped->family);
             batches_.push_back(gather_batches(snapped->family, shapes, snapped->lattice, batching));
@@ -181,7 +182,8 @@ private:
         }
         if (finalists.size() == 1) return finalists.front();
         std::vector<size_t> sizes(finalists.size());
-        parallel_for(sizes.size(), [&](size_t index) { sizes[index] = price_of(finalists[index], encoding_).stored; });
+        parallel_for(sizes.size(),
+                     [&](size_t index) { sizes[index] = price_of(finalists[index], encoding_).compressed; });
         return finalists[size_t(std::ranges::min_element(sizes) - sizes.begin())];
     }
 

@@ -31,7 +31,8 @@ void write_mesh(Coder& writer, const std::vector<PrimitiveLabel>& labels, const 
     pk::code_mesh_count<pk::MeshStage::primitives>(writer, pk::MeshField::primitive_count, uint32_t(labels.size()));
     pk::code_primitive_labels(writer, primitives.data(), uint32_t(labels.size()));
     if (writer.template uses<pk::MeshStage::repeats>() && pk::code_repeat(writer, &shape)) return;
-    pk::code_mesh_grid(writer, shape.grid);
+    pk::MeshGrid grid = shape.grid;
+    pk::code_mesh_grid(writer, grid);
     for (const CodedBatch& batch : shape.batches) batch.write(writer);
 }
 

@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 from tests.embed.embed_test import FREESTANDING
+from tests.spec import models
 from tests.support.programs import BUILD, PACKER, ROOT, FolderTest, run
 
 GOLDEN = ROOT / "tests/golden"
@@ -83,6 +84,15 @@ class Specialised(FolderTest):
         packed = self.pack("pack", self.write("tail.gltf", curled_tail(48)), "tail.pk", "--profile", "raw")
         self.assertIn("derived_skin_count = 1", (header := self.embed(packed)).read_text())
         self.expect_the_same_as_checked(packed, header, "-Os")
+
+    def test_bare_faces_go_straight_from_the_walk_to_their_primitives(self) -> None:
+        mixed = models.mask(16, is_split=True)
+        mixed.append(models.patchwork(12).points, models.patchwork(12).faces)
+        for model, without in (mixed, "instances,parts"), (models.terrain(24), "instances,parts,quads"):
+            source = self.write("model.obj", model.bare_obj())
+            packed = self.pack("mesh", source, "bare.pk", "--profile", "raw", "--bits", "9", "--without", without)
+            self.assertNotIn(SIGNS["meshes"], (header := self.embed(packed)).read_text())
+            self.expect_the_same_as_checked(packed, header, "-Os")
 
     def test_the_decoder_is_general_once_it_is_asked_for_more(self) -> None:
         self.embed(GOLDEN / "tangle-raw.pk")

@@ -14,7 +14,7 @@ SCENE_STAGES = """names nodes common-words materials images blocks skins derived
     far-nodes inputs hidden-nodes image-facts texels levels caches""".split()
 MESH_STAGES = """meshes quads dictionaries patches mirrors polygons neighbour-fit instances anchors attributes normals
     affine-fit primitives shared-surfaces parts skin-weights tangents morphs custom-attributes groups repeats lists
-    far-meshes srgb-colors subdivision lean-meshes fast-meshes tiny-meshes modelled-meshes""".split()
+    far-meshes srgb-colors subdivision lean-meshes fast-meshes tiny-meshes modelled-meshes weighted-faces""".split()
 CLIP_STAGES = """clips curve-keys wavelet corrections holds curve-links linear-prediction clip-links key-times
     morph-weights visibility lean-clips""".split()
 RECIPE_STAGES = [""] * 28 + ["recipe-copies"]  # No other changes how commands are read.

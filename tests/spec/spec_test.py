@@ -89,7 +89,8 @@ class SecondDecoder(DecoderTest):
 
     def test_tiny_golden_files_are_what_packer_unpacks(self) -> None:
         stages = [self.check(path).stages for path in sorted((ROOT / "tests/golden").glob("*-tiny.pk"))]
-        self.assertLessEqual({"modelled-meshes", "mirrors", "instances", "subdivision"}, set().union(*stages))
+        self.assertLessEqual({"modelled-meshes", "mirrors", "instances", "subdivision", "affine-fit", "weighted-faces"},
+                             set().union(*stages))
 
     def test_levels_of_detail(self) -> None:
         items = self.check(ROOT / "tests/golden/levels-raw.pk").scene.items

@@ -35,8 +35,9 @@ void code_mesh_origin(Coder& coder, double* origin) {
     }
 }
 
+// A reader passes zeros.
 template <class Coder>
-MeshGrid code_mesh_grid(Coder& coder, MeshGrid grid) {
+void code_mesh_grid(Coder& coder, MeshGrid& grid) {
     grid.mantissa = int32_t(code_mesh_field(coder, MeshField::cell_mantissa, uint32_t(grid.mantissa)));
     const int32_t difference =
         unzigzag(code_mesh_field(coder, MeshField::cell_exponent, zigzag(grid.exponent - MeshGrid::usual_exponent)));
@@ -53,7 +54,6 @@ MeshGrid code_mesh_grid(Coder& coder, MeshGrid grid) {
         }
     }
     if (coder.template uses<MeshStage::far_meshes>()) code_mesh_origin(coder, grid.origin);
-    return grid;
 }
 
 }  // namespace pk

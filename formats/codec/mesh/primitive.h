@@ -9,33 +9,43 @@
 
 namespace pk {
 
+struct Position {
+    float axis[3];
+};
+
+// `unit` is the length of one of the `steps`.
+template <class Coder>
+float coordinate_of(const Coder& coder, const MeshGrid& grid, double unit, uint32_t axis, int32_t steps) {
+    const double value = steps * unit;
+    return float(coder.template uses<MeshStage::anchors>() ? value + grid.anchor(axis) * grid.cell() : value);
+}
+
+// `attribute` starts as zeros.
+inline void describe_positions(pk_attribute& attribute, const Position* positions) {
+    static_assert(PK_POSITION == 0 && PK_FLOAT == 0);
+    attribute.values = positions;
+    attribute.name = "";
+    attribute.width = 3;
+    attribute.target = -1;
+}
+
 // `unit` is the length of one step of the surface's points.
 template <class Coder>
 void fill_positions(Coder& coder, const Vertices& vertices, const Surface& surface, const MeshGrid& grid, double unit) {
-    struct Position {
-        float axis[3];
-    };
     Position* positions = coder.template keep<Position>(vertices.count);
     if (coder.failed()) return;
-    const bool anchored = coder.template uses<MeshStage::anchors>();
-    double anchor[3] = {};
-    if (anchored) {
-        for (uint32_t axis = 0; axis < 3; axis++) anchor[axis] = grid.anchor(axis) * grid.cell();
-    }
     for (uint32_t vertex = 0; vertex < vertices.count; vertex++) {
-        const GridPoint point = surface.points[vertices.point_of(vertex)];
-        PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) {
-            const double value = point.axis[axis] * unit;
-            positions[vertex].axis[axis] = float(built<MeshStage::anchors> ? value + anchor[axis] : value);
-        }
+        const GridPoint& point = surface.points[vertices.point_of(vertex)];
+        PK_UNROLLED for (uint32_t axis = 0; axis < 3; axis++) positions[vertex].axis[axis] =
+            coordinate_of(coder, grid, unit, axis, point.axis[axis]);
     }
-    vertices.attributes[0] = {positions, "", PK_POSITION, PK_FLOAT, 3, 0, -1};
+    describe_positions(vertices.attributes[0], positions);
 }
 
 // Sets `face_size` from `face_sizes`, which it drops if all are the same.
 inline void settle_face_size(pk_primitive& primitive) {
     primitive.face_size = 0;
-    for (uint32_t face = 1; face < primitive.face_count; face++) {
+    for (size_t face = primitive.face_count; face-- > 0;) {
         if (primitive.face_sizes[face] != primitive.face_sizes[0]) return;
     }
     primitive.face_size = primitive.face_sizes[0];
@@ -59,7 +69,7 @@ void fill_faces(Coder& coder, pk_primitive& primitive, const Surface& surface, c
     const uint8_t* diagonals = coder.template uses<MeshStage::quads>() ? surface.diagonals : nullptr;
     uint32_t split_count = 0;
     if (diagonals) {
-        for (uint32_t face = 0; face < surface.face_count; face++) split_count += diagonals[face] != 0;
+        for (size_t face = surface.face_count; face-- > 0;) split_count += diagonals[face] != 0;
     }
     primitive.face_count = surface.face_count + split_count;
     primitive.index_count = surface.corner_count + 2 * split_count;
@@ -78,19 +88,15 @@ void fill_faces(Coder& coder, pk_primitive& primitive, const Surface& surface, c
         const uint32_t size = surface.face_starts[face + 1] - surface.face_starts[face];
         if (diagonals && diagonals[face]) {
             if (!coder.require(size == 4)) return;
-            const uint32_t turn = diagonals[face] == 2;
-            PK_UNROLLED for (uint32_t i = 0; i < 3; i++) {
-                indices[i] = corners[turn + i];
-                indices[3 + i] = corners[(turn + 2 + i) & 3];
-            }
-            indices += 6;
+            const uint32_t turn = diagonals[face] >> 1;
+            PK_FULLY_UNROLLED for (uint32_t i = 0; i < 6; i++)* indices++ = corners[(turn + i - (i > 2)) & 3];
             if (any_size) {
                 for (uint32_t half = 0; half < 2; half++) *sizes++ = 3;
             }
         } else {
             if (!coder.require(any_size || size == 3)) return;
-            for (uint32_t i = 0; i < size; i++) *indices++ = corners[i];
             if (any_size) *sizes++ = size;
+            for (uint32_t left = size; left > 0; left--) *indices++ = *corners++;
         }
     }
     if (any_size) settle_face_size(primitive);

@@ -33,6 +33,7 @@ enum class MeshStage {
     fast_meshes,      // the codec of the `fast` profile
     tiny_meshes,      // the codec of the `raw` profile
     modelled_meshes,  // its faces and points through a small model, in place of bytes
+    weighted_faces,   // in `raw`, a choice of the weights by which faces give normals and tangents
     count
 };
 
@@ -42,6 +43,6 @@ constexpr const char* mesh_stage_names[int(MeshStage::count)] = {
     "normals",      "affine-fit",    "primitives",   "shared-surfaces",   "parts",
     "skin-weights", "tangents",      "morphs",       "custom-attributes", "groups",
     "repeats",      "lists",         "far-meshes",   "srgb-colors",       "subdivision",
-    "lean-meshes",  "fast-meshes",   "tiny-meshes",  "modelled-meshes"};
+    "lean-meshes",  "fast-meshes",   "tiny-meshes",  "modelled-meshes",   "weighted-faces"};
 
 }  // namespace pk

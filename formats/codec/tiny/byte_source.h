@@ -10,19 +10,22 @@ constexpr Stream step_stream = outline_stream + 2;
 constexpr Stream offset_stream = outline_stream + 3;
 constexpr Stream diagonal_stream = outline_stream + 4;
 
-// A step has a bit for each lane that has an offset, and above those the guess that the offsets are from.
+// A step has a bit for each lane that has an offset, and above those the guess that the offsets are from. The corner
+// that closes a face completes another parallelogram than those before it.
 //
-//        ahead . . . . back            2 . . . parallelogram
-//          |             |             |             :
-//          1 <---------- 0             1 <---------- 0
-//        last
+//        ahead        back          * . . . . back             *              last . . . . *
+//          |            |           :           |            .   .              |          :
+//        last <------ first       last <----- first      last <--- first     behind <--- first
+//                                                            `. .'
+//                                                           behind
 enum Guess : uint32_t { at_last, at_ahead, at_back, at_parallelogram, guess_count };
 
 inline Place guess_corner(const Front& front, uint32_t known, uint32_t guess) {
-    const Point* const first = front.face[0].from;
-    Place place = guess == at_ahead ? front.last->before : guess == at_back ? first->after : front.last->place;
+    const Point *const first = front.face->from, *const last = front.last;
+    Place place = guess == at_ahead ? last->before : guess == at_back ? first->after : last->place;
     if (guess == at_parallelogram) {
-        const Place &to = known <= 2 ? first->after : first->place, &from = front.face[known > 2].from->place;
+        const bool closes = known + 1 == front.face->size;
+        const Place &to = closes ? first->place : first->after, &from = closes ? front.behind->place : first->place;
         for (uint32_t lane = 0; lane < lane_count; lane++) place.lanes[lane] += to.lanes[lane] - from.lanes[lane];
     }
     return place;

@@ -6,19 +6,18 @@
 
 namespace pk::tiny {
 
-constexpr uint32_t facts_per_context = 3, most_contexts = 24;
+constexpr uint32_t facts_per_context = 3;
+constexpr uint32_t most_contexts = 30;  // more than any question has, so that an offer's size is a power of two
 
 struct Slot {
     uint32_t weight;  // in 65536ths of a bit; it wraps
     uint32_t doubt;   // the sum of its gradients, by which its learning slows
-    uint32_t hits;    // how often an answer with these facts was right, up to 3
-    uint32_t time;    // and when last
+    uint32_t time;    // when an answer with these facts was last right, or 0
 };
 
 struct Offer {
     Place answer;
-    uint32_t odds;  // first their logarithm, and at last its share of the range
-    uint32_t near_share;
+    uint32_t odds;                       // first their logarithm, and at last its share of the range
     Slot* slots[2 * most_contexts + 1];  // up to a null
 };
 
@@ -26,7 +25,8 @@ struct Offer {
 struct Chooser {
     static constexpr uint32_t most_offers = 1024, spare_slots = 32;
     static constexpr uint32_t whole_share = 1 << 15, one_bit = 1 << 16;
-    static constexpr uint32_t rate = 12288, first_doubt = 40000;  // tuned on low-polygon props
+    static constexpr uint32_t rate = 18000, first_doubt = 90000,
+                              most_doubt = 200 * whole_share;  // tuned on low-polygon props
 
     Slot* slots;
     uint32_t slot_count;  // without the spare ones
@@ -54,13 +54,12 @@ struct Chooser {
         *used = nullptr;
         // In a loop of their own, the reads of the table overlap.
         for (used = added.slots; *used; used += 2) {
-            // The second weight is shared by all answers that were right as often and as lately. It is a dictionary.
+            // The second weight is shared by all answers that were right as lately. It is a dictionary.
             const Slot& own = *used[0];
-            if (own.hits) used[1] += own.hits + (bit_length(time - own.time) & ~3u);
+            if (own.time) used[1] += bit_length(time - own.time) / 2 + 1;
             odds += own.weight + used[1]->weight;
         }
         added.answer = facts.answer;
-        added.near_share = facts.plain[near_share];
         added.odds = odds;
         if (odds > top) top = odds;
     }
@@ -84,9 +83,9 @@ struct Chooser {
         const Offer* picked = offers;
         for (; range = step * (picked->odds + 1), code >= range && picked + 1 != offers + count; picked++)
             code -= range;
+        time++;
         for (const Offer* offer = offers; offer != offers + count; offer++) learn(*offer, offer == picked);
         count = top = 0;
-        time++;
         return picked;
     }
 
@@ -95,12 +94,10 @@ private:
         const uint32_t gradient = is_right ? whole_share + 1 - offer.odds : offer.odds;
         for (Slot* const* used = offer.slots; gradient && *used; used++) {
             Slot& slot = **used;
-            slot.doubt += gradient;
+            if (slot.doubt < most_doubt) slot.doubt += gradient;
             const uint32_t step = gradient * rate / (slot.doubt / 16 + first_doubt);
             slot.weight += is_right ? step : 0 - step;
-            if (!is_right) continue;
-            slot.hits += slot.hits < 3;
-            slot.time = time;
+            if (is_right) slot.time = time;
         }
     }
 };

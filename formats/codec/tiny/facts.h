@@ -5,14 +5,15 @@
 
 namespace pk::tiny {
 
-// The places that answers are measured against. The first five are those of the Trail so far.
+// The places that answers are measured against. The first six are those of the Trail so far.
 enum Anchor : uint8_t {
     behind_last,
     behind_first,
     first,
     second,
     third,
-    last = Trail::size,
+    fourth,
+    last,
     ahead,  // this and the next are as in byte_source.h
     back,
     best_match,
@@ -24,6 +25,7 @@ enum Anchor : uint8_t {
     origin,
     anchor_count
 };
+static_assert(last == Trail::size);
 
 // The facts that are not distances.
 enum PlainFact : uint8_t {
@@ -38,8 +40,6 @@ enum PlainFact : uint8_t {
     exact_votes,
     exact_share,
     near_share,
-    last_share,  // `near_share` of the answer before, up to 3
-    last_rank,
     plain_fact_count
 };
 
@@ -60,7 +60,8 @@ struct Facts {
     Place answer;
     Place anchors[anchor_count];
 
-    uint32_t earlier_lanes() const { return plain[asked_lanes] & 1 ? 0 : (plain[asked_lanes] - 1) & all_axes; }
+    // Those below the lowest that is asked for.
+    uint32_t earlier_lanes() const { return (plain[asked_lanes] - 1) & ~plain[asked_lanes]; }
 
     uint32_t operator[](uint32_t name) const {
         if (name < in_lane) return plain[name];
@@ -76,7 +77,7 @@ struct Facts {
     uint32_t survey(const Front& front, uint32_t known) {
         for (uint32_t i = 0; i < Trail::size; i++) {
             anchors[i] = i < Trail::start && front.gate
-                             ? place_around(front, front.gate, 3 * int32_t(i) - 1)
+                             ? place_around(front.gate, 3 * int32_t(i) - 1)
                              : (i - Trail::start < known ? front.face[i - Trail::start].from : front.last)->place;
         }
         answer = anchors[last] = front.last->place;
@@ -132,7 +133,7 @@ private:
                 2 * anchors[first + leaves_gate].lanes[lane] - anchors[behind_first - leaves_gate].lanes[lane];
             for (uint32_t which = 0; which < 2; which++) {
                 const uint32_t halves = share(2 * twice_dot * side(which ? opposite : corner, lane), which);
-                anchors[trapezoid + which].lanes[lane] = sum - uint32_t(int32_t(halves) - int32_t(halves) / 2);
+                anchors[trapezoid + which].lanes[lane] = sum - uint32_t(int32_t(halves + 1) >> 1);
             }
             const uint32_t next = (lane + 1) % 3, other = (lane + 2) % 3;
             anchors[above].lanes[lane] =

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "formats/codec/coder.h"
-#include "formats/codec/mesh/surface.h"
 
 namespace pk::tiny {
 
@@ -29,29 +28,44 @@ struct Point {
     Place place;
     Place before, after;  // the other ends of the latest edges, into it and out of it, that found no twin
     Edge* open;           // the edges out of it that have no twin, latest first
-    uint32_t number;      // in the surface, plus 1
+    uint32_t number;      // from 1, in the order of first use
 };
 
 // From a corner to the next of its face.
 struct Edge {
-    Point *from, *to;
-    Edge* twin;
+    Point* from;
+    Edge* next;       // around the face
     Edge* next_open;  // from the same point
-    uint32_t face;    // only in a build with the stage `modelled-meshes`
-    bool is_passed;   // whether it has been a gate
+    bool is_passed;   // whether it has a twin, or has been a gate
+
+    // Of the face, on its first edge. The others have zeros.
+    uint8_t diagonal;  // as in Surface
+    uint32_t size;
+
+    // Only a build that has a use for these sets them.
+    Edge* twin;
+    uint32_t corner;         // how many edges of the face are before it
+    uint32_t copy_distance;  // how far back the edge is whose corner it copies, or 0
+
+    Point* to() const { return next->from; }
 };
 
 struct Front {
     // These keep the work in proportion. An edge looks no further for its twin, and more probes are damage.
     static constexpr uint32_t twin_reach = 16, most_probes = 64;
+    static constexpr bool keeps_twins = built<MeshStage::attributes> || built<MeshStage::modelled_meshes>;
 
-    Surface surface;  // its counts are those so far
-    Point* table;     // a hash table, with room for the probes after its end
+    Point* table;  // a hash table, with room for the probes after its end
     uint32_t table_size;
+    uint32_t point_count, face_count, split_count;  // so far. The last is of the faces that have a diagonal
+    uint32_t corner_count;                          // in the end
     Edge* edges;
     Edge* face;        // the first edge of the new face. As its corners become known, they are the edges' starts
     const Edge* gate;  // through which that face is entered, or null
     Point* last;       // the latest corner that was spelled out, or that a gate gave
+    Point* behind;     // the one before it; at a gate, the corner after the gate's end
+
+    uint32_t number_of(const Edge* edge) const { return uint32_t(edge - edges); }
 
     // The point at a place, which is new if there is none.
     template <class Coder>
@@ -61,34 +75,35 @@ struct Front {
         while (point->number && point->place != place && coder.require(point + 1 != home + most_probes)) point++;
         if (!point->number) {
             point->place = place;
-            for (uint32_t axis = 0; axis < 3; axis++)
-                surface.points[surface.vertex_count].axis[axis] = int32_t(place.lanes[axis]);
-            point->number = ++surface.vertex_count;
+            point->number = ++point_count;
         }
         return point;
     }
 
-    void close_face(uint32_t size) {
-        Edge *const first = face, *const end = face += size;
+    void close_face() {
+        Edge *const first = face, *const end = face += first->size;
         for (Edge* edge = first; edge != end; edge++) {
-            edge->to = (edge + 1 == end ? first : edge + 1)->from;
-            if constexpr (built<MeshStage::modelled_meshes>) edge->face = surface.face_count;
-            surface.vertices[surface.corner_count++] = edge->from->number - 1;
+            edge->next = edge + 1 == end ? first : edge + 1;
+            if constexpr (built<MeshStage::modelled_meshes>)
+                (edge + 1)->corner = edge + 1 == end ? 0 : edge->corner + 1;
             find_twin(edge);
         }
-        surface.face_starts[++surface.face_count] = surface.corner_count;
+        face_count++;
     }
 
 private:
     static void find_twin(Edge* edge) {
-        Point *const from = edge->from, *const to = edge->to;
+        Point *const from = edge->from, *const to = edge->to();
         Edge** link = &to->open;
         for (uint32_t left = twin_reach; left && *link; left--, link = &(*link)->next_open) {
             Edge* const other = *link;
-            if (other->to != from) continue;
+            if (other->to() != from) continue;
             *link = other->next_open;
-            other->twin = edge;
-            edge->twin = other;
+            other->is_passed = edge->is_passed = true;
+            if constexpr (keeps_twins) {
+                other->twin = edge;
+                edge->twin = other;
+            }
             return;
         }
         edge->next_open = from->open;

@@ -23,10 +23,9 @@ inline uint32_t square_distance(const Place& a, const Place& b, uint32_t lanes) 
 inline uint32_t bit_length(uint32_t value) { return 31 ^ uint32_t(PK_LEADING_ZEROS(2 * value + 1)); }
 
 // The place of the corner that is so many on from an edge's start, around its face. `steps` is at least -3.
-inline const Place& place_around(const Front& front, const Edge* edge, int32_t steps) {
-    const uint32_t* const starts = front.surface.face_starts + edge->face;
-    const uint32_t size = starts[1] - starts[0], corner = uint32_t(edge - front.edges) - starts[0];
-    return front.edges[starts[0] + (corner + size + uint32_t(steps)) % size].from->place;
+inline const Place& place_around(const Edge* edge, int32_t steps) {
+    const Edge* const face = edge - edge->corner;
+    return face[(edge->corner + face->size + uint32_t(steps)) % face->size].from->place;
 }
 
 // The places around an edge, which runs from 2 to 3, as offsets from its start.
@@ -80,23 +79,20 @@ struct Matches {
     uint32_t gate_squares[reach];  // of the same, where they are quicker to search
 
     // Keeps the trails of an edge and its twin, each forwards and backwards.
-    void add_trails(const Front& front, const Edge* edge) {
+    void add_trails(const Edge* edge) {
         for (uint32_t way = 0; way < 4; way++) {
             const uint32_t backwards = way & 1;
             const uint32_t index = trail_count++ % reach;
             Trail& trail = trails[index];
             for (uint32_t i = 0; i < Trail::size; i++) {
                 const int32_t steps = i < Trail::start ? 3 * int32_t(i) - 1 : int32_t(i - Trail::start);
-                trail.places[i] =
-                    place_around(front, i < Trail::start ? edge->twin : edge, backwards ? 1 - steps : steps);
+                trail.places[i] = place_around(i < Trail::start ? edge->twin : edge, backwards ? 1 - steps : steps);
             }
             trail.relate(1 - 2 * backwards);
             gate_squares[index] = trail.squares[3];
-            const uint32_t* const starts = front.surface.face_starts + edge->face;
-            trail.face_size = starts[1] - starts[0];
-            trail.diagonal =
-                built<MeshStage::quads> && front.surface.diagonals ? front.surface.diagonals[edge->face] : 0;
-            if (trail.diagonal && (uint32_t(edge - front.edges) - starts[0] + backwards) & 1) trail.diagonal ^= 3;
+            const Edge* const face = edge - edge->corner;
+            trail.face_size = face->size;
+            trail.diagonal = face->diagonal && (edge->corner + backwards) & 1 ? face->diagonal ^ 3 : face->diagonal;
             if (backwards) edge = edge->twin;
         }
     }

@@ -1,6 +1,7 @@
 // The walk's answers from a range code, under the stage `modelled-meshes`.
 #pragma once
 
+#include "formats/codec/mesh/surface.h"
 #include "formats/codec/tiny/chooser.h"
 #include "formats/codec/tiny/contexts.h"
 #include "formats/codec/tiny/walk.h"
@@ -33,22 +34,22 @@ public:
             coder.tiny_learning = coder.template history<Learning>(1);
             Slot* const slots = coder.template history<Slot>(slot_count + Chooser::spare_slots);
             if (coder.failed()) return;
-            chooser().slots = slots;
-            chooser().slot_count = slot_count;
+            coder.tiny_learning->chooser.slots = slots;
+            coder.tiny_learning->chooser.slot_count = slot_count;
         }
+        learning_ = coder.tiny_learning;
         if (!coder.failed()) facts().plain[surface_number]++;
     }
 
     uint32_t outline() { return coder_.number(outline_stream, 0); }
 
     uint32_t size(const Front& front) {
-        for (; trailed_ < front.surface.corner_count; trailed_++) {
+        for (; front.edges + trailed_ != front.face; trailed_++) {
             const Edge* const edge = front.edges + trailed_;
-            if (edge->twin && edge->twin < edge) matches().add_trails(front, edge);
+            if (edge->twin && edge->twin < edge) matches().add_trails(edge);
         }
-        size_ = 0;
         survey(front, front.gate ? 2 : 0, true);
-        return size_ = spell(Question::size, last_lane, 4, 8);
+        return spell(Question::size, last_lane, 4, 8);
     }
 
     Place corner(const Front& front, uint32_t known) {
@@ -64,19 +65,18 @@ public:
     }
 
     uint32_t diagonal(const Front& front) {
-        size_ = 4;
         survey(front, 4, true);
         return spell(Question::diagonal, last_lane, 1, 3);
     }
 
 private:
-    Facts& facts() const { return coder_.tiny_learning->facts; }
-    Chooser& chooser() const { return coder_.tiny_learning->chooser; }
-    Matches& matches() const { return coder_.tiny_learning->matches; }
+    Facts& facts() const { return learning_->facts; }
+    Chooser& chooser() const { return learning_->chooser; }
+    Matches& matches() const { return learning_->matches; }
 
     void survey(const Front& front, uint32_t known, bool searches) {
         const uint32_t end = facts().survey(front, known);
-        facts().plain[situation] = 4 * end + 2 * (known + 1 == size_) + !front.gate;
+        facts().plain[situation] = 4 * end + 2 * (known + 1 == front.face->size) + !front.gate;
         if (searches) {
             matches().best = facts().anchors[parallelogram];
             matches().find(facts().anchors, front.gate ? 0 : Trail::start, end);
@@ -100,7 +100,7 @@ private:
             if ((--edge)->twin) continue;
             answer = edge->from->place;
             if (facts()[in_lane + last] <= radius)
-                offer(Question::link, link + edge->is_passed + 2 * (edge->to == front.last), false);
+                offer(Question::link, link + edge->is_passed + 2 * (edge->to() == front.last), false);
         }
         answer = anchors[parallelogram];
         offer(Question::link, 0, true);
@@ -154,8 +154,6 @@ private:
         guide_.steer(own, lanes);
         const Offer* const picked = own.pick();
         facts().answer = picked->answer;
-        facts().plain[last_share] = picked->near_share < 3 ? picked->near_share : 3;
-        facts().plain[last_rank] = bit_length(uint32_t(picked - own.offers));
         return picked != other;
     }
 
@@ -165,8 +163,8 @@ private:
 
     Coder& coder_;
     Guide& guide_;
-    uint32_t trailed_ = 0;  // the edges so far whose trails are kept
-    uint32_t size_ = 0;     // of the new face
+    Learning* learning_ = nullptr;  // the block's
+    uint32_t trailed_ = 0;          // the edges so far whose trails are kept
 };
 
 }  // namespace pk::tiny

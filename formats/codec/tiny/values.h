@@ -12,8 +12,8 @@ constexpr Stream first_mode_stream = first_attribute_stream + 4;  // for each se
 
 constexpr Stream mode_stream_of(pk_semantic semantic) { return first_mode_stream + 2 * uint32_t(semantic); }
 
-// A row's mode is a Relatives::Base, and perhaps these.
-constexpr uint32_t adds_side = 4, adds_offsets = 8;
+// A row's mode is a Relatives::Base, and perhaps these. The last needs the stage `affine-fit`.
+constexpr uint32_t adds_side = 4, adds_offsets = 8, adds_fit = 16;
 
 // The rows of an attribute. The row of `none` is zeros.
 struct Rows {
@@ -25,6 +25,11 @@ struct Rows {
     uint32_t guess(const Relatives& relatives, uint32_t mode, uint32_t column) const {
         uint32_t value = (*this)[relatives.bases[mode % Relatives::base_count]][column];
         if (mode & adds_side) value += (*this)[relatives.side_to][column] - (*this)[relatives.side_from][column];
+        if (built<MeshStage::affine_fit> && mode & adds_fit) {
+            const uint32_t previous = (*this)[relatives.bases[Relatives::previous]][column];
+            value += relatives.fit.blend((*this)[relatives.first][column] - previous,
+                                         (*this)[relatives.side_from][column] - previous);
+        }
         return value;
     }
 };
@@ -44,6 +49,7 @@ struct Meaning {
     bool is_direction() const {
         return built<MeshStage::normals> && (attribute.semantic == PK_NORMAL || attribute.semantic == PK_TANGENT);
     }
+    bool has_sign() const { return built<MeshStage::tangents> && is_direction() && attribute.width == 4; }
 
     // A direction is added to what is in `values`.
     void restore(const uint32_t* row, float* values) const {
@@ -61,6 +67,7 @@ struct Meaning {
         }
         if (is_weights()) values[0] = rest;
         if (is_direction()) normalise(values, 3);
+        if (has_sign()) values[3] = row[3] ? -1 : 1;
     }
 
     // A morph target's direction is added to that at rest, and is given as its offset from it.
@@ -132,9 +139,25 @@ void read_row(Coder& coder, Stream stream, const Relatives& relatives, const Row
     }
 }
 
-// Returns the values of all vertices. For a direction, `at_rest` is the first like it without a target, or null.
+// For each semantic, the first attribute so far that has no target, or null.
+struct AtRest {
+    const pk_attribute* attributes[PK_CUSTOM + 1];
+
+    const float* values(pk_semantic semantic) const {
+        return attributes[semantic] ? static_cast<const float*>(attributes[semantic]->values) : nullptr;
+    }
+
+    // Whether the faces give a direction something to start from.
+    bool has_faces_for(const Meaning& meaning) const {
+        if (!meaning.is_direction() || meaning.is_morph()) return false;
+        return meaning.has_sign() ? attributes[PK_NORMAL] && attributes[PK_UV]
+                                  : meaning.attribute.semantic == PK_NORMAL;
+    }
+};
+
+// Returns the values of all vertices.
 template <class Coder>
-const void* read_values(Coder& coder, const Meaning& meaning, const pk_attribute* at_rest, const Surface& surface,
+const void* read_values(Coder& coder, const Meaning& meaning, const AtRest& at_rest, const Surface& surface,
                         const SplitSurface& split) {
     const uint32_t width = meaning.attribute.width;
     if (!coder.require(split.count < none / width)) return nullptr;
@@ -142,11 +165,14 @@ const void* read_values(Coder& coder, const Meaning& meaning, const pk_attribute
     const Rows rows = {coder.template scratch<uint32_t>((split.count + 1) * width), width};
     float* const values = coder.template keep<float>(split.count * width);
     if (coder.failed()) return nullptr;
-    if (meaning.is_direction() && meaning.attribute.semantic == PK_NORMAL && !meaning.is_morph()) {
+    if (at_rest.has_faces_for(meaning)) {
         const uint32_t* const groups =
             group_siblings(coder, split, [&](uint32_t) { return coder.number(split_stream, 0); });
+        const uint32_t weighting =
+            coder.template uses<MeshStage::weighted_faces>() ? coder.number(layer_stream, 0) : plain_weighting;
         if (coder.failed()) return nullptr;
-        sum_face_normals(surface, split, groups, values);
+        const float* const uvs = meaning.has_sign() ? at_rest.values(PK_UV) : nullptr;
+        FaceDirections{surface, split, groups, weighting, at_rest.values(PK_NORMAL), uvs}.fill(values);
     }
     for (uint32_t vertex = 0; vertex < split.count; vertex++) {
         uint32_t* const row = rows[vertex];
@@ -157,9 +183,9 @@ const void* read_values(Coder& coder, const Meaning& meaning, const pk_attribute
             for (uint32_t column = 0; column < width; column++)
                 static_cast<uint32_t*>(static_cast<void*>(restored))[column] = row[column];
         } else if (meaning.is_direction() && meaning.is_morph()) {
+            const pk_attribute* const base = at_rest.attributes[meaning.attribute.semantic];
             meaning.restore_turn(
-                row, at_rest ? static_cast<const float*>(at_rest->values) + size_t(vertex) * at_rest->width : nullptr,
-                restored);
+                row, base ? static_cast<const float*>(base->values) + size_t(vertex) * base->width : nullptr, restored);
         } else {
             meaning.restore(row, restored);
         }
@@ -194,7 +220,7 @@ Vertices read_vertices(Coder& coder, const Surface& surface, uint32_t target_cou
     const bool is_list = built<MeshStage::lists> && !surface.twins;
     const SplitSurface split = is_list ? keep_points(coder, surface) : split_points(coder, surface, choose);
     Meaning* const meanings = coder.template scratch<Meaning>(count);
-    const pk_attribute *normals = nullptr, *tangents = nullptr;  // at rest
+    AtRest at_rest = {};
     for (uint32_t index = 1; index < count && !coder.failed(); index++) {
         coder.account(Topic::header);
         Meaning& meaning = meanings[index];
@@ -202,9 +228,10 @@ Vertices read_vertices(Coder& coder, const Surface& surface, uint32_t target_cou
         if (!coder.require(is_sound(meaning, list[index - 1], index + 1 == count, target_count))) break;
         if constexpr (metered) note_meaning(coder, meaning);
         list[index] = meaning.attribute;
-        const pk_attribute*& first = meaning.attribute.semantic == PK_NORMAL ? normals : tangents;
-        list[index].values = read_values(coder, meaning, first, surface, split);
-        if (built<MeshStage::morphs> && !first && meaning.is_direction() && !meaning.is_morph()) first = list + index;
+        list[index].values = read_values(coder, meaning, at_rest, surface, split);
+        const pk_attribute*& first = at_rest.attributes[meaning.attribute.semantic];
+        constexpr bool looks_back = built<MeshStage::morphs> || built<MeshStage::tangents>;
+        if (looks_back && !first && !meaning.is_morph()) first = list + index;
     }
     return {split.count, split.of_corners, split.points, list, count};
 }

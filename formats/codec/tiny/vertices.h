@@ -4,6 +4,7 @@
 
 #include "formats/codec/coder.h"
 #include "formats/codec/mesh/surface.h"
+#include "formats/codec/tiny/fit.h"
 
 namespace pk::tiny {
 
@@ -14,6 +15,10 @@ struct Relatives {
     // A sibling is at the same point. The previous one is at the corner before, and the original at the one copied.
     uint32_t bases[base_count];
     uint32_t side_from, side_to;  // the side that makes a parallelogram if it is added to the previous one
+
+    // Only with the stage `affine-fit`. The triangle is of the previous one, this, and the start of the side.
+    uint32_t first;
+    Fit fit;
 };
 
 struct SplitSurface {
@@ -48,7 +53,17 @@ inline Relatives relatives_at(const Surface& surface, const uint32_t* of_corners
     const bool leaves_gate = corner == gate + 2;
     return {{none, sibling, vertex_at(corner - 1), surface.matches ? vertex_at(surface.matches[corner]) : none},
             vertex_at(leaves_gate ? twin - 1 : gate + 1),
-            vertex_at(leaves_gate && corner + 1 != face[1] ? twin : gate)};
+            vertex_at(leaves_gate && corner + 1 != face[1] ? twin : gate),
+            built<MeshStage::affine_fit> ? vertex_at(gate) : none};
+}
+
+inline void fit_vertex(const Surface& surface, const SplitSurface& split, uint32_t vertex) {
+    Relatives& own = split.relatives[vertex];
+    const uint32_t previous = own.bases[Relatives::previous];
+    if (previous == none || own.first == none || own.side_from == none) return;
+    const auto point_of = [&](uint32_t other) { return surface.points + split.points[other]; };
+    const GridPoint* const ends[] = {point_of(own.first), point_of(own.side_from), point_of(vertex)};
+    own.fit = fit_point(*point_of(previous), ends);
 }
 
 // At a point that has vertices already, `choose(split, corner, latest)` gives 0 for a new one, 1 for the latest, 2 for
@@ -68,6 +83,7 @@ SplitSurface split_points(Coder& coder, const Surface& surface, Choose choose) {
             split.relatives[split.count] = relatives_at(surface, split.of_corners, face, corner, vertex);
             split.points[vertex = split.count] = point;
             latest[point] = ++split.count;
+            if (coder.template uses<MeshStage::affine_fit>()) fit_vertex(surface, split, vertex);
         }
         if (depth > 0) vertex = split.sibling_at(coder, vertex, depth);
         split.of_corners[corner] = vertex;
@@ -83,7 +99,7 @@ SplitSurface keep_points(Coder& coder, const Surface& surface) {
                                 coder.template scratch<Relatives>(surface.vertex_count)};
     for (uint32_t vertex = 0; vertex < split.count && !coder.failed(); vertex++) {
         split.points[vertex] = vertex;
-        split.relatives[vertex] = {{none, none, vertex - 1, none}, none, none};
+        split.relatives[vertex] = {{none, none, vertex - 1, none}, none, none, none};
     }
     return split;
 }

@@ -64,7 +64,7 @@ std::optional<uint32_t> PlacedFaces::copied_corner(const Copy& copy, uint32_t co
     for (uint32_t start = first(image); start < first(image) + count; start++) {
         uint32_t matched = 0;
         for (uint32_t from = corner, to = start; matched < count && copy.move(place(from)) == place(to); matched++) {
-            from = copy.reverses ? mesh.previous(from) : mesh.next(from);
+            from = copy.reverses() ? mesh.previous(from) : mesh.next(from);
             to = mesh.next(to);
         }
         if (matched == count) return start;

@@ -7,10 +7,14 @@
 namespace packer::tiny {
 namespace {
 
-using pk::tiny::adds_offsets, pk::tiny::adds_side, pk::tiny::Relatives;
+using pk::tiny::adds_fit, pk::tiny::adds_offsets, pk::tiny::adds_side, pk::tiny::Relatives;
 
-constexpr uint32_t guess_modes[] = {Relatives::nobody, Relatives::sibling, Relatives::previous, Relatives::original,
-                                    Relatives::previous + adds_side};
+constexpr uint32_t guess_modes[] = {Relatives::nobody,
+                                    Relatives::sibling,
+                                    Relatives::previous,
+                                    Relatives::original,
+                                    Relatives::previous + adds_side,
+                                    Relatives::previous + adds_fit};
 
 // In about bits. Small numbers are priced by how often they have come so far, and the others by their length.
 class NumberPrices {
@@ -38,8 +42,11 @@ struct RowChoice {
 
 class RowChooser {
 public:
-    RowChooser(uint32_t count, uint32_t width)
-        : coded_{.values = Row(size_t(count + 1) * width)}, rows_{coded_.values.data(), width}, guess_(width) {}
+    RowChooser(uint32_t count, uint32_t width, Guesses guesses)
+        : modes_(guess_modes, Relatives::base_count + size_t(guesses)),
+          coded_{.values = Row(size_t(count + 1) * width)},
+          rows_{coded_.values.data(), width},
+          guess_(width) {}
 
     void add(uint32_t vertex, const Relatives& relatives, RowTarget target) {
         if (target.equal != pk::none) target = {{Row(rows_[target.equal], rows_[target.equal + 1])}};
@@ -47,6 +54,7 @@ public:
         guess(relatives, choice.mode);
         std::ranges::copy(choice.row ? *choice.row : guess_, rows_[vertex]);
         coded_.modes.push_back(uint8_t(choice.mode));
+        coded_.price += choice.price;
         mode_prices_.add(choice.mode);
         for (size_t column = 0; choice.row && column < guess_.size(); column++) {
             coded_.offsets.push_back(int32_t((*choice.row)[column] - guess_[column]));
@@ -65,13 +73,13 @@ private:
     RowChoice choose(const Relatives& relatives, const RowTarget& target) {
         RowChoice best;
         const auto offer = [&](const RowChoice& choice) { best = choice.price < best.price ? choice : best; };
-        for (const uint32_t mode : guess_modes) {
+        for (const uint32_t mode : modes_) {
             guess(relatives, mode);
             if (target.accepts ? target.accepts(guess_.data()) : guess_ == target.choices.front())
                 offer({mode_prices_.of(mode), mode});
         }
         if (best.price < INFINITY) return best;
-        for (const uint32_t mode : guess_modes) {
+        for (const uint32_t mode : modes_) {
             guess(relatives, mode);
             for (const Row& row : target.choices) {
                 double price = mode_prices_.of(mode + adds_offsets);
@@ -83,6 +91,7 @@ private:
         return best;
     }
 
+    std::span<const uint32_t> modes_;
     CodedRows coded_;
     pk::tiny::Rows rows_;
     Row guess_;
@@ -91,9 +100,9 @@ private:
 
 }  // namespace
 
-CodedRows choose_rows(const pk::tiny::SplitSurface& split, uint32_t width,
+CodedRows choose_rows(const pk::tiny::SplitSurface& split, uint32_t width, Guesses guesses,
                       const std::function<RowTarget(uint32_t vertex)>& target_of) {
-    RowChooser chooser(split.count, width);
+    RowChooser chooser(split.count, width, guesses);
     for (uint32_t vertex = 0; vertex < split.count; vertex++)
         chooser.add(vertex, split.relatives[vertex], target_of(vertex));
     return chooser.take();

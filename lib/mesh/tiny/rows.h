@@ -22,9 +22,13 @@ struct CodedRows {
     std::vector<uint8_t> modes;
     std::vector<int32_t> offsets;  // of the rows whose modes have them
     std::vector<uint32_t> values;  // as the decoder will have them, for pk::tiny::Rows
+    double price = 0;              // in about bits
 };
 
-CodedRows choose_rows(const pk::tiny::SplitSurface& split, uint32_t width,
+// Each has the guesses of those before it too.
+enum class Guesses { relatives, parallelogram, fit };
+
+CodedRows choose_rows(const pk::tiny::SplitSurface& split, uint32_t width, Guesses guesses,
                       const std::function<RowTarget(uint32_t vertex)>& target_of);
 
 }  // namespace packer::tiny

@@ -61,7 +61,7 @@ private:
         }
         for (size_t index = 0, start = 0; owner == 1 && index < runs_.size(); start += runs_[index++].faces.size()) {
             const Run& run = runs_[index];
-            if (!run.copy.distance && CopyPrices::face * std::ssize(run.faces) > prices_.copy + prices_.patch)
+            if (!run.distance && CopyPrices::face * std::ssize(run.faces) > prices_.copy + prices_.patch)
                 add_whole_copies(std::vector(run.faces), start, owner);
         }
         std::erase_if(faces, [&](uint32_t face) { return owners_[face] != owner; });
@@ -156,7 +156,7 @@ private:
 
     void add_copy(const FacePairs& pairs, uint32_t motion, size_t start) {
         Run& run = runs_.emplace_back(Run{.copy = symmetries_.motions[motion]});
-        run.copy.distance = uint32_t(face_count_ - start);
+        run.distance = uint32_t(face_count_ - start);
         face_count_ += pairs.size();
         for (const FacePair& pair : pairs) {
             run.faces.push_back(pair.image);
@@ -178,6 +178,12 @@ private:
 
 std::vector<Run> plan_runs(const PlacedFaces& faces, const Symmetries& symmetries, const CopyPrices& prices) {
     return RunPlanner(faces, symmetries, prices).plan();
+}
+
+std::vector<Run> plan_one_run(const PlacedFaces& faces) {
+    std::vector<uint32_t> all(faces.mesh.face_count());
+    std::iota(all.begin(), all.end(), 0);
+    return {{std::move(all)}};
 }
 
 }  // namespace packer::tiny

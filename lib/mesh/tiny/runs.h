@@ -10,7 +10,8 @@ namespace packer::tiny {
 // Faces that follow each other in the walk: either spelled out, in any order, or a copy of earlier ones.
 struct Run {
     std::vector<uint32_t> faces;
-    Copy copy = {};                                 // its distance is 0 if they are spelled out
+    uint32_t distance = 0;                          // in faces; 0 if they are spelled out
+    Copy copy = {};                                 // without its distance
     std::unordered_map<uint32_t, uint32_t> images;  // of the faces that it copies
 };
 
@@ -24,5 +25,8 @@ struct CopyPrices {
 };
 
 std::vector<Run> plan_runs(const PlacedFaces& faces, const Symmetries& symmetries, const CopyPrices& prices);
+
+// Without any copy.
+std::vector<Run> plan_one_run(const PlacedFaces& faces);
 
 }  // namespace packer::tiny

@@ -1,9 +1,11 @@
 #include "lib/mesh/tiny/script.h"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <map>
 
+#include "formats/codec/tiny/results.h"
 #include "lib/scene/numbering.h"
 
 namespace packer::tiny {
@@ -12,7 +14,9 @@ namespace {
 using pk::MeshStage;
 using pk::tiny::Front;
 
-constexpr size_t header_numbers = 2, copy_numbers = 3 + 2 * pk::tiny::lane_count, reverses_number = 2;
+// These keep the search for starts in proportion.
+constexpr size_t most_searched_pieces = 64, most_searched_faces = 2048;
+constexpr double most_noise = 32;  // bits
 
 bool fits_table(std::span<const Place> places, uint32_t size) {
     std::vector<bool> taken(size + Front::most_probes);
@@ -37,10 +41,11 @@ uint32_t choose_table_size(std::span<const Place> places) {
 // A source for the walk that finds each answer in the faces, and notes it.
 class Guide {
 public:
-    Guide(const PlacedFaces& faces, std::span<const Run> runs, Script& script)
+    Guide(const PlacedFaces& faces, std::span<const Run> runs, std::span<const uint32_t> seeds, Script& script)
         : faces_(faces),
           mesh_(faces.mesh),
           runs_(runs),
+          seeds_(seeds),
           script_(script),
           is_done_(mesh_.face_count()),
           pending_{mesh_.corner_count(), choose_table_size(faces.places)} {}
@@ -53,9 +58,9 @@ public:
     }
 
     uint32_t size(const Front& front) {
-        if (!left_ && !runs_.empty() && !runs_.front().copy.distance) start_run();
+        if (!left_ && !runs_.empty() && !runs_.front().distance) start_run();
         const uint32_t first =
-            front.gate ? corner_across(corners_[size_t(front.gate - front.edges)]) : first_unspelled();
+            front.gate ? corner_across(corners_[front.number_of(front.gate)]) : choose_start(front.last->place);
         if (first != pk::none) {
             add_face(first);
             left_--;
@@ -64,11 +69,11 @@ public:
     }
 
     Place corner(const Front& front, uint32_t known) {
-        return script_.corners.emplace_back(faces_.place(corners_[front.surface.corner_count + known]));
+        return script_.corners.emplace_back(faces_.place(corners_[front.number_of(front.face) + known]));
     }
 
     uint32_t diagonal(const Front& front) {
-        const uint32_t first = corners_[front.surface.corner_count], face = mesh_.faces[first];
+        const uint32_t first = corners_[front.number_of(front.face)], face = mesh_.faces[first];
         if (mesh_.diagonals[face]) script_.stages.add(MeshStage::quads);
         return script_.diagonals.emplace_back(mesh_.diagonals[face] ? 1 + (first - faces_.first(face)) % 2 : 0);
     }
@@ -94,9 +99,24 @@ private:
         }
     }
 
-    uint32_t first_unspelled() {
+    // The corner at which a new piece of the run starts: that which is cheapest to reach and to leave. A seed adds
+    // noise to those prices.
+    uint32_t choose_start(const Place& last) {
         while (is_done_[spelled_.front()]) spelled_ = spelled_.subspan(1);
-        return faces_.first(spelled_.front());
+        const size_t piece = script_.piece_count++;
+        const uint32_t seed = piece < seeds_.size() ? seeds_[piece] : 0;
+        const size_t face_count = piece < most_searched_pieces ? std::min(spelled_.size(), most_searched_faces) : 1;
+        std::pair<double, uint32_t> best = {INFINITY, 0};
+        for (const uint32_t face : spelled_.first(face_count)) {
+            if (is_done_[face]) continue;
+            for (uint32_t corner = faces_.first(face); corner < faces_.first(face + 1); corner++) {
+                const Place &first = faces_.place(corner), &second = faces_.place(mesh_.next(corner));
+                const double noise = seed ? double(hash_into(seed, corner) >> 8 & 255) / 256 * most_noise : 0;
+                best =
+                    std::min(best, {price_of_offsets(last, first) + price_of_offsets(first, second) + noise, corner});
+            }
+        }
+        return best.second;
     }
 
     // The edge of a face in this run that runs against `gate`.
@@ -118,25 +138,26 @@ private:
 
     // No gate is left.
     void plan_start() {
-        if (left_ || !runs_.front().copy.distance) return pending_.push_back(0);
+        if (left_ || !runs_.front().distance) return pending_.push_back(0);
         const Run& run = runs_.front();
         runs_ = runs_.subspan(1);
-        const Copy& copy = run.copy;
+        Copy copy = run.copy;
+        copy.numbers[Copy::distance] = uint32_t(corners_.size() - face_starts_[face_starts_.size() - run.distance]);
         script_.stages.add(MeshStage::patches);
-        if (copy.reverses) script_.stages.add(MeshStage::mirrors);
-        pending_ = {uint32_t(run.faces.size()), copy.distance, copy.reverses};
-        for (const auto& [pick, shift] : copy.lanes)
-            pending_.insert(pending_.end(), {pick, pk::zigzag(int32_t(shift))});
+        if (copy.reverses()) script_.stages.add(MeshStage::mirrors);
+        pending_ = {uint32_t(run.faces.size())};
+        pending_.insert(pending_.end(), std::begin(copy.numbers), std::end(copy.numbers));
         for (size_t left = run.faces.size(); left > 0; left--) {
-            const uint32_t first = corners_[face_starts_[face_starts_.size() - copy.distance]];
+            const uint32_t first = corners_[face_starts_[face_starts_.size() - run.distance]];
             const uint32_t image = run.images.at(mesh_.faces[first]);
-            add_face(faces_.copied_corner(copy, copy.reverses ? mesh_.previous(first) : first, image).value());
+            add_face(faces_.copied_corner(copy, first, image).value());
         }
     }
 
     const PlacedFaces& faces_;
     const HalfEdges& mesh_;
     std::span<const Run> runs_;  // yet to start
+    std::span<const uint32_t> seeds_;
     Script& script_;
     std::vector<bool> is_done_;
     std::deque<uint32_t> pending_;  // of the outline
@@ -151,23 +172,23 @@ private:
 
 }  // namespace
 
-Script write_script(const PlacedFaces& faces, std::span<const Run> runs) {
+Script write_script(const PlacedFaces& faces, std::span<const Run> runs, std::span<const uint32_t> seeds) {
     Script script = {.memory = std::make_unique<Writer>(pk::all_stages)};
-    Guide guide(faces, runs, script);
-    script.surface = pk::tiny::Walk(*script.memory, guide).run();
+    Writer walk_memory(pk::all_stages);
+    Guide guide(faces, runs, seeds, script);
+    script.surface = pk::tiny::list_surface(*script.memory, pk::tiny::Walk(walk_memory, guide).run());
     script.source_corners = guide.source_corners();
     return script;
 }
 
-Prompter::Prompter(const Script& script, const pk::Stages& file_stages)
-    : script_(script), outline_(script.outline.begin(), script.outline.begin() + header_numbers) {
-    if (!file_stages.has(MeshStage::patches)) return;
-    for (auto start = script.outline.begin() + header_numbers; start != script.outline.end();) {
-        const size_t count = *start ? copy_numbers : 1;
-        for (size_t i = 0; i < count; i++, start++) {
-            if (i != reverses_number || file_stages.has(MeshStage::mirrors)) outline_.push_back(*start);
-        }
+double price_of_offsets(const Place& from, const Place& to) {
+    constexpr double price_of_offset = 1, price_of_doubling = 1.5;
+    double price = 0;
+    for (uint32_t lane = 0; lane < pk::tiny::lane_count; lane++) {
+        const double offset = int32_t(to.lanes[lane] - from.lanes[lane]);
+        if (offset != 0) price += price_of_offset + price_of_doubling * std::log2(std::abs(offset) + 1);
     }
+    return price;
 }
 
 }  // namespace packer::tiny

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <unordered_map>
 
 #include "lib/scene/numbering.h"
@@ -22,12 +23,11 @@ std::vector<Copy> list_turns(bool may_mirror) {
     std::array<uint32_t, 3> axes = {0, 1, 2};
     do {
         for (uint32_t signs = 0; signs < 8; signs++) {
-            Copy turn = {.reverses = (axes[0] + 1) % 3 != axes[1]};
-            for (uint32_t axis = 0; axis < 3; axis++) {
-                turn.lanes[axis].pick = (axes[axis] ^ axis) + (signs >> axis & 1) * Copy::negated;
-                turn.reverses ^= signs >> axis & 1;
-            }
-            if (may_mirror || !turn.reverses) turns.push_back(turn);
+            Copy turn = {};
+            turn.numbers[Copy::reversal] = ((axes[0] + 1) % 3 != axes[1]) ^ std::popcount(signs) % 2;
+            for (uint32_t axis = 0; axis < 3; axis++)
+                turn.numbers[Copy::first_pick + axis] = (axes[axis] ^ axis) + (signs >> axis & 1) * Copy::negated;
+            if (may_mirror || !turn.reverses()) turns.push_back(turn);
         }
     } while (std::ranges::next_permutation(axes).found);
     return turns;
@@ -54,7 +54,7 @@ Outline outline_of(const PlacedFaces& faces, uint32_t face, const Copy& motion) 
         uint64_t side = 1;
         for (uint32_t axis = 0; axis < 3; axis++) {
             const uint32_t step = place.lanes[axis] - previous.lanes[axis];
-            side = hash_into(side, motion.reverses ? 0 - step : step);
+            side = hash_into(side, motion.reverses() ? 0 - step : step);
             outline.sum[axis] += int32_t(place.lanes[axis]);
         }
         outline.shape += side;
@@ -133,7 +133,8 @@ private:
 
     Copy motion_of(const Vote& vote) const {
         Copy motion = turns_[size_t(vote.motion[0])];
-        for (size_t axis = 0; axis < 3; axis++) motion.lanes[axis].shift = uint32_t(vote.motion[axis + 1]);
+        for (size_t axis = 0; axis < 3; axis++)
+            motion.numbers[Copy::first_shift + axis] = pk::zigzag(vote.motion[axis + 1]);
         return motion;
     }
 

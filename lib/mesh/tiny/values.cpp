@@ -6,8 +6,9 @@
 #include <glm/trigonometric.hpp>
 #include <map>
 #include <numeric>
+#include <optional>
 
-#include "lib/mesh/tiny/rows.h"
+#include "lib/mesh/tiny/directions.h"
 
 namespace packer::tiny {
 namespace {
@@ -19,7 +20,8 @@ using pk::tiny::SplitSurface;
 struct CodedValues {
     Meaning meaning;  // without a name
     std::string name;
-    std::vector<uint8_t> groups;  // of a normal at rest, for pk::tiny::group_siblings
+    std::optional<uint32_t> weighting;  // of a direction that starts from the faces
+    std::vector<uint8_t> groups;        // likewise, for pk::tiny::group_siblings
     CodedRows rows;
 };
 
@@ -28,8 +30,8 @@ struct ValueChoices {
     std::vector<CodedValues> list;
 };
 
-// No point is further than half of root 3 from a cubic lattice. The rest is for floats.
-uint32_t direction_divisor(double radians) { return uint32_t(std::ceil(0.88 / std::sin(radians))); }
+// In bits. An attribute that saves less does without the stage `affine-fit`, which takes some 450 bytes of code.
+constexpr double least_saving_of_fit = 512;
 
 // Links by falling weight, as the decoder gives them.
 Row skin_row(const QuantisedAttribute& joints, const QuantisedAttribute& weights, uint32_t source, bool of_weights) {
@@ -43,33 +45,14 @@ Row skin_row(const QuantisedAttribute& joints, const QuantisedAttribute& weights
     return row;
 }
 
-// The rows that, added to `base`, come within an angle of a direction.
-RowTarget direction_target(const Vec3& base, const Vec3& wanted, uint32_t divisor, double radians) {
-    constexpr double float_noise = 1e-6, least_length = 0.5;
-    const double chord = 2 * std::sin(radians / 2) - float_noise;
-    RowTarget target;
-    target.accepts = [=](const uint32_t* row) {
-        const Vec3 sum = base + Vec3(int32_t(row[0]), int32_t(row[1]), int32_t(row[2])) / double(divisor);
-        return glm::length(sum) > least_length && glm::distance(glm::normalize(sum), wanted) <= chord;
-    };
-    const auto row_at = [&](double length) {
-        const glm::ivec3 row(glm::round((wanted * length - base) * double(divisor)));
-        return Row{uint32_t(row.x), uint32_t(row.y), uint32_t(row.z)};
-    };
-    target.choices = {row_at(1)};
-    for (int axis = 0; axis < 3; axis++) {  // a length that leaves it nothing to add
-        const double length = base[axis] / wanted[axis];
-        if (length > least_length && length < 1 / least_length && target.accepts(row_at(length).data()))
-            target.choices.push_back(row_at(length));
-    }
-    return target;
-}
-
 class ValuePlanner {
 public:
     ValuePlanner(const QuantisedAttributes& attributes, const pk::Surface& surface,
-                 std::span<const uint32_t> corner_sources)
-        : attributes_(attributes), surface_(surface), radians_(glm::radians(std::min(attributes.normal_error, 45.))) {
+                 std::span<const uint32_t> corner_sources, const pk::Stages& allowed)
+        : attributes_(attributes),
+          surface_(surface),
+          allowed_(allowed),
+          radians_(glm::radians(std::min(attributes.normal_error, 45.))) {
         split_ = surface.twins ? split_points(corner_sources) : pk::tiny::keep_points(memory_, surface);
         sources_.assign(split_.count, corner_sources.front());
         for (size_t corner = 0; corner < corner_sources.size(); corner++)
@@ -79,10 +62,15 @@ public:
     ValueChoices plan() {
         for (const QuantisedAttribute& attribute : attributes_.list) {
             CodedValues& coded = choices_.list.emplace_back(CodedValues{meaning_of(attribute), attribute.name});
-            coded.rows = attribute.is_direction() ? choose_directions(attribute, coded.meaning, coded.groups)
-                                                  : choose_rows(split_, attribute.width, [&](uint32_t vertex) {
-                                                        return RowTarget{{exact_row(attribute, sources_[vertex])}};
-                                                    });
+            std::vector<float> values(size_t(split_.count) * attribute.width);
+            if (attribute.is_direction()) {
+                values = choose_bases(attribute, coded);
+                coded.rows = choose_directions(attribute, coded.meaning, values);
+            } else {
+                coded.rows = choose_exact_rows(attribute);
+            }
+            if (attribute.target < 0 && (attribute.is_direction() || attribute.semantic == Semantic::uv))
+                note_at_rest(coded, std::move(values));
         }
         return std::move(choices_);
     }
@@ -119,6 +107,25 @@ private:
         return {attribute.row(source).begin(), attribute.row(source).end()};
     }
 
+    CodedRows choose_exact_rows(const QuantisedAttribute& attribute) const {
+        const auto target_of = [&](uint32_t vertex) { return RowTarget{{exact_row(attribute, sources_[vertex])}}; };
+        CodedRows plain = choose_rows(split_, attribute.width, Guesses::parallelogram, target_of);
+        if (!allowed_.has(MeshStage::affine_fit) || !surface_.twins || attribute.type != PK_FLOAT ||
+            plain.price < least_saving_of_fit)
+            return plain;
+        CodedRows fitted = choose_rows(split_, attribute.width, Guesses::fit, target_of);
+        return fitted.price + least_saving_of_fit < plain.price ? std::move(fitted) : std::move(plain);
+    }
+
+    // Keeps the decoder's values, which start from `values`, for the directions that follow.
+    void note_at_rest(CodedValues& coded, std::vector<float> values) {
+        const uint32_t width = coded.meaning.attribute.width;
+        const pk::tiny::Rows rows = {coded.rows.values.data(), width};
+        for (uint32_t vertex = 0; vertex < split_.count; vertex++)
+            coded.meaning.restore(rows[vertex], &values[size_t(vertex) * width]);
+        at_rest_.try_emplace(Semantic(coded.meaning.attribute.semantic), std::move(values));
+    }
+
     struct Sibling {
         uint8_t depth = 0;
         uint32_t vertex = pk::none;
@@ -138,24 +145,42 @@ private:
         return std::ranges::equal(attribute.row(sources_[vertex]), attribute.row(sources_[other]));
     }
 
-    // At rest, a normal is added to that of the faces, and a tangent to nothing. Under a morph target, either is added
-    // to what it is at rest.
-    CodedRows choose_directions(const QuantisedAttribute& attribute, const Meaning& meaning,
-                                std::vector<uint8_t>& groups) {
-        const bool is_at_rest = attribute.target < 0;
-        const size_t stride = attribute.semantic == Semantic::tangent ? 4 : 3;
-        std::vector<float> bases(split_.count * stride);
-        if (is_at_rest && attribute.semantic == Semantic::normal) {
-            const auto choose = [&](uint32_t vertex) {
-                return groups.emplace_back(
-                    find_sibling(vertex, [&](uint32_t other) { return are_alike(attribute, vertex, other); }).depth);
-            };
-            pk::tiny::sum_face_normals(surface_, split_, pk::tiny::group_siblings(memory_, split_, choose),
-                                       bases.data());
-        }
-        if (!is_at_rest && at_rest_.contains(attribute.semantic)) bases = at_rest_[attribute.semantic];
+    // Of a tangent at rest it includes the sign.
+    static size_t stride_of(const QuantisedAttribute& attribute) {
+        return attribute.semantic == Semantic::tangent ? 4 : 3;
+    }
 
-        CodedRows coded = choose_rows(split_, attribute.width, [&](uint32_t vertex) {
+    // What the rows of a direction are added to: at rest that of the faces, and under a morph target that at rest.
+    std::vector<float> choose_bases(const QuantisedAttribute& attribute, CodedValues& coded) {
+        std::vector<float> bases(split_.count * stride_of(attribute));
+        if (attribute.target >= 0) return at_rest_.contains(attribute.semantic) ? at_rest_[attribute.semantic] : bases;
+        const bool is_tangent = attribute.semantic == Semantic::tangent;
+        if (is_tangent && !(at_rest_.contains(Semantic::normal) && at_rest_.contains(Semantic::uv))) return bases;
+
+        const auto choose = [&](uint32_t vertex) {
+            return coded.groups.emplace_back(
+                find_sibling(vertex, [&](uint32_t other) { return are_alike(attribute, vertex, other); }).depth);
+        };
+        pk::tiny::FaceDirections faces = {surface_, split_, pk::tiny::group_siblings(memory_, split_, choose)};
+        if (is_tangent) {
+            faces.normals = at_rest_[Semantic::normal].data();
+            faces.uvs = at_rest_[Semantic::uv].data();
+        }
+        std::vector<Vec3> wanted;
+        wanted.reserve(sources_.size());
+        for (const uint32_t source : sources_) wanted.push_back(attribute.vector(source) / double(direction_scale));
+        coded.weighting = faces.weighting = allowed_.has(MeshStage::weighted_faces)
+                                                ? choose_weighting(faces, wanted, radians_)
+                                                : pk::tiny::plain_weighting;
+        faces.fill(bases.data());
+        return bases;
+    }
+
+    CodedRows choose_directions(const QuantisedAttribute& attribute, const Meaning& meaning,
+                                std::span<const float> bases) const {
+        const bool is_at_rest = attribute.target < 0;
+        const size_t stride = stride_of(attribute);
+        return choose_rows(split_, attribute.width, Guesses::relatives, [&](uint32_t vertex) {
             const Vec3 base = glm::make_vec3(&bases[vertex * stride]);
             const Sibling same = find_sibling(vertex, [&](uint32_t other) {
                 return are_alike(attribute, vertex, other) && glm::make_vec3(&bases[other * stride]) == glm::vec3(base);
@@ -166,24 +191,18 @@ private:
             if (wanted == Vec3(0)) wanted = glm::length(base) > 0.5 ? base : Vec3(0, 0, 1);
             RowTarget target = direction_target(base, glm::normalize(wanted), meaning.divisor, radians_);
             if (attribute.width == 3) return target;
-            const uint32_t sign = attribute.row(sources_[vertex])[3] ? 0 - meaning.divisor : meaning.divisor;
+            const uint32_t sign = attribute.row(sources_[vertex])[3] != 0;
             for (Row& row : target.choices) row.push_back(sign);
             target.accepts = [sign, points_well = target.accepts](const uint32_t* row) {
                 return row[3] == sign && points_well(row);
             };
             return target;
         });
-        if (is_at_rest) {
-            const pk::tiny::Rows rows = {coded.values.data(), attribute.width};
-            for (uint32_t vertex = 0; vertex < split_.count; vertex++)
-                meaning.restore(rows[vertex], &bases[vertex * stride]);
-            at_rest_.try_emplace(attribute.semantic, std::move(bases));
-        }
-        return coded;
     }
 
     const QuantisedAttributes& attributes_;
     const pk::Surface& surface_;
+    pk::Stages allowed_;
     double radians_;  // that a direction may turn
     Writer memory_{pk::all_stages};
     ValueChoices choices_;
@@ -210,6 +229,8 @@ void write_rows(StreamWriter& writer, const CodedValues& coded) {
     const pk_attribute& attribute = coded.meaning.attribute;
     const pk::Stream stream = pk::tiny::mode_stream_of(attribute.semantic);
     for (const uint8_t depth : coded.groups) writer.number(pk::tiny::split_stream, depth);
+    if (coded.weighting && writer.uses<MeshStage::weighted_faces>())
+        writer.number(pk::tiny::layer_stream, *coded.weighting);
     for (const uint8_t mode : coded.rows.modes) writer.number(stream, mode);
     for (const int32_t offset : coded.rows.offsets) pk::code_signed(writer, stream + 1, offset);
 }
@@ -217,12 +238,16 @@ void write_rows(StreamWriter& writer, const CodedValues& coded) {
 }  // namespace
 
 AttributePlan plan_values(const QuantisedAttributes& attributes, const pk::Surface& surface, float /*cell*/,
-                          std::span<const uint32_t> corner_sources, const Encoding& /*encoding*/) {
+                          std::span<const uint32_t> corner_sources, const Encoding& encoding) {
     if (attributes.list.empty()) return {{}, std::make_shared<ValueChoices>()};
-    const auto choices = std::make_shared<ValueChoices>(ValuePlanner(attributes, surface, corner_sources).plan());
+    const auto choices =
+        std::make_shared<ValueChoices>(ValuePlanner(attributes, surface, corner_sources, encoding.allowed).plan());
     AttributePlan plan = {stages_of_attributes(attributes), choices};
     for (CodedValues& coded : choices->list) {
         coded.rows.values = {};
+        if (coded.weighting && coded.weighting != pk::tiny::plain_weighting) plan.stages.add(MeshStage::weighted_faces);
+        if (std::ranges::any_of(coded.rows.modes, [](uint8_t mode) { return mode & pk::tiny::adds_fit; }))
+            plan.stages.add(MeshStage::affine_fit);
         if (!coded.meaning.divisor) plan.stages.add(MeshStage::custom_attributes);
     }
     return plan;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "formats/codec/tiny/byte_source.h"
 
@@ -11,22 +10,41 @@ namespace {
 
 using namespace pk::tiny;
 
-// In about bits, tuned on low-polygon props. They never adapt, so that like faces get like bytes.
-constexpr double price_of_offset = 2, price_of_doubling = 1.5;
+// What a guess costs beside its offsets, in about bits. Tuned on low-polygon props.
 constexpr double prices_of_hit[guess_count] = {0.5, 0, 0, 0.25}, prices_of_miss[guess_count] = {0, 4, 4, 0};
 
-double price_of_guess(uint32_t guess, const Place& guessed, const Place& place) {
-    double price = guessed == place ? prices_of_hit[guess] : prices_of_miss[guess];
-    for (uint32_t lane = 0; lane < lane_count; lane++) {
-        const double offset = int32_t(place.lanes[lane] - guessed.lanes[lane]);
-        if (offset != 0) price += price_of_offset + price_of_doubling * std::log2(std::abs(offset) + 1);
+uint32_t cheapest_guess(const Front& front, uint32_t known, const Place& place) {
+    std::array<double, guess_count> prices = {};
+    for (uint32_t guess = 0; guess < guess_count; guess++) {
+        const Place guessed = guess_corner(front, known, guess);
+        prices[guess] =
+            guessed == place ? prices_of_hit[guess] : prices_of_miss[guess] + price_of_offsets(guessed, place);
     }
-    return price;
+    return uint32_t(std::ranges::min_element(prices) - prices.begin());
+}
+
+uint32_t lanes_that_differ(const Place& a, const Place& b) {
+    uint32_t lanes = 0;
+    for (uint32_t lane = 0; lane < lane_count; lane++) lanes |= uint32_t(a.lanes[lane] != b.lanes[lane]) << lane;
+    return lanes;
+}
+
+uint32_t choose_step(const Front& front, uint32_t known, const Place& place, Spelling spelling) {
+    constexpr uint32_t axes = 7;
+    const auto step_from = [&](uint32_t guess) {
+        return guess << lane_count | lanes_that_differ(guess_corner(front, known, guess), place);
+    };
+    if (spelling == Spelling::shortest) return step_from(cheapest_guess(front, known, place));
+    for (const Guess guess : {at_ahead, at_back}) {
+        if (guess_corner(front, known, guess) == place) return guess << lane_count;
+    }
+    return step_from(at_parallelogram) | axes;
 }
 
 class ByteWriter {
 public:
-    ByteWriter(StreamWriter& writer, const Script& script) : writer_(writer), prompter_(script, writer.stages) {}
+    ByteWriter(StreamWriter& writer, const Script& script, Spelling spelling)
+        : writer_(writer), prompter_(script), spelling_(spelling) {}
 
     uint32_t outline() { return writer_.number(outline_stream, prompter_.outline()); }
     uint32_t size(const Front& /*front*/) { return writer_.number(size_stream, prompter_.size()); }
@@ -34,14 +52,8 @@ public:
 
     Place corner(const Front& front, uint32_t known) {
         const Place& place = prompter_.corner();
-        std::array<double, guess_count> prices = {};
-        for (uint32_t each = 0; each < guess_count; each++)
-            prices[each] = price_of_guess(each, guess_corner(front, known, each), place);
-        const auto guess = uint32_t(std::ranges::min_element(prices) - prices.begin());
-        const Place guessed = guess_corner(front, known, guess);
-        uint32_t step = guess << lane_count;
-        for (uint32_t lane = 0; lane < lane_count; lane++)
-            step |= uint32_t(place.lanes[lane] != guessed.lanes[lane]) << lane;
+        const uint32_t step = choose_step(front, known, place, spelling_);
+        const Place guessed = guess_corner(front, known, step >> lane_count);
         writer_.number(step_stream, step);
         for (uint32_t lane = 0; lane < lane_count; lane++) {
             if (step >> lane & 1)
@@ -53,13 +65,14 @@ public:
 private:
     StreamWriter& writer_;
     Prompter prompter_;
+    Spelling spelling_;
 };
 
 }  // namespace
 
-void write_bytes(StreamWriter& writer, const Script& script) {
+void write_bytes(StreamWriter& writer, const Script& script, Spelling spelling) {
     const auto mark = writer.mark();
-    ByteWriter source(writer, script);
+    ByteWriter source(writer, script, spelling);
     Walk(writer, source).run();
     writer.release(mark);
 }

@@ -11,7 +11,7 @@ using pk::tiny::Chooser, pk::tiny::Front, pk::tiny::last_lane, pk::tiny::Offer;
 class ModelWriter {
 public:
     ModelWriter(StreamWriter& writer, const Script& script, uint32_t slot_count)
-        : writer_(writer), prompter_(script, writer.stages), slot_count_(slot_count), model_(writer, *this) {}
+        : writer_(writer), prompter_(script), slot_count_(slot_count), model_(writer, *this) {}
 
     uint32_t outline() { return writer_.number(pk::tiny::outline_stream, prompter_.outline()); }
 

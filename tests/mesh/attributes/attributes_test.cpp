@@ -146,10 +146,8 @@ TEST_P(Attributes, NormalsAndTangentsThatTheFacesGiveAreNearlyFree) {
         Primitive primitive = torus(32, 24, as_triangles);
         settings.cell = 1.0f / 8192;
         settings.options.normal_error = as_triangles ? 3 : 1;
-        const bool rebuilds_tangents = GetParam() != Profile::raw;
-        if (!rebuilds_tangents) primitive.attributes.erase(primitive.attributes.begin() + 1);
         const size_t with = expect_within_bounds(primitive, settings);
-        primitive.attributes.erase(primitive.attributes.begin(), primitive.attributes.begin() + 1 + rebuilds_tangents);
+        primitive.attributes.erase(primitive.attributes.begin(), primitive.attributes.begin() + 2);
         EXPECT_LT(with, expect_within_bounds(primitive, settings) + 32);
     }
 }
@@ -161,11 +159,7 @@ TEST_P(Attributes, ReversedAndZeroNormalsSurvive) {
     const size_t reversed = expect_within_bounds(primitive, settings);
     std::ranges::fill(primitive.attributes[0].values, 0);
     const size_t zero = expect_within_bounds(primitive, settings);
-    if (GetParam() == Profile::raw) {  // which has no way to reverse the faces' normals
-        EXPECT_LT(zero, 64u);
-    } else {
-        EXPECT_LT(std::max(reversed, zero), 24u);
-    }
+    EXPECT_LT(std::max(reversed, zero), GetParam() == Profile::raw ? 64u : 24u);  // there, zstd has a frame around it
 }
 
 TEST_P(Attributes, FacesWithoutAreaKeepTheirNormals) {
@@ -196,6 +190,33 @@ TEST(MinAttributes, GreyCostsLittleMoreThanOneColumn) {
         return expect_within_bounds(primitive, {});
     };
     EXPECT_LT(size_with(3), size_with(1) * 4 / 3);
+}
+
+TEST(RawAttributes, ProjectedUvsOfAnUnevenPlaneAreCheapWithAFit) {
+    Primitive primitive = torus(32, 24, true);
+    primitive.attributes.clear();
+    for (Vec3& position : primitive.positions) position = {position.x + position.y / 3, 0, position.z + position.y / 7};
+    add_attribute(primitive, {Semantic::uv, 2},
+                  [&](size_t vertex, uint32_t column) { return primitive.positions[vertex][2 * int(column)] / 4; });
+    TrialSettings settings = {.profile = Profile::raw, .cell = 1.0f / 8192};
+    const size_t fitted = expect_within_bounds(primitive, settings);
+    settings.allowed.remove(pk::MeshStage::affine_fit);
+    EXPECT_LT(fitted, expect_within_bounds(primitive, settings) * 3 / 4);
+}
+
+TEST(RawAttributes, DirectionsKeepTheirBoundWithoutAChoiceOfWeights) {
+    TrialSettings settings = {Profile::raw};
+    settings.allowed.remove(pk::MeshStage::weighted_faces);
+    const Primitive primitive = random_primitive(5);
+    EXPECT_FALSE(AttributeTrial(primitive, settings).stages.has(pk::MeshStage::weighted_faces));
+    expect_within_bounds(primitive, settings);
+}
+
+TEST(RawAttributes, TangentsKeepTheirBoundWhateverTheUvs) {
+    Primitive primitive = torus(6, 5, true);
+    std::vector<double>& uvs = primitive.attributes[2].values;
+    for (size_t i = 0; i < uvs.size(); i++) uvs[i] = std::array{3e38f, 0.0f, -3e38f, 1e-30f, 1e9f}[i % 5];
+    expect_within_bounds(primitive, {Profile::raw});
 }
 
 TEST_P(Attributes, ExtremeValuesAreExact) {

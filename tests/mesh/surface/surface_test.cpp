@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "lib/base/xz.h"
 #include "lib/mesh/traversal/route.h"
 #include "tests/mesh/surface/round_trip.h"
 #include "tests/mesh/surface/shapes.h"
@@ -233,6 +234,28 @@ TEST(TinySurface, CopiesOfAPieceCostAFewBytesEach) {
         return writer.bits();
     };
     EXPECT_LT(bits(all), bits(piece) + 8 * 20 * copy_count);
+}
+
+double raw_bits(const GridPolygons& polygons, const Encoding& encoding) {
+    const SurfacePlan plan = tiny::plan_surface(polygons, encoding);
+    StreamWriter writer(plan.stages);
+    tiny::write_surface(writer, plan);
+    return 8.0 * double(lzma_size(writer.finish(), 0));
+}
+
+// Its edges are about a hundred cells long, and only a parallelogram across the gate comes within a few of a corner.
+TEST(TinySurface, SmoothTrianglesAreGuessedAcrossTheirGates) {
+    const GridPolygons polygons = torus(60, false, 2, 1500);
+    Encoding encoding = {Profile::raw};
+    encoding.allowed.remove(MeshStage::quads);
+    EXPECT_LT(raw_bits(polygons, encoding), 16.0 * double(polygons.points.size()));
+}
+
+TEST(TinySurface, MoreEffortIsNoLarger) {
+    for (unsigned seed = 0; seed < 6; seed++) {
+        const GridPolygons polygons = tangle(seed);
+        EXPECT_LE(raw_bits(polygons, {Profile::raw}), raw_bits(polygons, {Profile::raw, 0})) << "seed " << seed;
+    }
 }
 
 double min_bits(const GridPolygons& polygons, std::initializer_list<MeshStage> stages) {

@@ -13,7 +13,6 @@ CODE = 16
 class Slot:
     weight: int = 0
     doubt: int = 0
-    hits: int = 0
     time: int = 0
 
 
@@ -37,7 +36,7 @@ class Chooser:
                 of_names = mix(of_names, name)
                 of_facts = (mix(of_facts, fact(name)) + of_names) % 2**32
             own = self.slots[of_facts * self.slot_count >> 32]
-            place = own.hits + (bits(self.time - own.time) & ~3) if own.hits else 0
+            place = bits(self.time - own.time) // 2 + 1 if own.time else 0
             used += [own, self.slots[(of_names * self.slot_count >> 32) + place]]
         self.offers.append(((2**30 - lean * 2**14 + sum(slot.weight for slot in used)) % 2**32, used))
 
@@ -54,16 +53,16 @@ class Chooser:
             self.code -= unit * (shares[picked] + 1)
             picked += 1
         self.range = unit * (shares[picked] + 1)
+        self.time += 1
         for index, (share, (_, used)) in enumerate(zip(shares, self.offers)):
             self.learn(used, 2**15 + 1 - share if index == picked else share, index == picked)
         self.offers = []
-        self.time += 1
         return picked
 
     def learn(self, used: list[Slot], gradient: int, is_right: bool) -> None:
         for slot in used if gradient else []:
-            slot.doubt = (slot.doubt + gradient) % 2**32
-            step = gradient * 12288 // (slot.doubt // 16 + 40000)
+            slot.doubt += gradient if slot.doubt < 200 * 2**15 else 0
+            step = gradient * 18000 // (slot.doubt // 16 + 90000)
             slot.weight += step if is_right else -step
             if is_right:
-                slot.hits, slot.time = min(slot.hits + 1, 3), self.time
+                slot.time = self.time

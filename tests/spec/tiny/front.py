@@ -24,7 +24,7 @@ class Front:
         self.face_of: list[int] = []
         self.passed: set[int] = set()
         self.gate: int | None = None
-        self.last = Point()
+        self.last = self.behind = Point()
         self.corners: list[Point] = []  # Of the new face, so far.
 
     def end(self, edge: int) -> Point:
@@ -33,6 +33,12 @@ class Front:
     def around(self, edge: int, steps: int) -> Place:
         corners = self.surface.faces[self.face_of[edge]].corners
         return self.starts[corners[(edge - corners.start + steps) % len(corners)]].place
+
+    def next_gate(self, edge: int) -> int:
+        """The first from there on that has no twin and has not been passed; else the number of edges."""
+        while edge < len(self.starts) and (self.surface.twin[edge] is not None or edge in self.passed):
+            edge += 1
+        return edge
 
     def first(self) -> Point:
         return self.corners[0] if self.corners else self.last

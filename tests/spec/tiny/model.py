@@ -12,8 +12,7 @@ from tests.spec.tiny.matches import AXES, Matches, bits, square
 OUTLINE = 15
 BEHIND_LAST, BEHIND_FIRST, FIRST, SECOND = range(4)
 LAST, AHEAD, BACK, BEST, PARALLELOGRAM = range(6, 11)
-(SITUATION, LANES, SURFACE, RANK, RANK_BITS, LEAST_MISS, ALL_VOTES, EXACT_VOTES, EXACT_SHARE, NEAR_SHARE, LAST_SHARE,
- LAST_RANK) = range(1, 13)
+SITUATION, LANES, SURFACE, RANK, RANK_BITS, LEAST_MISS, ALL_VOTES, EXACT_VOTES, EXACT_SHARE, NEAR_SHARE = range(1, 11)
 
 
 @cache
@@ -40,7 +39,7 @@ def guessed_places(anchors: list[Place], leaves_gate: bool) -> list[Place]:
 
     def slid(side: list[int], end: Place) -> list[int]:
         halves = [over(2 * twice_dot * value, end) for value in side]
-        return [x + y - half + toward_zero(half, 2) for x, y, half in zip(a, v, halves)]
+        return [x + y - (wrap(half + 1) >> 1) for x, y, half in zip(a, v, halves)]
 
     near, far = (SECOND, BEHIND_LAST) if leaves_gate else (FIRST, BEHIND_FIRST)
     normal = [u[(i + 1) % 3] * w[(i + 2) % 3] - u[(i + 2) % 3] * w[(i + 1) % 3] for i in range(4)]
@@ -51,7 +50,7 @@ def guessed_places(anchors: list[Place], leaves_gate: bool) -> list[Place]:
 
 class ModelSource:
     def __init__(self, block: Block, front: Front) -> None:
-        block.learning = block.learning or (Chooser(block, block.number(OUTLINE)), Matches(), [0] * 16)
+        block.learning = block.learning or (Chooser(block, block.number(OUTLINE)), Matches(), [0] * (NEAR_SHARE + 1))
         self.chooser: Chooser = block.learning[0]
         self.matches: Matches = block.learning[1]
         self.plain: list[int] = block.learning[2]
@@ -60,7 +59,7 @@ class ModelSource:
         self.trailed = self.face_size = 0
         self.anchors: list[Place] = []
         self.answer = ORIGIN
-        self.offered: list[tuple[Place, int]] = []
+        self.offered: list[Place] = []
 
     def size(self) -> int:
         for edge in range(self.trailed, len(self.front.starts)):
@@ -135,18 +134,17 @@ class ModelSource:
         every, near, exact = (sum(weights).bit_length() for weights in (
             [weight for weight, _ in votes], [weight >> miss for weight, miss in votes],
             [weight for weight, miss in votes if miss == 0]))
-        plain[RANK:LAST_SHARE] = [rank, bits(rank), self.matches.least_miss // 3, every // 2, exact // 2,
-                                  every + 1 - exact if exact else 0, every - near]
+        plain[RANK:] = [rank, bits(rank), self.matches.least_miss // 3, every // 2, exact // 2,
+                        every + 1 - exact if exact else 0, every - near]
         number, contexts = questions()[question]
         self.chooser.offer(contexts, 2 * number + is_other, lambda name: self.fact(place, name),
                            2 * plain[RANK_BITS] + plain[NEAR_SHARE])
-        self.offered.append((place, plain[NEAR_SHARE]))
+        self.offered.append(place)
 
     def choose(self) -> bool:
         picked = self.chooser.pick()
         offered, self.offered = self.offered, []
-        self.answer, share = offered[picked]
-        self.plain[LAST_SHARE], self.plain[LAST_RANK] = min(share, 3), bits(picked)
+        self.answer = offered[picked]
         return picked + 1 < len(offered)
 
     def fact(self, place: Place, name: int) -> int:

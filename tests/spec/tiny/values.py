@@ -3,11 +3,13 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tests.spec.arithmetic import ZERO, Vector, bits_of, float_of, minus, single, wrap
+from tests.spec.arithmetic import ZERO, Vector, float_of, minus, single, wrap
 from tests.spec.attributes import Attribute, Vertices, linear_of, value_of
 from tests.spec.container import Block
-from tests.spec.layer import COLOUR, CUSTOM, HEADERS, JOINTS, NAMES, NO_TARGET, NORMAL, UNSIGNED, WEIGHTS, Layer
+from tests.spec.layer import (COLOUR, CUSTOM, HEADERS, JOINTS, NAMES, NO_TARGET, NORMAL, TANGENT, UNSIGNED, UV, WEIGHTS,
+                              Layer)
 from tests.spec.surface import Surface
+from tests.spec.tiny.directions import PLAIN_WEIGHTING, face_directions, normalised
 
 SPLITS, FIRST_MODES = 34, 36
 NOBODY = -1
@@ -20,6 +22,7 @@ class Vertex(NamedTuple):
     original: int = NOBODY
     side_start: int = NOBODY
     side_end: int = NOBODY
+    first: int = NOBODY
 
 
 def split_points(block: Block, surface: Surface) -> tuple[list[int], list[Vertex]]:
@@ -40,7 +43,7 @@ def split_points(block: Block, surface: Surface) -> tuple[list[int], list[Vertex
                 if corner == gate + 2:
                     side = vertex_at(twin, -1), vertex_at(gate if len(corners) == 3 else twin)
                 vertices.append(Vertex(surface.vertex[corner], siblings[-1] if siblings else NOBODY,
-                                       vertex_at(corner, -1), vertex_at(surface.match[corner]), *side))
+                                       vertex_at(corner, -1), vertex_at(surface.match[corner]), *side, vertex_at(gate)))
                 siblings.append(len(vertices) - 1)
             of_corner.append(siblings[-max(depth, 1)])
     return of_corner, vertices
@@ -63,7 +66,24 @@ def read_meaning(block: Block) -> Layer:
     return layer
 
 
-def read_rows(block: Block, layer: Layer, vertices: list[Vertex]) -> list[list[int]]:
+def fit_shares(surface: Surface, vertices: list[Vertex], own: Vertex) -> tuple[int, int]:
+    if NOBODY in (own.previous, own.first, own.side_start):
+        return 0, 0
+    start = surface.points[vertices[own.previous].point]
+    sides = [[wrap(a - b) for a, b in zip(surface.points[vertex.point], start)]
+             for vertex in (vertices[own.first], vertices[own.side_start], own)]
+    while not all(-2048 <= value < 2048 for side in sides for value in side):
+        sides = [[value >> 1 for value in side] for side in sides]
+    (uu, uv, uw), (_, vv, vw) = ([sum(a * b for a, b in zip(side, other)) for other in sides] for side in sides[:2])
+    area = uu * vv - uv * uv
+
+    def share(dividend: int) -> int:
+        return min(1024 * abs(dividend) // area, 2**26) * (-1 if dividend < 0 else 1) if area else 0
+
+    return share(uw * vv - uv * vw), share(uu * vw - uw * uv)
+
+
+def read_rows(block: Block, layer: Layer, surface: Surface, vertices: list[Vertex]) -> list[list[int]]:
     stream = FIRST_MODES + 2 * layer.semantic
     rows = {NOBODY: [0] * layer.width}
     for index, vertex in enumerate(vertices):
@@ -71,18 +91,12 @@ def read_rows(block: Block, layer: Layer, vertices: list[Vertex]) -> list[list[i
         row = rows[[NOBODY, vertex.sibling, vertex.previous, vertex.original][mode % 4]]
         if mode & 4:
             row = [a + b - c for a, b, c in zip(row, rows[vertex.side_end], rows[vertex.side_start])]
+        if mode & 16 and block.uses("affine-fit"):
+            s, t = fit_shares(surface, vertices, vertex)
+            row = [value + (wrap(s * (b - a) + t * (c - a) + 512) >> 10)
+                   for value, a, b, c in zip(row, rows[vertex.previous], rows[vertex.first], rows[vertex.side_start])]
         rows[index] = [wrap(value + (block.signed(stream + 1) if mode & 8 else 0)) for value in row]
     return [rows[index] for index in range(len(vertices))]
-
-
-def normalised(vector: Vector) -> list[float]:
-    square = 0.0
-    for value in vector:
-        square = single(square + single(value * value))
-    root = float_of(0x5f375a86 - (bits_of(square) >> 1))
-    for _ in range(3):
-        root = single(root + single(root * single(0.5 - single(single(single(0.5 * square) * root) * root))))
-    return [value if square == 1 else single(value * root) for value in vector]
 
 
 def read_groups(block: Block, vertices: list[Vertex]) -> list[int]:
@@ -95,16 +109,6 @@ def read_groups(block: Block, vertices: list[Vertex]) -> list[int]:
     return groups
 
 
-def face_normals(surface: Surface, of_corner: list[int], groups: list[int]) -> list[list[float]]:
-    sums = [[0.0] * 3 for _ in groups]
-    for corner, vertex in enumerate(groups[own] for own in of_corner):
-        a, b = (normalised([*map(single, minus(surface.point_at(end), surface.point_at(corner)))])
-                for end in (surface.next[corner], surface.previous[corner]))
-        for i, j, k in (0, 1, 2), (1, 2, 0), (2, 0, 1):
-            sums[vertex][i] = single(sums[vertex][i] + single(single(a[j] * b[k]) - single(a[k] * b[j])))
-    return [normalised(sums[group]) for group in groups]
-
-
 def values_of(layer: Layer, row: list[int], base: Vector) -> Vector:
     values = [value_of(layer, integer) for integer in row]
     if layer.semantic == COLOUR and layer.usual_axis:
@@ -113,7 +117,7 @@ def values_of(layer: Layer, row: list[int], base: Vector) -> Vector:
         lighter = [math.floor(single(value * (2**23 - 1))) / 2**23 for value in values[1:]]
         return [1 - sum(lighter), *lighter]
     if layer.is_direction() and layer.target == NO_TARGET:
-        return [*normalised([single(a + b) for a, b in zip(values, base)]), *values[3:]]
+        return [*normalised([single(a + b) for a, b in zip(values, base)]), *(-1 if sign else 1 for sign in row[3:])]
     if layer.is_direction() and any(row):
         return minus(normalised([single(a + b) for a, b in zip(values, base)]), base)
     return values
@@ -131,13 +135,16 @@ def read_values(block: Block, surface: Surface, is_list: bool) -> Vertices:
     attributes: list[Attribute] = []
     for _ in range(count):
         layer = read_meaning(block)
-        at_rest = (other.values for other in attributes
-                   if (other.layer.semantic, other.layer.target) == (layer.semantic, NO_TARGET))
+        at_rest = {other.layer.semantic: other.values for other in reversed(attributes)
+                   if other.layer.target == NO_TARGET}
         bases: Sequence[Vector] = [ZERO] * len(vertices)
         if layer.target != NO_TARGET:
-            bases = next(at_rest, bases)
-        if layer.semantic == NORMAL and layer.target == NO_TARGET:
-            bases = face_normals(surface, of_corner, read_groups(block, vertices))
-        rows = read_rows(block, layer, vertices)
+            bases = at_rest.get(layer.semantic, bases)
+        elif layer.semantic == NORMAL or (layer.semantic == TANGENT and NORMAL in at_rest and UV in at_rest):
+            groups = read_groups(block, vertices)
+            weighting = block.number(HEADERS) if block.uses("weighted-faces") else PLAIN_WEIGHTING
+            bases = face_directions(surface, of_corner, groups, weighting,
+                                    (at_rest[NORMAL], at_rest[UV]) if layer.semantic == TANGENT else None)
+        rows = read_rows(block, layer, surface, vertices)
         attributes.append(Attribute(layer, [values_of(layer, row, base) for row, base in zip(rows, bases)]))
     return Vertices(of_corner, [surface.points[vertex.point] for vertex in vertices], attributes)
