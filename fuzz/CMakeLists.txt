@@ -96,14 +96,16 @@ target_link_libraries(fbx_reader PUBLIC parsers ZLIB::ZLIB)
 add_fuzzer(fbx fbx_reader seeds/*.fbx ${root}/tests/*.fbx ${models}/*.fbx ${models}/*.FBX)
 
 add_fuzzed_library(recipe_compiler lib/recipe/*.cpp lib/container/*.cpp lib/decode/*.cpp formats/runtime/*.cpp
-                   formats/extras/cache/*.cpp formats/extras/pose/*.cpp formats/extras/recipe/*.cpp)
+                   formats/extras/cache/*.cpp formats/extras/pose/*.cpp formats/extras/recipe/*.cpp
+                   formats/extras/recipe/world/*.cpp)
 target_compile_definitions(recipe_compiler PUBLIC PK_METERED=1 PK_MESH_STAGES=0)
 target_link_libraries(recipe_compiler PUBLIC reading zstd::libzstd_shared)
 add_fuzzer(recipe recipe_compiler ${root}/samples/*.pkr ${root}/tests/*.pkr)
 
 add_fuzzed_library(runtime formats/runtime/*.cpp formats/extras/*.cpp formats/extras/cache/*.cpp
                    formats/extras/glb/*.cpp formats/extras/glb/*/*.cpp
-                   formats/extras/gpu/*.cpp formats/extras/pose/*.cpp formats/extras/recipe/*.cpp)
+                   formats/extras/gpu/*.cpp formats/extras/pose/*.cpp formats/extras/recipe/*.cpp
+                   formats/extras/recipe/world/*.cpp)
 target_compile_definitions(runtime PUBLIC PK_METERED=1)
 target_link_libraries(runtime PUBLIC zstd)
 add_fuzzer(decoder runtime ${root}/tests/golden/*.pk)

@@ -22,6 +22,13 @@ size_t stage_bytes(Profile profile, std::string_view name, bool is_constant) {
     return typical_stage_bytes;
 }
 
+// See pk::tiny::fills_directly.
+bool lists_surfaces_without_instances(const pk::Stages& stages) {
+    using enum pk::MeshStage;
+    return !stages.has(instances) && (stages.has(attributes) || stages.has(parts) || stages.has(subdivision) ||
+                                      stages.has(lists) || stages.has(shared_surfaces));
+}
+
 std::vector<std::string> split_at(char separator, std::string_view text) {
     std::vector<std::string> pieces;
     std::istringstream stream{std::string(text)};
@@ -52,6 +59,7 @@ size_t estimate_decoder_bytes(Profile profile, const pk::Stages& stages, const F
     }
     if (stages.has(pk::MeshStage::mirrors) && !stages.has(pk::MeshStage::patches))
         bytes += stage_bytes(profile, "matching", folded.meshes);
+    if (lists_surfaces_without_instances(stages)) bytes += stage_bytes(profile, "listing", folded.meshes);
     if (stages.has(pk::ClipStage::clips) && !folded.vectors) bytes += stage_bytes(profile, "vectors", folded.clips);
     if (stages.has(pk::ClipStage::clips) && folded.rotations) bytes -= stage_bytes(profile, "rotations", folded.clips);
     return bytes;
