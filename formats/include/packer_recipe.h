@@ -46,6 +46,11 @@ struct pk_recipe {
  * row first. An image with `item >= 0` is drawn by `scene->items[item].recipe`. A normal map has glTF's convention. */
 pk_status pk_draw_texture(const pk_recipe* recipe, uint32_t width, uint32_t height, uint8_t* pixels);
 
+/* The texture that a material has from a recipe's `height_map`, or NULL. Its image is grey and linear: white is the
+ * highest point of the relief, and black lies `strength` below that, in units of UV. For parallax, a ray from the eye,
+ * `view` in tangent space, moves by `strength * view.xy / view.z` across the UVs on its way from white to black. */
+const pk_texture* pk_find_height_map(const pk_scene* scene, const pk_material* material);
+
 /* ---- Camera paths ------------------------------------------------------------------------------------------------ */
 
 typedef struct pk_camera {

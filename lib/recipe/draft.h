@@ -93,6 +93,7 @@ struct Draft {
     Scene scene;  // without meshes
     std::vector<Piece> pieces;
     std::vector<Rig> rigs;
+    std::vector<Texture> height_maps;
     std::vector<Output> outputs;
     std::map<std::string, Definition> names;
     std::map<Path, Scene> imports;

@@ -41,6 +41,35 @@ TEST(Texture, IsUnpackedAsAnImageOfItsMaterial) {
     EXPECT_NE(scene.meshes[0].primitives[0].find(Semantic::uv), nullptr);
 }
 
+TEST(HeightMap, SpansItsReliefFromBlackToWhite) {
+    const Cooked cooked("texture a height 0.08 * uv.x - 0.05\nmaterial b height_map a\nmaterial c normal_map a");
+    const pk_scene& scene = cooked.file.scene();
+    const pk_texture* heights = pk_find_height_map(&scene, &scene.materials[0]);
+    ASSERT_NE(heights, nullptr);
+    EXPECT_FLOAT_EQ(heights->strength, 0.08f);
+    Bytes pixels(16);
+    EXPECT_EQ(pk_draw_texture(cooked.recipe(scene.images[heights->image].item), 4, 1, pixels.data()), PK_OK);
+    EXPECT_THAT(pixels, ElementsAre(32, 32, 32, 255, 96, 96, 96, 255, 159, 159, 159, 255, 223, 223, 223, 255));
+    EXPECT_EQ(pk_find_height_map(&scene, &scene.materials[1]), nullptr);
+}
+
+TEST(HeightMap, IsSharedAndGivesTheNormalMapUnlessThereIsAnother) {
+    const Scene scene = Cooked(R"(texture a size 4 height uv.x
+                                  texture b size 4 height 3
+                                  material c height_map a
+                                  material d height_map a normal_map b
+                                  material e height_map b)")
+                            .unpacked();
+    EXPECT_THAT(scene.materials[0].textures, ElementsAre(Texture{Slot::normal, 0}, Texture{Slot::extension, 2}));
+    EXPECT_THAT(scene.materials[1].textures, ElementsAre(Texture{Slot::normal, 1}, Texture{Slot::extension, 2}));
+    EXPECT_EQ(scene.materials[2].textures[1].strength, 0);
+    EXPECT_THAT(decode_image(scene.images[3].data).value_or(Pixels{}).rgba, testing::Each(255));
+}
+
+TEST(HeightMap, NeedsATextureWithAHeight) {
+    EXPECT_THAT(mistake_in("texture a color uv.x\nmaterial b height_map a"), testing::HasSubstr("has no heights"));
+}
+
 TEST(VertexAnimation, MovesVerticesAndNormals) {
     const Cooked cooked("mesh a { quad; animate t * p.x length 2 }");
     std::vector<float> positions(12), normals(12);
