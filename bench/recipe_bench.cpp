@@ -15,6 +15,7 @@
 #include "lib/decode/loaded_file.h"
 #include "lib/recipe/compile.h"
 #include "packer_world.h"
+#include "tests/extras/pose/figure.h"
 #include "tests/extras/recipe/opensubdiv.h"
 #include "tests/extras/recipe/workbench.h"
 
@@ -200,10 +201,30 @@ void time_particles() {
                1000 * as_sprites);
 }
 
+// The two seconds of a fall, in which it is pushed over, lands and slides.
+void time_ragdoll() {
+    constexpr int frames = 120;
+    const packer::Figure figure({.tail_joints = 2});
+    const pk_body body = figure.body();
+    const pk_moment standing = {};
+    const float chest[] = {0, 1.4f, 0}, impulse[] = {0.5f, 0, -2};
+    std::vector<uint64_t> memory(PK_RAGDOLL_SIZE / sizeof(uint64_t));
+    auto* ragdoll = reinterpret_cast<pk_ragdoll*>(memory.data());
+    const double seconds = best_seconds([&] {
+        pk_ragdoll_start(ragdoll, &body, nullptr, &standing, nullptr, 0);
+        pk_ragdoll_push(ragdoll, chest, impulse);
+        for (int frame = 0; frame < frames; frame++) {
+            ragdoll->at_rest = 0;
+            pk_ragdoll_step(ragdoll, 1.0f / 60);
+        }
+    });
+    fmt::print("ragdoll of {} joints: {:.1f} us a step of 1/60 s\n", body.bone_count, 1e6 * seconds / frames);
+}
+
 }  // namespace
 }  // namespace pk::recipe
 
-// With an argument, only "subdivision", "occlusion", "terrain", "particles" or "cloth".
+// With an argument, only "subdivision", "occlusion", "terrain", "particles", "ragdoll" or "cloth".
 int main(int count, char** words) try {
     using namespace pk::recipe;
     const auto wanted = [&](std::string_view name) { return count < 2 || words[1] == name; };
@@ -216,6 +237,7 @@ int main(int count, char** words) try {
                    "scatter tree density 0.01 * (slope < 0.3) scale 1 + random(copy)");
     }
     if (wanted("particles")) time_particles();
+    if (wanted("ragdoll")) time_ragdoll();
     if (wanted("cloth")) {
         time_cloth("free", "");
         time_cloth("on 16 joints' spheres", "spheres body");

@@ -144,6 +144,106 @@ int pk_two_bone_ik(const pk_scene* scene, const pk_limb* limb, const float* targ
 void pk_look_at(const pk_scene* scene, uint32_t node, const float* forward, const float* target, float max_angle,
                 float share, pk_transform* pose);
 
+/* ---- Ragdolls ---------------------------------------------------------------------------------------------------- */
+
+/* A character falls as a few rigid bones that joints hold together:
+ *
+ *     once:           pk_fit_body(scene, -1, NULL, scratch, &body);
+ *     when it falls:  pk_ragdoll* ragdoll = malloc(PK_RAGDOLL_SIZE);
+ *                     pk_ragdoll_start(ragdoll, &body, NULL, &now, &before, seconds);
+ *     each frame:     pk_ragdoll_step(ragdoll, seconds);
+ *                     place = pk_ragdoll_landing(ragdoll).place;
+ *                     pk_ragdoll_pose(ragdoll, &place, pose);
+ *     to get up:      pk_sample(clip, time, PK_CLAMP, other, NULL);
+ *                     pk_blend(other, pose, 1 - time / fade, NULL, scene->node_count);
+ *
+ * A ragdoll lives in the game's space, to which a `place` maps the scene's. Results are the same on every platform, as
+ * those of recipes are. */
+
+#define PK_MAX_BONES 32
+#define PK_RAGDOLL_SIZE 24576 /* bytes, aligned to 8. Copy them to save a moment */
+
+/* Points and directions are in world space, in the scene's rest pose. Angles are in radians from that pose. */
+typedef struct pk_bone {
+    uint32_t node;    /* where its joint is. The nodes below it move with it, as far as the next bones */
+    int32_t parent;   /* the earlier bone that it hangs from; -1 for the first */
+    float mass;       /* with 0 it is fixed to its parent, and has no shape */
+    float ends[2][3]; /* the centres of two spheres; its shape is those and all between them */
+    float radius;
+    float along[3], toward[3]; /* its own direction, and another, across it */
+    float bend[2];             /* the least and the most that `along` tips to `toward` */
+    float spread[2];           /* likewise to the cross product of those two; a knee has next to none */
+    float twist[2];            /* likewise about `along`, by the right hand. Each range is less than a whole turn */
+} pk_bone;
+
+/* What all ragdolls of one character share. Change it as you like, or fill it in yourself. */
+typedef struct pk_body {
+    const pk_scene* scene;
+    float up[3], forward[3]; /* of the character at rest, in world space */
+    float size;              /* its height, or its length if that is more */
+    uint32_t bone_count;
+    pk_bone bones[PK_MAX_BONES];
+} pk_body;
+
+/* The bytes of scratch memory for pk_fit_body, aligned like a float. */
+size_t pk_body_scratch(const pk_scene* scene);
+
+/* Finds a body in the rest pose of the nodes from `root` down, or with -1 of the whole scene. `up` is NULL for +y.
+ * Bones get the shapes of the loaded meshes, or a person's proportions if there are none, and masses that sum to 1.
+ * Branches that mirror each other become legs and arms, with knees and elbows. Names play no part. Fingers, twist
+ * joints and controls get no bone. PK_BAD_ARGUMENT if the nodes have no size. */
+pk_status pk_fit_body(const pk_scene* scene, int32_t root, const float* up, void* scratch, pk_body* body);
+
+/* The ground is a plane, or if there is a `height`, that far above the plane. */
+typedef struct pk_surroundings {
+    float gravity[3]; /* in the game's units a second squared */
+    float normal[3];  /* of the plane, pointing out of the ground; zero for no ground */
+    float level;      /* of the plane, along that normal from the origin */
+    float friction;   /* 0 for ice; at 1 a body stays on a slope of up to 45 degrees, unless it rolls */
+    float (*height)(void* user, const float* point); /* NULL, or the height over or under a point */
+    void* user;
+} pk_surroundings;
+
+/* Ground through the origin, across the body's `up`, and the gravity that it would feel if its size were 1.8 metres. */
+pk_surroundings pk_usual_surroundings(const pk_body* body);
+
+/* The character in one frame. */
+typedef struct pk_moment {
+    const pk_transform* place; /* NULL for none. It may scale, evenly, but not mirror */
+    const pk_transform* pose;  /* NULL for the rest pose */
+} pk_moment;
+
+typedef struct pk_ragdoll {
+    pk_surroundings surroundings; /* you may change them between steps */
+    uint32_t at_rest;             /* 1 once it lies still, and steps cost nothing; set 0 to wake it */
+} pk_ragdoll;                     /* the runtime's own data follows, in PK_RAGDOLL_SIZE bytes altogether */
+
+/* Lets go of the character as it is `now`, at the speed that brought it from `before` in `seconds`; with NULL, from
+ * standstill. NULL surroundings are the usual ones, scaled as the character is. A pose that is beyond the limits or in
+ * the ground eases out of that. Only the body's scene must outlive the call. PK_BAD_ARGUMENT, with a ragdoll that is at
+ * rest and poses nothing, if a bone breaks the rules above, a number is not finite, or the character is mirrored. */
+pk_status pk_ragdoll_start(pk_ragdoll* ragdoll, const pk_body* body, const pk_surroundings* surroundings,
+                           const pk_moment* now, const pk_moment* before, float seconds);
+
+/* Hits it at a point, or with NULL all over, and wakes it. Its mean velocity changes by `impulse` over its mass. */
+void pk_ragdoll_push(pk_ragdoll* ragdoll, const float* point, const float* impulse);
+
+/* It ticks at a fixed rate of its own, so it falls the same way at any frame rate. Of a frame longer than a quarter of
+ * a second, it simulates a quarter. */
+void pk_ragdoll_step(pk_ragdoll* ragdoll, float seconds);
+
+/* Moves the bones' nodes in a pose that will be drawn at `place`, which may be any, or NULL. Other nodes are left as
+ * they are, so pass the pose that it started from. Bones keep their lengths exactly. */
+void pk_ragdoll_pose(const pk_ragdoll* ragdoll, const pk_transform* place, pk_transform* pose);
+
+typedef struct pk_landing {
+    pk_transform place; /* upright on the ground, with the hips over where they are, and facing the way it would rise */
+    float face_up;      /* 1 on its back, -1 on its front, and 0 on its side or upright */
+} pk_landing;
+
+/* Where the character would get up, and which clip suits. The camera can follow it during the fall, too. */
+pk_landing pk_ragdoll_landing(const pk_ragdoll* ragdoll);
+
 #ifdef __cplusplus
 }
 #endif

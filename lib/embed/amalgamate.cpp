@@ -10,6 +10,7 @@ namespace packer {
 namespace {
 
 constexpr std::string_view public_folder = "formats/include/", glb_folder = "formats/extras/glb/";
+constexpr std::string_view ragdoll_folder = "formats/extras/pose/ragdoll/";
 
 // What formats/embed/specialised.h takes the place of.
 constexpr std::string_view container_files[] = {"formats/runtime/load.cpp", "formats/runtime/needs_zstd.cpp",
@@ -48,6 +49,15 @@ private:
     std::set<std::string_view> pasted_;
 };
 
+// A part that a build may leave out, so what follows it cannot count on its text.
+std::string paste_folder(Paster paster, std::string_view folder) {
+    std::string text;
+    for (const SourceFile& file : runtime_sources()) {
+        if (file.path.starts_with(folder)) text += "\n" + paster.paste(file);
+    }
+    return text;
+}
+
 }  // namespace
 
 Amalgam amalgamate_runtime() {
@@ -59,13 +69,13 @@ Amalgam amalgamate_runtime() {
     }
     amalgam.implementation = paster.paste(find_runtime_source("formats/embed/one_unit.h"));
     for (const SourceFile& file : runtime_sources()) {
-        if (!file.path.ends_with(".cpp") || file.path.starts_with(glb_folder)) continue;
+        if (!file.path.ends_with(".cpp") || file.path.starts_with(glb_folder) || file.path.starts_with(ragdoll_folder))
+            continue;
         if (std::ranges::count(container_files, file.path) == 0) amalgam.implementation += "\n" + paster.paste(file);
     }
     amalgam.implementation += paster.paste(find_runtime_source("formats/runtime/read_scene.h"));
-    for (Paster glb_paster = paster; const SourceFile& file : runtime_sources()) {
-        if (file.path.starts_with(glb_folder)) amalgam.glb_writer += "\n" + glb_paster.paste(file);
-    }
+    amalgam.glb_writer = paste_folder(paster, glb_folder);
+    amalgam.ragdolls = paste_folder(paster, ragdoll_folder);
     amalgam.specialised_container = Paster(paster).paste(find_runtime_source("formats/embed/specialised.h"));
     for (const std::string_view path : container_files)
         amalgam.general_container += "\n" + paster.paste(find_runtime_source(path));

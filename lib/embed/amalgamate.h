@@ -9,6 +9,7 @@ struct Amalgam {
     std::string interface;       // the C headers
     std::string implementation;  // one C++ translation unit, to follow them, but for the rest
     std::string glb_writer;      // may follow it
+    std::string ragdolls;        // likewise
 
     // One of these ends it.
     std::string general_container, specialised_container;

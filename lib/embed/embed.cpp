@@ -97,6 +97,9 @@ constexpr std::string_view embedded_decoder = R"text(#if defined(PK_IMPLEMENTATI
 #if !PK_SPECIALISED || defined(PK_USES_GLB)  // the linker would keep its numbers, even where it drops its code
 {glb_writer}
 #endif
+#ifdef PK_USES_RAGDOLLS  // likewise
+{ragdolls}
+#endif
 #if PK_SPECIALISED
 {specialised_container}
 #else
@@ -236,7 +239,7 @@ std::string embed(const LoadedFile& file, const EmbedOptions& options) {
            fmt::format(
                embedded_decoder, "configuration"_a = decoder_configuration(),
                "known_configuration"_a = known.configuration, "glb_writer"_a = runtime.glb_writer,
-               "properties"_a = animated_properties(file.scene()),
+               "ragdolls"_a = runtime.ragdolls, "properties"_a = animated_properties(file.scene()),
                "specialised"_a = specialises ? serves_only(file.file()) : "0",
                "implementation"_a = runtime.implementation, "general_container"_a = runtime.general_container,
                "specialised_container"_a = specialises ? known.definitions + runtime.specialised_container : "");

@@ -70,6 +70,13 @@ class Specialised(FolderTest):
         self.assertEqual(run(program, packed), run(checked, packed))
         self.assertIn("argument", run(program, GOLDEN / "quads-fast.pk", status=3))
 
+    def test_ragdolls_are_there_only_when_they_are_asked_for(self) -> None:
+        header = self.embed(GOLDEN / f"{next(iter(SPREAD))}.pk")
+        for options in ([], ["-DPK_USES_RAGDOLLS"]):
+            run("g++", *options, *FREESTANDING, header, "-o", decoder := self.folder / "decoder.o")
+            self.assertEqual(run("nm", "--undefined-only", decoder), "")
+            self.assertEqual("pk_ragdoll_step" in run("nm", decoder), bool(options))
+
     def test_gives_what_the_checked_runtime_gives_and_refuses_other_data(self) -> None:
         others = [file.stem for file in GOLDEN.glob(os.environ.get("PACKER_GOLDEN", "none"))]
         for name in dict.fromkeys([*SPREAD, *sorted(others)]):

@@ -17,7 +17,11 @@ int main(int count, char** arguments) {
         FILE* file = fopen(arguments[index], "rb");
         if (!file || !bytes || !memory) return 1;
         uint32_t hash = 0;
-        const pk_status status = hash_file(bytes, fread(bytes, 1, largest_file, file), ZSTD_decompress, memory, &hash);
+        const size_t size = fread(bytes, 1, largest_file, file);
+        const pk_status status = hash_file(bytes, size, ZSTD_decompress, memory, &hash);
+#ifdef WITH_FALLS
+        hash ^= hash_falls(bytes, size, ZSTD_decompress, memory);
+#endif
         printf("%d %08lx\n", (int)status, (unsigned long)hash);
         fclose(file);
     }

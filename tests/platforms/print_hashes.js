@@ -10,6 +10,8 @@ const memory = heap.allocate(hashMemory);
 for (const file of files) {
   const bytes = readFileSync(file);
   const hash = heap.store(new Uint32Array(1));
-  const status = heap.runtime.hash_file(heap.store(bytes), bytes.length, 0, memory, hash);
-  console.log(`${status} ${heap.view.getUint32(hash, true).toString(16).padStart(8, '0')}`);
+  const stored = heap.store(bytes);
+  const status = heap.runtime.hash_file(stored, bytes.length, 0, memory, hash);
+  const both = heap.view.getUint32(hash, true) ^ heap.runtime.hash_falls(stored, bytes.length, 0, memory);
+  console.log(`${status} ${(both >>> 0).toString(16).padStart(8, '0')}`);
 }
