@@ -17,5 +17,6 @@ target_link_libraries(game PRIVATE packer::runtime glfw glm::glm OpenGL::GL avif
 
 set(robot ${CMAKE_CURRENT_BINARY_DIR}/robot.gltf)
 add_custom_command(OUTPUT ${robot} DEPENDS make_robot.py
-    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/make_robot.py ${robot})
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/make_robot.py ${robot} --rising)
 packer_add_assets(game ${robot} OPTIONS --error 1mm --images webp)
+packer_add_assets(game floor.pkr)

@@ -1,13 +1,16 @@
 #!/usr/bin/env python3
-"""Writes the samples' character as glTF: a skinned robot with a normal map and four clips. Usage: make_robot.py OUT"""
+"""Writes the samples' character as glTF: a skinned robot with a normal map and four clips.
+
+Usage: make_robot.py OUT [--rising]      --rising adds two clips that get up from the floor
+"""
 import base64
 import json
 import struct
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from math import cos, hypot, pi, sin, tau
+from math import cos, hypot, pi, radians, sin, tau
 from pathlib import Path
 from typing import Any
 
@@ -140,11 +143,32 @@ def wave(phase: float) -> Pose:
     return hips, turns | {"right arm": turn(2, -2.1), "right forearm": turn(2, 0.5 * sin(2 * tau * phase) - 0.7)}
 
 
-CLIPS: dict[str, tuple[float, Callable[[float], Pose]]] = {
+# Each key has the height and the travel of the hips, and how many degrees these joints pitch forward.
+PITCHED = ("hips", "chest", "head", "thigh", "shin", "foot", "arm", "forearm")
+FROM_BACK = [(0.14, 0, -90, 0, 0, -20, 35, 10, 5, -20), (0.16, 0, -35, 30, 15, -100, 100, 35, 45, -10),
+             (0.51, 0.39, 30, 25, -25, -115, 120, -35, -95, -20), (HIP_HEIGHT, 0.54, 0, 2, 0, -3, 6, -3, 0, -15)]
+FROM_FRONT = [(0.15, 0, 88, -5, -20, 0, 5, 50, 15, -125), (0.52, -0.1, 75, 0, -30, -65, 80, 10, -85, -10),
+              (0.52, -0.72, 45, 20, -30, -125, 120, -40, -75, -20), (HIP_HEIGHT, -0.62, 0, 2, 0, -3, 6, -3, 0, -15)]
+
+
+def rise(keys: Sequence[Vector], phase: float) -> Pose:
+    key = min(int(phase * (len(keys) - 1)), len(keys) - 2)
+    share = (1 - cos(pi * (phase * (len(keys) - 1) - key))) / 2
+    height, travel, *angles = (start + (end - start) * share for start, end in zip(keys[key], keys[key + 1]))
+    pitches = dict(zip(PITCHED, angles))
+    return (0, height, travel), {joint: turn(0, radians(pitches[joint.split()[-1]])) for joint in JOINTS}
+
+
+Clips = dict[str, tuple[float, Callable[[float], Pose]]]
+CLIPS: Clips = {
     "walk": (1.1, lambda phase: gait(phase, 1.3, 0.42, 0.04)),
     "run": (0.7, lambda phase: gait(phase, 2.6, 0.8, 0.28)),
     "idle": (3.0, idle),
     "wave": (1.6, wave),
+}
+RISING_CLIPS: Clips = {
+    "rise from back": (1.8, lambda phase: rise(FROM_BACK, phase)),
+    "rise from front": (1.8, lambda phase: rise(FROM_FRONT, phase)),
 }
 
 
@@ -167,7 +191,7 @@ class Buffer:
 
 
 def make_animation(buffer: Buffer, name: str, keys: int = 24) -> dict[str, Any]:
-    seconds, pose_at = CLIPS[name]
+    seconds, pose_at = (CLIPS | RISING_CLIPS)[name]
     poses = [pose_at(key / keys) for key in range(keys + 1)]
     times = buffer.add([(seconds * key / keys,) for key in range(keys + 1)])
     tracks = [("hips", "translation", [hips for hips, _ in poses])]
@@ -190,14 +214,14 @@ def data_uri(kind: str, data: bytes) -> str:
     return f"data:{kind};base64,{base64.b64encode(data).decode()}"
 
 
-def make_gltf() -> dict[str, Any]:
+def make_gltf(rising: bool) -> dict[str, Any]:
     buffer = Buffer()
     primitives = [{"attributes": {name: buffer.add(rows, "H" if name == "JOINTS_0" else "f")
                                   for name, rows in surface.attributes.items()},
                    "indices": buffer.add([(index,) for index in surface.indices], "H"), "material": material}
                   for material, surface in enumerate(make_surfaces())]
     binds = buffer.add([(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -x, -y, -z, 1) for _, (x, y, z) in JOINTS.values()])
-    animations = [make_animation(buffer, name) for name in CLIPS]
+    animations = [make_animation(buffer, name) for name in (CLIPS | RISING_CLIPS if rising else CLIPS)]
     return {
         "asset": {"version": "2.0"},
         "scenes": [{"nodes": [0, len(JOINTS)]}],
@@ -219,6 +243,6 @@ def make_gltf() -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 2 or sys.argv[2:] not in ([], ["--rising"]):
         sys.exit(__doc__)
-    Path(sys.argv[1]).write_text(json.dumps(make_gltf()))
+    Path(sys.argv[1]).write_text(json.dumps(make_gltf(rising=len(sys.argv) > 2)))

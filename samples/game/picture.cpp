@@ -1,6 +1,7 @@
 #include "picture.h"
 
 #include <avif/avif.h>
+#include <packer_recipe.h>
 #include <stb/stb_image.h>
 #include <webp/decode.h>
 
@@ -55,6 +56,12 @@ Picture from_png_or_jpeg(const pk_image& image) {
     return {width, height, {pixels.get(), pixels.get() + size_t{4} * width * height}};
 }
 
+Picture from_recipe(const pk_recipe* recipe) {
+    Picture picture = blank_picture(recipe->width, recipe->height);
+    require(pk_draw_texture(recipe, recipe->width, recipe->height, picture.rgba.data()) == PK_OK);
+    return picture;
+}
+
 Picture decode_picture(pk_image image, const pk_image_info& info, const std::filesystem::path& folder) {
     if (info.format == PK_NO_FILE) return {};
     std::vector<uint8_t> file;
@@ -76,7 +83,10 @@ Picture decode_picture(pk_image image, const pk_image_info& info, const std::fil
 
 std::vector<Picture> decode_pictures(const pk_file& file, const pk_scene& scene, const std::filesystem::path& folder) {
     std::vector<Picture> pictures(scene.image_count);
-    for (uint32_t index = 0; index < scene.image_count; index++)
-        pictures[index] = decode_picture(scene.images[index], pk_describe_image(&file, &scene, index), folder);
+    for (uint32_t index = 0; index < scene.image_count; index++) {
+        const pk_image& image = scene.images[index];
+        pictures[index] = image.item >= 0 ? from_recipe(scene.items[image.item].recipe)
+                                          : decode_picture(image, pk_describe_image(&file, &scene, index), folder);
+    }
     return pictures;
 }

@@ -2,6 +2,7 @@
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
+#include <packer_recipe.h>
 
 #include <iterator>
 #include <stdexcept>
@@ -39,23 +40,25 @@ void upload_buffer(GLenum target, const void* data, size_t bytes) {
     glBufferData(target, GLsizeiptr(bytes), data, GL_STATIC_DRAW);
 }
 
-// A material without a normal map gets a flat one.
-GLuint upload_normal_map(const pk_material* material, const std::vector<Picture>& pictures) {
+const pk_texture* texture_in(const pk_material* material, pk_slot slot) {
+    for (uint32_t index = 0; material && index < material->texture_count; index++) {
+        if (material->textures[index].slot == slot) return &material->textures[index];
+    }
+    return nullptr;
+}
+
+const Picture flat = {1, 1, {128, 128, 255, 255}}, white = {1, 1, {255, 255, 255, 255}};
+
+GLuint upload_map(const pk_texture* map, const std::vector<Picture>& pictures, const Picture& otherwise) {
+    const Picture& picture =
+        map && map->image >= 0 && !pictures[map->image].rgba.empty() ? pictures[map->image] : otherwise;
     GLuint texture = 0;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    const uint8_t flat[] = {128, 128, 255, 255};
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, flat);
-    if (material) {
-        for (uint32_t index = 0; index < material->texture_count; index++) {
-            const pk_texture& use = material->textures[index];
-            if (use.slot != PK_NORMAL_MAP || use.image < 0 || pictures[use.image].rgba.empty()) continue;
-            const Picture& picture = pictures[use.image];
-            glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, picture.width, picture.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                         picture.rgba.data());
-        }
-    }
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, picture.width, picture.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 picture.rgba.data());
     glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     return texture;
 }
 
@@ -71,6 +74,15 @@ Renderer::Renderer(const pk_scene& scene, const std::vector<Picture>& pictures)
             draws_.push_back(upload(scene, mesh->primitives[index], pictures));
         }
     }
+}
+
+void Renderer::pave(const pk_scene& scene, const std::vector<Picture>& pictures) {
+    if (scene.material_count == 0) throw std::runtime_error("has no material");
+    const pk_texture* heights = pk_find_height_map(&scene, scene.materials);
+    floor_maps_[0] = upload_map(texture_in(scene.materials, PK_BASE_COLOR_MAP), pictures, white);
+    floor_maps_[1] = upload_map(texture_in(scene.materials, PK_NORMAL_MAP), pictures, flat);
+    floor_maps_[2] = upload_map(heights, pictures, white);
+    floor_depth_ = heights ? heights->strength : 0;
 }
 
 Renderer::Draw Renderer::upload(const pk_scene& scene, const pk_primitive& primitive,
@@ -98,7 +110,7 @@ Renderer::Draw Renderer::upload(const pk_scene& scene, const pk_primitive& primi
 
     const pk_material* material = primitive.material < 0 ? nullptr : &scene.materials[primitive.material];
     const float* color = material ? material->base_color : nullptr;
-    return {vertex_array, upload_normal_map(material, pictures),
+    return {vertex_array, upload_map(texture_in(material, PK_NORMAL_MAP), pictures, flat),
             GLenum(buffers.index_size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT), int(buffers.index_count),
             color ? glm::vec3(color[0], color[1], color[2]) : glm::vec3(1)};
 }
@@ -109,13 +121,13 @@ void Renderer::draw(const glm::mat4& view_projection, glm::vec3 eye, const glm::
         glUseProgram(program);
         glUniformMatrix4fv(glGetUniformLocation(program, "view_projection"), 1, false, &view_projection[0].x);
         glUniformMatrix4fv(glGetUniformLocation(program, "placement"), 1, false, &placement[0].x);
+        glUniform3fv(glGetUniformLocation(program, "eye"), 1, &eye.x);
     };
     glEnable(GL_DEPTH_TEST);
     glClearColor(0.62f, 0.7f, 0.8f, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 
     use(character_program_);
-    glUniform3fv(glGetUniformLocation(character_program_, "eye"), 1, &eye.x);
     glUniformMatrix4fv(glGetUniformLocation(character_program_, "palette"), GLsizei(skinning_matrices.size()), false,
                        &skinning_matrices[0][0].x);
     for (const Draw& draw : draws_) {
@@ -125,5 +137,12 @@ void Renderer::draw(const glm::mat4& view_projection, glm::vec3 eye, const glm::
         glDrawElements(GL_TRIANGLES, draw.index_count, draw.index_type, nullptr);
     }
     use(floor_program_);
+    glUniform1f(glGetUniformLocation(floor_program_, "depth"), floor_depth_);
+    const char* const samplers[] = {"color_map", "normal_map", "height_map"};
+    for (int unit = 2; unit >= 0; unit--) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glBindTexture(GL_TEXTURE_2D, floor_maps_[unit]);
+        glUniform1i(glGetUniformLocation(floor_program_, samplers[unit]), unit);
+    }
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }

@@ -43,13 +43,32 @@ void main() {
     gl_Position = view_projection * vec4(place.x, 0, place.y, 1);
 })";
 
+// Parallax occlusion mapping: the ray from the eye goes on below the floor, in steps, until it is under the relief. The
+// floor's u runs along x and its v along z, and white in the height map is level with it.
 constexpr const char* floor_fragment_shader = R"(#version 330 core
+uniform sampler2D color_map, normal_map, height_map;
 uniform mat4 placement;
+uniform vec3 eye;
+uniform float depth;  // of black, in units of UV
 in vec2 place;
 out vec3 pixel;
+const float tile_size = 2;
+const int steps = 16;
 void main() {
+    vec2 uv = place / tile_size, dx = dFdx(uv), dy = dFdy(uv);
+    vec2 stride = (place - eye.xz) / eye.y * depth / steps;
+    float ray = 1, gap = ray - textureGrad(height_map, uv, dx, dy).r, last_gap = gap + 1;
+    for (int i = 0; i < steps && gap > 0; i++) {
+        uv += stride;
+        ray -= 1.0 / steps;
+        last_gap = gap;
+        gap = ray - textureGrad(height_map, uv, dx, dy).r;
+    }
+    uv -= stride * gap / (gap - last_gap);
+
+    vec3 bump = textureGrad(normal_map, uv, dx, dy).xyz * 2 - 1;
+    float lit = max(dot(normalize(vec3(bump.x, bump.z, -bump.y)), normalize(vec3(0.3, 0.7, 0.6))), 0);
     float away = distance(place, placement[3].xz);
-    float tile = mod(floor(place.x) + floor(place.y), 2);
-    vec3 ground = vec3(0.42 + 0.1 * tile) * (0.6 + 0.4 * smoothstep(0.2, 0.7, away));
+    vec3 ground = textureGrad(color_map, uv, dx, dy).rgb * sqrt(0.25 + lit) * (0.6 + 0.4 * smoothstep(0.2, 0.7, away));
     pixel = mix(ground, vec3(0.62, 0.7, 0.8), smoothstep(2, 14, away));
 })";

@@ -1,6 +1,7 @@
 """The game, the flight and the intros, built as their pages say and run under Xvfb."""
 import os
 import re
+import shutil
 import struct
 import subprocess
 import time
@@ -55,12 +56,38 @@ class Samples(FolderTest):
         self.assertGreater(len(armour), 5000)
         self.assertGreater(len(set(armour)), 100)
 
+        self.expect_a_fall_and_a_rise(build)
+        self.expect_stones_to_hide_their_joints(build, pixels)
         for image_format in ("avif", "jpeg", "texels"):
             packed = self.pack("pack", build / "robot.gltf", "other.pk", "--error", "1mm", "--images", image_format,
                                "--image-folder", str(self.folder / "maps"))
             run(build / "game", packed, build / "other.ppm")
             other = (build / "other.ppm").read_bytes()[-len(pixels):]
             self.assertLess(sum(abs(ours - theirs) for ours, theirs in zip(pixels, other)), 0.2 * len(pixels))
+
+    def expect_a_fall_and_a_rise(self, build: Path) -> None:
+        story = {}
+        for seconds in ("1.5", "8"):
+            words = run(build / "game", build / "robot.pk", build / "fall.ppm", seconds).split()
+            pixels = (build / "fall.ppm").read_bytes()[-640 * 400 * 3:]
+            colors = enumerate(struct.iter_unpack("BBB", pixels))
+            armour = [at // 640 for at, (red, _, blue) in colors if red > 2 * blue]
+            self.assertGreater(len(armour), 2000)
+            story[words[3].rstrip(",")] = float(words[6]), max(armour) - min(armour)
+        (lying_head, lying_rows), (upright_head, upright_rows) = story["falling"], story["walking"]
+        self.assertTrue(0.05 < lying_head < 0.4 and upright_head > 1.3, story)
+        self.assertLess(lying_rows, 0.7 * upright_rows)
+
+    def expect_stones_to_hide_their_joints(self, build: Path, pixels: bytes) -> None:
+        """At a slant, that is what parallax adds to a normal map."""
+        def joints(picture: bytes) -> int:
+            return sum(blue < red < 50 for red, _, blue in struct.iter_unpack("BBB", picture))
+
+        recipe = (ROOT / "samples/game/floor.pkr").read_text().replace("height_map", "normal_map")
+        shutil.copy(build / "game", self.folder / "flat_game")
+        self.pack("pack", self.write("flat.pkr", recipe), "floor.pk")
+        run(self.folder / "flat_game", build / "robot.pk", build / "flat.ppm")
+        self.assertLess(joints(pixels), 0.7 * joints((build / "flat.ppm").read_bytes()[-len(pixels):]))
 
     def test_flight_goes_on_over_closed_ground_that_many_fires_light(self) -> None:
         build = self.folder / "flight"
