@@ -61,7 +61,7 @@ export class ErrorMap {
 
   /** Measures, unless that has been done or is under way. @param {Subject} subject */
   async update(subject) {
-    const shown = subject.exhibits.map((exhibit) => exhibit.shown());
+    const shown = subject.exhibits.map((exhibit) => exhibit.shown().filter((each) => !('isInstancedMesh' in each)));
     const question = JSON.stringify([
       subject.series,
       subject.time,

@@ -1,5 +1,6 @@
 // A loaded file on show: its pose, its look, and which of its meshes are drawn.
 import * as THREE from 'three';
+import { boxOfInstances, isEmitter } from './instances.js';
 import { Looks } from './looks.js';
 
 /** @typedef {THREE.Mesh | THREE.Points | THREE.Line} Drawable */
@@ -28,9 +29,11 @@ export function placeVertex(drawable, vertex, into) {
 /** @param {Drawable} drawable */
 export const cornerCount = ({ geometry }) => (geometry.index ?? geometry.attributes.position).count;
 
-/** @param {Drawable[]} drawables */
+/** Of each copy, but not of particles. @param {Drawable[]} drawables */
 export const triangleCount = (drawables) =>
-  drawables.reduce((sum, each) => sum + (each instanceof THREE.Mesh ? cornerCount(each) / 3 : 0), 0);
+  drawables
+    .filter((each) => each instanceof THREE.Mesh && !isEmitter(each))
+    .reduce((sum, each) => sum + (cornerCount(each) / 3) * (each instanceof THREE.InstancedMesh ? each.count : 1), 0);
 
 /** @param {THREE.Object3D} root */
 function drawablesIn(root) {
@@ -69,7 +72,7 @@ export class Exhibit {
       if (object instanceof THREE.Light) object.layers.disableAll(); // every file is seen in the same light
       if (object instanceof THREE.LOD) this.#lods.push(Object.assign(object, { autoUpdate: false }));
     });
-    this.looks = new Looks(this.#drawables);
+    this.looks = new Looks(this.#drawables.filter((each) => !isEmitter(each)));
   }
 
   /** @param {THREE.AnimationClip | undefined} clip none for the rest pose @param {number} time */
@@ -148,6 +151,10 @@ export class Exhibit {
     const box = new THREE.Box3();
     const place = new THREE.Vector3();
     for (const drawable of this.shown()) {
+      if (drawable instanceof THREE.InstancedMesh) {
+        box.union(boxOfInstances(drawable));
+        continue;
+      }
       const { count } = drawable.geometry.attributes.position;
       const step = Math.max(1, Math.floor(count / mostVertices));
       for (let vertex = 0; vertex < count; vertex += step) box.expandByPoint(placeVertex(drawable, vertex, place));
@@ -161,6 +168,7 @@ export class Exhibit {
       const textures = Object.values(each.material).filter((value) => value instanceof THREE.Texture);
       for (const resource of [each.geometry, each.material, ...textures].flat()) resource.dispose();
       if (each instanceof THREE.SkinnedMesh) each.skeleton.dispose();
+      if (each instanceof THREE.InstancedMesh) each.dispose();
     }
   }
 }

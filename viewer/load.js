@@ -2,7 +2,7 @@
 import { PackerLoader } from 'packer-web/three';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { Exhibit } from './exhibit.js';
+import { Exhibit, triangleCount } from './exhibit.js';
 
 /** @import { GLTF } from 'three/addons/loaders/GLTFLoader.js' */
 /** @import { Asset } from 'packer-web' */
@@ -29,6 +29,7 @@ export async function loadResult(file, bytes) {
     clipsAreNamed,
     inputsOfClips,
     hasCaches: model.asset.caches.length > 0,
+    hasTerrain: model.asset.items.some(({ terrain }) => terrain),
     groups: groupsOf(file, model, exhibit),
   };
 }
@@ -42,8 +43,10 @@ function groupsOf(file, model, exhibit) {
   /** @type {Map<string, {drawables: Drawable[], item?: number, triangles?: number}>} */
   const groups = new Map();
   model.asset.items.forEach(({ name, mesh }, item) => {
-    if (!mesh || !lists[item].length) return;
-    const triangles = mesh.primitives.reduce((sum, primitive) => sum + primitive.triangles.length / 3, 0);
+    if (!lists[item].length) return;
+    const triangles =
+      mesh?.primitives.reduce((sum, primitive) => sum + primitive.triangles.length / 3, 0) ??
+      triangleCount(lists[item]);
     groups.set(groups.has(`mesh ${name}`) ? `item ${item}` : `mesh ${name}`, {
       drawables: lists[item],
       item,
@@ -59,12 +62,13 @@ function groupsOf(file, model, exhibit) {
 
 /** What draws each item, with its coarser levels. @param {PackerModel} model @param {Exhibit} exhibit */
 function drawablesOfItems({ asset, nodes, meshes }, exhibit) {
-  const unclaimed = [...meshes];
+  const unclaimed = meshes.filter(({ userData }) => userData.worldItem === undefined);
   const lists = asset.items.map(({ mesh }) =>
     unclaimed.splice(0, asset.nodes.length ? 0 : (mesh?.primitives.length ?? 0)),
   );
   const itemOf = new Map(asset.nodes.map(({ item }, index) => [nodes[index], item]));
   for (const mesh of unclaimed) lists[itemOf.get(exhibit.nodeOf(mesh)) ?? -1]?.push(mesh);
+  for (const mesh of meshes) lists[mesh.userData.worldItem]?.push(mesh);
   return lists;
 }
 

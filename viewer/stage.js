@@ -5,7 +5,9 @@ import { byId, notify } from './text.js';
 
 const fieldOfView = 35;
 const margin = 1.12; // around a model that is fitted
-const firstTurn = new THREE.Quaternion().setFromEuler(new THREE.Euler(-0.25, 0.35, 0, 'YXZ'));
+/** @param {number} pitch */
+const turnAt = (pitch) => new THREE.Quaternion().setFromEuler(new THREE.Euler(pitch, 0.35, 0, 'YXZ'));
+export const firstTurns = { model: turnAt(-0.25), terrain: turnAt(-0.6) };
 
 const noWebGl =
   'This browser has no WebGL 2, so it cannot draw the model. Turn on graphics acceleration in its settings, or open ' +
@@ -68,13 +70,13 @@ export class Stage {
     return { width, height, stacked, pane: stacked ? [width, height / count] : [width / count, height] };
   }
 
-  /** @param {THREE.Box3} box @param {number} paneCount @param {boolean} turn back to the first direction too */
+  /** @param {THREE.Box3} box @param {number} paneCount @param {THREE.Quaternion} [turn] a new direction */
   fit(box, paneCount, turn) {
     const { center, radius } = box.getBoundingSphere(new THREE.Sphere());
     this.#radius = radius > 0 && radius < Infinity ? radius : 1;
     const [width, height] = this.#layOut(paneCount).pane;
     const slope = Math.tan(THREE.MathUtils.degToRad(fieldOfView / 2)) / margin;
-    if (turn) this.camera.quaternion.copy(firstTurn);
+    if (turn) this.camera.quaternion.copy(turn);
     const intoView = this.camera.quaternion.clone().invert();
     const half = box.getSize(new THREE.Vector3()).divideScalar(2);
     let distance = 2 * this.#radius;

@@ -2,9 +2,10 @@
 import { Group, Vector3 } from 'three';
 import { ErrorMap } from './error_map.js';
 import { triangleCount } from './exhibit.js';
+import { isEmitter } from './instances.js';
 import { clipKeys, Playback } from './playback.js';
 import { showItems, showLevels, showSizes, showTopics } from './sidebar.js';
-import { Stage } from './stage.js';
+import { firstTurns, Stage } from './stage.js';
 import { byId, counted, notify, withCommas } from './text.js';
 
 /** @import { Exhibit } from './exhibit.js' */
@@ -174,7 +175,8 @@ export class Viewer {
     if (!this.#result) return;
     this.#pose();
     this.#followed = undefined;
-    this.#stage.fit(this.#result.exhibit.bounds(), this.#exhibits.length, turn);
+    const firstTurn = this.#result.hasTerrain ? firstTurns.terrain : firstTurns.model;
+    this.#stage.fit(this.#result.exhibit.bounds(), this.#exhibits.length, turn ? firstTurn : undefined);
     this.#redraw();
   }
 
@@ -216,9 +218,12 @@ export class Viewer {
   #showCounts() {
     const [ours = 0, theirs] = this.#exhibits.map((exhibit) => triangleCount(exhibit.shown())).reverse();
     const parts = look.value === 'parts' && this.#result?.exhibit.looks.parts.count;
+    const emitters = this.#result?.exhibit.shown().filter(isEmitter) ?? [];
+    const particles = emitters.reduce((sum, { count }) => sum + count, 0);
     const facts = [
       counted(ours, 'triangle') + (theirs === undefined || theirs === ours ? '' : `, from ${withCommas(theirs)}`),
       parts && counted(parts, 'part'),
+      emitters.length && counted(particles, 'particle'),
     ];
     const text = this.#result?.exhibit.isSkeleton ? 'No meshes, only nodes' : facts.filter(Boolean).join('; ');
     if (byId('counts').textContent !== text) byId('counts').textContent = text;

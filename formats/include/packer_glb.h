@@ -8,7 +8,8 @@
  *
  * It is the writer of `packer unpack`, whose page lists what changes to make glTF valid. Nodes, skins, materials and
  * clips keep their order and their indices, and what is added comes after them. The frames of geometry caches, and the
- * motion of recipes, become morph targets. Images that a recipe draws, and those of PK_TEXELS, become PNG.
+ * motion of recipes, become morph targets. Images that a recipe draws, and those of PK_TEXELS, become PNG. A terrain
+ * becomes a mesh of its patch, and each scattered copy and each particle a node.
  *
  * The result points to nothing in the scene or the file, except for the names in its notes. Untrusted bytes are safe.
  */
@@ -37,20 +38,31 @@ typedef struct pk_glb_options {
      * would leave that where the last clip put it. 1 leaves those out, for an engine that resets what a clip does not
      * move, or to play clips in layers. */
     uint32_t sparse_clips;
+    /* 1 writes the copies of each `scatter` as one node with EXT_mesh_gpu_instancing, unless they are lines. */
+    uint32_t instanced_copies;
+    /* 1 leaves emitters out, for a program that plays them with pk_particle_points. */
+    uint32_t played_particles;
+    /* Unless `patch_size` is 0, the x, z and side of the square of each terrain, in the place of its author's. */
+    float patch_center[2], patch_size;
 } pk_glb_options;
 
 /* What glTF could not hold as the file has it. The name is that of the image, attribute or item. */
 typedef enum pk_glb_change {
-    PK_GLB_TRIANGULATED,     /* a mesh had larger faces */
-    PK_GLB_COLORS_CLAMPED,   /* a mesh had vertex colours outside 0 to 1 */
-    PK_GLB_INTEGERS_ROUNDED, /* an attribute had integers above 2^24 */
-    PK_GLB_IMAGE_LEFT_OUT,   /* it has no file, or one of PK_OTHER_FORMAT */
-    PK_GLB_CLIP_DELAYED,     /* it started before 0 */
-    PK_GLB_WEIGHTS_LEFT_OUT, /* a clip drove morph targets that are not there */
-    PK_GLB_MOTION_TOO_FAST,  /* an `animate` changes faster than any keys can follow */
-    PK_GLB_MOTION_CUT_SHORT, /* morph targets hold only the first `amount` seconds of an `animate` */
-    PK_GLB_FEWER_FRAMES,     /* a cloth has only `amount` frames a second */
-    PK_GLB_FIXED_LENS        /* a camera's field of view changes; it stays as it starts */
+    PK_GLB_TRIANGULATED,      /* a mesh had larger faces */
+    PK_GLB_COLORS_CLAMPED,    /* a mesh had vertex colours outside 0 to 1 */
+    PK_GLB_INTEGERS_ROUNDED,  /* an attribute had integers above 2^24 */
+    PK_GLB_IMAGE_LEFT_OUT,    /* it has no file, or one of PK_OTHER_FORMAT */
+    PK_GLB_CLIP_DELAYED,      /* it started before 0 */
+    PK_GLB_WEIGHTS_LEFT_OUT,  /* a clip drove morph targets that are not there */
+    PK_GLB_MOTION_TOO_FAST,   /* an `animate` changes faster than any keys can follow */
+    PK_GLB_MOTION_CUT_SHORT,  /* morph targets hold only the first `amount` seconds of an `animate` */
+    PK_GLB_FEWER_FRAMES,      /* a cloth has only `amount` frames a second */
+    PK_GLB_FIXED_LENS,        /* a camera's field of view changes; it stays as it starts */
+    PK_GLB_COARSER_GROUND,    /* a terrain's patch is so large that its cells are `amount` wide */
+    PK_GLB_FEWER_COPIES,      /* a `scatter` of this item keeps only `amount` copies, which may be none */
+    PK_GLB_FEWER_PARTICLES,   /* an emitter keeps only `amount` particles */
+    PK_GLB_PARTICLES_DIMMED,  /* their colours were over 1 */
+    PK_GLB_PARTICLES_TOO_FAST /* they move faster than their keys can follow */
 } pk_glb_change;
 
 typedef struct pk_glb_note {
@@ -73,7 +85,8 @@ typedef struct pk_glb {
 pk_need pk_glb_need(const pk_file* file, const pk_scene* scene, const pk_glb_options* options);
 
 /* All the scene's items must be loaded, as by pk_load. PK_TOO_LARGE means that the GLB would pass 4 GB, and
- * PK_TOO_MUCH_WORK that its recipes would take more than PK_MAX_RECIPE_STEPS. */
+ * PK_TOO_MUCH_WORK that its recipes would take more than PK_MAX_RECIPE_STEPS. A patch that no chunks cover is
+ * PK_BAD_ARGUMENT. */
 pk_status pk_write_glb(const pk_file* file, const pk_scene* scene, const pk_glb_options* options,
                        const pk_memory* memory, pk_glb* glb);
 

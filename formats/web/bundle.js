@@ -18,13 +18,18 @@ const resolveAs = (filter, result) => ({
   setup: (/** @type {import('esbuild').PluginBuild} */ { onResolve }) => onResolve({ filter }, () => result),
 });
 
-/** The package twice: with the WebAssembly as files, and in bundler/ with it as modules. They share jobs.js. */
+/** The package twice: with the WebAssembly as files, and in bundler/ with it as modules. They share the late modules. */
 async function bundleScripts() {
   const worker = await build({ ...common, entryPoints: [source('jobs/worker.js')], format: 'iife', write: false });
-  await build({ ...common, entryPoints: [source('jobs/jobs.js')], outdir: dist });
-  for (const [folder, decoders, jobs] of [
-    ['.', 'files.js', './jobs.js'],
-    ['bundler', 'embedded.js', '../jobs.js'],
+  const late = {
+    jobs: source('jobs/jobs.js'),
+    world: source('world.js'),
+    'three/world': source('three/world_plugin.js'),
+  };
+  await build({ ...common, entryPoints: late, outdir: dist, external: ['three'] });
+  for (const [folder, decoders, top] of [
+    ['.', 'files.js', '.'],
+    ['bundler', 'embedded.js', '..'],
   ]) {
     await build({
       ...common,
@@ -34,7 +39,9 @@ async function bundleScripts() {
       define: { WORKER_SCRIPT: JSON.stringify(worker.outputFiles[0].text) },
       plugins: [
         resolveAs(/\/decoders\/files\.js$/, { path: source(`decoders/${decoders}`) }),
-        resolveAs(/\/jobs\/jobs\.js$/, { path: jobs, external: true }),
+        resolveAs(/\/jobs\/jobs\.js$/, { path: `${top}/jobs.js`, external: true }),
+        resolveAs(/^\.\/world\.js$/, { path: `${top}/world.js`, external: true }),
+        resolveAs(/^\.\/world_plugin\.js$/, { path: path.posix.join('..', top, 'three/world.js'), external: true }),
       ],
     });
   }

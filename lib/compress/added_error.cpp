@@ -76,7 +76,7 @@ public:
             measure_at_rest(pair.vertices, stance_of(ours_, pair.source, ours),
                             stance_of(shown_.scene, pair.decoded, theirs));
         }
-        if (!ours_.clips.empty()) measure_clips();
+        if (!ours_.clips.empty() && plain_.own_clip_count > 0) measure_clips();
         return errors_;
     }
 
@@ -205,7 +205,7 @@ private:
             }
         }
         const PosedMeasure posed(ours_, shown_.scene, pairs_, vertices);
-        std::vector<AddedErrors> results(ours_.clips.size());
+        std::vector<AddedErrors> results(std::min(ours_.clips.size(), plain_.own_clip_count));
         parallel_for(results.size(), [&](size_t clip) {
             if (ours_.clips[clip].channels.empty()) return;
             const PosedErrors gaps = posed.in_clip(ours_.clips[clip], play(shown_.scene, shown_.scene.clips[clip]));

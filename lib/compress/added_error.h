@@ -13,6 +13,7 @@ struct Plain {
     GlbScene shown;
     ToldSteps steps;
     std::vector<ClipErrors> clip_errors;
+    size_t own_clip_count = 0;  // the others are the motion of recipes, and stay exact
 };
 
 // Where the encoder put things.

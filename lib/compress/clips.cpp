@@ -47,6 +47,7 @@ QuantisedClip quantise_clip(const Scene& scene, size_t clip, const ClipSteps& st
     constexpr double near_enough = 0.93, largest_share_of_step = 2;
     const Clip& given = scene.clips[clip];
     QuantisedClip best = quantise_tracks(given, steps, errors, share, 0);
+    if (steps.empty()) return best;
     double good = 0, bad = largest_share_of_step * share, trial = share / 2;
     for (int tried = 0; tried < trials && good < near_enough * bad; tried++) {
         QuantisedClip tracks = quantise_tracks(given, steps, errors, share, trial);

@@ -14,6 +14,7 @@ namespace {
 Plain describe(const Glb& glb, ByteView packed) {
     Plain plain = {glb, scene_of(glb), told_steps(packed)};
     const Scene& scene = plain.shown.scene;
+    plain.own_clip_count = plain.steps.clips.size();
     plain.steps.meshes.resize(scene.meshes.size());
     plain.steps.clips.resize(scene.clips.size());
     for (ClipSteps& steps : plain.steps.clips) {
@@ -22,7 +23,8 @@ Plain describe(const Glb& glb, ByteView packed) {
             placed[{plain.shown.places.at(track.first), track.second}] = std::move(curves);
         steps = std::move(placed);
     }
-    plain.clip_errors = told_clip_errors(scene, plain.steps.clips);
+    plain.clip_errors = plain.own_clip_count > 0 ? told_clip_errors(scene, plain.steps.clips)
+                                                 : std::vector<ClipErrors>(scene.clips.size());
     return plain;
 }
 

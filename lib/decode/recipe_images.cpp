@@ -28,7 +28,7 @@ void draw_recipe_images(const LoadedFile& file, std::vector<Image>& images) {
 
 Error too_much_unpacking() {
     return Error("unpacking its recipes would take more than the limit of " + with_commas(size_t(PK_MAX_RECIPE_STEPS)) +
-                 " steps; give them smaller textures, or shorter or coarser cloth and animation");
+                 " steps; give them smaller textures or patches, or shorter or coarser cloth and animation");
 }
 
 }  // namespace packer

@@ -6,7 +6,9 @@
 
 #include "lib/base/error.h"
 #include "lib/base/notes.h"
+#include "lib/base/text.h"
 #include "lib/base/uri.h"
+#include "lib/base/wording.h"
 #include "lib/decode/loaded_file.h"
 #include "lib/decode/recipe_images.h"
 #include "lib/export/sidecar_names.h"
@@ -46,8 +48,25 @@ GivenImage give_image(const Image& image, const Path& path, SidecarNames& sideca
     return given;
 }
 
+Bytes run_glb_writer(const pk::glb::Source& source, Exported& exported) {
+    const pk_need need = pk::glb::need_of(source);
+    require_decodable(need);
+    const LoadedFile::Memory memory(new uint8_t[need.kept + need.scratch]);
+    pk_glb glb = {};
+    const pk_status status = pk::glb::write(source, {memory.get(), need.kept + need.scratch}, glb);
+    if (status == PK_TOO_MUCH_WORK) throw too_much_unpacking();
+    if (status == PK_DAMAGED) throw Error("it is damaged, or has numbers that glTF's floats cannot hold");
+    if (status != PK_OK) throw Error(pk_status_text(status));
+    for (const pk_glb_note& note : std::span(glb.notes, glb.note_count)) tell_of(note, exported);
+    return {glb.bytes, glb.bytes + glb.size};
+}
+
+}  // namespace
+
 void tell_of(const pk_glb_note& note, Exported& exported) {
     const auto warn = [&](const std::string& text) { note_once(exported.warnings, text); };
+    const std::string name = *note.name ? " " + in_quotes(note.name) : "";
+    const auto count = [&] { return with_commas(size_t(note.amount)); };
     switch (note.change) {
         case PK_GLB_TRIANGULATED: return note_once(exported.not_stored, "polygons, which became triangles");
         case PK_GLB_COLORS_CLAMPED:
@@ -68,23 +87,20 @@ void tell_of(const pk_glb_note& note, Exported& exported) {
         case PK_GLB_FEWER_FRAMES:
             return warn(fmt::format("a cloth has morph targets for only {:.2g} frames a second", note.amount));
         case PK_GLB_FIXED_LENS: return warn("a camera's field of view changes; it is exported as it starts");
+        case PK_GLB_COARSER_GROUND:
+            return warn(
+                fmt::format("the patch of a terrain{} is large, so its cells are {:g} wide", name, note.amount));
+        case PK_GLB_FEWER_COPIES:
+            return warn(fmt::format("a `scatter`{} has too many copies, so {} are written",
+                                    name.empty() ? "" : " of" + name, note.amount > 0 ? "only " + count() : "none"));
+        case PK_GLB_FEWER_PARTICLES:
+            return warn(fmt::format("an emitter{} has too many particles, so only {} are written", name, count()));
+        case PK_GLB_PARTICLES_DIMMED:
+            return warn(fmt::format("the colours of an emitter{} are clamped to 0..1, as glTF demands", name));
+        case PK_GLB_PARTICLES_TOO_FAST:
+            return warn(fmt::format("the particles of an emitter{} move faster than their keys can follow", name));
     }
 }
-
-Bytes run_glb_writer(const pk::glb::Source& source, Exported& exported) {
-    const pk_need need = pk::glb::need_of(source);
-    require_decodable(need);
-    const LoadedFile::Memory memory(new uint8_t[need.kept + need.scratch]);
-    pk_glb glb = {};
-    const pk_status status = pk::glb::write(source, {memory.get(), need.kept + need.scratch}, glb);
-    if (status == PK_TOO_MUCH_WORK) throw too_much_unpacking();
-    if (status == PK_DAMAGED) throw Error("it is damaged, or has numbers that glTF's floats cannot hold");
-    if (status != PK_OK) throw Error(pk_status_text(status));
-    for (const pk_glb_note& note : std::span(glb.notes, glb.note_count)) tell_of(note, exported);
-    return {glb.bytes, glb.bytes + glb.size};
-}
-
-}  // namespace
 
 Exported export_glb(pk::glb::Source source, const std::vector<Image>& images, const Path& path) {
     Exported exported;

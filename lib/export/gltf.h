@@ -11,6 +11,9 @@ namespace packer {
 // the place of the scene's own.
 Exported export_glb(pk::glb::Source source, const std::vector<Image>& images, const Path& path);
 
+// Adds it to the warnings, or to what is not stored.
+void tell_of(const pk_glb_note& note, Exported& exported);
+
 // Makes a .gltf and its .bin of that GLB.
 void split_glb(Exported& exported, const std::vector<Image>& images, bool indents);
 

@@ -33,7 +33,9 @@ class Usage(FolderTest):
                                  ([*mesh, "--bits", "8", "--error", "1"], "excludes"),
                                  ([*mesh, "--profile", "tiny"], "tiny"), ([*mesh, "--without", "magic"], "magic"),
                                  (["pack", *mesh[1:], "--budget", "lots"], "lots"),
-                                 (["unpack", "x.pk", "-o", "x.fbx"], ".glb")]:
+                                 (["unpack", "x.pk", "-o", "x.fbx"], ".glb"),
+                                 (["unpack", "x.pk", "-o", "x.glb", "--patch", "1,2"], "0,0,256"),
+                                 (["unpack", "x.pk", "-o", "x.glb", "--patch", "1,2,0"], "positive")]:
             self.assertIn(cause, run(PACKER, *arguments, status=2))
         self.assertEqual(list(self.folder.iterdir()), [])
 
@@ -43,6 +45,12 @@ class Reports(FolderTest):
         run(PACKER, "pack", RECIPES / "butterfly.pkr", "-o", self.folder / "a.pk")
         report = json.loads(packer("unpack", self.folder / "a.pk", "-o", self.folder / "a.gltf", "--json").stdout)
         self.assertEqual(report["clips"], len(json.loads((self.folder / "a.gltf").read_text())["animations"]))
+
+    def test_unpack_counts_the_patch_that_it_is_given(self):
+        land = self.pack("pack", self.write("land.pkr", "terrain land { height p.x }"), "land.pk")
+        patch = ["-o", self.folder / "a.glb", "--patch", "-5,5,10"]
+        self.assertIn("200 triangles, 1 node", run(PACKER, "unpack", land, *patch))
+        self.assertIn("has none", run(PACKER, "unpack", self.pack("mesh", QUADS, "quads.pk"), *patch, status=2))
 
     def test_the_summary_and_the_json_tell_the_truth(self):
         output = self.folder / "out.pk"

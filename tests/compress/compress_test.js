@@ -229,6 +229,12 @@ test('what a recipe computes stays exact, and a cache plays within its error', a
   assert.ok((await errorsBetween(cloth.plain, cloth.small)).position <= 0.00025);
 });
 
+test('terrain, scattered copies and particles stay as they are', async () => {
+  const camp = roundTrip(inTests('web/cases/camp.pkr'));
+  assert.equal(camp.json.nodes.length, camp.plainJson.nodes.length);
+  assert.ok((await errorsBetween(camp.plain, camp.small)).position < 1e-5);
+});
+
 test('a .gltf has the same contents, and packer reads both', async () => {
   const text = run(packer, 'unpack', robot.pk, '-o', file('small.gltf'), '--compress');
   assert.match(text, /posed vertices: added [\d.e-]+ to an error of [\d.e-]+, at most \d+%/);

@@ -243,6 +243,8 @@ inline bool bakes_quickly(const pk_scene& scene) {
     return std::ranges::none_of(std::span(scene.items, scene.item_count), [](const pk_item& item) {
         if (item.clip) return !(item.clip->end - item.clip->start < 20);
         const pk_recipe* recipe = item.recipe;
+        if (const pk_terrain* terrain = pk_terrain_of(recipe)) return !(terrain->cell > 0.1f);
+        if (pk_emitter_of(recipe).count > 256) return true;
         return recipe && recipe->kind != PK_STILL_MESH &&
                (!(recipe->duration < 4) || recipe->vertex_count > 32 || uint64_t(recipe->width) * recipe->height > 256);
     });
@@ -250,12 +252,13 @@ inline bool bakes_quickly(const pk_scene& scene) {
 
 inline void use_glb(const pk_file& file, const pk_scene& scene) {
     constexpr size_t most_memory = 16 << 20, json_start = 20;
-    const pk_need need = pk_glb_need(&file, &scene, nullptr);
+    const pk_glb_options options = {.patch_size = 4};
+    const pk_need need = pk_glb_need(&file, &scene, &options);
     if (need.kept == 0 || need.kept + need.scratch > most_memory || !bakes_quickly(scene)) return;
     const std::unique_ptr<uint8_t[]> kept(new uint8_t[need.kept]), scratch(new uint8_t[need.scratch]);
     const pk_memory memory = {kept.get(), need.kept, scratch.get(), need.scratch};
     pk_glb glb;
-    const pk_status status = pk_write_glb(&file, &scene, nullptr, &memory, &glb);
+    const pk_status status = pk_write_glb(&file, &scene, &options, &memory, &glb);
     must(status != PK_OUT_OF_MEMORY, "a GLB fits its need");
     if (status != PK_OK) return;
     uint32_t size = 0;

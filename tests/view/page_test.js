@@ -381,3 +381,22 @@ test('without WebGL it says what to do, and still shows the bytes', async () => 
   await plain.locator('#topics', { hasText: 'positions' }).waitFor();
   assert.match((await plain.getByRole('alert').textContent()) ?? '', /no WebGL 2.*Turn on graphics acceleration/);
 });
+
+test('a terrain shows with its trees, and particles scrub, pause and show alone', async () => {
+  write('camp.pkr', readFileSync(`${root}/tests/web/cases/camp.pkr`, 'utf8').replace('particles smoke', 'named $&'));
+  pack('camp.pkr', 'camp.pk');
+  await serve('camp.pk');
+  await page.locator('#clip').selectOption('particles');
+  const [first] = await look();
+  assert.ok(first.pixels > 5000 && first.green > first.red, JSON.stringify(first));
+  const [, triangles] = /^([\d,]+) triangles; 60 particles$/.exec(await textOf('#counts')) ?? assert.fail();
+  assert.ok(Number(triangles.replace(',', '')) > 2 * 16 * 16 + 200);
+  await scrub(0.7);
+  assert.notEqual((await look())[0].checksum, first.checksum);
+  await scrub(0);
+  assert.equal((await look())[0].checksum, first.checksum);
+
+  await row('smoke').click();
+  const [smoke] = await look();
+  assert.ok(smoke.pixels > 50 && smoke.blue > 2 * smoke.green, JSON.stringify(smoke));
+});

@@ -4,4 +4,5 @@ import './suites/decode.js';
 import './suites/workers.js';
 import './suites/loader.js';
 import './suites/glb.js';
+import './suites/worlds.js';
 import './suites/bundlers.js';

@@ -86,7 +86,7 @@ void write_json(Document& document) {
 void write_document(Document& document, const Extent& extent) {
     if (!plan_scene(document, extent)) return;
     if constexpr (built_stages.masks[family_of(RecipeStage::textures)] != 0) {
-        if (!bake_recipes(document)) return;
+        if (!bake_recipes(document, extent)) return;
     }
     if constexpr (built<SceneStage::caches>) bake_caches(document);
     if (document.status != PK_OK) return;

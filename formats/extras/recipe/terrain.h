@@ -53,6 +53,9 @@ inline pk_terrain_vertex terrain_vertex(Float3 position, Float3 normal, const fl
     return vertex;
 }
 
+// Writes the copies of one scatter in a chunk, and returns their number.
+uint32_t strew_chunk(const Terrain& terrain, const Scatter& scatter, const pk_chunk_place& chunk, pk_transform* copies);
+
 inline bool is_sound_scatter(const Command& scatter) {
     return scatter.verb == Verb::terrain_scatter && scatter.tables[0].rows == 1 &&
            coarsest_level(scatter) <= PK_MAX_CHUNK_LEVEL && sites_across(scatter) - 1 < max_sites_across;

@@ -146,8 +146,9 @@ function createCache(getHeap, { address, ...cache }, clips) {
 }
 
 /** @param {Loaded} loaded */
-export function createAsset({ contents, decoder, limit, memory, methodsNeedMemory }) {
+export function createAsset({ contents, decoder, limit, memory, methodsNeedMemory, world }) {
   const getHeap = lazyHeap(decoder, limit, methodsNeedMemory ? memory : null);
+  const readHeap = lazyHeap(decoder, limit, memory); // nothing holds on to it
   const clips = contents.items.map(({ clip }) => clip?.address ?? 0);
   return {
     ...contents,
@@ -155,6 +156,7 @@ export function createAsset({ contents, decoder, limit, memory, methodsNeedMemor
       ...item,
       clip: item.clip && createClip(item.clip),
       recipe: item.recipe && createRecipe(getHeap, item.recipe),
+      ...(item.recipe && world?.partsOf(item.recipe, readHeap, getHeap)),
     })),
     images: contents.images.map((image) => createImage(getHeap, image)),
     caches: contents.caches.map((cache) => createCache(getHeap, cache, clips)),

@@ -26,6 +26,8 @@ import { load } from './load.js';
  * @property {(url: string) => Promise<ArrayBuffer | Uint8Array>} [readImage] Fetches such an image, given `path` and
  *   then its own path, escaped as in a URL.
  * @property {boolean} [sparseClips] Gives clips no channels for what they leave at rest. Default: false.
+ * @property {boolean} [instancedCopies] Writes scattered copies with EXT_mesh_gpu_instancing. Default: as nodes.
+ * @property {[number, number, number]} [patch] The x, z and side of the square of terrain. Default: its author's.
  * @property {(message: string) => void} [warn] Is told what the GLB lacks. Default: `console.warn`.
  */
 /** @typedef {DecodeOptions & GlbOnlyOptions} GlbOptions */
@@ -55,12 +57,15 @@ export async function toGlb(data, options = {}) {
  * @param {ArrayBuffer | Uint8Array} data
  * @param {GlbOptions} options
  * @param {(asset: Asset) => boolean[]} choosePlayed the caches whose frames the GLB leaves out
- * @returns {Promise<{asset: Asset, played: boolean[], glb: ArrayBuffer, meshOfItem: Int32Array}>}
+ * @returns {Promise<{asset: Asset, played: boolean[], glb: ArrayBuffer, meshOfItem: Int32Array, limit: number,
+ *   hasWorlds: boolean}>}
  */
 export async function decodeForLoader(data, options, choosePlayed) {
   const loaded = await load(data, options, true);
   const asset = createAsset(loaded);
   const played = choosePlayed(asset);
   const memory = loaded.methodsNeedMemory ? (loaded.memory?.slice() ?? null) : loaded.memory; // it is given away
-  return { asset, played, ...(await writeGlb({ ...loaded, memory }, { ...options, sparseClips: true }, played)) };
+  const live = { ...options, sparseClips: true, instancedCopies: true, playedParticles: true };
+  const written = await writeGlb({ ...loaded, memory }, live, played);
+  return { asset, played, limit: loaded.limit, hasWorlds: Boolean(loaded.world), ...written };
 }

@@ -38,15 +38,24 @@ async function readApart({ format, data, uri }, { path, readImage = download, wa
   return new Uint8Array(1); // of no known format, so the GLB neither holds it nor refers to it
 }
 
-/** @param {Loaded} loaded @param {GlbOptions} options @param {boolean[]} played the caches whose frames are left out */
-export async function writeGlb({ contents, decoder, limit, memory, file, scene }, options, played) {
+/**
+ * @param {Loaded} loaded
+ * @param {GlbOptions & {playedParticles?: boolean}} options
+ * @param {boolean[]} played the caches whose frames are left out
+ */
+export async function writeGlb({ contents, decoder, limit, memory, file, scene, world }, options, played) {
   const images = await Promise.all(contents.images.map((image) => readApart(image, options)));
   const playedCaches = Uint8Array.from(contents.caches, (_, index) => Number(played[index] ?? false));
-  const job = { decoder, limit, memory, file, scene, images, playedCaches, sparseClips: options.sparseClips ?? false };
+  const { sparseClips, instancedCopies, playedParticles, patch = [0, 0, 0] } = options;
+  const settings = Uint32Array.of(...[sparseClips, instancedCopies, playedParticles].map(Number), 0, 0, 0);
+  new Float32Array(settings.buffer).set(patch, 3);
+  const job = { decoder, limit, memory, file, scene, images, playedCaches, settings };
   const { bytes, meshOfItem, notes } = await run('writeGlb', job, options.worker);
   const { warn = console.warn } = options;
   for (const { name, change, amount } of notes) {
-    const warning = warnings[change]?.replace('AMOUNT', amount.toFixed(1));
+    const warning = [...warnings, ...(world?.warnings ?? [])][change]
+      ?.replace('AMOUNT', amount.toFixed(1))
+      .replace('COUNT', String(amount));
     if (warning) warn(`packer: ${warning}${name && `: "${name}"`}`);
   }
   return { glb: /** @type {ArrayBuffer} */ (bytes.buffer), meshOfItem };

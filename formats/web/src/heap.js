@@ -3,7 +3,7 @@
 const pageBytes = 65536;
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
-/** Only packer-fast.wasm has this import, and only a load calls it. @param {(...values: number[]) => number} zstd */
+/** Only packer-fast.wasm and packer-world.wasm have this import, and only a load calls it. @param {(...values: number[]) => number} zstd */
 export const importsWith = (zstd = () => 0) => ({ host: { zstd } });
 
 export class Heap {

@@ -39,10 +39,11 @@ export async function load(data, options, forGlb) {
   let name = bytes[flagsOffset] & profileBits ? 'packer-fast' : small;
   for (let zstd; ;) {
     const machine = { decoder: await compile(name, options), limit };
-    const job = { ...machine, bytes: bytes.slice(), zstd, hasAllStages: name !== small, forGlb };
+    const job = { ...machine, bytes: bytes.slice(), zstd, name, forGlb };
     const result = await run('load', job, options.worker);
     if (result === 'lacks a stage') name = 'packer-full';
+    else if (result === 'lacks worlds') name = 'packer-world';
     else if (result === 'lacks zstd') zstd = await compile('zstd', options);
-    else return { ...result, ...machine };
+    else return { ...result, ...machine, world: name === 'packer-world' ? await import('./world.js') : null };
   }
 }

@@ -16,6 +16,8 @@ const double = { size: 8, read: (heap, address) => heap.view.getFloat64(address,
 const text = { size: 4, read: (heap, address) => heap.text(unsigned.read(heap, address)) };
 /** @type {Field<any>} */
 const json = { size: 4, read: (heap, address) => JSON.parse(text.read(heap, address) || '{}') };
+/** @type {Field<number>} */
+const byte = { size: 1, read: (heap, address) => heap.view.getUint8(address) };
 const pointer = unsigned;
 
 /** @template T @param {Field<T>} field @param {number} count @returns {Field<T[]>} */
@@ -185,10 +187,16 @@ export const scene = struct({
 export const input = struct({ name: text, items: pointer, itemCount: unsigned });
 
 export const need = struct({ kept: unsigned, scratch: unsigned });
-export const file = struct({ need });
+export const file = struct({
+  need,
+  sceneNeed: need,
+  profile: unsigned,
+  version: unsigned,
+  stages: arrayOf(unsigned, 4),
+});
 
 export const recipe = struct({
-  kind: oneOf('stillMesh', 'animatedMesh', 'cloth', 'texture', 'cameraPath'),
+  kind: oneOf('stillMesh', 'animatedMesh', 'cloth', 'texture', 'cameraPath', 'strewnMesh', 'terrain', 'particles'),
   vertexCount: unsigned,
   jointCount: unsigned,
   width: unsigned,
@@ -215,6 +223,36 @@ export const player = struct({
 });
 
 export const camera = struct({ position: vector, forward: vector, up: vector, fieldOfView: float });
+
+export const instances = struct({ transforms: pointer, count: unsigned, item: unsigned });
+
+export const terrain = struct({
+  chunkSize: unsigned,
+  cell: float,
+  colors: arrayOf(vector, 4),
+  patterns: signed,
+  tile: float,
+  patchCenter: arrayOf(float, 2),
+  patchSize: float,
+  scatterCount: unsigned,
+  scatters: pointer,
+});
+
+export const terrainScatter = struct({ item: unsigned, levels: unsigned });
+export const terrainVertex = struct({ position: vector, normal: vector, weights: arrayOf(float, 4) });
+export const chunkPlace = struct({ x: signed, z: signed, level: unsigned });
+export const chunk = struct({ vertices: pointer, scatters: pointer, lowest: float, highest: float });
+export const wantedChunk = struct({ place: chunkPlace, coarser: arrayOf(byte, 4) });
+
+export const emitter = struct({ count: unsigned, material: signed });
+export const particle = struct({
+  position: vector,
+  size: float,
+  color: arrayOf(float, 4),
+  age: float,
+  index: unsigned,
+});
+export const spriteCorner = struct({ position: vector, uv: arrayOf(float, 2), color: arrayOf(byte, 4) });
 
 export const glbNote = struct({ name: text, change: unsigned, amount: float });
 export const glb = struct({ bytes: pointer, size: unsigned, meshes: pointer, notes: pointer, noteCount: unsigned });

@@ -12,6 +12,7 @@
 #include "lib/base/text.h"
 #include "lib/base/wording.h"
 #include "lib/decode/cache_player.h"
+#include "lib/export/worlds.h"
 #include "lib/measure/mesh_error.h"
 #include "lib/report/compare/guess_vertices.h"
 #include "lib/report/compare/pairing.h"
@@ -181,6 +182,8 @@ Verdict measure_against(Scene source, const LoadedFile& file, const AgainstOptio
     const double size = lost_skins ? unskinned_bounds(source).longest_side() : longest_side(source);
     if (options.error) verdict.error_asked = options.error->resolve(size, source.unit);
     if (!has_clips && !source.clips.empty()) verdict.warnings.emplace_back("not measured: the source's clips");
+    if (has_worlds(file.scene()))
+        verdict.warnings.emplace_back("not measured: its terrain, scattered copies and particles");
     if (cache_count(file) > 0 && !has_caches(source) && !has_morph_clips(source))
         verdict.warnings.emplace_back("not measured: its geometry cache; give the --cache, if it is this source's");
 

@@ -19,6 +19,9 @@ export const arrays: (Float32Array | Uint32Array | Uint8Array | undefined)[] = [
   items[0].mesh?.primitives[0].triangles,
   items[0].clip?.tracks[0].times,
   items[0].recipe?.drawTexture(),
+  items[0].scatters?.[0].transforms,
+  items[0].terrain?.makeChunk(items[0].terrain.listChunks([0, 9, 0], 500)[0].place).vertices,
+  items[0].emitter?.points(0.5, { loop: false }),
   caches[0].play(1, 0.5, { loop: true }).positions,
 ];
 

@@ -111,7 +111,7 @@ export async function listParts([url]) {
   return {
     made: [
       nodes.map(({ userData }) => userData.name ?? ''),
-      meshes.map(({ geometry }) => geometry.attributes.position.count),
+      meshes.flatMap(({ geometry, userData }) => ('worldItem' in userData ? [] : geometry.attributes.position.count)),
       skins.map(({ bones }) => bones.length),
     ],
     stored: [

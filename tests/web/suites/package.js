@@ -24,7 +24,7 @@ test('the structs lie as the C headers say', () => {
     ];
   });
   assert.ok(checks.length > 100);
-  const input = `#include "packer_cache.h"\n#include "packer_glb.h"\n#include "packer_recipe.h"\n${checks.map((check) => `_Static_assert(${check}, "");\n`).join('')}`;
+  const input = `#include "packer_cache.h"\n#include "packer_glb.h"\n#include "packer_world.h"\n${checks.map((check) => `_Static_assert(${check}, "");\n`).join('')}`;
   execFileSync(
     'clang',
     ['--target=wasm32', '-ffreestanding', '-fsyntax-only', `-I${root}/formats/include`, '-xc', '-'],
@@ -34,7 +34,7 @@ test('the structs lie as the C headers say', () => {
 
 test('the build makes all that package.json exports', () => {
   const names = readFileSync(path.join(root, 'formats/web/package.json'), 'utf8').match(/(?<=\.\/dist\/)[^"]+/g) ?? [];
-  assert.equal(names.filter((name) => existsSync(path.join(site.dist, name))).length, 11);
+  assert.equal(names.filter((name) => existsSync(path.join(site.dist, name))).length, 12);
 });
 
 test('any bytes pass through a string literal', () => {

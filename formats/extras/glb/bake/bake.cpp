@@ -5,8 +5,6 @@
 namespace pk::glb {
 namespace {
 
-bool is_of_kind(const pk_item* item, pk_recipe_kind kind) { return item && item->recipe && item->recipe->kind == kind; }
-
 double least_recipe_steps(Document& document) {
     constexpr double numbers_in_a_camera_key = 9;
     double steps = 0;
@@ -26,9 +24,10 @@ double least_recipe_steps(Document& document) {
 
 }  // namespace
 
-bool bake_recipes(Document& document) {
+bool bake_recipes(Document& document, const Extent& extent) {
     Allowance allowance(document);
     if (!allowance.has(least_recipe_steps(document))) return false;
+    if constexpr (worlds_built) bake_worlds(document, extent, allowance);
     for (uint32_t index = 0; index < document.scene.item_count && document.status == PK_OK; index++) {
         const pk_item& item = document.scene.items[index];
         if (is_of_kind(&item, PK_CAMERA_PATH)) bake_camera(document, item);

@@ -25,6 +25,10 @@ private:
     double spent_ = 0;
 };
 
+inline bool is_of_kind(const pk_item* item, pk_recipe_kind kind) {
+    return item && item->recipe && item->recipe->kind == kind;
+}
+
 // Each kind says what baking it will cost, and then bakes it. Fast animation takes more, which shows only on the way.
 double least_animation_steps(const pk_recipe& animated);
 void bake_animation(Document& document, Shape& shape, Allowance& allowance);
@@ -34,8 +38,11 @@ void bake_cloth(Document& document, Shape& shape);
 
 void bake_camera(Document& document, const pk_item& item);
 
+// It comes before all else, so that scattered copies move as their mesh does.
+void bake_worlds(Document& document, const Extent& extent, Allowance& allowance);
+
 // False if they would take too long, which it finds out before any of that work.
-bool bake_recipes(Document& document);
+bool bake_recipes(Document& document, const Extent& extent);
 void bake_caches(Document& document);
 
 // The layout of a frame of the item's mesh, before there is any.

@@ -1,16 +1,20 @@
 // A GLB while it is being written, and the steps that write it.
 //
 //     plan      the meshes, nodes and clips that glTF needs for the scene
-//     bake      motion that glTF lacks, as frames in the buffer
+//     bake      motion that glTF lacks, as frames in the buffer; terrain, copies and particles, as meshes and nodes
 //     write     each list in turn, as text. Accessors, textures and the like gather on the side, and follow at the end
 #pragma once
 
+#include "formats/codec/stages.h"
 #include "formats/extras/glb/document/lists.h"
 #include "formats/extras/glb/document/source.h"
 #include "formats/extras/glb/json/reader.h"
 #include "formats/extras/glb/json/writer.h"
 
 namespace pk::glb {
+
+constexpr bool worlds_built =
+    built<RecipeStage::copies> || built<RecipeStage::terrains> || built<RecipeStage::particles>;
 
 // Frames in the buffer, which become morph targets after a mesh's own. Each has offsets from the mesh at rest: three
 // floats for each vertex of each primitive in turn.
@@ -53,6 +57,8 @@ struct Place {
     int32_t holder = -1;       // the node that has its mesh: itself, or a child at the mesh's anchor
     float field_of_view = 0;   // of a recipe's camera
     bool is_switched = false;  // a clip shows and hides it
+    bool is_made = false;      // it is a copy or a particle, whose numbers are only floats
+    int32_t instances = -1;    // the accessor of its instances' translations; rotations and scales are the next two
 };
 
 constexpr uint32_t property_count = PK_VISIBILITY + 1;
@@ -75,6 +81,7 @@ struct Animation {
 struct ImagePlan {
     int32_t index = -1;  // in the glTF
     pk_image_format format = PK_NO_FILE;
+    uint32_t view = 0;  // of one that baking has made
 };
 
 struct MaterialPlan {
@@ -92,6 +99,7 @@ struct Fitting {
 struct Extent {
     uint64_t json, aside, buffer, tables, work;  // bytes
     uint64_t shapes, places, animations, notes, rest_channels;
+    uint64_t made_materials, made_images;
 };
 Extent measure(const Source& source);
 
@@ -119,8 +127,18 @@ struct Document {
     ImagePlan* images = nullptr;
     MaterialPlan* materials = nullptr;
 
+    // Those that baking makes are numbered after the scene's own.
+    pk_material* made_materials = nullptr;
+    uint32_t made_material_count = 0, made_image_count = 0;
+
     pk_glb_note* notes = nullptr;
     uint32_t note_count = 0, most_notes = 0;
+
+    uint32_t material_count() const { return scene.material_count + (worlds_built ? made_material_count : 0); }
+    const pk_material& material(uint32_t index) const {
+        return worlds_built && index >= scene.material_count ? made_materials[index - scene.material_count]
+                                                             : scene.materials[index];
+    }
 
     void fail(pk_status why) {
         if (status == PK_OK) status = why;

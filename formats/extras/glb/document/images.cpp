@@ -13,10 +13,10 @@ const char* media_type_of(pk_image_format format) {
 }
 
 uint32_t add_png(Document& document, const uint8_t* pixels, uint32_t width, uint32_t height) {
-    uint8_t* file = take_bytes(document, PngWriter::size_for(width, height));
+    uint8_t* file = take_bytes(document, PngWriter<>::size_for(width, height));
     if (!file) return 0;
-    PngWriter(file).write(pixels, width, height);
-    return add_view(document, file, PngWriter::size_for(width, height));
+    PngWriter<>(file).write(pixels, width, height);
+    return add_view(document, file, PngWriter<>::size_for(width, height));
 }
 
 uint32_t add_pixels(Document& document, const ImageSource& image) {
@@ -76,6 +76,15 @@ void add_image(Document& document, uint32_t index, Json carried) {
     }));
 }
 
+void list_made_images(Document& document) {
+    for (ImagePlan& image : Span(document.images + document.scene.image_count, document.made_image_count)) {
+        image.index = int32_t(document.add(List::images, [&] {
+            document.aside.string("mimeType", media_type_of(image.format));
+            document.aside.whole("bufferView", image.view);
+        }));
+    }
+}
+
 }  // namespace
 
 // An image's own extras and extensions travel with the textures that use it.
@@ -90,6 +99,7 @@ void add_images(Document& document) {
         }
     }
     for (uint32_t index = 0; index < scene.image_count; index++) add_image(document, index, carried[index]);
+    if constexpr (built<RecipeStage::terrains>) list_made_images(document);
 }
 
 uint32_t add_flat_normal_map(Document& document) {

@@ -83,7 +83,7 @@ void write_reference(Document& document, const pk_texture& texture, const Fittin
 }
 
 void write_map(Document& document, const char* key, pk_slot slot, const Fitting& fitting) {
-    const pk_material& material = document.scene.materials[fitting.material];
+    const pk_material& material = document.material(fitting.material);
     for (const pk_texture& texture : Span(material.textures, material.texture_count)) {
         if (texture.slot == slot && is_written(document, texture, fitting))
             return document.json.object(key, [&] { write_reference(document, texture, fitting, false); });
@@ -114,7 +114,7 @@ void write_metal_and_roughness(Document& document, const pk_material& material, 
 
 void write_material(Document& document, const Fitting& fitting) {
     JsonWriter& json = document.json;
-    const pk_material& material = document.scene.materials[fitting.material];
+    const pk_material& material = document.material(fitting.material);
     const Json carried = parse_json(material.gltf).if_object();
     write_name(document, material.name, material.extras);
     json.object("pbrMetallicRoughness",
@@ -147,8 +147,8 @@ void write_material(Document& document, const Fitting& fitting) {
 
 // Some extensions need tangents, and a viewer makes missing ones only for a material with a normal map.
 void plan_materials(Document& document) {
-    for (uint32_t index = 0; index < document.scene.material_count; index++) {
-        const pk_material& material = document.scene.materials[index];
+    for (uint32_t index = 0; index < document.material_count(); index++) {
+        const pk_material& material = document.material(index);
         const Json carried = parse_json(material.gltf);
         MaterialPlan& plan = document.materials[index];
         plan.wants_tangents = !carried.at("/KHR_materials_clearcoat/clearcoatNormalTexture").is_empty() ||
@@ -172,11 +172,11 @@ uint32_t material_for(Document& document, uint32_t material, const pk_primitive&
     const Fitting* fitting = document.tables.take<Fitting>(1, {material, uv_sets});
     if (!fitting) return material;
     const Text bytes = {reinterpret_cast<const char*>(fitting), reinterpret_cast<const char*>(fitting + 1)};
-    return document.scene.material_count + document.lists.add_once(List::fitted_materials, bytes).value;
+    return document.material_count() + document.lists.add_once(List::fitted_materials, bytes).value;
 }
 
 void write_extension_texture(Document& document, const Member& reference, const Fitting& fitting) {
-    const pk_material& material = document.scene.materials[fitting.material];
+    const pk_material& material = document.material(fitting.material);
     const uint32_t place = uint32_t(reference.value["index"].index());
     if (place >= material.texture_count) return;
     const pk_texture& texture = material.textures[place];
@@ -194,7 +194,7 @@ void write_extension_texture(Document& document, const Member& reference, const 
 void write_materials(Document& document) {
     JsonWriter& json = document.json;
     json.array("materials", [&] {
-        for (uint32_t index = 0; index < document.scene.material_count; index++)
+        for (uint32_t index = 0; index < document.material_count(); index++)
             json.object([&] { write_material(document, {index, UINT32_MAX}); });
         for (const Entry* copy = document.lists.first(List::fitted_materials); copy; copy = copy->next)
             json.object([&] { write_material(document, *reinterpret_cast<const Fitting*>(copy->text.begin)); });

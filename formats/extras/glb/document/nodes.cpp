@@ -14,12 +14,14 @@ void write_siblings(Document& document, const char* key, int32_t first) {
 
 // With all their digits, as a reader may keep doubles. `usual` is the last of glTF's default; any others are `rest`.
 template <class Number>
-void write_vector(JsonWriter& json, const char* key, const Number* numbers, uint32_t count, double rest, double usual) {
+void write_vector(JsonWriter& json, const char* key, const Number* numbers, uint32_t count, double rest, double usual,
+                  bool are_floats) {
     bool is_usual = true;
     for (uint32_t i = 0; i < count; i++) is_usual &= numbers[i] == (i + 1 == count ? usual : rest);
     if (is_usual) return;
     json.array(key, [&] {
-        for (const Number number : Span(numbers, count)) json.precise(nullptr, number);
+        for (const Number number : Span(numbers, count))
+            worlds_built&& are_floats ? json.real(nullptr, float(number)) : json.precise(nullptr, number);
     });
 }
 
@@ -27,9 +29,9 @@ void write_transform(JsonWriter& json, const Place& place) {
     float rotation[4];
     geometry::store(geometry::quaternion_at(place.rotation), rotation);
     make_unit_rotation(rotation);
-    write_vector(json, "translation", place.translation, 3, 0, 0);
-    write_vector(json, "rotation", rotation, 4, 0, 1);
-    write_vector(json, "scale", place.scale, 3, 1, 1);
+    write_vector(json, "translation", place.translation, 3, 0, 0, place.is_made);
+    write_vector(json, "rotation", rotation, 4, 0, 1, place.is_made);
+    write_vector(json, "scale", place.scale, 3, 1, 1, place.is_made);
 }
 
 void write_shape_of(Document& document, const Place& place) {
@@ -54,6 +56,19 @@ uint32_t add_recipe_camera(Document& document, float field_of_view) {
     });
 }
 
+void write_instances(Document& document, uint32_t first_accessor) {
+    constexpr const char* extension = "EXT_mesh_gpu_instancing";
+    JsonWriter& json = document.json;
+    document.lists.add_once(List::required_extensions, text_of(extension));
+    json.object(extension, [&] {
+        json.object("attributes", [&] {
+            json.whole("TRANSLATION", first_accessor);
+            json.whole("ROTATION", first_accessor + 1);
+            json.whole("SCALE", first_accessor + 2);
+        });
+    });
+}
+
 void write_place(Document& document, const Place& place) {
     JsonWriter& json = document.json;
     const Json carried = parse_json(place.source ? place.source->gltf : "");
@@ -66,6 +81,7 @@ void write_place(Document& document, const Place& place) {
     if (place.field_of_view > 0) json.whole("camera", add_recipe_camera(document, place.field_of_view));
     json.object("extensions", [&] {
         carry_members(document, carried["extensions"]);
+        if (worlds_built && place.instances >= 0) write_instances(document, uint32_t(place.instances));
         // The pointer of a channel must lead to something that is there.
         if (is_hidden || place.is_switched)
             json.raw("KHR_node_visibility", is_hidden ? R"({"visible":false})" : R"({"visible":true})");

@@ -169,8 +169,10 @@ bool plan_scene(Document& document, const Extent& extent) {
     document.places = document.tables.take<Place>(extent.places);
     document.animations = document.tables.take<Animation>(extent.animations);
     document.animation_of_item = document.tables.take<Animation*>(document.scene.item_count, nullptr);
-    document.images = document.tables.take<ImagePlan>(document.scene.image_count, {});
-    document.materials = document.tables.take<MaterialPlan>(document.scene.material_count, {});
+    document.images =
+        document.tables.take<ImagePlan>(document.scene.image_count + (worlds_built ? extent.made_images : 0), {});
+    document.materials = document.tables.take<MaterialPlan>(
+        document.scene.material_count + (worlds_built ? extent.made_materials : 0), {});
     bool* is_level = document.tables.take<bool>(document.scene.item_count, false);
     if (!document.shapes || !document.places || !document.animations || !document.animation_of_item ||
         !document.images || !document.materials || !is_level)

@@ -6,6 +6,8 @@
 
 namespace pk::glb {
 
+// A pixel has red, green, blue and alpha, or only a grey.
+template <uint32_t channels = 4>
 class PngWriter {
 public:
     // Of a picture that has fewer than 2^29 pixels.
@@ -19,13 +21,13 @@ public:
         }
     }
 
-    // Red, green, blue and alpha, in rows from the top.
+    // In rows from the top.
     void write(const uint8_t* pixels, uint32_t width, uint32_t height) {
         put_text("\x89PNG\r\n\x1a\n");
         start_chunk("IHDR", 13);
         put_word(width);
         put_word(height);
-        put_word(0x08060000);  // 8 bits each of RGBA
+        put_word(channels == 4 ? 0x08060000 : 0x08000000);  // 8 bits each, and the type of colour
         put(0);
         end_chunk();
 
@@ -34,7 +36,7 @@ public:
         left_ = filtered_size(width, height);
         for (uint32_t row = 0; row < height; row++) {
             deflate(0);  // no filter
-            for (uint32_t i = 0; i < 4 * width; i++) deflate(*pixels++);
+            for (uint32_t i = 0; i < channels * width; i++) deflate(*pixels++);
         }
         put_word(adler_sum_of_sums_ << 16 | adler_sum_);
         end_chunk();
@@ -46,7 +48,7 @@ public:
 private:
     static constexpr uint32_t most_in_block = 65535, adler_prime = 65521;
 
-    static uint32_t filtered_size(uint32_t width, uint32_t height) { return (4 * width + 1) * height; }
+    static uint32_t filtered_size(uint32_t width, uint32_t height) { return (channels * width + 1) * height; }
     static uint32_t stream_size(uint32_t width, uint32_t height) {
         const uint32_t size = filtered_size(width, height);
         return 2 + (size + most_in_block - 1) / most_in_block * 5 + size + 4;

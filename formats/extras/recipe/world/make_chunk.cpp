@@ -115,7 +115,8 @@ private:
     uint32_t waiting_ = 0, count_ = 0;
 };
 
-// Returns how many it wrote.
+}  // namespace
+
 uint32_t strew_chunk(const Terrain& terrain, const Scatter& scatter, const pk_chunk_place& chunk,
                      pk_transform* copies) {
     const uint32_t level = coarsest_level(*scatter.command), across = sites_across(*scatter.command);
@@ -135,7 +136,6 @@ uint32_t strew_chunk(const Terrain& terrain, const Scatter& scatter, const pk_ch
     return planter.finish();
 }
 
-}  // namespace
 }  // namespace pk::recipe
 
 extern "C" const pk_terrain* pk_terrain_of(const pk_recipe* recipe) { return pk::recipe::terrain_in(recipe); }

@@ -7,6 +7,7 @@ const modules = {
   'packer-glb': () => import('./packer-glb.wasm.js'),
   'packer-full': () => import('./packer-full.wasm.js'),
   'packer-fast': () => import('./packer-fast.wasm.js'),
+  'packer-world': () => import('./packer-world.wasm.js'),
   zstd: () => import('./zstd.wasm.js'),
 };
 

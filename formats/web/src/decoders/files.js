@@ -8,6 +8,7 @@ const addresses = {
   'packer-glb': () => new URL('./packer-glb.wasm', import.meta.url),
   'packer-full': () => new URL('./packer-full.wasm', import.meta.url),
   'packer-fast': () => new URL('./packer-fast.wasm', import.meta.url),
+  'packer-world': () => new URL('./packer-world.wasm', import.meta.url),
   zstd: () => new URL('./zstd.wasm', import.meta.url),
 };
 

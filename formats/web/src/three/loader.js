@@ -7,7 +7,7 @@ import { PackerPlugin } from './plugin.js';
 
 /** @import * as THREE from 'three' */
 /** @import { GLTF, GLTFParser } from 'three/addons/loaders/GLTFLoader.js' */
-/** @import { Asset, DecodeOptions } from '../decode.js' */
+/** @import { Asset, DecodeOptions, GlbOptions } from '../decode.js' */
 
 /**
  * @typedef {object} PackerFields
@@ -23,7 +23,7 @@ export class PackerLoader extends GLTFLoader {
   /** @type {DecodeOptions} */
   #options = {};
 
-  /** @param {DecodeOptions} options */
+  /** @param {DecodeOptions & Pick<GlbOptions, 'patch'>} options */
   setDecodeOptions(options) {
     this.#options = options;
     return this;
@@ -70,19 +70,23 @@ export class PackerLoader extends GLTFLoader {
     const options = { ...this.#options, path: folder, readImage: (/** @type {string} */ url) => this.#download(url) };
     const { glb, ...file } = await decodeForLoader(data, options, chooseStreamed);
 
-    /** @type {PackerPlugin | undefined} */
-    let plugin;
-    const addPlugin = (/** @type {GLTFParser} */ parser) => (plugin = new PackerPlugin(parser, file));
-    /** @type {GLTF} */
-    const gltf = await new Promise((resolve, reject) => {
-      this.register(addPlugin); // for this file alone: `parse` has made its plugins when it returns
+    const { WorldPlugin } = file.hasWorlds ? await import('./world_plugin.js') : {};
+
+    /** @type {{finish: (model: any) => Promise<PackerModel>}[]} */
+    const plugins = [];
+    const adders = [PackerPlugin, ...(WorldPlugin ? [WorldPlugin] : [])].map(
+      (Plugin, index) => (/** @type {GLTFParser} */ parser) => (plugins[index] = new Plugin(parser, file)),
+    );
+    let model = await new Promise((resolve, reject) => {
+      for (const adder of adders) this.register(adder); // for this file alone: `parse` has made its plugins when it returns
       try {
         super.parse(glb, folder, resolve, reject);
       } finally {
-        this.unregister(addPlugin);
+        for (const adder of adders) this.unregister(adder);
       }
     });
-    return /** @type {PackerPlugin} */ (plugin).finish(gltf);
+    for (const plugin of plugins) model = await plugin.finish(model);
+    return model;
   }
 
   /** @param {string} url */

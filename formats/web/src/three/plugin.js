@@ -3,6 +3,7 @@
 import { LOD } from 'three';
 import { planCaches, startStreams } from './caches.js';
 import { finishClip } from './clips.js';
+import { drawablesOf } from './drawables.js';
 import { finishLod, planLevels } from './levels.js';
 import { Pacer } from './pacer.js';
 
@@ -35,12 +36,6 @@ function findShowings({ nodes = [] }, asset, meshOfItem) {
     const holder = [node, ...added].find(hasMesh);
     return meshOfItem[item] >= 0 && holder !== undefined ? { item, node, holder } : [];
   });
-}
-
-/** What a node itself draws. @param {THREE.Object3D} object @param {Set<THREE.Object3D>} nodes @returns {Drawable[]} */
-function drawablesOf(object, nodes) {
-  const parts = object.children.flatMap((child) => (nodes.has(child) ? [] : drawablesOf(child, nodes)));
-  return 'geometry' in object ? [/** @type {Drawable} */ (object), ...parts] : parts;
 }
 
 export class PackerPlugin {
