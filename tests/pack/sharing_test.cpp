@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "packer_world.h"
 #include "tests/pack/creature.h"
 
 namespace packer {
@@ -88,6 +89,27 @@ TEST(Finding, InputsAreNotListedWithoutNames) {
     const std::vector paths = {save(sheet_scene(2), folder / "a.glb"), save(sheet_scene(3), folder / "b.glb")};
     EXPECT_TRUE(PackRun(paths, {{"--drop", "names"}}).decoded.inputs.empty());
     EXPECT_TRUE(PackRun(paths, {{"--without", "inputs"}}).decoded.inputs.empty());
+}
+
+TEST(Sharing, AWorldFindsItsOwnItemsBehindAnotherRecipe) {
+    const TemporaryFolder folder;
+    const Path first = folder.write("a.pkr", "material red color x\nmesh a { box; material red }");
+    const Path second = folder.write("b.pkr", R"(
+        texture grit color 1
+        material glow transparent
+        mesh tree { box }
+        mesh lawn { quad; scatter tree density 1 }
+        terrain land { height 0; patterns grit; scatter tree density 0.01 }
+        particles sparks material glow)");
+    const LoadedFile file(PackRun({first, second}, {}).packed.file.bytes);
+    const pk_item* items = file.scene().items;
+    uint32_t count = 0;
+    EXPECT_EQ(pk_scatters(items[3].recipe, &count)->item, 2u);
+    EXPECT_EQ(pk_terrain_of(items[4].recipe)->patterns, 1);
+    EXPECT_EQ(pk_terrain_of(items[4].recipe)->scatters->item, 2u);
+    EXPECT_EQ(pk_emitter_of(items[5].recipe).material, 1);
+    ASSERT_EQ(file.scene().node_count, 2u);
+    EXPECT_EQ(file.scene().nodes[1].item, 3);
 }
 
 TEST(Manifest, AnInputOverridesTheCommandLineWhichOverridesTheTop) {
