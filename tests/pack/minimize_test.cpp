@@ -55,7 +55,7 @@ TEST(MinimizeTotal, TheModelOfRawIsTakenOnlyWhereItSavesItsCodeAndForSeedsToo) {
         return PackRun({path},
                        with_least_total({{"--without", "patches,instances,subdivision,anchors" + more_stages}}));
     };
-    const PackRun modelled = pack_ring(100, ""), plain = pack_ring(100, ",modelled-meshes");
+    const PackRun modelled = pack_ring(130, ""), plain = pack_ring(130, ",modelled-meshes");
     EXPECT_TRUE(stages_in(modelled).has(pk::MeshStage::modelled_meshes));
     EXPECT_FALSE(stages_in(plain).has(pk::MeshStage::modelled_meshes));
     EXPECT_LT(total_of(modelled), total_of(plain));
@@ -96,10 +96,16 @@ TEST(MinimizeTotal, RemeshingNeverAddsToIt) {
 
 TEST(MinimizeTotal, ABudgetBelowTheDecoderOfMinWeighsStagesAtTheErrorThatFits) {
     const TemporaryFolder folder;
-    const Path path = save(ring_scene(24), folder / "triangles.glb");
-    const PackRun run({path}, with_least_total({{"--budget", "4000"}, {"--keep", "position"}}));
-    EXPECT_LE(run.packed.total->sum(), 4000u);
-    EXPECT_TRUE(stages_in(run).has(pk::MeshStage::quads));
+    Scene scene = ring_scene(12);
+    Primitive& rings = scene.meshes[0].primitives[0];
+    const Primitive ring = rings;
+    for (const Vec3& position : ring.positions) rings.positions.emplace_back(-position.y, position.x, position.z);
+    for (const uint32_t index : ring.indices) rings.indices.push_back(index + uint32_t(ring.positions.size()));
+    rings.face_sizes.insert(rings.face_sizes.end(), ring.face_sizes.begin(), ring.face_sizes.end());
+    const Path path = save(scene, folder / "rings.glb");
+    const PackRun run({path}, with_least_total({{"--budget", "2600"}, {"--keep", "position"}, {"--effort", "1"}}));
+    EXPECT_LE(run.packed.total->sum(), 2600u);
+    EXPECT_TRUE(stages_in(run).has(pk::MeshStage::patches));
 }
 
 TEST(MinimizeTotal, ReportsWhatEmbedDoesInEitherProfile) {
