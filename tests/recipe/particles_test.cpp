@@ -46,6 +46,11 @@ TEST(Particles, OnlyTheLivingAreWritten) {
     EXPECT_EQ(Cooked("particles a { life 1 + random(i) / 3 }").recipe()->duration, 1.34f);
 }
 
+TEST(Particles, NoneIsMissingAtTheMomentOfItsRebirth) {
+    const Cooked cooked("particles a { count 240; life 2 }");
+    for (int frame = 0; frame < 480; frame++) EXPECT_EQ(points_at(cooked, float(frame) / 120).size(), 240u) << frame;
+}
+
 TEST(Particles, FormulasCanUseTheLife) {
     for (const char* text : {"particles a { life 2 + i; birth 0; size age / life }",
                              "particles a life 2 + i { birth 0; size age / life }"})

@@ -13,7 +13,10 @@ uint32_t for_each_particle(const pk_recipe* recipe, float time, pk_playback play
     const auto& [timing_formula, body_formula, color_formula] = loaded->ending->formulas;
     const uint32_t count = loaded->ending->numbers[0];
     const float cycle = loaded->duration;
-    const auto wrapped = [&](float seconds) { return most(seconds - cycle * round_down(seconds / cycle), 0); };
+    const auto wrapped = [&](float seconds) {
+        const float rest = seconds - cycle * round_down(seconds / cycle);
+        return rest > 0 && rest < cycle ? rest : 0;  // rounding can reach either end
+    };
     const float now = playback == PK_LOOP ? wrapped(tame(time)) : tame(time);
 
     uint32_t living = 0;
