@@ -167,13 +167,13 @@ void pk_look_at(const pk_scene* scene, uint32_t node, const float* forward, cons
 typedef struct pk_bone {
     uint32_t node;    /* where its joint is. The nodes below it move with it, as far as the next bones */
     int32_t parent;   /* the earlier bone that it hangs from; -1 for the first */
-    float mass;       /* with 0 it is fixed to its parent, and has no shape */
+    float mass;       /* with 0 it is fixed to its parent, and has no shape; else at least 1e-12 */
     float ends[2][3]; /* the centres of two spheres; its shape is those and all between them */
     float radius;
     float along[3], toward[3]; /* its own direction, and another, across it */
     float bend[2];             /* the least and the most that `along` tips to `toward` */
     float spread[2];           /* likewise to the cross product of those two; a knee has next to none */
-    float twist[2];            /* likewise about `along`, by the right hand. Each range is less than a whole turn */
+    float twist[2]; /* likewise about `along`, by the right hand. Each spans a turn at most, within one of 0 */
 } pk_bone;
 
 /* What all ragdolls of one character share. Change it as you like, or fill it in yourself. */
@@ -218,10 +218,11 @@ typedef struct pk_ragdoll {
     uint32_t at_rest;             /* 1 once it lies still, and steps cost nothing; set 0 to wake it */
 } pk_ragdoll;                     /* the runtime's own data follows, in PK_RAGDOLL_SIZE bytes altogether */
 
-/* Lets go of the character as it is `now`, at the speed that brought it from `before` in `seconds`; with NULL, from
- * standstill. NULL surroundings are the usual ones, scaled as the character is. A pose that is beyond the limits or in
- * the ground eases out of that. Only the body's scene must outlive the call. PK_BAD_ARGUMENT, with a ragdoll that is at
- * rest and poses nothing, if a bone breaks the rules above, a number is not finite, or the character is mirrored. */
+/* Lets go of the character as it is `now`, at the speed that brought it from `before` in `seconds`; with NULL or 0
+ * seconds, from standstill. NULL surroundings are the usual ones, scaled as the character is. A pose that is beyond the
+ * limits or in the ground eases out of that. Only the body's scene must outlive the call. PK_BAD_ARGUMENT, with a
+ * ragdoll that is at rest and poses nothing, if a bone breaks the rules above, a number is not finite, or the character
+ * is mirrored. */
 pk_status pk_ragdoll_start(pk_ragdoll* ragdoll, const pk_body* body, const pk_surroundings* surroundings,
                            const pk_moment* now, const pk_moment* before, float seconds);
 
@@ -229,7 +230,7 @@ pk_status pk_ragdoll_start(pk_ragdoll* ragdoll, const pk_body* body, const pk_su
 void pk_ragdoll_push(pk_ragdoll* ragdoll, const float* point, const float* impulse);
 
 /* It ticks at a fixed rate of its own, so it falls the same way at any frame rate. Of a frame longer than a quarter of
- * a second, it simulates a quarter. */
+ * a second, it simulates a quarter, and of one that is not positive, nothing. */
 void pk_ragdoll_step(pk_ragdoll* ragdoll, float seconds);
 
 /* Moves the bones' nodes in a pose that will be drawn at `place`, which may be any, or NULL. Other nodes are left as

@@ -160,6 +160,11 @@ TEST(UnpackedTerrain, ALargePatchIsCoarserAndSaysWhatItLacks) {
                 testing::ThrowsMessage<Error>(HasSubstr("too far from the origin")));
 }
 
+TEST(UnpackedTerrain, ASmallPatchHasADenseScatterFromFourChunks) {
+    const UnpackedWorld world("mesh blade { quad }\nterrain lawn { height 0; patch 2; scatter blade density 300 }");
+    EXPECT_NEAR(double(world.places_of_copies().size()), 1200, 100);
+}
+
 TEST(UnpackedCopies, ShareOneMeshAndMoveAsItDoes) {
     const UnpackedWorld world(strewn_hill);
     uint32_t count = 0;
@@ -214,6 +219,11 @@ TEST(UnpackedParticles, AreWhereTheRuntimeHasThemAtAnyTime) {
         EXPECT_EQ(world.scene.clips.at(0).end(), 2);
         for (double time = 0.0013; time < 2 && !HasFailure(); time += 0.0071) expect_particles_at(world, time);
     }
+}
+
+TEST(UnpackedParticles, EndAsTheyWereJustBeforeTheirDeath) {
+    const UnpackedWorld world("particles a { count 1; life 10; position (0, 20 * fract(age / life), 0) }");
+    EXPECT_NEAR(world.sampled(1, Property::translation, 9.995)[1], 20, 0.05);
 }
 
 TEST(UnpackedParticles, HaveTheirOwnMeanColourForViewersThatMorphNone) {

@@ -74,6 +74,24 @@ TEST(FitBody, LooseFeetAndTwistJointsHangFromTheBonesTheyLieIn) {
     EXPECT_EQ(bone_named(figure, body, "right thigh twist").mass, 0);
 }
 
+TEST(FitBody, AMeshBelowAHiddenNodeGivesNoShape) {
+    const auto radius_with = [](bool hides_mesh, bool hides_parent) {
+        Figure figure;
+        std::vector<pk_node> nodes(figure.scene.nodes, figure.scene.nodes + figure.scene.node_count);
+        pk_node mesh = nodes.back();
+        nodes.back().item = nodes.back().skin = -1;
+        nodes.back().hidden = hides_parent;
+        mesh.parent = int32_t(nodes.size()) - 1;
+        mesh.hidden = hides_mesh;
+        nodes.push_back(mesh);
+        figure.scene.nodes = nodes.data();
+        figure.scene.node_count++;
+        return figure.body().bones[0].radius;
+    };
+    EXPECT_EQ(radius_with(false, true), radius_with(true, false));
+    EXPECT_NE(radius_with(false, true), radius_with(false, false));
+}
+
 TEST(FitBody, TakesOnlyTheBranchThatIsAskedFor) {
     const Figure figure;
     std::vector<char> scratch(pk_body_scratch(&figure.scene));

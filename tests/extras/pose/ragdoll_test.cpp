@@ -295,6 +295,10 @@ TEST(Ragdoll, RefusesWhatCannotFallAndThenPosesNothing) {
         [](Fall& fall) { fall.body.bones[3].bend[0] = 2; },
         [](Fall& fall) { fall.body.bones[3].ends[1][0] = NAN; },
         [](Fall& fall) { fall.body.bones[0].mass = 0; },
+        [](Fall& fall) { fall.body.bones[3].mass = 1e-40f; },
+        [](Fall& fall) { fall.body.bones[3].along[0] = NAN; },
+        [](Fall& fall) { fall.body.bones[3].bend[0] = fall.body.bones[3].bend[1] = 1e30f; },
+        [](Fall& fall) { fall.body.forward[0] = NAN; },
         [](Fall& fall) { fall.place.scale[0] = -1; },
         [](Fall& fall) { fall.place.translation[1] = INFINITY; },
         [](Fall& fall) { fall.pose[fall.figure.node("left hand")].rotation[0] = NAN; }};
@@ -307,6 +311,8 @@ TEST(Ragdoll, RefusesWhatCannotFallAndThenPosesNothing) {
         fall.step();
         EXPECT_EQ(std::memcmp(pose.data(), fall.pose.data(), pose.size() * sizeof(pk_transform)), 0);  // NOLINT
     }
+    for (const pk_surroundings& around : {pk_surroundings{{}, {NAN}}, {{}, {}, NAN}, {{}, {}, 0, NAN}})
+        EXPECT_EQ(Fall().start(&around), PK_BAD_ARGUMENT);
 }
 
 TEST(Ragdoll, SurvivesAnyPushAndAnyFrame) {

@@ -28,7 +28,10 @@ public:
         const float life = least(timing.vector[1], emitter.duration);
         if (!(life > 0)) return;
         const int32_t steps = int32_t(life_steps(life, repeats));
-        for (int32_t step = 0; step <= steps; step++) keys_[count_++] = at(life * (float(step) / float(steps)));
+        count_ = uint32_t(steps) + 1;
+        for (int32_t step = 0; step < steps; step++) keys_[step] = at(life * (float(step) / float(steps)));
+        keys_[steps] = at(life * (1 - 1 / (16 * float(steps))));  // it never lives to the very end
+        keys_[steps].time = life;
         survey();
         is_too_fast_ = strays_between_steps();
         drop_straight_keys();

@@ -75,11 +75,14 @@ Patch::Chunks Patch::chunks_for(uint32_t scatter) const {
 }
 
 uint32_t Patch::site_count(uint32_t scatter) const {
-    constexpr double most_sites = 1 << 22;
+    constexpr double most_inside = 1 << 22, most_sites = 4 * most_inside;  // a small patch may touch four chunks
     const Chunks chunks = chunks_for(scatter);
-    double sites = int32_t(chunks.sites);
-    for (uint32_t axis = 0; axis < 2; axis++) sites *= chunks.last[axis] - chunks.first[axis] + 1;
-    return sites > most_sites ? 0 : uint32_t(int32_t(sites));
+    double sites = int32_t(chunks.sites), inside = sites;
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        sites *= chunks.last[axis] - chunks.first[axis] + 1;
+        inside *= double(int32_t(cells_[axis])) * (1 << (level_ - chunks.level)) / PK_CHUNK_CELLS;
+    }
+    return inside > most_inside || sites > most_sites ? 0 : uint32_t(int32_t(sites));
 }
 
 uint64_t Patch::room_for_copies(uint32_t scatter, uint32_t most) const {

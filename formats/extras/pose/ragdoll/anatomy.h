@@ -69,6 +69,7 @@ private:
             parts[node] = {
                 above < 0 ? local : parts[above].rest * local, {}, 0, 0, 0, above, none, none, none, none, none};
             parts[node].is_inside = root < 0 || node == root || (above >= 0 && parts[above].is_inside);
+            parts[node].is_hidden = scene.nodes[node].hidden || (above >= 0 && parts[above].is_hidden);
         }
     }
 

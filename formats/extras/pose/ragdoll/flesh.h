@@ -20,6 +20,7 @@ struct Part {
     int32_t bone;    // that moves it
     int32_t later;   // the next in a list of the body's parts, which has parents before their children
     bool is_inside;  // of the branch that was asked for
+    bool is_hidden;  // itself, or by a node above it
     bool is_member, is_listed, is_in_limb;
 
     const Vector& place() const { return rest.origin; }
@@ -39,7 +40,7 @@ public:
     void for_each_corner(Visit visit) {
         for (node_ = 0; node_ < scene_.node_count && flesh_ != Flesh::absent; node_++) {
             const pk_node& node = scene_.nodes[node_];
-            mesh_ = node.item < 0 || node.hidden ? nullptr : scene_.items[node.item].mesh;
+            mesh_ = node.item < 0 || parts_[node_].is_hidden ? nullptr : scene_.items[node.item].mesh;
             skin_ = node.skin < 0 ? nullptr : &scene_.skins[node.skin];
             if (!mesh_ || (skin_ != nullptr) != (flesh_ == Flesh::skinned)) continue;
             for (uint32_t index = 0; index < mesh_->primitive_count; index++) read(mesh_->primitives[index], visit);

@@ -34,14 +34,25 @@ struct Move {
 Vector centre_of(const pk_bone& bone) { return lerp(vector_at(bone.ends[0]), vector_at(bone.ends[1]), 0.5f); }
 Vector half_of(const pk_bone& bone) { return vector_at(bone.ends[1]) - centre_of(bone); }
 
-bool is_range(const float* range) { return range[0] <= range[1] && range[1] - range[0] <= 2 * pi; }
+bool is_range(const float* range) {
+    return range[0] <= range[1] && range[1] - range[0] <= 2 * pi && range[0] >= -2 * pi && range[1] <= 2 * pi;
+}
+
+bool is_valid(const pk_surroundings& around) {
+    return is_finite(vector_at(around.gravity)) && is_finite(vector_at(around.normal)) &&
+           is_finite({around.level, around.friction, 0});
+}
 
 bool is_valid(const pk_body& body) {
+    constexpr float least_mass = 1e-12f;  // floats could not hold the inverse of a lighter bone's inertia
+    if (!is_finite(vector_at(body.up)) || !is_finite(vector_at(body.forward))) return false;
     if (body.bone_count - 1 >= PK_MAX_BONES || !(body.size > 0 && body.bones[0].mass > 0)) return false;
     for (uint32_t index = 0; index < body.bone_count; index++) {
         const pk_bone& bone = body.bones[index];
         if (bone.node >= body.scene->node_count || (index > 0 && uint32_t(bone.parent) >= index)) return false;
         if (!(bone.mass >= 0 && bone.radius >= 0 && is_finite({bone.mass, bone.radius, 0}))) return false;
+        if (bone.mass > 0 && bone.mass < least_mass) return false;
+        if (!is_finite(vector_at(bone.along)) || !is_finite(vector_at(bone.toward))) return false;
         if (!is_range(bone.bend) || !is_range(bone.spread) || !is_range(bone.twist)) return false;
     }
     return true;
@@ -174,7 +185,7 @@ bool start(State& state, const pk_body& body, const pk_surroundings* surrounding
     state.surroundings = surroundings ? *surroundings : pk_usual_surroundings(&body);
     float* const gravity = state.surroundings.gravity;
     if (!surroundings) store(vector_at(gravity) * root.scale, gravity);
-    if (!(state.size > 0) || !is_finite(state.origin) || !is_finite(vector_at(gravity))) return false;
+    if (!(state.size > 0) || !is_finite(state.origin) || !is_valid(state.surroundings)) return false;
     const float pull = length(vector_at(gravity));
     const float beat = pull > 0 ? within(square_root(state.size / pull), shortest_beat, longest_beat) : persons_beat;
     state.substep_seconds = beat / substeps_per_beat;
