@@ -15,11 +15,10 @@ namespace packer {
 namespace {
 
 using pk::glb::most_copy_nodes;
-using pk::glb::Patch;
 
 std::span<const pk_item> items_of(const pk_scene& scene) { return {scene.items, scene.item_count}; }
 
-Primitive ground_of(const Patch& patch, const pk_recipe* patterns) {
+Primitive ground_of(const pk::glb::Patch& patch, const pk_recipe* patterns) {
     Bytes pixels(patterns ? size_t{4} * patterns->width * patterns->height : 0);
     if (patterns) pk_draw_texture(patterns, patterns->width, patterns->height, pixels.data());
     const pk::glb::GroundColors colors(patch.terrain(), pixels.data(), uint32_t(pixels.size() / 4));
@@ -62,7 +61,7 @@ public:
         }
     }
 
-    void add_terrain(const pk_item& item, const Patch& patch) {
+    void add_terrain(const pk_item& item, const pk::glb::Patch& patch) {
         const pk_recipe* patterns = pk::glb::patterns_of(stored_, patch.terrain());
         steps_ += patch.steps() + (patterns ? pk::glb::drawing_steps(*patterns) : 0);
         if (steps_ > PK_MAX_RECIPE_STEPS) throw too_much_unpacking();
@@ -141,7 +140,7 @@ void add_worlds(const pk_scene& stored, const pk_glb_options& options, Scene& sc
     WorldAdder adder(stored, scene, exported);
     adder.add_strewn_meshes();
     for (const pk_item& item : items_of(stored)) {
-        if (pk_terrain_of(item.recipe)) adder.add_terrain(item, Patch(*item.recipe, options));
+        if (pk_terrain_of(item.recipe)) adder.add_terrain(item, pk::glb::Patch(*item.recipe, options));
         if (pk_emitter_of(item.recipe).count > 0) note_once(exported.not_stored, "particles");
     }
 }

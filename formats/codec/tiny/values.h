@@ -194,10 +194,13 @@ const void* read_values(Coder& coder, const Meaning& meaning, const AtRest& at_r
     return values;
 }
 
+// The sine of the farthest that the encoder lets a normal or a tangent turn, in steps of its rows.
+constexpr double direction_error_in_steps = 0.62;
+
 // Tells the tool's meter where the next bytes go, and how finely they were rounded.
 template <class Coder>
 void note_meaning(Coder& coder, const Meaning& meaning) {
-    constexpr float hexagonal_step = 0.75f;  // that errs as much as a cubic step of 1
+    constexpr float hexagonal_step = float(direction_error_in_steps * 0.866);  // that errs as much as a step here
     attributes::Layer layer = {meaning.attribute, meaning.divisor,
                                meaning.is_morph()       ? meaning.step
                                : meaning.is_direction() ? hexagonal_step

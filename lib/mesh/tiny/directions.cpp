@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "formats/codec/tiny/values.h"
 #include "lib/base/error.h"
 
 namespace packer::tiny {
@@ -33,7 +34,9 @@ void add_choices(RowTarget& target, const glm::ivec3& centre, int fixed_axis = -
 
 // Tuned on props, characters and textured models. No point is further than half of root 3 from a cubic lattice, so a
 // sum with a length of 1.4 or more always has a row that is near enough.
-uint32_t direction_divisor(double radians) { return uint32_t(std::ceil(0.62 / std::sin(radians))); }
+uint32_t direction_divisor(double radians) {
+    return uint32_t(std::ceil(pk::tiny::direction_error_in_steps / std::sin(radians)));
+}
 
 uint32_t choose_weighting(pk::tiny::FaceDirections faces, std::span<const Vec3> wanted, double radians) {
     constexpr double least_saving = 128;  // bits, for which it is worth a stage
