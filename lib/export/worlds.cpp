@@ -131,7 +131,7 @@ bool has_worlds(const pk_scene& scene) {
 
 void require_patches(const pk_scene& scene, const pk_glb_options& options) {
     for (const pk_item& item : items_of(scene)) {
-        if (pk_terrain_of(item.recipe) && !Patch(*item.recipe, options).exists())
+        if (pk_terrain_of(item.recipe) && !pk::glb::Patch(*item.recipe, options).exists())
             throw Error("the terrain's patch is too large, or too far from the origin; give another --patch");
     }
 }
