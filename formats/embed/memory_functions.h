@@ -4,7 +4,7 @@
 // Define PK_NO_MEMORY_FUNCTIONS if that translation unit has its own.
 #pragma once
 
-#if defined(__GNUC__) && !__STDC_HOSTED__ && !defined(PK_NO_MEMORY_FUNCTIONS)
+#if (defined(__GNUC__) || defined(__clang__)) && !__STDC_HOSTED__ && !defined(PK_NO_MEMORY_FUNCTIONS)
 
 #include <stddef.h>
 #include <stdint.h>
