@@ -4,7 +4,8 @@
 // Define PK_NO_MEMORY_FUNCTIONS if that translation unit has its own.
 #pragma once
 
-#if (defined(__GNUC__) || defined(__clang__)) && !__STDC_HOSTED__ && !defined(PK_NO_MEMORY_FUNCTIONS)
+#if defined(__GNUC__) || defined(__clang__)
+#if !__STDC_HOSTED__ && !defined(PK_NO_MEMORY_FUNCTIONS)
 
 #include <stddef.h>
 #include <stdint.h>
@@ -39,4 +40,5 @@ static void* move_bytes(void* destination, const void* source, size_t count) {
 
 }  // namespace pk_memory_functions
 
+#endif
 #endif
