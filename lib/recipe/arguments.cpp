@@ -121,7 +121,8 @@ const Arguments::Given& Arguments::get(const std::string& option) const {
                                placeholders_.at(option)));
 }
 
-Term Arguments::formula(const std::string& option, WidthSet widths, InputSet inputs) const {
+Term Arguments::formula(const std::string& option, WidthSet widths, InputSet inputs, Term otherwise) const {
+    if (otherwise && !has(option)) return otherwise;
     const Term term = get(option).term;
     check_inputs(term, inputs, place(option));
     if (widths >> term->width & 1) return term;

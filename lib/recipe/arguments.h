@@ -36,7 +36,7 @@ public:
     [[noreturn]] void refuse(const std::string& option, const std::string& cause) const;
 
     // Each of these fails if the option is missing and there is no `otherwise`, or if its value does not suit.
-    Term formula(const std::string& option, WidthSet widths, InputSet inputs) const;
+    Term formula(const std::string& option, WidthSet widths, InputSet inputs, Term otherwise = nullptr) const;
     Value constant(const std::string& option, WidthSet widths) const { return formula(option, widths, 0)->value; }
     double number(const std::string& option, double low, double high, std::optional<double> otherwise = {}) const;
     uint32_t whole_number(const std::string& option, uint32_t low, uint32_t high,

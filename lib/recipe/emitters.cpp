@@ -38,11 +38,8 @@ void read_particles(Parser& parser, Draft& draft, const Heading& heading) {
                         "color COLOR material <material>");
     arguments.read_block("life");
     Terms& terms = parser.terms();
-    const auto option = [&](const std::string& name, WidthSet widths, InputSet inputs, Term otherwise) {
-        return arguments.has(name) ? arguments.formula(name, widths, inputs) : otherwise;
-    };
     const uint32_t count = arguments.whole_number("count", 1, PK_MAX_RECIPE_VERTICES, usual_count);
-    const Term life = option("life", number_only, of_index, terms.constant(1));
+    const Term life = arguments.formula("life", number_only, of_index, terms.constant(1));
     const float longest = longest_life(life, count, arguments.place("life"));
     if (longest < float(shortest_cycle) || longest > longest_cycle) {
         arguments.refuse("life", fmt::format("the longest life must be from {} to {} seconds, not {}", shortest_cycle,
@@ -52,11 +49,11 @@ void read_particles(Parser& parser, Draft& draft, const Heading& heading) {
                                                    : cycle_for(longest);
     const Term between_births =
         terms.constant(pk::recipe::decimal_value(cycle.digits[0], cycle.decimals) / float(count));
-    const Term birth = option("birth", number_only, of_index,
-                              terms.apply(Operation::multiply, {terms.input(Input::index), between_births}));
-    const Term position = option("position", vec3_only, of_age, terms.constant(Value{{}, 3}));
-    const Term size = option("size", number_only, of_age, terms.constant(0.1f));
-    const Term color = option("color", number_or_vec3 | vec4_only, of_age, terms.constant(1));
+    const Term birth = arguments.formula("birth", number_only, of_index,
+                                         terms.apply(Operation::multiply, {terms.input(Input::index), between_births}));
+    const Term position = arguments.formula("position", vec3_only, of_age, terms.constant(Value{{}, 3}));
+    const Term size = arguments.formula("size", number_only, of_age, terms.constant(0.1f));
+    const Term color = arguments.formula("color", number_or_vec3 | vec4_only, of_age, terms.constant(1));
     const size_t material = arguments.has("material") ? 1 + draft.find(arguments.token("material"), "material") : 0;
 
     const Step step = {Verb::particles,

@@ -53,8 +53,7 @@ Term vector_of(const Call& call) {
         fail(call.place, fmt::format("a vec{} needs {} numbers, and this has {}", width, width, lanes),
              "give numbers and shorter vectors that add up, or one number for all");
     }
-    constexpr Operation builders[] = {Operation::vec2, Operation::vec3, Operation::vec4};
-    return call.arguments.size() == 1 ? call[0] : call.terms.apply(builders[call.arguments.size() - 2], call.arguments);
+    return call.terms.vector(call.arguments);
 }
 
 template <Operation operation>

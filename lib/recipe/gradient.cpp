@@ -164,9 +164,7 @@ private:
             sum = sum ? (Symbol{&terms_, sum} + rate.slice(lane, 1)).term : rate.slice(lane, 1).term;
         }
         for (Term& lane : lanes) lane = lane ? lane : terms_.constant(0);
-        constexpr Operation builders[] = {Operation::vec2, Operation::vec3, Operation::vec4};
-        const Term gathered = lanes.size() == 1 ? lanes[0] : terms_.apply(builders[lanes.size() - 2], lanes);
-        hand_to(vector, {&terms_, gathered}, vector->width);
+        hand_to(vector, {&terms_, terms_.vector(lanes)}, vector->width);
     }
 
     void hand_to_point(Term noise, Symbol rate) { hand_to(noise->arguments[0], rate, noise->arguments[0]->width); }

@@ -44,15 +44,14 @@ Step read_scatter(Parser& parser, Draft& draft, Arguments& arguments, Verb verb,
     Terms& terms = parser.terms();
     const InputSet of_site =
         input_set(Input::position, Input::normal) | (on_mesh ? input_set(Input::uv, Input::color) : 0);
-    const auto option = [&](const std::string& name, WidthSet widths, Term otherwise) {
-        return arguments.has(name) ? arguments.formula(name, widths, of_site | input_set(Input::copy)) : otherwise;
-    };
+    const InputSet of_copy = of_site | input_set(Input::copy);
     const Term density = arguments.formula("density", number_only, of_site);
-    const Term up = option("up", vec3_only, on_mesh ? terms.input(Input::normal) : terms.constant(Value{{0, 1, 0}, 3}));
+    const Term up = arguments.formula("up", vec3_only, of_copy,
+                                      on_mesh ? terms.input(Input::normal) : terms.constant(Value{{0, 1, 0}, 3}));
     const Term turn =
-        option("turn", number_only,
-               terms.apply(Operation::multiply, {terms.input(Input::copy), terms.constant(golden_degrees)}));
-    const Term scale = option("scale", number_or_vec3, terms.constant(1));
+        arguments.formula("turn", number_only, of_copy,
+                          terms.apply(Operation::multiply, {terms.input(Input::copy), terms.constant(golden_degrees)}));
+    const Term scale = arguments.formula("scale", number_or_vec3, of_copy, terms.constant(1));
     read |= density->inputs | up->inputs | turn->inputs | scale->inputs;
 
     const Place place = arguments.place();

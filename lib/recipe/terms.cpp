@@ -6,6 +6,8 @@
 namespace packer::recipe {
 namespace {
 
+constexpr Operation vector_builders[] = {Operation::vec2, Operation::vec3, Operation::vec4};
+
 Value apply_to_constants(const Instruction& instruction, const std::vector<Term>& arguments) {
     std::vector<Value> values;
     values.reserve(arguments.size());
@@ -30,8 +32,7 @@ Term Terms::constant(float number) {
 
 Term Terms::constant(const Value& value) {
     if (value.width == 1) return constant(value.lanes[0]);
-    constexpr Operation builders[] = {Operation::vec2, Operation::vec3, Operation::vec4};
-    TermNode node = {{builders[value.width - 2]}, {}, value.width};
+    TermNode node = {{vector_builders[value.width - 2]}, {}, value.width};
     for (uint32_t lane = 0; lane < value.width; lane++) {
         node.arguments.push_back(constant(value.lanes[lane]));
         node.value.lanes[lane] = node.arguments.back()->value.lanes[0];
@@ -50,6 +51,10 @@ Term Terms::apply(Operation operation, const std::vector<Term>& arguments, uint3
     const Value value = apply_to_constants(node.instruction, arguments);
     node.width = value.width;
     return node.inputs ? intern(node) : constant(value);
+}
+
+Term Terms::vector(const std::vector<Term>& parts) {
+    return parts.size() == 1 ? parts[0] : apply(vector_builders[parts.size() - 2], parts);
 }
 
 Term Terms::swizzle(Term vector, std::string_view lanes) {

@@ -51,6 +51,9 @@ public:
     Term input(Input input);
     Term apply(Operation operation, const std::vector<Term>& arguments, uint32_t operand = 0);
 
+    // The lanes of one to four parts, in a row.
+    Term vector(const std::vector<Term>& parts);
+
     // `lanes` is such as "xzy".
     Term swizzle(Term vector, std::string_view lanes);
 

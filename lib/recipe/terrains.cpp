@@ -20,10 +20,8 @@ public:
         constexpr double usual_patch_cells = 256;
         if (patch_[2] == 0) patch_[2] = usual_patch_cells * cell_;
         if (colors_.empty()) colors_ = {1, 1, 1};
-        constexpr Operation builders[] = {Operation::vec2, Operation::vec3, Operation::vec4};
         step_.place = heading.name.place;
-        if (weights_.size() > 1)
-            step_.formulas[1] = emit(parser_.terms().apply(builders[weights_.size() - 2], weights_), step_.place);
+        if (weights_.size() > 1) step_.formulas[1] = emit(parser_.terms().vector(weights_), step_.place);
         step_.tables = {to_decimals({cell_}), to_decimals({tile_}), to_decimals(patch_), to_decimals(colors_)};
         if (step_.tables[2].digits[2] == 0)
             fail(step_.place, "floats cannot hold so small a patch so far away", "make the `patch` larger");
@@ -69,9 +67,8 @@ private:
             if (color[lane] < 0 || color[lane] > 1) arguments.refuse("", "a colour's numbers go from 0 to 1");
             colors_.push_back(color[lane]);
         }
-        weights_.push_back(arguments.has("weight")
-                               ? arguments.formula("weight", number_only, input_set(Input::position, Input::normal))
-                               : parser_.terms().constant(1));
+        weights_.push_back(arguments.formula("weight", number_only, input_set(Input::position, Input::normal),
+                                             parser_.terms().constant(1)));
     }
 
     void read_patterns(Arguments& arguments) {
