@@ -60,12 +60,11 @@ void Patch::triangle(uint32_t index, uint32_t* corners) const {
 }
 
 Patch::Chunks Patch::chunks_for(uint32_t scatter) const {
-    constexpr uint32_t fewest_sites = 128;  // they are tried in batches, so fewer take as long
     const recipe::Command& command = *own_data_of(terrain_).sources[scatter].command;
     const uint32_t coarsest = recipe::coarsest_level(command), level = least(level_, coarsest);
     const uint32_t all_across = recipe::sites_across(command);
     const uint32_t across = least(all_across, (all_across >> (coarsest - level)) + 2);
-    Chunks chunks = {level, greatest(across * across, fewest_sites)};
+    Chunks chunks = {level, greatest(across * across, recipe::widest_batch)};  // fewer take as long
     for (uint32_t axis = 0; axis < 2; axis++) {
         const int32_t finer_cells = 1 << (level_ - level);
         chunks.first[axis] = first_[axis] * finer_cells >> chunk_cell_bits;

@@ -176,9 +176,6 @@ void bake_terrain(Document& document, uint32_t item, Allowance& allowance) {
     if (shape < 0) return;
     document.shape_of_item[item] = shape;
     if (patch.level() > 0) document.note(PK_GLB_COARSER_GROUND, name, patch.cell());
-    for (const auto& color : patch.terrain().colors) {
-        if (greatest(greatest(color[0], color[1]), color[2]) > 1) document.note(PK_GLB_COLORS_CLAMPED, name);
-    }
 
     Place& place = add_place(document);
     place.name = *name ? name : "terrain";

@@ -11,8 +11,7 @@ class Stretch {
 public:
     Stretch(float eye, const Terrain& terrain, uint32_t level, int32_t detail)
         : eye_(eye), side_(chunk_side(terrain, level)), detail_(detail) {
-        const float finest = most(least(eye / chunk_side(terrain, 0), largest_number), -largest_number);
-        middle_ = int32_t(round_down(finest)) >> level;
+        middle_ = int32_t(round_down(tame(eye / chunk_side(terrain, 0)))) >> level;
     }
 
     int32_t first() const { return 2 * ((middle_ >> 1) - detail_); }
